@@ -8,10 +8,15 @@ import bataille
 PACKAGE = Path(bataille.__file__).parent
 LAYERS = [
     "errors",
+    "words",
+    "amounts",
+    "saving",
     "cards",
     "games",
     "referee",
+    "notation",
     "formats",
+    "deals",
     "graphs",
     "kernels",
     "runs",

@@ -5,7 +5,7 @@ from collections import deque
 import pytest
 
 from bataille import check
-from bataille.api.telling import play
+from bataille.api.play import play
 
 
 def test_json_gives_the_turn_records(run):

@@ -8,9 +8,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from bataille import BatailleError, census, check, endless, search
-from bataille.api import pages
-from bataille.api.pages import MAX_DEALS, report
-from bataille.runs.saved import open_run_file
+from bataille.api import report as pages
+from bataille.api.report import MAX_DEALS, report
+from bataille.runs.run_file import open_run_file
 
 SMALL = "2 1 / 1 2"
 MARKUP = "../<script>a</script> [b](c) ![d](e) *f* _g_ `h` | $i$ &amp; "

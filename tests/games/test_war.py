@@ -8,7 +8,7 @@ import pytest
 from bataille import check
 from bataille.formats.options import make_rules
 from bataille.formats.written_rules import write_rules
-from bataille.reports.answer import answer
+from bataille.reports.text.result import answer
 from tests.games.turns import after, contest_of
 
 # Presets and dealing

@@ -1,9 +1,9 @@
 """One turn of a deal, from text to text."""
 
-from bataille.formats.notation import read_deal
 from bataille.formats.options import make_rules
-from bataille.formats.spelling import write_deal
 from bataille.games.setup import game_for
+from bataille.notation.reading import read_deal
+from bataille.notation.spelling import write_deal
 
 
 def play(deal, preset="bataille", seed=0, **options):

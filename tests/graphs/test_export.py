@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 from bataille import BatailleError, check
-from bataille.api.graphing import state_graph
+from bataille.api.graph import state_graph
 from bataille.formats.written_rules import read_rules
 from bataille.graphs.export import FILE_FORMATS
 

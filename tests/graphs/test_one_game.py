@@ -7,15 +7,15 @@ import pytest
 from hypothesis import given, settings
 
 from bataille import BatailleError, check
-from bataille.api.graphing import graph_summary, state_graph
+from bataille.api.graph import graph_summary, state_graph
 from bataille.cards.state import State
-from bataille.formats.request import Request
-from bataille.formats.results import Case
-from bataille.formats.spelling import write_deal
+from bataille.deals.case import Case
+from bataille.deals.request import Request
 from bataille.games.setup import game_for
 from bataille.graphs import one_game
 from bataille.graphs.one_game import game_graph
 from bataille.graphs.survey import Room
+from bataille.notation.spelling import write_deal
 from bataille.referee.ruling import Limits
 from tests.strategies import deals
 

@@ -5,10 +5,10 @@ import networkx as nx
 import pytest
 
 from bataille import BatailleError, check
-from bataille.api.graphing import graph_summary, state_graph
+from bataille.api.graph import graph_summary, state_graph
 from bataille.formats.options import make_rules
-from bataille.formats.spelling import write_deal
 from bataille.graphs.whole_deck import count_positions
+from bataille.notation.spelling import write_deal
 
 DECKS = [
     ("bataille", {"deck": "3x2"}),

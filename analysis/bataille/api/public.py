@@ -1,28 +1,35 @@
 """Every name that `bataille` exports."""
 
-from bataille.api.checking import catalogue, check, check_file, verify
-from bataille.api.constructing import endless
-from bataille.api.exploring import census, search
-from bataille.api.graphing import graph_summary, state_graph
-from bataille.api.pages import Report, report
-from bataille.api.telling import Playthrough, play
-from bataille.api.theorising import odds, solve, tournament
+from bataille.api.catalogue import catalogue
+from bataille.api.census import census
+from bataille.api.check import check, check_file
+from bataille.api.endless import endless
+from bataille.api.graph import graph_summary, state_graph
+from bataille.api.odds import odds
+from bataille.api.play import Playthrough, play
+from bataille.api.report import Report, report
+from bataille.api.search import search
+from bataille.api.solve import solve
+from bataille.api.tournament import tournament
+from bataille.api.verify import verify
+from bataille.deals.lines import BadLine
 from bataille.errors import BatailleError
-from bataille.explore.answers import Census, EndlessDeals, Intervals, Search
-from bataille.explore.verification import Verification
+from bataille.explore.census.answer import Census, Intervals
+from bataille.explore.check.verification import Verification
+from bataille.explore.endless.answer import EndlessDeals
+from bataille.explore.search.answer import Search
 from bataille.formats.catalogue import Entry
-from bataille.formats.lines import BadLine
 from bataille.formats.options import RuleOptions
 from bataille.formats.results import Result
 from bataille.games.rules import Rules
 from bataille.graphs.summary import Basin, GraphSummary
 from bataille.referee.ruling import Count, Cycle, Length, Limits, Verdict
-from bataille.reports.records import Move, TurnRecord
-from bataille.runs.venue import Interrupted, Progress
-from bataille.theory.answers import ExactOdds, Holding, Lead, Odds, Probability, SampledOdds
+from bataille.reports.commentary.records import Move, TurnRecord
+from bataille.runs.progress import Interrupted, Progress
 from bataille.theory.estimates import Estimate
-from bataille.theory.solutions import Choice, ChosenSolution, RandomSolution
-from bataille.theory.standings import Standings, Tournament
+from bataille.theory.odds.answer import ExactOdds, Holding, Lead, Odds, Probability, SampledOdds
+from bataille.theory.solve.answer import Choice, ChosenSolution, RandomSolution
+from bataille.theory.tournament.answer import Standings, Tournament
 
 __all__ = [
     "BadLine",

@@ -8,7 +8,7 @@ import secrets
 from enum import IntEnum
 from typing import TypeVar
 
-from bataille.errors import whole_number
+from bataille.amounts import whole_number
 
 MAX_SEED = 2**63 - 1
 GAMMA = 0x9E3779B97F4A7C15

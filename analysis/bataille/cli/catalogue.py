@@ -1,15 +1,15 @@
 """`bataille catalogue`."""
 
-from bataille.api import checking
+from bataille.api import catalogue as api
 from bataille.cli import options as shared
 from bataille.cli.output import print_json
-from bataille.reports.listings import catalogue_lines
+from bataille.reports.text.listings import catalogue_lines
 
 
 def catalogue(json: shared.Json = False) -> None:
     """List the known records and endless deals. Each @name stands for its deal in any command."""
     if json:
-        for entry in checking.catalogue():
+        for entry in api.catalogue():
             print_json(entry.to_json())
     else:
-        print(*catalogue_lines(checking.catalogue()), sep="\n")
+        print(*catalogue_lines(api.catalogue()), sep="\n")

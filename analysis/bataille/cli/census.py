@@ -6,11 +6,11 @@ from typing import Annotated, Unpack
 
 from typer import Option
 
-from bataille.api import exploring
+from bataille.api import census as api
 from bataille.cli import options as shared
 from bataille.cli.running import Run, Scheduler, how_to_resume, run_and_print
 from bataille.formats.options import RuleOptions
-from bataille.reports.run_answers import census_lines
+from bataille.reports.text.census import census_lines
 
 
 def census(
@@ -33,7 +33,7 @@ def census(
     It takes either --deals N or --all.
     """
     work = partial(
-        exploring.census,
+        api.census,
         rules,
         deals=deals,
         all_deals=all_deals,

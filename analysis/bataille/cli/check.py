@@ -9,19 +9,19 @@ from typing import Annotated, Any, Unpack
 
 from typer import Exit, Option
 
-from bataille.api import checking
+from bataille.api import check as api
 from bataille.api.notices import log_warnings
 from bataille.cli import options as shared
 from bataille.cli.output import BAD_INPUT, progress_bar, tell
+from bataille.deals.lines import BadLine
 from bataille.errors import BatailleError
-from bataille.explore.bulk import Answer
-from bataille.formats.lines import BadLine
+from bataille.explore.check.bulk import Answer
 from bataille.formats.options import RuleOptions
 from bataille.formats.results import Result, json_line
 from bataille.formats.tables import COLUMNS, table_row
-from bataille.reports.answer import answer, rule_lines, short_answer
-from bataille.reports.language import language
-from bataille.runs.venue import Progress
+from bataille.reports.text.result import answer, rule_lines, short_answer
+from bataille.runs.progress import Progress
+from bataille.words.language import language
 
 MAX_WARNINGS = 20
 Printer = Callable[[int | None, Result], object]
@@ -70,9 +70,9 @@ def check(
         else None
     )
     if file:
-        _print_all(checking.check_file(file, rules, **asked, **options), printer, lang)
+        _print_all(api.check_file(file, rules, **asked, **options), printer, lang)
         return
-    result = checking.check(deal or None, rules, **asked, **options)
+    result = api.check(deal or None, rules, **asked, **options)
     log_warnings(result.warnings)
     if printer:
         printer(None, result)

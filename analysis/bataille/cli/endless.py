@@ -5,12 +5,12 @@ from typing import Annotated, Unpack
 
 from typer import Option
 
-from bataille.api import constructing
-from bataille.api.constructing import DEFAULT_TIME
+from bataille.api import endless as api
+from bataille.api.endless import DEFAULT_TIME
 from bataille.cli import options as shared
 from bataille.cli.running import run_and_print
 from bataille.formats.options import RuleOptions
-from bataille.reports.endless_answer import endless_lines
+from bataille.reports.text.endless import endless_lines
 
 
 def endless(
@@ -27,5 +27,5 @@ def endless(
     **options: Unpack[RuleOptions],
 ) -> None:
     """Find or construct deals that never end, with equal hands."""
-    work = partial(constructing.endless, rules, time=time, count=count, seed=seed, workers=workers, **options)
+    work = partial(api.endless, rules, time=time, count=count, seed=seed, workers=workers, **options)
     run_and_print(work, partial(endless_lines, wanted=count), json, "Stopped.")

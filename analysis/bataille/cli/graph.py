@@ -5,11 +5,11 @@ from typing import Annotated, Unpack
 
 from typer import Option
 
-from bataille.api.graphing import graph_summary, state_graph
+from bataille.api.graph import graph_summary, state_graph
 from bataille.cli import options as shared
 from bataille.cli.output import print_json, progress_bar
 from bataille.formats.options import RuleOptions
-from bataille.reports.graph_answer import graph_answer
+from bataille.reports.text.graph import graph_answer
 
 
 def graph(

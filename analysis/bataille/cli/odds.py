@@ -4,7 +4,7 @@ from typing import Annotated, Unpack
 
 from typer import Option
 
-from bataille.api import theorising
+from bataille.api import odds as api
 from bataille.cli import options as shared
 from bataille.cli.output import print_json, progress_bar
 from bataille.errors import BatailleError
@@ -15,7 +15,7 @@ def odds(
     deal: shared.Deal = None,
     deals: Annotated[
         int, Option(metavar="N", help="Games to sample, or 0 for the exact odds alone. Default: 100,000.")
-    ] = theorising.USUAL_GAMES,
+    ] = api.USUAL_GAMES,
     turns: Annotated[
         int | None, Option(metavar="N", help="Judge this one limit. Default: several, from 10 to 400 turns.")
     ] = None,
@@ -30,12 +30,12 @@ def odds(
     **options: Unpack[RuleOptions],
 ) -> None:
     """Give the odds on a fresh deal or, with DEAL, on a game in progress if won cards are shuffled."""
-    from bataille.reports.odds_answer import odds_answer, odds_in_latex
+    from bataille.reports.text.odds import odds_answer, odds_in_latex
 
     if latex and (deal or json):
         raise BatailleError("--latex prints the formulas for a fresh deal: it takes no DEAL and no --json")
     with progress_bar() as show:
-        found = theorising.odds(
+        found = api.odds(
             deal or None,
             rules,
             deals=0 if latex else deals,

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from bataille.runs.venue import Progress
+from bataille.runs.progress import Progress
 
 FALSE_CLAIM, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _IN_ASCII = {"♠": "s", "♥": "h", "♦": "d", "♣": "c", "×": "x", "±": "+/-", "–": "-", "−": "-", "’": "'"}

@@ -6,12 +6,12 @@ from typing import Annotated, Unpack
 
 from typer import Option
 
-from bataille.api import telling
+from bataille.api import play as api
 from bataille.api.notices import log_warnings
 from bataille.cli import options as shared
 from bataille.formats.options import RuleOptions
-from bataille.reports.figures import picture_path
-from bataille.reports.language import language
+from bataille.reports.pictures.figures import picture_path
+from bataille.words.language import language
 
 
 def play(
@@ -40,7 +40,7 @@ def play(
     language(lang)
     if plot:
         picture_path(plot)
-    game = telling.play(
+    game = api.play(
         deal or None,
         rules,
         names=names,
@@ -62,9 +62,9 @@ def play(
             print(line)
 
 
-def _stream_json(game: telling.Playthrough) -> None:
+def _stream_json(game: api.Playthrough) -> None:
     """`game.to_json()`, a turn to a line, without holding all the turns."""
-    print(json.dumps(telling.json_heading(game)).removesuffix("}") + ', "turns": [', end="")
+    print(json.dumps(api.json_heading(game)).removesuffix("}") + ', "turns": [', end="")
     for record in game.turns():
         print("," * (record.turn > 1), json.dumps(record.to_json()), sep="\n", end="")
     print("\n]}")

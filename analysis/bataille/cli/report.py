@@ -6,11 +6,11 @@ from typing import Annotated, Unpack
 
 from typer import Argument, Exit, Option
 
-from bataille.api import pages
+from bataille.api import report as api
 from bataille.cli import options as shared
 from bataille.cli.output import BAD_INPUT, print_json, progress_bar, tell
 from bataille.formats.options import RuleOptions
-from bataille.reports.language import language
+from bataille.words.language import language
 
 
 def report(
@@ -47,7 +47,7 @@ def report(
     # As in every command, arguments that are not whole deals are the hands of one.
     whole_deals = any(re.search("[/|@]", deal) and deal not in "/|" for deal in deals or ())
     with progress_bar() as show:
-        written = pages.report(
+        written = api.report(
             (deals if whole_deals else [deals]) if deals else None,
             rules,
             out=out,

@@ -7,8 +7,10 @@ from typing import Annotated, TypeVar
 from typer import Exit, Option
 
 from bataille.cli.output import INTERRUPTED, print_json, progress_bar, tell
-from bataille.explore.answers import Census, EndlessDeals, Search
-from bataille.runs.venue import Interrupted
+from bataille.explore.census.answer import Census
+from bataille.explore.endless.answer import EndlessDeals
+from bataille.explore.search.answer import Search
+from bataille.runs.progress import Interrupted
 
 A = TypeVar("A", Census, Search, EndlessDeals)
 

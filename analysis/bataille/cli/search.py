@@ -5,11 +5,11 @@ from typing import Annotated, Unpack
 
 from typer import Option
 
-from bataille.api import exploring
+from bataille.api import search as api
 from bataille.cli import options as shared
 from bataille.cli.running import Run, Scheduler, how_to_resume, run_and_print
 from bataille.formats.options import RuleOptions
-from bataille.reports.run_answers import search_lines
+from bataille.reports.text.search import search_lines
 
 
 def search(
@@ -44,7 +44,7 @@ def search(
 ) -> None:
     """Search for the longest games that end, by sampling deals and playing the best ones backwards."""
     work = partial(
-        exploring.search,
+        api.search,
         rules,
         time=time,
         deals=deals,

@@ -2,11 +2,11 @@
 
 from typing import Unpack
 
-from bataille.api import theorising
+from bataille.api import solve as api
 from bataille.cli import options as shared
 from bataille.cli.output import print_json, progress_bar
 from bataille.formats.options import RuleOptions
-from bataille.runs.venue import Progress
+from bataille.runs.progress import Progress
 
 
 def solve(
@@ -21,11 +21,11 @@ def solve(
 
     --pickup chosen: who wins, and how, if hands are open and the taker chooses their order.
     """
-    from bataille.reports.solution_answer import solution_answer
+    from bataille.reports.text.solve import solution_answer
 
     with progress_bar() as show:
         show(Progress(done=None, note="solving"))
-        solution = theorising.solve(deal or None, rules, **options)
+        solution = api.solve(deal or None, rules, **options)
     if json:
         print_json(solution.to_json())
     else:

@@ -5,12 +5,12 @@ from typing import Annotated, Unpack
 
 from typer import Option
 
-from bataille.api import theorising
+from bataille.api import tournament as api
 from bataille.cli import options as shared
 from bataille.cli.output import print_json, progress_bar
 from bataille.formats.options import RuleOptions
-from bataille.reports.tournament_answer import tournament_answer
-from bataille.theory.strategies import USUAL_HABITS
+from bataille.reports.text.tournament import tournament_answer
+from bataille.theory.tournament.strategies import USUAL_HABITS
 
 
 def tournament(
@@ -36,7 +36,7 @@ def tournament(
 ) -> None:
     """Play strategy against strategy: pickup orders in War, slapping habits with --rules corse."""
     with progress_bar() as show:
-        played = theorising.tournament(
+        played = api.tournament(
             rules,
             strategies=strategies,
             deals=deals,

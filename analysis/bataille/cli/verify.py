@@ -4,11 +4,11 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-from bataille.api.checking import verifications
+from bataille.api.verify import verifications
 from bataille.cli import options as shared
 from bataille.cli.output import BAD_INPUT, FALSE_CLAIM, print_json, tell
-from bataille.formats.lines import BadLine
-from bataille.reports.listings import verification_line, verification_total
+from bataille.deals.lines import BadLine
+from bataille.reports.text.listings import verification_line, verification_total
 
 
 def verify(

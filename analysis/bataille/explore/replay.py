@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from bataille.formats.results import Case, Result, case_of
+from bataille.deals.case import Case, case_of
+from bataille.formats.results import Result
 from bataille.games.rules import Rules
 from bataille.kernels.deals import Deals, Outcomes
 from bataille.referee.ruling import Limits, Ruling, Verdict

@@ -1,1 +1,1 @@
-"""Text in and out: deal notation, rule options, deal files, results and the catalogue."""
+"""Rules, results and the catalogue, as options, JSON and CSV. Nothing here plays a game."""

@@ -6,11 +6,11 @@ from dataclasses import fields, replace
 from enum import StrEnum
 from typing import TypedDict, TypeVar
 
+from bataille.amounts import whole_number
 from bataille.cards.card import DEMANDS
 from bataille.cards.deck import DOUBLE_DECK, FULL_DECK, SHORT_DECK, Deck, deck_of
 from bataille.cards.state import MAX_CARDS, MAX_PLAYERS
-from bataille.errors import BatailleError, whole_number
-from bataille.formats.notation import read_cards
+from bataille.errors import BatailleError
 from bataille.games.rules import (
     PRESETS,
     CorseRules,
@@ -25,6 +25,7 @@ from bataille.games.rules import (
     WarRules,
     for_seat,
 )
+from bataille.notation.reading import read_cards
 
 E = TypeVar("E", bound=StrEnum)
 MAX_REACTION = 10_000

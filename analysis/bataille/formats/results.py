@@ -4,47 +4,19 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from bataille.cards.chance import chosen_seed
-from bataille.cards.state import State
 from bataille.errors import BatailleError
-from bataille.formats.notation import read_deal
-from bataille.formats.slips import fit_deal
-from bataille.formats.spelling import write_deal
 from bataille.formats.written_rules import read_rules, write_rules
 from bataille.games.rules import Rules
-from bataille.referee.hashing import state_hash
-from bataille.referee.judge import judge
-from bataille.referee.ruling import Count, Cycle, Length, Limits, Ruling, Verdict
+from bataille.referee.ruling import Count, Cycle, Length, Limits, Verdict
 
 FORMAT = 1
 MAX_JSON_LINE = 16 * 2**20
 """A whole search, with its thousand cycles, is one line."""
 _HOLDERS = "longest", "best", "leaders", "cycles", "found", "nearest", "results"
 """The fields in which other commands' JSON keeps results."""
-
-
-class Case(NamedTuple):
-    """A deal as it is put to the referee."""
-
-    deal: State
-    rules: Rules
-    limits: Limits = Limits()
-    seed: int | None = None
-    warnings: tuple[str, ...] = ()
-
-    def ruling(self) -> Ruling:
-        return judge(self.deal, self.rules, self.limits, self.seed)
-
-    def result(self, ruling: Ruling | None = None) -> "Result":
-        """The plain referee's result, unless a ruling is at hand."""
-        deal, rules, limits, seed, warnings = self
-        verdict, winner, turns, cards, cycle, count, _ = ruling or self.ruling()
-        text, digest = write_deal(deal, rules), state_hash(deal)
-        return Result(
-            text, digest, rules, seed, limits, verdict, winner, turns, cards, cycle, count, warnings
-        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,17 +78,6 @@ def _line_for(rules: Rules, limits: Limits) -> str:
     blank = Result("", "", rules, None, limits, Verdict.ENDS, None, 0, 0, None, None).to_json()
     gaps = dict.fromkeys(("deal", "winner", "turns", "cards"), "%bare") | {"hash": "%s", "verdict": "%s"}
     return json.dumps(blank | gaps).replace('"%bare"', "%s")
-
-
-def case_of(result: Result) -> Case:
-    """The question that a result answers."""
-    return Case(read_deal(result.deal, result.rules), result.rules, result.limits, result.seed)
-
-
-def typed_case(deal: State, rules: Rules, limits: Limits, seed: int | None) -> Case:
-    """The case for a deal that the user brought. It has a seed only if the rules need one."""
-    rules, warnings = fit_deal(deal, rules)
-    return Case(deal, rules, limits, chosen_seed(seed) if rules.random else None, warnings)
 
 
 def read_question(written: Any) -> tuple[str, Rules | None, Limits | None, int | None]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from bataille.cards.state import State
-from bataille.formats.notation import read_deal
-from bataille.formats.results import Case
+from bataille.deals.case import Case
 from bataille.games.game import ReversibleGame, turns_from
 from bataille.games.setup import game_for, reversible_game_for
 from bataille.graphs.survey import Room, StateGraph, StatesFound, Survey
+from bataille.notation.reading import read_deal
 from bataille.referee.ruling import Limits, Verdict
 
 _SLOW_BASIN = 10_000

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from bataille.cards.state import State
 from bataille.errors import BatailleError
-from bataille.formats.spelling import write_deal
 from bataille.formats.written_rules import write_rules
 from bataille.games.game import Contest
 from bataille.games.rules import Rules
+from bataille.notation.spelling import write_deal
 from bataille.referee.hashing import state_hash
 
 if TYPE_CHECKING:

@@ -6,8 +6,9 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
+from bataille.amounts import positive_number, whole_number
 from bataille.cards.state import State
-from bataille.errors import BatailleError, positive_number, whole_number
+from bataille.errors import BatailleError
 
 DEFAULT_MAX_TURNS = 1_000_000
 # These keep the kernels' counts within 64 bits.

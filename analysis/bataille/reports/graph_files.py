@@ -6,8 +6,8 @@ from pathlib import Path
 from bataille.errors import BatailleError
 from bataille.graphs.export import FILE_FORMATS, FileFormat
 from bataille.graphs.survey import Room, StateGraph
-from bataille.reports.figures import figure, save
-from bataille.reports.paths import writable_file
+from bataille.reports.pictures.figures import figure, save
+from bataille.saving import writable_file
 
 
 def file_format(path: Path, lang: str) -> FileFormat:
@@ -21,7 +21,7 @@ def file_format(path: Path, lang: str) -> FileFormat:
 
 
 def _draw(graph: StateGraph, path: Path, lang: str) -> None:
-    from bataille.reports.graph_picture import SIZE, draw_graph
+    from bataille.reports.pictures.graph import SIZE, draw_graph
 
     with figure(*SIZE) as drawn:
         draw_graph(drawn, graph, lang)

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
-from bataille.errors import BatailleError, whole_number
+from bataille.amounts import whole_number
+from bataille.errors import BatailleError
 
 J = TypeVar("J", bound=Callable[[], Any])
 MAX_WORKERS = 1024

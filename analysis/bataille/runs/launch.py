@@ -9,8 +9,9 @@ from bataille.cards.chance import chosen_seed
 from bataille.errors import BatailleError
 from bataille.formats.results import Result
 from bataille.runs.executors import Executor, executor
-from bataille.runs.saved import RunFile, open_run_file
-from bataille.runs.venue import Interrupted, Venue, run_progress
+from bataille.runs.options import Venue
+from bataille.runs.progress import Interrupted, run_progress
+from bataille.runs.run_file import RunFile, open_run_file
 
 TICK_SECONDS = 0.25
 """How often a run saves and reports its progress."""

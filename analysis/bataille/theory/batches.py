@@ -7,12 +7,12 @@ from typing import TypeVar
 import numpy as np
 
 from bataille.games.rules import Rules
-from bataille.kernels.batch import count_batch
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import DRAW, Deals, Outcomes
+from bataille.kernels.play.batch import count_batch
 from bataille.referee.ruling import Limits
 from bataille.runs.executors import executor
-from bataille.runs.venue import Progress
+from bataille.runs.progress import Progress
 
 T = TypeVar("T")
 

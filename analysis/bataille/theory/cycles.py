@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from sympy.combinatorics import Permutation
 
 from bataille.cards.state import Hand, State
-from bataille.formats.results import Case
+from bataille.deals.case import Case
 from bataille.games.corse import CorseContest, Taking
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for

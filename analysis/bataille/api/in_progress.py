@@ -1,0 +1,14 @@
+"""A game in progress, as `odds` and `solve` take it."""
+
+from bataille.api.notices import log_warnings
+from bataille.deals.case import Case
+from bataille.deals.request import Deal, Request
+from bataille.errors import BatailleError
+
+
+def game_in_progress(request: Request, deal: Deal) -> Case:
+    case = request.case(deal)
+    log_warnings(case.warnings)
+    if case.deal.over:
+        raise BatailleError("this game is over: only one player holds cards")
+    return case

@@ -1,0 +1,65 @@
+"""Exact and sampled odds."""
+
+from collections.abc import Callable
+from typing import Unpack
+
+from bataille.amounts import whole_number
+from bataille.api.in_progress import game_in_progress
+from bataille.cards.chance import chosen_seed
+from bataille.deals.request import Deal, Request
+from bataille.errors import BatailleError
+from bataille.formats.options import RuleOptions, dealt_rules, make_rules
+from bataille.games.rules import Pickup, Rules, WarRules
+from bataille.notation.spelling import write_deal
+from bataille.runs.progress import Progress
+from bataille.theory.odds.answer import Odds
+
+USUAL_GAMES = 100_000
+MOST_DEALS = 10**12
+
+
+def odds(
+    deal: Deal | None = None,
+    rules: str | Rules | None = None,
+    *,
+    deals: int = USUAL_GAMES,
+    seed: int | None = None,
+    turns: int | None = None,
+    max_turns: int | None = None,
+    workers: int | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    **options: Unpack[RuleOptions],
+) -> Odds:
+    """Exact and sampled odds on a fresh deal or, for a game in progress, its prospects with shuffled pickups.
+
+    `deals` is the number of games to sample: with 0, only the exact odds are given. `turns` is the one
+    limit to judge, in place of the usual few.
+    """
+    request = Request(rules, options, {"turns": turns, "max_turns": max_turns}, seed)
+    games = whole_number("--deals", deals, 0 if deal is None else 1, MOST_DEALS)
+    limits = request.own_limits
+    if limits.turns and limits.turns > limits.max_turns:
+        raise BatailleError(f"--turns is past --max-turns, which is {limits.max_turns:,}: raise that too")
+    if deal is None:
+        from bataille.theory.odds.exact import exact_odds
+
+        start, made = None, dealt_rules(request.own_rules)
+        exact = exact_odds(made)
+    else:
+        case = game_in_progress(request, deal)
+        start, made, exact = case.deal, _left_to_chance(case.rules, options.get("pickup")), None
+    sampled = None
+    if games:
+        from bataille.theory.odds.sampled import Sampling
+
+        sampled = Sampling(made, start, limits, chosen_seed(seed)).odds(games, workers, progress)
+    return Odds(made, start and write_deal(start, made), exact, sampled)
+
+
+def _left_to_chance(rules: Rules, pickup: object) -> Rules:
+    if isinstance(rules, WarRules) and pickup is None and not rules.random:
+        return make_rules(rules, {"pickup": Pickup.RANDOM})
+    if not rules.random:
+        way = "drop --pickup" if isinstance(rules, WarRules) else "play with slaps and --slapper reflex"
+        raise BatailleError(f"these rules leave nothing to chance: ask 'bataille check' who wins, or {way}")
+    return rules

@@ -1,0 +1,112 @@
+"""A game, told turn by turn."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Unpack
+
+from bataille.api.notices import logger
+from bataille.deals.case import Case
+from bataille.deals.request import Deal, Request
+from bataille.errors import BatailleError
+from bataille.formats.options import RuleOptions
+from bataille.formats.results import FORMAT, Result
+from bataille.games.rules import Rules
+from bataille.referee.ruling import Verdict
+from bataille.reports.commentary.game import Commentary
+from bataille.reports.commentary.records import TurnRecord, turn_records
+from bataille.reports.commentary.replay import turns_told
+from bataille.reports.pictures.figures import figure, picture_path, save
+from bataille.reports.pictures.hands import SIZE, draw_hands, whole_game
+from bataille.words.language import language
+
+MAX_NAME = 40
+LOOK_AHEAD = 10_000
+"""Turns: about a second of play."""
+
+
+@dataclass(frozen=True)
+class Playthrough:
+    """A game up to the agreed limit, its end or its first repeat.
+
+    Each method plays it again as it is read, so a long game takes no more memory than a short one.
+    """
+
+    result: Result
+    """As `check` gives it, except that a very long game is left undecided past its agreed limit."""
+    names: tuple[str, ...]
+    """Empty if the players go by their seats."""
+    _case: Case = field(repr=False, compare=False)
+
+    def turns(self) -> Iterator[TurnRecord]:
+        return turn_records(self._case, turns_told(self.result))
+
+    def commentary(self, *, lang: str = "en", every_turn: bool = False) -> Iterator[str]:
+        """The account, line by line. Long quiet stretches are summed up unless `every_turn` is set."""
+        return Commentary(self._case, self.result, language(lang), self.names).lines(every_turn)
+
+    def plot(self, path: str | os.PathLike[str], *, lang: str = "en") -> None:
+        """Draw each hand's size over time, as .png, .svg or .pdf."""
+        target, words = picture_path(path), language(lang)
+        with figure(*SIZE) as drawn:
+            draw_hands(drawn, self._case, self.result, whole_game(self.result), words, self.names)
+            save(drawn, target)
+
+    def to_json(self) -> dict[str, Any]:
+        """Holds every turn at once: read `turns()` for a very long game."""
+        return json_heading(self) | {"turns": [turn.to_json() for turn in self.turns()]}
+
+
+def json_heading(game: Playthrough) -> dict[str, Any]:
+    return {"format": FORMAT, "result": game.result.to_json(), "names": list(game.names)}
+
+
+def play(
+    deal: Deal | None = None,
+    rules: str | Rules | None = None,
+    *,
+    names: str | Sequence[str] | None = None,
+    seed: int | None = None,
+    turns: int | None = None,
+    minutes: float | None = None,
+    pace: float | None = None,
+    max_turns: int | None = None,
+    **options: Unpack[RuleOptions],
+) -> Playthrough:
+    """Play a deal, so that it can be told, listed or drawn.
+
+    `names` has one for each seat, as a list or a text with commas. The rest is as for `check`.
+    """
+    limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns}
+    case = Request(rules, options, limits, seed).case(deal)
+    seated = () if names is None else _seated(names, case.rules.seats)
+    return Playthrough(case.result() if max_turns else _judged_promptly(case), seated, case)
+
+
+def _judged_promptly(case: Case) -> Result:
+    """Telling 20 turns must not wait for a million more, and whoever must wait is told so."""
+    limits = case.limits
+    # A turn lays a card or more, so the clock runs out within as many turns as cards.
+    agreed = min(filter(None, (limits.turns, limits.cards)), default=0)
+    budget = min(max(agreed, LOOK_AHEAD), limits.max_turns)
+    result = case._replace(limits=replace(limits, max_turns=budget)).result()
+    if result.verdict is not Verdict.UNDECIDED:
+        return replace(result, limits=limits)
+    if limits.agreed or budget == limits.max_turns:
+        return result
+    logger.info(
+        f"This game lasts over {budget:,} turns, so telling it takes a while. --turns N stops sooner."
+    )
+    return case.result()
+
+
+def _seated(names: str | Sequence[str], seats: int) -> tuple[str, ...]:
+    given = tuple(
+        " ".join(str(name).split()) for name in (names.split(",") if isinstance(names, str) else names)
+    )
+    if len(given) != seats or len(set(given) - {""}) != seats:
+        raise BatailleError(f"--names takes {seats} different names with commas between them, not {names!r}")
+    for name in given:
+        if len(name) > MAX_NAME or not name.isprintable():
+            raise BatailleError(f"a name has up to {MAX_NAME} printable characters, unlike {name!r}")
+    return given

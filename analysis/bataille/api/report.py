@@ -1,0 +1,126 @@
+"""Pages that explain deals."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, Unpack
+
+from bataille.api.notices import log_warnings, logger
+from bataille.deals.lines import BadLine
+from bataille.deals.request import Deal, Request
+from bataille.errors import BatailleError
+from bataille.formats.catalogue import entries
+from bataille.formats.options import RuleOptions
+from bataille.formats.results import FORMAT, Result
+from bataille.games.rules import Rules
+from bataille.reports.pages.subjects import Subject, deals_in, finds_in, subject_of
+from bataille.runs.progress import Progress
+from bataille.saving import make_folder, writable_file
+from bataille.words.language import language
+
+MAX_DEALS = 200
+INDEXES = {"markdown": "index.md", "html": "index.html"}
+
+
+@dataclass(frozen=True)
+class Report:
+    """What `report` wrote."""
+
+    files: tuple[Path, ...]
+    """All that was written, the index first."""
+    results: tuple[Result, ...]
+    """One for each page."""
+    errors: tuple[BadLine, ...]
+    """The lines of the file that got no page."""
+    left_out: int
+    """How many of a run's finds there was no room for."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "files": list(map(str, self.files)),
+            "results": [result.to_json() for result in self.results],
+            "errors": list(map(str, self.errors)),
+            "left_out": self.left_out,
+        }
+
+
+def report(
+    deals: str | Result | Iterable[Deal] | None = None,
+    rules: str | Rules | None = None,
+    *,
+    out: str | os.PathLike[str],
+    file: str | os.PathLike[str] | None = None,
+    format: str = "markdown",
+    lang: str = "en",
+    seed: int | None = None,
+    turns: int | None = None,
+    minutes: float | None = None,
+    pace: float | None = None,
+    max_turns: int | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    **options: Unpack[RuleOptions],
+) -> Report:
+    """Write a page about each deal, and an index, into the folder `out`.
+
+    The deals are those of `deals` and of `file`, which is a deal file, a run file or the JSON of a run.
+    With neither, it is the deal of `seed` if one is given, or else the whole catalogue.
+    `format` is "markdown" or "html".
+    """
+    words = language(lang)
+    if format not in INDEXES:
+        raise BatailleError(f"--format takes markdown or html, not {format!r}")
+    limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns}
+    requested, left_out = _requested(deals, file, Request(rules, options, limits, seed))
+    subjects, errors = _sorted_out(requested)
+    folder = make_folder(Path(out))
+    writable_file(folder / INDEXES[format])
+    if left_out:
+        logger.info(words.say("page.left_out", finds=left_out))
+
+    from bataille.reports.pages.page import page_for
+    from bataille.reports.pages.site import html_files, markdown_files
+
+    pages = []
+    for number, subject in enumerate(subjects, 1):
+        name = subject.name or words.say("page.unnamed", number=number)
+        log_warnings(subject.case.warnings, name)
+        pages.append(page_for(subject._replace(name=name), words))
+        if progress:
+            note = f"{number} of {len(subjects)} pages"
+            progress(Progress(done=number / len(subjects), deals=number, note=note))
+    files = dict((html_files if format == "html" else markdown_files)(pages, words, left_out))
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    results = tuple(page.result for page in pages)
+    return Report(tuple(folder / name for name in files), results, errors, left_out)
+
+
+def _requested(
+    deals: str | Result | Iterable[Deal] | None, file: str | os.PathLike[str] | None, request: Request
+) -> tuple[list[Subject | BadLine], int]:
+    """What to write about, and how many of a run's finds that leaves out: its user cannot split those."""
+    if deals is None and file is None:
+        if request.seed is not None:
+            return [subject_of(None, request)], 0
+        deals = [f"@{entry.name}" for entry in entries()]
+    given = [deals] if isinstance(deals, str | Result) else deals or ()
+    finds = None if file is None else finds_in(Path(file), request)
+    listed = deals_in(Path(file), request) if file is not None and finds is None else ()
+    read = list(islice(chain((subject_of(deal, request) for deal in given), listed), MAX_DEALS + 1))
+    if len(read) > MAX_DEALS:
+        raise BatailleError(
+            f"a report takes up to {MAX_DEALS} deals: split them, or use 'bataille check --file'"
+        )
+    read += islice(finds or (), MAX_DEALS - len(read))
+    return read, sum(1 for _ in finds or ())
+
+
+def _sorted_out(requested: list[Subject | BadLine]) -> tuple[list[Subject], tuple[BadLine, ...]]:
+    subjects = [item for item in requested if isinstance(item, Subject)]
+    errors = tuple(item for item in requested if isinstance(item, BadLine))
+    if not subjects:
+        raise BatailleError(str(errors[0]) if errors else "there is no deal to write about")
+    return subjects, errors

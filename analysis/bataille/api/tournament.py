@@ -1,0 +1,53 @@
+"""Strategy against strategy."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Unpack
+
+from bataille.amounts import whole_number
+from bataille.api.odds import MOST_DEALS
+from bataille.cards.chance import chosen_seed
+from bataille.deals.request import Request
+from bataille.formats.options import RuleOptions
+from bataille.games.rules import CorseRules, Rules
+from bataille.reports.pictures.figures import picture_path
+from bataille.runs.progress import Progress
+from bataille.theory.tournament.answer import Tournament
+from bataille.theory.tournament.strategies import strategy_names, tournament_rules
+
+FEWEST_TOURNAMENT_DEALS = 100
+"""With fewer, the normal curve behind the intervals is too rough."""
+
+
+def tournament(
+    rules: str | Rules | None = None,
+    *,
+    strategies: str | Sequence[str] | None = None,
+    deals: int | None = None,
+    seed: int | None = None,
+    turns: int | None = None,
+    max_turns: int | None = None,
+    workers: int | None = None,
+    plot: str | os.PathLike[str] | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    **options: Unpack[RuleOptions],
+) -> Tournament:
+    """Play every strategy against every other, from both seats and on the same deals.
+
+    The strategies are pickup orders in War, and slapping habits in Bataille Corse. `deals` is for each
+    cell: 1,000,000 in War and 100,000 in Bataille Corse. `plot` also draws the table.
+    """
+    made = tournament_rules(rules, options)
+    names = strategy_names(made, strategies)
+    if deals is None:
+        deals = 100_000 if isinstance(made, CorseRules) else 1_000_000
+    whole_number("--deals", deals, FEWEST_TOURNAMENT_DEALS, MOST_DEALS)
+    limits = Request(limit_options={"turns": turns, "max_turns": max_turns}).own_limits
+    picture = None if plot is None else picture_path(plot)
+    from bataille.reports.pictures.payoffs import draw_payoffs
+    from bataille.theory.tournament.payoffs import play_tournament
+
+    played = play_tournament(made, names, deals, limits, chosen_seed(seed), workers, progress)
+    if picture:
+        draw_payoffs(played, picture)
+    return played

@@ -1,0 +1,115 @@
+"""Checking a typed deal against a deck. One slip changes the outcome half of the time."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import lru_cache
+
+from bataille.cards.card import PLAIN, Card, face_of
+from bataille.cards.deck import DOUBLE_DECK, FULL_DECK, ITALIAN_DECK, SHORT_DECK, deck_of
+from bataille.cards.state import Hand, State
+from bataille.errors import BatailleError
+from bataille.formats.options import make_rules
+from bataille.games.rules import Rules
+from bataille.notation.spelling import is_numeric, write_card, write_deal
+
+A_FEW = 3
+_NUMBERED_DECKS = deck_of("13x4", range(1, 14), 4), deck_of("8x4", range(1, 9), 4)
+_SUITS = 4
+
+
+def fit_deal(deal: State, rules: Rules) -> tuple[Rules, tuple[str, ...]]:
+    """The rules seated for a typed deal, and warnings about it. Refuses a deal that contradicts them."""
+    cards = deal.cards
+    rules, warnings = _fit(tuple(sorted(cards)), deal.sizes, rules)
+    if Card in set(map(type, cards)):
+        _check_suits(cards, rules)
+    return rules, warnings
+
+
+@lru_cache(maxsize=256)
+def _fit(cards: Hand, sizes: tuple[int, ...], rules: Rules) -> tuple[Rules, tuple[str, ...]]:
+    """Cached, since the deals of a long file mostly hold the same cards."""
+    if rules.players not in (None, len(sizes)):
+        raise BatailleError(
+            f"the deal has {len(sizes)} hands, and the options are for {rules.players} players"
+        )
+    if rules.hands not in (None, sizes):
+        raise BatailleError(
+            f"the deal has hands of {_listed(sizes)}, and --hands says {_listed(rules.hands)}"
+        )
+    rules = make_rules(rules, {"players": len(sizes)})
+    if rules.deck:
+        if slips := _slips(cards, rules):
+            raise BatailleError(
+                f"the deal does not match --deck {rules.deck.name}: {_told(cards, slips, rules)}"
+            )
+        return rules, ()
+    nearest = _slips_from_nearest_deck(cards, rules)
+    return rules, (_told(cards, nearest, rules),) if 0 < _how_many(nearest) <= A_FEW else ()
+
+
+def has_whole_deck(deal: State, rules: Rules) -> bool:
+    """Whether the deal holds the rules' deck, but for the cards that dealing sets aside."""
+    return not _slips(deal.cards, rules)
+
+
+def is_standard_deck(deal: State, rules: Rules) -> bool:
+    """The same, for a deck that people play with or for ranks 1 to R, each as often."""
+    return "x" in deck_name(deal, rules) or not _slips_from_nearest_deck(deal.cards, rules)
+
+
+def deck_name(deal: State, rules: Rules) -> str:
+    """What `--deck` calls exactly the deal's cards."""
+    cards, top = tuple(sorted(deal.cards)), max(deal.cards)
+    grid = deck_of(f"{top}x{cards.count(top)}", range(1, top + 1), cards.count(top))
+    for deck in (FULL_DECK, SHORT_DECK, DOUBLE_DECK, grid):
+        if replace(rules, deck=deck).dealing.cards == cards:
+            return deck.name
+    return write_deal(State((tuple(map(int, cards)),)), rules)
+
+
+def _slips_from_nearest_deck(cards: Hand, rules: Rules) -> dict[int, int]:
+    decks = [FULL_DECK, SHORT_DECK, DOUBLE_DECK, *([ITALIAN_DECK] if rules.plain_alike else _NUMBERED_DECKS)]
+    return min((_slips(cards, replace(rules, deck=deck)) for deck in decks), key=_how_many)
+
+
+def _slips(cards: Hand, rules: Rules) -> dict[int, int]:
+    """For each rank that is off, how many too many the deal has: negative if they are missing."""
+    dealing = rules.dealing
+    surplus = Counter(map(int, cards))
+    surplus.subtract(map(int, dealing.cards))
+    if max(surplus.values()) <= 0 and -surplus.total() in (0, dealing.aside):
+        return {}
+    return {rank: extra for rank, extra in sorted(surplus.items()) if extra}
+
+
+def _how_many(slips: dict[int, int]) -> int:
+    return sum(map(abs, slips.values()))
+
+
+def _told(cards: Hand, slips: dict[int, int], rules: Rules) -> str:
+    numeric = not rules.plain_alike and is_numeric(cards)
+    told = []
+    for rank, extra in slips.items():
+        name = "plain card" if rules.plain_alike and rank == PLAIN else write_card(rank, numeric)
+        article = "an" if name in ("A", "8", "11", "18") else "a"
+        subject = f"{article} {name} is" if abs(extra) == 1 else f"{abs(extra)} × {name} are"
+        told.append(f"{subject} {'extra' if extra > 0 else 'missing'}")
+    more = [f"and {len(told) - 2 * A_FEW} more ranks are off"] if len(told) > 2 * A_FEW else []
+    return f"{len(cards)} cards: {', '.join(told[: 2 * A_FEW] + more)}"
+
+
+def _check_suits(cards: Hand, rules: Rules) -> None:
+    deck = rules.deck_in_use.cards
+    suited = Counter((face_of(card), card.suit) for card in cards if isinstance(card, Card) and card.suit)
+    for (face, suit), times in suited.items():
+        allowed = max(-(-deck.count(face) // _SUITS), 1)
+        if times > allowed:
+            raise BatailleError(
+                f"{write_card(face)}{suit} is in the deal {times} times, and the deck holds {allowed}: "
+                "correct it, or name a larger --deck"
+            )
+
+
+def _listed(sizes: tuple[int, ...] | None) -> str:
+    return ",".join(map(str, sizes or ()))

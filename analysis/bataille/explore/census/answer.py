@@ -1,0 +1,49 @@
+"""What `census` answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from bataille.explore.intervals import Interval
+from bataille.formats.answers import as_json
+from bataille.formats.results import Result
+from bataille.games.rules import Rules
+
+
+@dataclass(frozen=True, kw_only=True)
+class Intervals:
+    """95% confidence intervals for a sampled census: for shares of all deals, and for the means."""
+
+    endless: Interval
+    undecided: Interval
+    draws: Interval
+    wins: tuple[Interval, ...]
+    mean_turns: Interval | None
+    mean_cards: Interval | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Census:
+    rules: Rules
+    max_turns: int
+    seed: int | None
+    """None for a census of every deal."""
+    deals: int
+    endless: int
+    undecided: int
+    draws: int
+    wins: tuple[int, ...]
+    """By seat."""
+    mean_turns: float | None
+    """Over the games that end, draws included."""
+    mean_cards: float | None
+    intervals: Intervals | None
+    longest: Result | None
+    lengths: Mapping[int, int]
+    """How many games end after each number of turns."""
+    periods: Mapping[int, int]
+    """How many endless deals have each period."""
+    seconds: float = field(compare=False)
+
+    def to_json(self) -> dict[str, Any]:
+        return as_json(self)

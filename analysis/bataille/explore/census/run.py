@@ -1,0 +1,150 @@
+"""The census: statistics over a uniform sample of deals, or over every deal of a deck."""
+
+import logging
+import timeit
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from bataille.explore.census.answer import Census, Intervals
+from bataille.explore.intervals import mean_interval, share_interval
+from bataille.explore.replay import replayed
+from bataille.explore.source import Source
+from bataille.explore.totals import Totals
+from bataille.formats.results import Result
+from bataille.formats.written_rules import write_rules
+from bataille.games.rules import Rules
+from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED
+from bataille.kernels.play.batch import deals_per_batch
+from bataille.kernels.play.sums import Sums
+from bataille.referee.ruling import Limits
+from bataille.runs.executors import Executor
+from bataille.runs.launch import Launch, launch
+from bataille.runs.options import Venue
+from bataille.runs.spans import Spans
+
+
+@dataclass(frozen=True)
+class CensusJob:
+    source: Source
+    start: int
+    stop: int
+
+    def __call__(self) -> Totals:
+        sums, longest = Sums(), (0, 0)
+        for start, _, outcomes in self.source.batches(self.start, self.stop):
+            if (index := sums.add(outcomes)) >= 0:
+                longest = max(longest, (int(outcomes.turns[index]), -start - index))
+        return Totals.of(sums, longest)
+
+
+@dataclass(frozen=True)
+class Counted:
+    """The standing of a census."""
+
+    done: Spans = field(default_factory=Spans)
+    totals: Totals = field(default_factory=Totals)
+    longest: Result | None = None
+
+    @property
+    def deals(self) -> int:
+        return self.done.total
+
+    @property
+    def best(self) -> Result | None:
+        return self.longest and replayed(self.longest)
+
+    @property
+    def finds(self) -> dict[str, Result]:
+        return {"longest": self.best} if self.best else {}
+
+    def merged(self, job: CensusJob, found: Totals) -> "Counted":
+        longer = found.longest > self.totals.longest
+        longest = job.source.claim(-found.longest[1]) if longer else self.longest
+        return Counted(self.done.plus(job.start, job.stop), self.totals + found, longest)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"done": self.done.spans, "totals": vars(self.totals)}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any], finds: dict[str, Result]) -> "Counted":
+        return cls(Spans.from_json(stored["done"]), Totals.from_json(stored["totals"]), finds.get("longest"))
+
+
+def take_census(rules: Rules, limits: Limits, deals: int | None, seed: int | None, venue: Venue) -> Census:
+    """With `deals` None, every distinct order of the deck is played."""
+    settings = {
+        "command": "census",
+        "all": deals is None,
+        "rules": write_rules(rules),
+        "max_turns": limits.max_turns,
+    }
+    run: Launch[Counted]
+    with launch(venue, settings if deals is None else settings | {"seed": seed}) as run:
+        source, total = Source(rules, limits, run.settings.get("seed")), deals or rules.dealing.orders
+        run.resume(Counted(), Counted.from_json)
+        done = run.standing.done
+        done.check_within(total)
+        with run.saving(lambda: _summed_up(source, run)):
+            run.begin(CensusJob(source, 0, 1))
+            if deals is None:
+                _announce(source, total - done.total, run.pool)
+            size = deals_per_batch(rules) * run.pool.batches_a_job(total // deals_per_batch(rules))
+            run.work(
+                (CensusJob(source, *span) for span in done.missing(total, size)),
+                lambda: run.standing.deals / total,
+            )
+        return _summed_up(source, run)
+
+
+def _announce(source: Source, left: int, pool: Executor) -> None:
+    total = source.rules.dealing.orders
+    # The first orders of a deck are not typical, so a sample is timed.
+    trial = CensusJob(replace(source, seed=0), 0, min(4 * deals_per_batch(source.rules), total))
+    [(_, seconds)] = pool.results([partial(_least_seconds, trial)])
+    seconds = round(seconds * left / trial.stop / pool.threads())
+    wait = f"about {seconds} s" if seconds < 120 else f"about {timedelta(minutes=round(seconds / 60))}"
+    to_play = "" if left == total else f", {left:,} still to play"
+    logging.getLogger("bataille").info(f"{total:,} deals{to_play}: {wait if seconds else 'under a second'}.")
+
+
+def _least_seconds(job: CensusJob) -> float:
+    return min(timeit.repeat(job, number=1, repeat=2))
+
+
+def _summed_up(source: Source, run: Launch[Counted]) -> Census:
+    totals, deals = run.standing.totals, run.standing.deals
+    ended = totals.lengths.total()
+    turns, turns_squared = (
+        sum(length**power * games for length, games in totals.lengths.items()) for power in (1, 2)
+    )
+    wins = tuple(totals.outcomes[seat + 1] for seat in range(source.rules.seats))
+    endless, undecided, draws = (totals.outcomes[outcome] for outcome in (ENDLESS, UNDECIDED, DRAW))
+    intervals = None
+    if source.seed is not None and deals:
+        intervals = Intervals(
+            endless=share_interval(endless, deals),
+            undecided=share_interval(undecided, deals),
+            draws=share_interval(draws, deals),
+            wins=tuple(share_interval(won, deals) for won in wins),
+            mean_turns=mean_interval(ended, turns, turns_squared),
+            mean_cards=mean_interval(ended, totals.cards, totals.cards_squared),
+        )
+    return Census(
+        rules=source.rules,
+        max_turns=source.limits.max_turns,
+        seed=source.seed,
+        deals=deals,
+        endless=endless,
+        undecided=undecided,
+        draws=draws,
+        wins=wins,
+        mean_turns=turns / ended if ended else None,
+        mean_cards=totals.cards / ended if ended else None,
+        intervals=intervals,
+        longest=run.standing.best,
+        lengths=dict(sorted(totals.lengths.items())),
+        periods=dict(sorted(totals.periods.items())),
+        seconds=round(run.seconds, 3),
+    )

@@ -1,0 +1,1 @@
+"""Verdicts on the deals and results that the user brings."""

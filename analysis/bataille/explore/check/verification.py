@@ -1,0 +1,97 @@
+"""Replaying stored results with the plain referee."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bataille.deals.case import case_of
+from bataille.deals.files import json_object
+from bataille.deals.lines import BadLine, read_lines
+from bataille.deals.slips import fit_deal, has_whole_deck, is_standard_deck
+from bataille.errors import BatailleError
+from bataille.formats.results import FORMAT, MAX_JSON_LINE, Result, read_result, results_in
+from bataille.runs.run_file import is_run_file, stored_results
+
+_CLAIMS = "hash", "verdict", "winner", "turns", "cards", "cycle", "count"
+
+
+@dataclass(frozen=True)
+class Verification:
+    name: str
+    """Where the claim stood: a line of a file, or a name in the catalogue or in a run file."""
+    result: Result
+    """What the referee finds."""
+    faults: tuple[str, ...]
+    """Each false claim, in words."""
+    equal_hands: bool
+    """Whether the hands have the sizes that dealing gives, with seat 1 leading."""
+    whole_deck: bool
+    """Whether the cards are the deck that the rules state or, if they state none, a standard one."""
+
+    @property
+    def holds(self) -> bool:
+        return not self.faults
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "name": self.name,
+            "holds": self.holds,
+            "faults": list(self.faults),
+            "equal_hands": self.equal_hands,
+            "whole_deck": self.whole_deck,
+            "result": self.result.to_json(),
+        }
+
+
+def verified(name: str, written: Any) -> Verification:
+    case = case_of(read_result(written))
+    deal, rules = case.deal, case.rules
+    faults = []
+    try:
+        case = case._replace(rules=fit_deal(deal, rules)[0])
+    except BatailleError as error:
+        if len(deal.hands) != rules.seats:
+            raise
+        faults.append(str(error))
+    result = case.result()
+    found = result.to_json()
+    for claim in _CLAIMS:
+        said, true = (json.dumps(fields[claim], sort_keys=True) for fields in (written, found))
+        if said != true:
+            faults.append(f"{claim} is said to be {said}, and is {true}")
+    if rules.random and case.seed is None:
+        faults.append("the rules are random, and no seed is given")
+    elif not rules.random and case.seed is not None and rules.dealing.shuffled(case.seed) != deal:
+        faults.append(f"seed {case.seed} deals other cards")
+    equal_hands = deal.sizes == case.rules.even_hands(len(deal.cards)) and not deal.leader
+    whole_deck = (has_whole_deck if rules.deck else is_standard_deck)(deal, case.rules)
+    return Verification(name, result, tuple(faults), equal_hands, whole_deck)
+
+
+def verify_file(path: Path) -> Iterator[Verification | BadLine]:
+    """A run file, or JSON Lines of results or of the answers that hold them."""
+    empty = True
+    for item in _from_run_file(path) if is_run_file(path) else _from_lines(path):
+        empty = False
+        yield item
+    if empty:
+        raise BatailleError(f"{path} holds no result to verify")
+
+
+def _from_run_file(path: Path) -> Iterator[Verification]:
+    return (verified(name, written) for name, written in stored_results(path).items())
+
+
+def _from_lines(path: Path) -> Iterator[Verification | BadLine]:
+    for line in read_lines(path, MAX_JSON_LINE):
+        if isinstance(line, BadLine):
+            yield line
+            continue
+        try:
+            for place, written in results_in(json_object(line.text)):
+                yield verified(f"line {line.number}{place and ', '}{place}", written)
+        except BatailleError as error:
+            yield BadLine(line.number, str(error))

@@ -1,0 +1,1 @@
+"""Finding and constructing endless deals."""

@@ -1,0 +1,95 @@
+"""Endless Beggar-my-neighbour, assembled from pieces: `P1 P2 P3 -` against `J-`.
+
+Such cycles are plentiful, but very few have equal hands anywhere in their basins.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
+from itertools import count
+from typing import TypeVar
+
+from bataille.cards.card import DEMANDS, JACK, PLAIN
+from bataille.cards.chance import Chance, Stream, derive
+from bataille.cards.state import Hand, State
+from bataille.explore.endless.methods import Job, Lead
+from bataille.games.rules import Rules
+from bataille.kernels.backward.basins import nearest_in_basins
+from bataille.kernels.endless.pieces import find_pieces
+
+FRAME = JACK, PLAIN, PLAIN
+"""The cards that are in no piece."""
+KNOWN_A_JOB, TRIES_A_JOB = 8, 64
+
+T = TypeVar("T")
+
+
+def _tally(cards: Iterable[int]) -> int:
+    """The copies of each card as the digits of one number, so that sets of cards add up quickly."""
+    return sum(1 << 16 * DEMANDS.get(card, 0) for card in cards)
+
+
+def _one_of(choices: Collection[T], chance: Chance) -> T:
+    return list(choices)[chance.below(len(choices))]
+
+
+def can_assemble(rules: Rules) -> bool:
+    copies = Counter(rules.dealing.cards)
+    return (
+        rules.plain_alike
+        and rules.seats == 2
+        and not rules.dealing.aside
+        and copies[JACK] > 1
+        and copies[PLAIN] > 2
+    )
+
+
+class Pieces:
+    """Keeps the latest piece for each shape and set of cards, and gives rare shapes an even chance."""
+
+    share = 8
+
+    def __init__(self, rules: Rules, seed: int) -> None:
+        self._dealing, self._seed = rules.dealing, seed
+        self._free = Counter(self._dealing.cards) - Counter(FRAME)
+        self._by_shape: dict[int, dict[int, Hand]] = {}
+        self._by_tally: dict[int, dict[int, Hand]] = {}
+
+    def jobs(self) -> Iterator[Job]:
+        for index in count():
+            chance = Chance(derive(self._seed, Stream.SEARCH, index))
+            if index % self.share == self.share - 1:
+                yield partial(self._walk_basins, self._assemble(chance))
+            else:
+                yield partial(self._find, self._draw(chance, KNOWN_A_JOB), chance.word())
+
+    def _draw(self, chance: Chance, pieces: int) -> list[Hand]:
+        shapes = self._by_shape.values()
+        return [_one_of(_one_of(shapes, chance).values(), chance) for _ in range(pieces if shapes else 0)]
+
+    def _find(self, known: list[Hand], seed: int) -> Iterator[Lead]:
+        deck = (JACK, *(card for card in self._free.elements() if card != JACK))
+        return self._keep(find_pieces(deck, known, 2**12 // len(deck) + 1, seed))
+
+    def _keep(self, pieces: list[tuple[int, Hand]]) -> Iterator[Lead]:
+        for shape, piece in pieces:
+            tally = _tally(piece)
+            self._by_shape.setdefault(shape, {})[tally] = self._by_tally.setdefault(tally, {})[shape] = piece
+        yield Lead()
+
+    def _assemble(self, chance: Chance) -> list[State]:
+        """Draw the first pieces by shape, and the last ones among those that use up the deck."""
+        known, hands = self._by_tally, []
+        for _ in range(TRIES_A_JOB if known else 0):
+            pieces = self._draw(chance, self._free[JACK] - 2)
+            left = _tally(self._free.elements()) - sum(map(_tally, pieces))
+            endings: list[tuple[int, ...]] = [(one, left - one) for one in known if left - one in known]
+            endings += [(left,)] if left in known else []
+            if endings:
+                pieces += [_one_of(known[tally].values(), chance) for tally in _one_of(endings, chance)]
+                hands.append(sum(pieces, ()))
+        return [State(((*hand, PLAIN), (JACK, PLAIN))) for hand in dict.fromkeys(hands)]
+
+    def _walk_basins(self, cycles: list[State]) -> list[Lead]:
+        nearest = nearest_in_basins(cycles, len(self._dealing.cards), self._dealing.sizes[0])
+        return [Lead(state, cycles=1) for state in nearest]

@@ -1,0 +1,125 @@
+"""The search for endless deals: every method that fits the rules takes its share of each round."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+from bataille.cards.state import State
+from bataille.deals.case import Case
+from bataille.deals.slips import has_whole_deck
+from bataille.explore.endless.ancestors import cards_off
+from bataille.explore.endless.methods import Job, Lead, Method
+from bataille.explore.endless.patterns import Patterns
+from bataille.explore.endless.pieces import Pieces, can_assemble
+from bataille.explore.endless.sampling import Sampling, Stacking, layers_of
+from bataille.formats.results import Result
+from bataille.games.game import turns_from
+from bataille.games.rules import Rules, WarRules
+from bataille.games.setup import game_for
+from bataille.referee.judge import judge
+from bataille.referee.ruling import DEFAULT_MAX_TURNS, Limits, Ruling, Verdict
+from bataille.runs.executors import Executor
+
+MAX_ROUND = 16
+"""Jobs for each share."""
+REFEREE_PACE = 25_000
+"""Turns a second that the plain referee can be counted on for."""
+
+
+def methods_for(rules: Rules, seed: int) -> list[Method]:
+    methods: list[Method] = [Sampling(rules, seed)]
+    if isinstance(rules, WarRules):
+        methods += [Stacking(rules, seed)] if layers_of(rules) else []
+        methods += [Patterns(rules, seed)] if rules.seats == 2 else []
+    elif can_assemble(rules):
+        methods.append(Pieces(rules, seed))
+    return methods
+
+
+class Hunt:
+    """One search, and what it has so far. The seed fixes its course: time only chooses where it stops."""
+
+    def __init__(self, rules: Rules, seed: int, count: int, seconds: float) -> None:
+        self.found: list[Result] = []
+        self.nearest: Result | None = None
+        """The endless state that is nearest to the dealt hand sizes without having them."""
+        self.deals = self.patterns = self.cycles = 0
+        self._rules, self._seed, self._count, self._seconds = rules, seed, count, seconds
+        self._began = time.monotonic()
+        self._nearest_off = len(rules.dealing.cards)
+        self._known: dict[int, set[State]] = {}
+        """By period, one state of each cycle found."""
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._began
+
+    def run(self, pool: Executor) -> Iterator[None]:
+        """Search until there are enough deals or no time, pausing after each small step."""
+        for lead in self._leads(pool):
+            self.deals += lead.deals
+            self.patterns += lead.patterns
+            self.cycles += lead.cycles
+            if lead.state:
+                self._consider(lead.state)
+            if len(self.found) == self._count or self.elapsed >= self._seconds:
+                return
+            yield
+
+    def _leads(self, pool: Executor) -> Iterator[Lead]:
+        """What every job puts forward, in an order that does not depend on the workers."""
+        queues = [(method.share, method.jobs()) for method in methods_for(self._rules, self._seed)]
+        for share, jobs in queues:
+            for job in islice(jobs, share):
+                yield from self._off_the_clock(job)
+        size = 1
+        while self.elapsed < self._seconds:
+            round_ = [job for share, jobs in queues for job in islice(jobs, share * size)]
+            done: dict[Job, Iterable[Lead]] = {}
+            turn = 0
+            for job, leads in pool.results(round_, self._began + self._seconds):
+                done[job] = leads
+                while turn < len(round_) and round_[turn] in done:
+                    yield from done.pop(round_[turn])
+                    turn += 1
+            size = min(2 * size, MAX_ROUND)
+
+    def _off_the_clock(self, job: Job) -> Iterable[Lead]:
+        """A method's first jobs compile its kernels, which a short `--time` would never let finish."""
+        began = time.monotonic()
+        leads = job()
+        self._began += time.monotonic() - began
+        return leads
+
+    def _consider(self, state: State) -> None:
+        dealt = state.sizes == self._rules.dealing.sizes
+        if not dealt and (self.found or cards_off(state, self._rules) >= self._nearest_off):
+            return
+        affordable = int(max(self._seconds - self.elapsed, 1) * REFEREE_PACE)
+        ruling = judge(state, self._rules, Limits(max_turns=min(affordable, DEFAULT_MAX_TURNS)))
+        if ruling.verdict is Verdict.UNDECIDED:
+            return
+        if ruling.verdict is Verdict.ENDS or state.leader or not has_whole_deck(state, self._rules):
+            raise AssertionError(f"a method put forward {state}, which is no endless deal of this deck")
+        if not dealt:
+            self._nearest_off = cards_off(state, self._rules)
+            self.nearest = Case(state, replace(self._rules, hands=state.sizes)).result(ruling)
+        elif self._is_new(ruling):
+            self.found.append(Case(state, self._rules).result(ruling))
+            self.nearest = None
+
+    def _is_new(self, ruling: Ruling) -> bool:
+        """Whether no earlier find has this cycle, even with the seats turned round. Notes it if so."""
+        assert ruling.cycle and ruling.last
+        period = ruling.cycle.period.turns
+        known = self._known.setdefault(period, set())
+        lap = islice(turns_from(game_for(self._rules), ruling.last), period if known else 0)
+        if any(after in known for _, after in lap):
+            return False
+        hands, leader = ruling.last
+        seats = len(hands)
+        for turned in range(seats):
+            led = 0 if isinstance(self._rules, WarRules) else (leader - turned) % seats
+            known.add(State(hands[turned:] + hands[:turned], led))
+        return True

@@ -1,0 +1,167 @@
+"""A search runs in rounds, and a round's jobs follow from the merged rounds before it.
+
+So a budget only chooses where one fixed sequence stops, on any machine and over any number of launches.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from typing import Any
+
+from bataille.cards.chance import Chance, Stream, derive
+from bataille.explore.replay import replayed
+from bataille.explore.search.finds import MAX_CYCLES, MAX_LEADERS, Finds, leader
+from bataille.explore.search.jobs import Aim, ClimbJob, Found, SampleJob
+from bataille.explore.search.plan import Plan
+from bataille.explore.source import Source
+from bataille.explore.totals import Totals
+from bataille.formats.results import Result
+from bataille.games.setup import can_play_backwards
+from bataille.kernels.backward.walk import bytes_per_state
+from bataille.kernels.play.batch import deals_per_batch
+from bataille.notation.spelling import write_deal
+from bataille.runs.launch import Launch
+from bataille.runs.spans import Spans
+
+WALK_MEMORY = 1400 * 10**6
+"""What the default population takes, in bytes, over all the climbs of a round."""
+ONE_PROMISING_IN = 20_000
+
+Climb = tuple[int, str, int, int]
+"""A climb still to do: its number in the round, its deal, the length to exceed, and its population."""
+
+
+@dataclass(frozen=True)
+class Searched:
+    """The standing of a search, and what is fixed for its current round."""
+
+    kept: Finds
+    round: int = 0
+    round_start: int = 0
+    """The number of the round's first deal."""
+    floor: int = 0
+    promising: int | None = None
+    climbs: tuple[Climb, ...] = ()
+    exhausted: bool = False
+    done: Spans = field(default_factory=Spans)
+    totals: Totals = field(default_factory=Totals)
+
+    @property
+    def deals(self) -> int:
+        return self.done.total
+
+    @property
+    def best(self) -> Result | None:
+        return replayed(self.kept.leaders[0].result) if self.kept.leaders else None
+
+    @property
+    def finds(self) -> dict[str, Result]:
+        return self.kept.named
+
+    @property
+    def aim(self) -> Aim:
+        known = frozenset(cycle.key for cycle in self.kept.cycles if cycle.number < self.round_start)
+        return Aim(self.kept.by, self.floor, self.promising, known if len(known) < MAX_CYCLES else None)
+
+    def merged(self, job: SampleJob | ClimbJob, found: Found) -> "Searched":
+        kept = self.kept.plus(found.leaders, found.cycles) if found.leaders or found.cycles else self.kept
+        if isinstance(job, SampleJob):
+            return replace(
+                self, kept=kept, done=self.done.plus(job.start, job.stop), totals=self.totals + found.totals
+            )
+        climbs = tuple(climb for climb in self.climbs if climb[0] != job.number)
+        return replace(self, kept=kept, climbs=climbs, exhausted=self.exhausted or found.exhausted)
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {
+            "kept": self.kept.to_json(),
+            "done": self.done.spans,
+            "totals": vars(self.totals),
+        }
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any], finds: dict[str, Result]) -> "Searched":
+        parts: dict[str, Any] = {
+            "kept": Finds.from_json(stored["kept"], finds),
+            "climbs": tuple(map(tuple, stored["climbs"])),
+            "done": Spans.from_json(stored["done"]),
+            "totals": Totals.from_json(stored["totals"]),
+        }
+        return cls(**stored | parts)
+
+
+@dataclass(frozen=True)
+class Rounds:
+    """How much each round samples and climbs. Both grow, so that the wait at a round's end stays small."""
+
+    plan: Plan
+    source: Source
+
+    def deals_in(self, round_: int) -> int:
+        if self.plan.start:
+            return 0
+        return min(256 * 4 ** min(round_, 40), 16 * (round_ + 1) ** 2 * deals_per_batch(self.plan.rules))
+
+    def first(self) -> Searched:
+        standing = Searched(Finds(self.plan.by))
+        if start := self.plan.start:
+            if start.deal.sizes == self.plan.rules.dealing.sizes:
+                ruling = start.ruling()
+                standing = Searched(
+                    standing.kept.plus([leader(start.result(ruling), ruling.last or start.deal)])
+                )
+            return replace(standing, climbs=tuple(self._climbs(standing)))
+        return standing
+
+    def after(self, finished: Searched) -> Searched:
+        standing = replace(
+            finished, round=finished.round + 1, round_start=finished.deals, floor=finished.kept.floor
+        )
+        if not can_play_backwards(self.plan.rules):
+            return standing
+        return replace(standing, climbs=tuple(self._climbs(standing)), promising=self._promising(standing))
+
+    def jobs(self, run: Launch[Searched], end: int) -> Iterator[SampleJob | ClimbJob]:
+        """The climbs go first, so that the short jobs fill in behind them."""
+        standing, aim, batch = run.standing, run.standing.aim, deals_per_batch(self.plan.rules)
+        for number, deal, length, population in standing.climbs:
+            yield ClimbJob(self.source, self.plan.by, deal, length, population, standing.round, number)
+        size = batch * run.pool.batches_a_job((end - standing.round_start) // batch)
+        yield from (SampleJob(self.source, aim, *span) for span in standing.done.missing(end, size))
+
+    def warm_up(self) -> None:
+        """Compile or load the kernels before the clock starts."""
+        rules, by, unbeatable = self.plan.rules, self.plan.by, 2**62
+        SampleJob(self.source, Aim(by, floor=unbeatable), 0, min(64, deals_per_batch(rules)))()
+        if can_play_backwards(rules):
+            ClimbJob(self.source, by, write_deal(rules.dealing.shuffled(0), rules), unbeatable, 1, 0, 0)()
+
+    def _climbs(self, standing: Searched) -> Iterator[Climb]:
+        plan, kept, round_ = self.plan, standing.kept, standing.round
+        games = [(game.result.deal, kept.length(game.result)) for game in kept.leaders]
+        if plan.start:
+            given = write_deal(plan.start.deal, plan.rules), games[0][1] if games else 0
+            narrow, wide = 1000 * (round_ + 1) ** 2, 2 ** (round_ + 1)
+            # Narrow walks gain most at first. Wide ones start afresh, for the branches that those missed.
+            games = games if games and narrow > wide else [given]
+            wanted, population = 8, max(narrow, wide)
+        else:
+            # This gives the climbs about a quarter of the round.
+            wanted = round_ + 1
+            population = 500 + 60 * self.deals_in(round_) // deals_per_batch(plan.rules) // wanted
+        room = plan.population or WALK_MEMORY // bytes_per_state(plan.rules.dealing)
+        population = min(population, room // 2)
+        chance = Chance(derive(self.source.seed or 0, Stream.SEARCH, round_))
+        for number in range(min(wanted, room // population) if games else 0):
+            # The better a game, the more often it is picked.
+            place = min(chance.below(len(games)) for _ in range(3))
+            yield number, *games[place if number else 0], population
+
+    def _promising(self, standing: Searched) -> int | None:
+        """The length of the longest few games so far."""
+        lengths = sorted(standing.totals.lengths, reverse=True)
+        as_long = accumulate(standing.totals.lengths[turns] for turns in lengths)
+        few = max(standing.deals // ONE_PROMISING_IN, MAX_LEADERS)
+        return min(
+            (turns for turns, games in zip(lengths, as_long, strict=True) if games <= few), default=None
+        )

@@ -1,0 +1,1 @@
+"""Cycles built from patterns and from pieces."""

@@ -1,0 +1,106 @@
+"""Playing many deals: the fastest kernel that fits the rules, then the general one for what it leaves."""
+
+from typing import TypeGuard
+
+import numpy as np
+
+from bataille.cards.deck import Dealing
+from bataille.cards.state import State
+from bataille.games.rules import Rules, WarRules
+from bataille.kernels.compiling import Array
+from bataille.kernels.deals import ENDLESS, LANES, UNPLAYED, Deals, Outcomes
+from bataille.kernels.play import beggar_lanes, war_rows
+from bataille.kernels.play.follow import count_all, cycle_key, follow_all, play_to
+from bataille.kernels.table import RING, new_tables, settings_for
+from bataille.referee.ruling import Limits
+
+MAX_BATCH = 2**15
+_NO_SEEDS = np.empty(0, np.int64)
+_NEVER = 2**62
+
+
+def deals_per_batch(rules: Rules, dealing: Dealing | None = None) -> int:
+    """Some milliseconds of play. It depends on the rules alone, never on the machine."""
+    dealing = dealing or rules.dealing
+    if _runs_in_lanes(rules, dealing):
+        return MAX_BATCH
+    # A game's length grows with the square of the cards.
+    wanted = (2**24 if _runs_by_rows(rules, dealing) else 2**22 // rules.seats) // sum(dealing.sizes) ** 2
+    return min(max(wanted // LANES, 1) * LANES, MAX_BATCH)
+
+
+def play_batch(rules: Rules, deals: Deals, max_turns: int, *, lead_ins: bool = True) -> Outcomes:
+    """The referee's verdict on each deal. Without `lead_ins`, an endless one may have only its `period`."""
+    outcomes = Outcomes.unplayed(deals.count)
+    if _runs_in_lanes(rules, deals.dealing):
+        beggar_lanes.play(deals, max_turns, outcomes)
+    elif _runs_by_rows(rules, deals.dealing):
+        war_rows.play(rules, deals, max_turns, outcomes)
+        if lead_ins:
+            outcomes.outcome[outcomes.outcome == ENDLESS] = UNPLAYED
+    follow_all(
+        settings_for(rules, deals.sizes),
+        deals.blocks,
+        _seeds(rules, deals),
+        max_turns,
+        outcomes,
+        new_tables(2),
+    )
+    return outcomes
+
+
+def count_batch(rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits) -> tuple[Array, Array]:
+    """Each deal's count: its turn, which is 0 where there is no count, and a row of hand sizes."""
+    limit = np.array([limits.turns or _NEVER, limits.cards or _NEVER])
+    played = np.stack([outcomes.turns, outcomes.cards], axis=1)
+    endless = outcomes.outcome == ENDLESS
+    # As in the referee, whole laps of a cycle are skipped.
+    period = np.where(endless[:, None], np.stack([outcomes.period, outcomes.period_cards], axis=1), 1)
+    laps = endless * np.maximum(((limit - 1 - (played - period)) // period).min(axis=1), 0)
+    wanted = (endless & limits.agreed) | (limit <= played).any(axis=1)
+    turns, hands = np.zeros(deals.count, np.int64), np.zeros((deals.count, len(deals.sizes)), np.int64)
+    left = (limit - laps[:, None] * period) * wanted[:, None]
+    count_all(
+        settings_for(rules, deals.sizes),
+        deals.blocks,
+        _seeds(rules, deals),
+        left,
+        turns,
+        hands,
+        new_tables(1),
+    )
+    return (turns + laps * period[:, 0]) * wanted, hands
+
+
+def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:
+    """The state of one game that lasts at least that long."""
+    tables = new_tables(1)
+    play_to(settings_for(rules, deals.sizes), deals.blocks, _seeds(rules, deals), index, turns, tables)
+    heads, tails, hands = (tables[field][0] for field in ("head", "tail", "hands"))
+    places = (np.arange(heads[seat], tails[seat]) % RING for seat in range(len(deals.sizes)))
+    return State(
+        tuple(tuple(hands[seat, at].tolist()) for seat, at in enumerate(places)), int(tables["leader"][0])
+    )
+
+
+def cycle_of(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> int:
+    """A number that all endless deals with the same cycle share, and others almost never do."""
+    settings, tables = settings_for(rules, deals.sizes), new_tables(1)
+    play_to(settings, deals.blocks, _seeds(rules, deals), index, outcomes.turns[index], tables)
+    return cycle_key(settings, outcomes.period[index], tables)
+
+
+def _runs_in_lanes(rules: Rules, dealing: Dealing) -> bool:
+    return rules.plain_alike and len(dealing.sizes) == 2 and beggar_lanes.can_play(dealing.cards)
+
+
+def _runs_by_rows(rules: Rules, dealing: Dealing) -> TypeGuard[WarRules]:
+    duel = isinstance(rules, WarRules) and len(dealing.sizes) == 2 and not rules.random
+    return duel and war_rows.can_play(dealing.cards)
+
+
+def _seeds(rules: Rules, deals: Deals) -> Array:
+    if deals.seeds is None:
+        assert not rules.random, "random rules need a seed for each game"
+        return _NO_SEEDS
+    return deals.seeds

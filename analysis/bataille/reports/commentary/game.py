@@ -1,0 +1,146 @@
+"""A game told from the deal to the end, a line at a time and in constant memory."""
+
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from bataille.deals.case import Case
+from bataille.formats.results import Result
+from bataille.games.corse import CorseContest
+from bataille.games.rules import WarRules
+from bataille.reports.commentary.replay import replay, turns_told
+from bataille.reports.commentary.tally import Noted, Tally, noted_turns
+from bataille.reports.commentary.turn import Teller
+from bataille.reports.text.result import advice, conditions, outcome, rule_lines, was_dealt
+from bataille.words.language import Language, paragraph, score
+
+OPENING = 5
+"""The first turns are always told."""
+SHORT_STRETCH = 4
+"""So few quiet turns in a row are told, and more are summed up."""
+BIG_PILE = 12
+LONG_GAME = 2_000
+"""A longer game is told closely only for `CLOSELY` turns at each end, and in `CHAPTERS` sums between."""
+CLOSELY = 100
+CHAPTERS = 20
+
+
+class Commentary:
+    """Read it once."""
+
+    def __init__(self, case: Case, result: Result, words: Language, names: Sequence[str]) -> None:
+        self._case = case
+        self._result = result
+        self._words = words
+        self._players = words.players(case.rules.seats, names)
+        self._teller = Teller(case, words, self._players)
+        self._say = self._teller.say
+        self._last = turns_told(result)
+        self._cycle_starts = result.cycle.lead_in.turns if result.cycle else None
+        self._total = Tally()
+        self._were_out: set[int] = set()
+
+    def lines(self, every_turn: bool) -> Iterator[str]:
+        yield from self._deal()
+        yield ""
+        turns = noted_turns(self._case.deal, replay(self._case, self._last))
+        for chapter, stretch in groupby(turns, lambda noted: self._file(noted, every_turn)):
+            if chapter is None:
+                for noted in stretch:
+                    yield from self._turn(noted)
+            else:
+                yield from self._quiet(stretch)
+        yield ""
+        yield from outcome(self._result, self._words, self._players)
+        if ways_out := list(advice(self._result, self._words)):
+            yield from paragraph(ways_out)
+        if self._total.turns:
+            yield from paragraph(self._summary())
+
+    def _deal(self) -> Iterator[str]:
+        yield self._say("dealt" if was_dealt(self._result) else "deal", seed=str(self._result.seed))
+        for seat, hand in enumerate(self._case.deal.hands):
+            yield "  " + self._say("hand", seat, cards=self._teller.spelled(hand) or ".")
+        yield from conditions(self._result, self._words)
+        yield from rule_lines(self._case.rules, self._words.code)
+
+    def _file(self, noted: Noted, every_turn: bool) -> int | None:
+        """Count a turn in. Returns None if it is to be told, or else the chapter that it is quiet in."""
+        self._total.add(noted)
+        number = noted.step.number
+        first_out = not self._were_out.issuperset(noted.emptied)
+        self._were_out.update(noted.emptied)
+        milestone = first_out or noted.come_round or number in (self._cycle_starts, self._last)
+        if every_turn or number <= OPENING or milestone:
+            return None
+        if self._last > LONG_GAME and CLOSELY < number <= self._last - CLOSELY:
+            return 1 + (number - CLOSELY - 1) * CHAPTERS // (self._last - 2 * CLOSELY)
+        return None if _eventful(noted) else 0
+
+    def _turn(self, noted: Noted) -> Iterator[str]:
+        return paragraph([*self._teller.turn(noted.step), *self._remarks(noted)])
+
+    def _remarks(self, noted: Noted) -> Iterator[str]:
+        step, cycle = noted.step, self._result.cycle
+        for seat, card, turn in noted.come_round:
+            yield self._say("comes_round", seat, card=self._teller.cards([card]), turn=turn)
+        if noted.comeback:
+            yield self._say("comeback", step.contest.taker)
+        for seat in noted.emptied:
+            may_return = not isinstance(self._case.rules, WarRules) and not self._case.rules.plain_alike
+            yield self._say("may_slap" if may_return and step.after and not step.after.over else "out", seat)
+        if noted.new_leader is not None:
+            yield self._say("new_leader", noted.new_leader)
+        if step.number == self._cycle_starts:
+            yield self._say("cycle_starts")
+        if cycle and step.number == self._result.turns:
+            yield self._say("repeats" if cycle.lead_in.turns else "deal_repeats", turn=cycle.lead_in.turns)
+
+    def _quiet(self, stretch: Iterable[Noted]) -> Iterator[str]:
+        tally = Tally()
+        latest: deque[Noted] = deque(maxlen=SHORT_STRETCH)
+        for noted in stretch:
+            tally.add(noted)
+            latest.append(noted)
+        if tally.turns <= SHORT_STRETCH:
+            for noted in latest:
+                yield from self._turn(noted)
+            return
+        last = latest[-1].step
+        first, taken = last.number - tally.turns + 1, self._by_seat(tally.taken)
+        told = [self._say("stretch", first=first, last=last.number, taken=taken), *self._events(tally)]
+        yield from paragraph([*told, self._say("stretch_ends", score=score(last.sizes))])
+
+    def _summary(self) -> Iterator[str]:
+        total = self._total
+        yield self._say("summary", turns=total.turns, cards=total.cards, taken=self._by_seat(total.taken))
+        yield from self._events(total)
+        if total.biggest[0]:
+            yield self._say("biggest", cards=total.biggest[0], turn=total.biggest[1])
+
+    def _events(self, tally: Tally) -> Iterator[str]:
+        if tally.wars:
+            key = "wars_and_doubles" if tally.double_wars else "wars"
+            yield self._say(key, wars=tally.wars, doubles=tally.double_wars)
+        if tally.slaps.total():
+            yield self._say("slaps", slaps=self._by_seat(tally.slaps))
+        if tally.missed:
+            yield self._say("patterns_missed", count=tally.missed)
+        if tally.wrong_slaps:
+            yield self._say("wrong_slaps", count=tally.wrong_slaps, cards=tally.burned)
+        if tally.comebacks:
+            yield self._say("comebacks", count=tally.comebacks)
+        if tally.overtakings:
+            yield self._say("overtakings", count=tally.overtakings)
+
+    def _by_seat(self, counts: Counter[int]) -> str:
+        return self._teller.for_each({seat: counts[seat] for seat in range(len(self._players))})
+
+
+def _eventful(noted: Noted) -> bool:
+    contest = noted.step.contest
+    if contest.wars or noted.emptied or noted.new_leader is not None:
+        return True
+    return isinstance(contest, CorseContest) and (
+        contest.cards >= BIG_PILE or any(lay.patterns or lay.burns for lay in contest.lays)
+    )

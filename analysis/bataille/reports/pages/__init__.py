@@ -1,0 +1,1 @@
+"""Pages about deals, in Markdown and HTML."""

@@ -1,0 +1,206 @@
+"""A state graph, drawn without Graphviz: the cycle as a ring, with the lead-in and the trees around it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import ceil, cos, pi, sin, sqrt, tau
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from bataille.graphs.components import Component, components, path_from
+from bataille.graphs.survey import NOBODY, StateGraph
+from bataille.reports.pictures.figures import SEAT_COLOURS
+from bataille.reports.pictures.graph_layout import RING, Place, lay_out
+from bataille.words.language import Language, language
+
+SIZE = 7, 7.5
+"""Inches: what the marks and labels are scaled for."""
+_CYCLE, _GAME, _EQUAL = SEAT_COLOURS[:3]
+_TREES, _INK = "#909090", "#222222"
+_MOST_PANELS = 12
+_MOST_DOTS = 3_000
+_MOST_VECTOR_EDGES = 5_000
+_MOST_SPELLED_STATES, _LONGEST_SPELLING = 16, 32
+
+
+def draw_graph(figure: Figure, graph: StateGraph, lang: str = "en") -> None:
+    """Fill an empty figure, best of `SIZE`. The same graph always gives the same drawing."""
+    words, parts = language(lang), list(components(graph))
+    notes = [words.say("graph.states", n=len(graph)), *[words.say("graph.cut")] * graph.graph["cut"]]
+    if graph.graph["deals"] == 1:
+        panel = _Panel(figure.add_subplot(), graph, parts[0], path_from(graph, "0"), words)
+        panel.draw()
+        notes += [words.say("graph.turns")] * panel.label_game()
+    else:
+        notes.append(_draw_gallery(figure, graph, parts, words))
+    figure.suptitle(" · ".join(notes), fontsize=9, color=_INK, wrap=True)
+    keys = {line.get_label(): line for axes in figure.axes for line in axes.get_legend_handles_labels()[0]}
+    legend = figure.legend(handles=keys.values(), loc="outside lower center", ncols=len(keys), fontsize=9)
+    for key in legend.get_lines():
+        key.set(markersize=6, linewidth=2)
+
+
+def _draw_gallery(figure: Figure, graph: StateGraph, parts: list[Component], words: Language) -> str:
+    """The largest cycles, then the largest that end, and a note on how many that is.
+
+    One stands for all those that are alike in fate, size and depth.
+    """
+    kinds = [(part.period, len(part.nodes), len(part.layers), _fate(graph, part, words)) for part in parts]
+    alike, examples = Counter(kinds), dict(zip(reversed(kinds), reversed(parts), strict=True))
+    by_size = sorted(alike, key=lambda kind: -kind[1])
+    cycles, ends = ([kind for kind in by_size if bool(kind[0]) is cyclic] for cyclic in (True, False))
+    shown = (cycles[: max(_MOST_PANELS - len(ends), _MOST_PANELS * 2 // 3)] + ends)[:_MOST_PANELS]
+    columns = ceil(sqrt(len(shown)))
+    for number, kind in enumerate(shown, start=1):
+        _, states, _, fate = kind
+        axes = figure.add_subplot(ceil(len(shown) / columns), columns, number)
+        _Panel(axes, graph, examples[kind], [], words, scale=1 / sqrt(columns)).draw()
+        size = words.say("graph.alike" if alike[kind] > 1 else "graph.states", n=states, alike=alike[kind])
+        axes.set_title(f"{fate}\n{size}", fontsize=9)
+    return words.say("graph.shown", n=len(shown), parts=len(parts))
+
+
+def _fate(graph: StateGraph, part: Component, words: Language) -> str:
+    if part.period:
+        return words.say("graph.period", n=part.period)
+    winner = graph.nodes[part.layers[0][0]].get("winner")
+    return words.say({None: "graph.undecided", NOBODY: "graph.draw"}.get(winner, "graph.wins"), n=winner)
+
+
+class _Panel:
+    """One component on its axes. `game` is empty in the graph of a whole deck."""
+
+    def __init__(
+        self,
+        axes: Axes,
+        graph: StateGraph,
+        part: Component,
+        game: list[str],
+        words: Language,
+        scale: float = 1,
+    ) -> None:
+        self._axes, self._graph, self._part, self._game, self._words = axes, graph, part, game, words
+        self._places = lay_out(graph, part, game)
+        self._scale = scale
+        self._dot = scale * min(max(60 / sqrt(len(self._places)), 1.5), 7)
+
+    def draw(self) -> None:
+        graph, core = self._graph, self._part.layers[0]
+        cycle = core if self._part.period else []
+        played = self._game[: len(self._game) - len(cycle)]
+        spine = {*cycle, *played}
+        trees = [node for node in self._places if node not in spine]
+        self._trace(trees, "trees", _TREES, width=min(self._dot / 5, 1))
+        self._trace(played, "lead_in" if cycle else "game", _GAME, width=1.6 * self._scale)
+        self._trace(cycle, "cycle", _CYCLE, width=2.2 * self._scale)
+        if trees or not self._game:
+            self._mark_deals()
+        self._mark(self._game[:1], "deal", marker="*", color=_INK, markersize=12)
+        if "winner" in graph.nodes[core[0]]:
+            self._mark(core, "end", marker="s", color=_INK, markersize=7 * self._scale)
+        self._axes.margins(0.08)
+        self._axes.set_aspect("equal", adjustable="datalim")
+        self._axes.set_axis_off()
+
+    def _mark_deals(self) -> None:
+        """The deals of a whole deck, or the states of a basin that have equal hands."""
+        if self._game:
+            word, nodes = "equal", [node for node in self._places if self._graph.nodes[node]["equal"]]
+        else:
+            word, nodes = "deals", [node for node in self._places if int(node) < self._graph.graph["deals"]]
+        size = max(self._scale * min(40 / sqrt(len(nodes) + 1), 6), self._dot + 0.5)
+        self._mark(nodes, word, marker="o", color=_EQUAL, markersize=size, markeredgewidth=0)
+
+    def label_game(self) -> bool:
+        """Say how the game goes. A few short states are spelled out; returns whether turns are numbered."""
+        fate = _fate(self._graph, self._part, self._words)
+        if self._part.period:
+            self._axes.text(0, 0, fate, ha="center", va="center", fontsize=13, color=_CYCLE)
+        else:
+            self._axes.set_title(fate, fontsize=13, color=_GAME)
+        few = len(self._game) == len(self._places) <= _MOST_SPELLED_STATES
+        spelled = few and len(self._graph.nodes["0"]["state"]) <= _LONGEST_SPELLING
+        if spelled:
+            labels = {node: self._words.cards(self._graph.nodes[node]["state"]) for node in self._places}
+            self._axes.margins(0.2)
+        else:
+            ticks = MaxNLocator(12, steps=[1, 2, 5, 10], integer=True).tick_values(0, len(self._game))
+            arrival, apart = len(self._game) - (self._part.period or 1), (ticks[1] - ticks[0]) // 3
+            # The turn that enters the cycle or ends the game has a label, and no other crowds it.
+            turns = [int(tick) for tick in ticks if 0 < tick < len(self._game) - apart]
+            turns = [0, arrival, *(turn for turn in turns if abs(turn - arrival) > apart)]
+            labels = {self._game[turn]: self._words.number(turn) for turn in turns}
+            self._mark(list(labels), None, marker="o", color=_INK, markersize=3)
+        on_ring = not spelled and (self._part.period > 0 or len(self._game) < len(self._places))
+        for node, label in labels.items():
+            self._label(node, label, inside=on_ring and self._places[node].radius == RING)
+        return not spelled
+
+    def _label(self, node: str, text: str, inside: bool) -> None:
+        across, up = _point(Place(-1 if inside else 1, self._places[node].angle))
+        self._axes.annotate(
+            text,
+            _point(self._places[node]),
+            (7 * across, 7 * up),
+            textcoords="offset points",
+            ha=("right", "center", "left")[round(across) + 1],
+            va=("top", "center", "bottom")[round(up) + 1],
+            fontsize=8,
+            bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5},
+        )
+
+    def _trace(self, nodes: list[str], word: str, colour: str, width: float) -> None:
+        """The turns played from these nodes: one line with gaps, which keeps a large picture light."""
+        curves = [self._curve(*edge) for edge in self._graph.out_edges(nodes)]
+        if not curves:
+            return
+        gap = (np.nan, np.nan)
+        points: list[tuple[float, float]] = []
+        for curve in curves:
+            points += curve[1:] if points and points[-1] == curve[0] else [gap, *curve]
+        heavy = word == "trees" and len(curves) > _MOST_VECTOR_EDGES
+        label = self._words.say(f"graph.{word}")
+        self._axes.plot(*np.transpose(points), color=colour, linewidth=width, label=label, rasterized=heavy)
+        # Dots that would touch only thicken the line.
+        if len(self._places) <= _MOST_DOTS and (word == "trees" or len(nodes) <= 300 * self._scale):
+            self._mark(nodes, None, marker="o", color=colour, markersize=self._dot + width, markeredgewidth=0)
+        if word != "trees":
+            stride = ceil(len(curves) / (3 if word == "lead_in" else 8))
+            for curve in curves[stride // 2 :: stride]:
+                self._arrow(curve, colour)
+
+    def _curve(self, before: str, after: str) -> list[tuple[float, float]]:
+        """An edge bends round the centre, so that it never cuts across the ring."""
+        start, stop = self._places[before], self._places[after]
+        swing = stop.angle - start.angle if stop.radius else 0
+        if start.radius == stop.radius and swing <= 0:
+            swing += tau
+        steps = 2 * ceil(abs(swing) / (pi / 30)) or 1
+        between = (
+            Place(
+                start.radius + (stop.radius - start.radius) * step / steps, start.angle + swing * step / steps
+            )
+            for step in range(steps)
+        )
+        return [*map(_point, between), _point(stop)]
+
+    def _arrow(self, curve: list[tuple[float, float]], colour: str) -> None:
+        middle = len(curve) // 2
+        tail, tip = (complex(*point) for point in curve[middle - 1 : middle + 1])
+        heading = (tip - tail) / abs(tip - tail)
+        head = [(corner.real, corner.imag) for corner in heading * np.array([1, -1 + 0.7j, -1 - 0.7j, 1])]
+        at = tip if len(curve) % 2 else (tail + tip) / 2
+        self._axes.plot(at.real, at.imag, marker=head, color=colour, markersize=9 * self._scale)
+
+    def _mark(self, nodes: Sequence[str], word: str | None, **style: Any) -> None:
+        if nodes:
+            points = np.transpose([_point(self._places[node]) for node in nodes])
+            label = word and self._words.say(f"graph.{word}")
+            self._axes.plot(*points, linestyle="", label=label, rasterized=len(nodes) > _MOST_DOTS, **style)
+
+
+def _point(place: Place) -> tuple[float, float]:
+    return place.radius * sin(place.angle), place.radius * cos(place.angle)

@@ -1,0 +1,1 @@
+"""Answers for the terminal: a module for each command."""

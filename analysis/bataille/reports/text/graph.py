@@ -1,0 +1,46 @@
+"""The summary of a state graph, for a person."""
+
+from collections.abc import Iterator
+
+from bataille.graphs.summary import GraphSummary
+from bataille.reports.text.result import rule_lines
+from bataille.words.language import Language, language
+
+_MOST_CYCLES = 10
+
+
+def graph_answer(summary: GraphSummary, lang: str = "en") -> str:
+    return "\n".join([*_lines(summary, language(lang)), *rule_lines(summary.rules, lang)])
+
+
+def _lines(summary: GraphSummary, words: Language) -> Iterator[str]:
+    yield words.say("graph.size", states=summary.states, edges=summary.edges, equal=summary.equal)
+    yield from _one_game(summary, words) if summary.deals == 1 else _whole_deck(summary, words)
+    # In a lone game, the longest path is only the game again.
+    if summary.longest_path < summary.states - 1:
+        yield words.say("graph.longest", n=summary.longest_path, state=words.cards(summary.longest_from))
+    if summary.cut:
+        yield words.say("graph.was_cut")
+    if summary.seed is not None:
+        yield words.say("graph.chance" if summary.rules.random else "graph.seed", seed=str(summary.seed))
+
+
+def _one_game(summary: GraphSummary, words: Language) -> Iterator[str]:
+    if summary.cycles:
+        yield words.say("graph.is_endless", n=summary.cycles[0].period)
+    elif any(summary.wins):
+        yield words.say("graph.is_won", n=summary.wins.index(1) + 1)
+    else:
+        yield words.say("graph.is_drawn" if summary.draws else "graph.is_undecided")
+
+
+def _whole_deck(summary: GraphSummary, words: Language) -> Iterator[str]:
+    wins = [words.say("graph.won_by", n=won, seat=seat) for seat, won in enumerate(summary.wins, start=1)]
+    yield words.say(
+        "graph.fates", n=summary.deals, wins=", ".join(wins), draws=summary.draws, endless=summary.endless
+    )
+    yield words.say("graph.parts", n=summary.components, cycles=len(summary.cycles))
+    for cycle in summary.cycles[:_MOST_CYCLES]:
+        yield words.say("graph.basin", **vars(cycle) | {"state": words.cards(cycle.state)})
+    if len(summary.cycles) > _MOST_CYCLES:
+        yield words.say("graph.more", n=len(summary.cycles) - _MOST_CYCLES)

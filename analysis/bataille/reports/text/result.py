@@ -1,0 +1,113 @@
+"""A result, told to a person. Nothing heavy is imported here: `check` must start at once."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from bataille.deals.case import case_of
+from bataille.deals.slips import has_whole_deck
+from bataille.formats.results import Result
+from bataille.games.rules import Rules, WarRules
+from bataille.notation.spelling import is_numeric, write_card, write_deal
+from bataille.referee.ruling import Verdict
+from bataille.reports.text.rules import rule_sentences
+from bataille.words.language import Language, Player, language, paragraph, score
+
+
+def answer(result: Result, lang: str = "en") -> str:
+    """A few lines: the count if a limit was agreed, the verdict, and the rules under which they hold."""
+    words = language(lang)
+    lines = list(outcome(result, words, words.players(result.rules.seats)))
+    if ways_out := list(advice(result, words)):
+        lines += paragraph(ways_out)
+    if was_dealt(result):
+        lines.append(words.say("answer.dealt", seed=str(result.seed), deal=words.cards(result.deal)))
+    return "\n".join([*lines, *conditions(result, words), *rule_lines(result.rules, lang)])
+
+
+def short_answer(result: Result, lang: str = "en") -> str:
+    """One line, cheap enough for every deal of a long file."""
+    words = language(lang)
+    if cycle := result.cycle:
+        line = words.say("answer.short_endless", lead_in=cycle.lead_in.turns, period=cycle.period.turns)
+    else:
+        kind = "undecided" if result.verdict is Verdict.UNDECIDED else "win" if result.winner else "draw"
+        line = words.say(f"answer.short_{kind}", seat=result.winner, turns=result.turns, cards=result.cards)
+    if count := result.count:
+        key = "answer.short_count_win" if count.winner else "answer.short_count_draw"
+        return words.say(key, seat=count.winner, score=score(count.hands), turn=count.turns, verdict=line)
+    return line
+
+
+def rules_in_words(rules: Rules, lang: str = "en") -> str:
+    """One paragraph, on one line."""
+    return " ".join(rule_sentences(rules, language(lang)))
+
+
+def rule_lines(rules: Rules, lang: str = "en") -> list[str]:
+    """The same paragraph under its label, in lines that fit a terminal."""
+    words = language(lang)
+    return list(paragraph([words.say("answer.rules"), *rule_sentences(rules, words)]))
+
+
+def outcome(result: Result, words: Language, players: Sequence[Player]) -> Iterator[str]:
+    """The count, then the verdict: a sentence each."""
+    if count := result.count:
+        key = "answer.count_win" if count.winner else "answer.count_draw"
+        who = count.winner and players[count.winner - 1]
+        yield words.say(key, turn=count.turns, who=who, score=score(count.hands))
+    yield from _verdict(result, words, players)
+    if result.limits.agreed and not count:
+        yield words.say(f"answer.no_count_{result.verdict}")
+
+
+def _verdict(result: Result, words: Language, players: Sequence[Player]) -> Iterator[str]:
+    played_on = "_played_on" if result.count else ""
+    if cycle := result.cycle:
+        yield words.say(f"answer.endless{played_on}")
+        key = "answer.repeats" if cycle.lead_in.turns else "answer.deal_repeats"
+        yield words.say(key, turn=cycle.lead_in.turns, turns=cycle.period.turns, cards=cycle.period.cards)
+    elif result.verdict is Verdict.UNDECIDED:
+        yield words.say(
+            "answer.undecided_by_chance" if result.rules.random else "answer.undecided", turns=result.turns
+        )
+    else:
+        kind, who = ("win", players[result.winner - 1]) if result.winner else ("draw", None)
+        yield words.say(f"answer.{kind}{played_on}", who=who, turns=result.turns, cards=result.cards)
+
+
+def advice(result: Result, words: Language) -> Iterator[str]:
+    """For an endless deal, what that rests on and how to get out."""
+    if result.verdict is not Verdict.ENDLESS:
+        return
+    if isinstance(result.rules, WarRules):
+        yield words.say("answer.pickup_decides")
+        yield words.say("answer.limit_or_shuffle")
+    else:
+        if not result.rules.plain_alike:
+            yield words.say("answer.slapper_decides")
+        if not result.count:
+            yield words.say("answer.limit")
+
+
+def conditions(result: Result, words: Language) -> Iterator[str]:
+    """What the answer depends on besides the rules: cards set aside, the clock and chance."""
+    deal, rules, limits = case_of(result).deal, result.rules, result.limits
+    if has_whole_deck(deal, rules) and (aside := Counter(rules.dealing.cards) - Counter(deal.cards)):
+        numeric = is_numeric(rules.dealing.cards)
+        cards = words.cards(" ".join(write_card(card, numeric) for card in aside.elements()))
+        yield words.say("answer.aside", count=aside.total(), cards=cards)
+    if limits.minutes is not None:
+        yield words.say(
+            "answer.clock",
+            minutes=words.decimal(limits.minutes),
+            pace=words.decimal(limits.pace),
+            cards=limits.cards,
+        )
+    if rules.random:
+        yield words.say("answer.chance", seed=str(result.seed))
+
+
+def was_dealt(result: Result) -> bool:
+    """Whether the seed dealt these cards. A typed deal has one too, if its rules are random."""
+    rules = result.rules
+    return result.seed is not None and write_deal(rules.dealing.shuffled(result.seed), rules) == result.deal

@@ -1,0 +1,17 @@
+"""Where a long run works, saves and reports."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from bataille.runs.progress import Progress
+
+
+@dataclass(frozen=True)
+class Venue:
+    """Where a run works, saves and reports. None of it changes the result."""
+
+    workers: int | None = None
+    scheduler: str | None = None
+    run_file: Path | None = None
+    progress: Callable[[Progress], None] | None = None

@@ -1,0 +1,40 @@
+"""What a long call reports while it works, and when it is stopped."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bataille.formats.catalogue import known_record
+from bataille.formats.results import Result
+
+
+@dataclass(frozen=True, kw_only=True)
+class Progress:
+    """How a long call is going."""
+
+    done: float | None
+    """The share of the work or of its budget that is spent, from 0 to 1. None if no total is known."""
+    deals: int = 0
+    """Played so far, earlier launches of a saved run included."""
+    best: Result | None = None
+    """The longest game so far, in a census or a search."""
+    note: str
+    """A few words for a person."""
+
+
+def run_progress(done: float, deals: int, rate: float, best: Result | None, by: str | None) -> Progress:
+    """`rate` is in deals a second, and `by` is what a search maximises: a census is after no record."""
+    notes = [f"{rate / 1e6:.3g} M deals/s"] if deals else []
+    if best:
+        measure = by or "turns"
+        notes.append(f"best {getattr(best, measure):,} {measure}")
+        if by and (record := known_record(best.rules, by)):
+            notes.append(f"record {getattr(record.result, by):,}")
+    return Progress(done=done, deals=deals, best=best, note=", ".join(notes))
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C in `census`, `search` or `endless`. `so_far` is that function's answer for the work done."""
+
+    def __init__(self, so_far: Any) -> None:
+        super().__init__()
+        self.so_far = so_far

@@ -1,0 +1,139 @@
+"""Exact odds on a fresh deal."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import combinations_with_replacement
+from math import comb, perm, prod
+
+from sympy import Expr, Rational, Symbol, factor, interpolate
+
+from bataille.cards.card import ACE, KING, QUEEN
+from bataille.cards.deck import count_orders, deck_of
+from bataille.cards.state import Hand
+from bataille.games.rules import CorseRules, Pattern, Rules, Short, WarRules
+from bataille.theory.odds.answer import ExactOdds, Probability
+from bataille.theory.odds.ties import Tie, Ties, tie_chances
+
+RANKS, COPIES = Symbol("r"), Symbol("c")
+MOST_FORMULA_CARDS = 6
+"""A formula about more cards than this runs over several lines."""
+MOST_FACE_UP = 52
+"""Wars are followed as deep as this many cards could go. Deeper ones take too long to count."""
+MOST_PASS_TERMS = 1_000
+_PATTERN_CARDS = {Pattern.SANDWICH: 3, Pattern.BIG_MAC: 4, Pattern.RUN: 4}
+
+
+def exact_odds(rules: Rules) -> ExactOdds:
+    deck = rules.dealing.cards
+    if isinstance(rules, CorseRules):
+        return ExactOdds(patterns={str(pattern): _pattern_odds(pattern, deck) for pattern in rules.slaps})
+    assert isinstance(rules, WarRules)
+    rows, complete = _war_rows(rules)
+    by_depth = [list(_wars(rules.seats, depth)) for depth in range(len(rows) + 1)]
+    chances = tie_chances(deck, (ties for wars in by_depth for ties in wars))
+    wars = tuple(
+        _exact(sum(map(chances.__getitem__, wars)), deck, partial(_any_of, wars), rules.seats * depth)
+        for depth, wars in enumerate(by_depth)
+        if depth
+    )
+    moved = _cards_moved(rules.seats, chances, rows, complete)
+    mean = sum(cards * chance for cards, chance in moved.items()) if complete else None
+    return ExactOdds(wars, _quiet_pass(deck, rules.seats, min(rules.dealing.sizes)), moved, mean)
+
+
+def _war_rows(rules: WarRules) -> tuple[list[int], bool]:
+    """How many rows each war of the first turn lays, and whether no more can follow.
+
+    Equal hands run short together. Others are followed only for as long as nobody is short.
+    """
+    sizes = rules.dealing.sizes
+    equal, full = len(set(sizes)) == 1, rules.down + 1
+    rounds, left_over = divmod(min(sizes) - 1, full)
+    rows = [full] * rounds + [left_over]
+    if equal and left_over and rules.short is Short.LAST_CARD:
+        rows.append(0)  # The last cards are turned up, and may tie once more.
+    deepest = MOST_FACE_UP // rules.seats
+    return rows[:deepest], equal and len(rows) <= deepest
+
+
+def _wars(players: int, depth: int) -> Iterator[Ties]:
+    """Every way for a turn to tie `depth` times running. Only those who tied fight on."""
+    for tied in combinations_with_replacement(range(players, 1, -1), depth):
+        yield tuple(map(Tie, (players, *tied), tied))
+
+
+def _any_of(wars: list[Ties], deck: Hand) -> Rational:
+    return sum(tie_chances(deck, wars).values())
+
+
+def _cards_moved(
+    players: int, chances: dict[Ties, Rational], rows: list[int], complete: bool
+) -> dict[int, Rational]:
+    def laid(ties: Ties) -> int:
+        return players + sum(tie.tied * count for tie, count in zip(ties, rows, strict=False))
+
+    moved: dict[int, Rational] = defaultdict(int)
+    for ties, chance in chances.items():
+        moved[laid(ties)] += chance
+        if ties:
+            moved[laid(ties[:-1])] -= chance
+    # A war that was not followed to its end lays at least the cards counted for it.
+    unsure = [laid(ties) for ties, chance in chances.items() if len(ties) == len(rows) and chance]
+    known = min(unsure) if unsure and not complete else max(moved) + 1
+    return {cards: chance for cards, chance in sorted(moved.items()) if chance and cards < known}
+
+
+def _quiet_pass(deck: Hand, players: int, rows: int) -> Rational | None:
+    """The chance that no row of the first pass ties for the highest card, by inclusion and exclusion."""
+    kinds = [Tie(players, tied) for tied in range(2, min(players, max(Counter(deck).values())) + 1)]
+    if comb(rows + len(kinds), rows) > MOST_PASS_TERMS:
+        return None
+    terms = (ties for count in range(rows + 1) for ties in combinations_with_replacement(kinds, count))
+    return sum(
+        (-1) ** len(ties) * comb(rows, len(ties)) * count_orders(tie.tied for tie in ties) * chance
+        for ties, chance in tie_chances(deck, terms).items()
+    )
+
+
+def _pattern_odds(pattern: Pattern, deck: Hand) -> Probability:
+    chance_in = partial(_pattern_chance, pattern)
+    return _exact(chance_in(deck), deck, chance_in, _PATTERN_CARDS.get(pattern, 2))
+
+
+def _pattern_chance(pattern: Pattern, deck: Hand) -> Rational:
+    """The chance that a card makes the pattern, once the pile is deep enough for it."""
+    copies = Counter(deck)
+    if len(deck) < _PATTERN_CARDS.get(pattern, 2):
+        return Rational(0)
+    if pattern is Pattern.RUN:
+        rising = sum(prod(copies[rank + step] for step in range(4)) for rank in copies)
+        return Rational(2 * rising, perm(len(deck), 4))
+    if pattern is Pattern.MARRIAGE:
+        return Rational(2 * copies[QUEEN] * copies[KING], perm(len(deck), 2))
+    return _any_of([(Tie(2, 2),)], deck)
+
+
+def _exact(chance: Rational, deck: Hand, chance_in: Callable[[Hand], Rational], cards: int) -> Probability:
+    """An event that depends on that many cards, with its formula if the deck is a full grid."""
+    copies = Counter(deck)
+    is_grid = len({copies[rank] for rank in range(deck[0], deck[-1] + 1)}) == 1
+    return Probability(
+        chance, _formula(chance_in, cards) if chance and is_grid and cards <= MOST_FORMULA_CARDS else None
+    )
+
+
+def _formula(chance_in: Callable[[Hand], Rational], cards: int) -> Expr:
+    """The chance for r ranks of c copies.
+
+    The ways to draw that many cards are a polynomial of at most that degree in r and in c, so a few
+    small decks determine it.
+    """
+
+    def ways(ranks: int, copies: int) -> Rational:
+        deck = deck_of("", range(ACE + 1 - ranks, ACE + 1), copies).cards
+        return chance_in(deck) * perm(len(deck), cards)
+
+    points = range(3, cards + 4)
+    by_ranks = [(r, interpolate([(c, ways(r, c)) for c in points], COPIES)) for r in points]
+    return factor(interpolate(by_ranks, RANKS) / prod(RANKS * COPIES - drawn for drawn in range(cards)))

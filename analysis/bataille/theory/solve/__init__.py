@@ -1,0 +1,1 @@
+"""Small games of War, solved exactly."""

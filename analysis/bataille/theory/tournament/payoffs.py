@@ -1,0 +1,121 @@
+"""Strategy against strategy, over the same deals."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from statistics import NormalDist
+
+import numpy as np
+from sympy import Rational
+
+from bataille.games.rules import Rules
+from bataille.kernels.compiling import Array
+from bataille.kernels.dealer import sample
+from bataille.kernels.deals import UNDECIDED
+from bataille.kernels.play.batch import deals_per_batch, play_batch
+from bataille.referee.ruling import Limits
+from bataille.runs.progress import Progress
+from bataille.theory.batches import in_batches, outcomes_at
+from bataille.theory.estimates import Estimate, mean_of
+from bataille.theory.tournament.answer import Standings, Tournament
+from bataille.theory.tournament.matrix import solve_matrix
+from bataille.theory.tournament.strategies import pairing
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Seat 1's payoffs in every cell, summed over the deals.
+
+    Cells share their deals, so they are not independent. The sums of their products give the true
+    error of any sum or difference of cells.
+    """
+
+    deals: int
+    totals: Array
+    products: Array
+    undecided: int
+
+    def __add__(self, other: "Scores") -> "Scores":
+        return Scores(
+            *(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True))
+        )
+
+    def mean(self, weights: Array, divisor: int = 1, claims: int = 1) -> Estimate:
+        """Of a weighted sum of cells. That many such intervals all hold, 95 times in 100 (Bonferroni)."""
+        mean = mean_of(self.deals, int(weights @ self.totals), int(weights @ self.products @ weights))
+        assert mean is not None
+        quantile = NormalDist().inv_cdf
+        margin = (mean.high - mean.value) * quantile(0.025 / claims) / quantile(0.025)
+        return Estimate(
+            *(bound / divisor for bound in (mean.value, mean.value - margin, mean.value + margin))
+        )
+
+
+def play_tournament(
+    rules: Rules,
+    strategies: tuple[str, ...],
+    deals: int,
+    limits: Limits,
+    seed: int,
+    workers: int | None,
+    progress: Callable[[Progress], None] | None,
+) -> Tournament:
+    cells = [pairing(rules, first, second) for first in strategies for second in strategies]
+    size = max(map(deals_per_batch, cells))
+    batches = in_batches(partial(_play, cells, limits, seed), deals, size, workers, progress)
+    scores = sum(batches, next(batches))
+
+    # Each table gives, by [own strategy, the other's], the weights that pick its payoff out of the cells.
+    first = np.eye(len(cells), dtype=np.int64).reshape(len(strategies), len(strategies), -1)
+    second = -first.transpose(1, 0, 2)
+    solved = solve_matrix([[Rational(int(total), deals) for total in row] for row in first @ scores.totals])
+    # The value never falls when a payoff rises, so the tables of bounds bound it.
+    bounds = [[scores.mean(cell, claims=len(cells)) for cell in row] for row in first]
+    low = solve_matrix([[Rational(cell.low) for cell in row] for row in bounds]).value
+    high = solve_matrix([[Rational(cell.high) for cell in row] for row in bounds]).value
+
+    def named(mix: tuple[Rational, ...]) -> dict[str, float]:
+        return {name: float(share) for name, share in zip(strategies, mix, strict=True) if share}
+
+    return Tournament(
+        rules=rules,
+        strategies=strategies,
+        deals=deals,
+        seed=seed,
+        turns=limits.turns,
+        undecided=scores.undecided,
+        seats=(_standings(scores, strategies, first), _standings(scores, strategies, second)),
+        overall=_standings(scores, strategies, first + second, games=2),
+        value=Estimate(float(solved.value), float(low), float(high)),
+        equilibrium=(named(solved.rows), named(solved.columns)),
+    )
+
+
+def _play(cells: list[Rules], limits: Limits, seed: int, start: int, stop: int) -> Scores:
+    deals = sample(cells[0].dealing, seed, start, stop, random=True)
+    outcomes = np.empty((len(cells), deals.count), np.int8)
+    for cell, rules in enumerate(cells):
+        if limits.turns:
+            played = play_batch(rules, deals, min(limits.turns, limits.max_turns))
+            _, outcomes[cell] = outcomes_at(limits.turns, rules, deals, played)
+        else:
+            outcomes[cell] = play_batch(rules, deals, limits.max_turns, lead_ins=False).outcome
+    payoffs = (outcomes == 1).astype(np.int64) - (outcomes == 2)
+    return Scores(deals.count, payoffs.sum(axis=1), payoffs @ payoffs.T, int((outcomes == UNDECIDED).sum()))
+
+
+def _standings(scores: Scores, strategies: tuple[str, ...], table: Array, games: int = 1) -> Standings:
+    rows = dict(zip(strategies, table, strict=True))
+    pairs = len(rows) * (len(rows) - 1)
+
+    def betters_of(worse: Array) -> tuple[str, ...]:
+        return tuple(
+            name
+            for name, row in rows.items()
+            if all(scores.mean(gain, claims=pairs).low > 0 for gain in row - worse)
+        )
+
+    return Standings(
+        payoffs=tuple(tuple(scores.mean(cell, games) for cell in row) for row in table),
+        dominated={name: betters for name, row in rows.items() if (betters := betters_of(row))},
+    )

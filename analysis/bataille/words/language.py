@@ -1,0 +1,117 @@
+"""English and French. The sentences are in `words/`, a folder for each language and a file for each topic.
+
+In a sentence, `{n}` is a number, `{n:card}` adds a noun with a regular plural, and `{n:card is|cards are}`
+gives both forms. `{who:takes|take}` is a player and a verb, whose second form goes with "you".
+"""
+
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from bataille.errors import BatailleError
+
+WIDTH = 100
+WORDS = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    thousands: str
+    point: str
+    courts: str
+    """The letters of the jack, the queen and the king."""
+    singular: tuple[int, ...]
+    you: str
+
+    def say(self, key: str, /, **values: object) -> str:
+        """The sentence `topic.name`, filled in."""
+        topic, _, name = key.partition(".")
+        for field, value in values.items():
+            if type(value) is int:
+                values[field] = _Number(value, self)
+        said = sentences(self.code, topic)[name].format_map(values)
+        to_reader = isinstance(who := values.get("who"), Player) and who.is_reader
+        return said[0].upper() + said[1:] if to_reader else said
+
+    def number(self, value: int) -> str:
+        return f"{value:,}".replace(",", self.thousands)
+
+    def decimal(self, value: float) -> str:
+        return f"{value:.12g}".replace(".", self.point)
+
+    def cards(self, written: str) -> str:
+        """Cards or a deal, with this language's letters."""
+        return written.translate(str.maketrans("JQK", self.courts))
+
+    def listed(self, items: Iterable[object]) -> str:
+        *others, last = map(str, items)
+        return self.say("answer.and", others=", ".join(others), last=last) if others else last
+
+    def players(self, seats: int, names: Sequence[str] = ()) -> list["Player"]:
+        """The players under their names, or under their seats."""
+        names = names or [self.say("answer.player", seat=seat + 1) for seat in range(seats)]
+        return [Player(name, name.casefold() == self.you) for name in names]
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    is_reader: bool
+
+    def __str__(self) -> str:
+        return self.name.lower() if self.is_reader else self.name
+
+    def __format__(self, verbs: str) -> str:
+        return f"{self!s} {verbs.split('|')[self.is_reader]}" if verbs else str(self)
+
+
+@dataclass(slots=True)
+class _Number:
+    value: int
+    language: Language
+
+    def __format__(self, noun: str) -> str:
+        digits = self.language.number(self.value)
+        if not noun:
+            return digits
+        one, _, many = noun.partition("|")
+        return f"{digits} {one if self.value in self.language.singular else many or one + 's'}"
+
+
+LANGUAGES = {
+    "en": Language("en", thousands=",", point=".", courts="JQK", singular=(1,), you="you"),
+    "fr": Language(
+        "fr", thousands="\N{NO-BREAK SPACE}", point=",", courts="VDR", singular=(0, 1), you="vous"
+    ),
+}
+
+
+def language(lang: str) -> Language:
+    """The language that `--lang` names. Refuses any other."""
+    if (known := LANGUAGES.get(str(lang).strip().lower())) is None:
+        raise BatailleError(f"--lang takes {' or '.join(LANGUAGES)}, not {lang!r}")
+    return known
+
+
+@cache
+def sentences(code: str, topic: str) -> dict[str, str]:
+    return tomllib.loads((WORDS / code / f"{topic}.toml").read_text("utf-8"))
+
+
+def paragraph(told: Iterable[str]) -> Iterator[str]:
+    """Lines with a hanging indent. Unlike textwrap, it breaks only between sentences, so none is cut."""
+    line, *rest = told
+    for sentence in rest:
+        if len(line) + len(sentence) < WIDTH:
+            line += " " + sentence
+        else:
+            yield line
+            line = "  " + sentence
+    yield line
+
+
+def score(sizes: Iterable[int]) -> str:
+    return "–".join(map(str, sizes))

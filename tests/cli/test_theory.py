@@ -1,0 +1,115 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from sympy import Rational
+
+from bataille.api.odds import odds
+from bataille.api.solve import solve
+from bataille.api.tournament import tournament
+from bataille.errors import BatailleError
+from bataille.formats.answers import write_fraction
+from bataille.reports.text.odds import odds_answer, odds_in_latex
+from bataille.reports.text.solve import solution_answer
+
+
+def test_solve_prints_exact_fractions(run):
+    written = json.loads(
+        run("solve", "--rules", "natural", "--deck", "3x2", "--pickup", "random", "--json").stdout
+    )
+    assert (written["format"], written["rules"]["pickup"], written["deals"]) == (1, "random", 90)
+    assert written["expected_turns"] == "3107981/555120"
+    assert (written["wins"], written["draws"]) == (["55439/138780"] * 2, "13951/69390")
+
+
+def test_a_fraction_of_any_length_can_be_written():
+    assert write_fraction(Rational(1, 10**5000)) == "1/1" + "0" * 5000
+
+
+def test_a_chosen_line_is_told_and_written_without_suits():
+    solved = solve("A♠ 2♦ / 3♣ 4♥", pickup="chosen")
+    written = json.loads(json.dumps(solved.to_json()))
+    assert (written["rules"]["pickup"], written["wins"], written["draws"]) == ("chosen", [1, 0], 0)
+    assert written["line"][0] == {"taker": 1, "order": "A 3", "state": "2 A 3 / 4"}
+    assert len(written["line"]) == written["turns"] - 1
+    assert f"seat 1 wins at turn {written['turns']}." in solution_answer(solved)
+
+
+def test_a_drawn_line_says_whether_it_repeats():
+    assert "play repeats" in solution_answer(solve("1 2 4 / 5 6 3", pickup="chosen"))
+    assert "Turn 5 ends the game" in solution_answer(solve("1 3 2 4 / 2 4 1 3", "natural", pickup="chosen"))
+
+
+def test_odds_as_json(run):
+    written = json.loads(run("odds", "--deals", 200, "--seed", 1, "--json").stdout)
+    assert written["exact"]["wars"][0] == {"value": "1/17", "formula": "(c - 1)/(c*r - 1)"}
+    assert written["exact"]["cards_moved"]["2"] == "16/17"
+    assert (written["sampled"]["games"], written["sampled"]["key_card"]) == (200, "A")
+    assert all(share["low"] < share["value"] < share["high"] for share in written["sampled"]["wins"])
+
+
+def test_odds_as_latex(run):
+    assert r"&= \frac{c - 1}{c r - 1} = \frac{1}{17} \\" in run("odds", "--latex").stdout
+    with pytest.raises(BatailleError, match="no formula"):
+        odds_in_latex(odds(rules="beggar", deals=0).exact)
+
+
+def test_a_game_in_progress_is_told_with_shuffled_pickups():
+    told = odds_answer(odds("A A / 2 3", deals=1000, seed=1))
+    assert "seat 1 wins 100.0% ± 0.4" in " ".join(told.split())
+    assert told.endswith("--pickup random")
+
+
+def test_a_tournament_says_that_it_estimates_and_draws_its_table(run, tmp_path):
+    done = run(
+        "tournament", "--strategies", "table,sorted", "--deals", 100, "--seed", 1, "--plot", "payoffs.svg"
+    )
+    assert done.stdout.startswith("Estimates from the same 100 deals in each cell (seed 1).")
+    assert "From seat 2" in (tmp_path / "payoffs.svg").read_text("utf-8")
+
+
+def test_a_tournament_as_json():
+    written = json.loads(
+        json.dumps(tournament("corse", strategies="sight,court", deals=100, seed=1).to_json())
+    )
+    assert (written["strategies"], written["rules"]["slapper"]) == (["sight", "court"], "reflex")
+    assert written["overall"]["payoffs"][0][0] == {"value": 0, "low": 0, "high": 0}
+    assert [sum(mix.values()) for mix in written["equilibrium"]] == pytest.approx([1, 1])
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "message"),
+    [
+        (solve, {"deck": "3x2"}, "--pickup random"),
+        (solve, {"pickup": "random"}, "52 cards make up to 4.7e.51 states"),
+        (solve, {"pickup": "random", "deck": "3x4"}, "381,150 states"),
+        (solve, {"pickup": "random", "deck": "9x1"}, "take --deck 4x2"),
+        (solve, {"pickup": "chosen", "deck": "10x1"}, "take --deck 5x2"),
+        (solve, {"pickup": "chosen", "deck": "1x22"}, "takes 20 cards"),
+        (solve, {"pickup": "chosen", "deal": "1 / 2 / 3"}, "two players"),
+        (solve, {"pickup": "random", "rules": "beggar"}, "solve is for War"),
+        (solve, {"pickup": "random", "deal": "1 2 / ."}, "over"),
+        (odds, {"deal": "1 2 / 3", "pickup": "table"}, "nothing to chance"),
+        (odds, {"deal": "--J/-Q", "rules": "beggar"}, "nothing to chance"),
+        (odds, {"deal": "1 2 / 3", "deals": 0}, "--deals"),
+        (odds, {"turns": 50, "max_turns": 10}, "--max-turns"),
+        (tournament, {"rules": "beggar"}, "nothing to choose"),
+        (tournament, {"rules": "corse", "slapper": "next"}, "nothing to choose"),
+        (tournament, {"players": 3}, "two players"),
+        (tournament, {"pickup": "sorted"}, "--strategies"),
+        (tournament, {"strategies": "table,table"}, "different names"),
+        (tournament, {"strategies": "table,court"}, "not 'court'"),
+        (tournament, {"deals": 5}, "--deals"),
+        (tournament, {"plot": "missing/payoffs.png"}, "no folder"),
+    ],
+)
+def test_mistakes_are_refused_before_any_work(function, arguments, message):
+    with pytest.raises(BatailleError, match=message):
+        function(**arguments)
+
+
+def test_the_functions_and_their_types_load_no_heavy_library():
+    script = "import sys, bataille.api.theorising; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert set(loaded.split()).isdisjoint({"numba", "numpy", "sympy", "networkx", "matplotlib"})

@@ -1,0 +1,40 @@
+import json
+from itertools import count, islice
+
+import pytest
+
+import bataille
+from bataille.deals.files import FileDeal, read_file
+from bataille.deals.request import Request
+from bataille.explore.check import bulk, rulings
+
+
+@pytest.mark.parametrize("limits", [{}, {"turns": 10**12}, {"minutes": 0.3, "max_turns": 9}])
+def test_the_kernels_answer_a_mixed_file_as_the_referee_does(tmp_path, monkeypatch, limits):
+    tables = [
+        {"rules": "beggar", "deck": "------JJQ"},
+        {"rules": "bataille", "deck": "4x3"},
+        {"rules": "bataille", "deck": "3x3", "players": 3, "pickup": "random"},
+        {"rules": "corse", "deck": "32", "slapper": "reflex"},
+    ]
+    results = [bataille.check(seed=seed, **table) for seed in range(30) for table in tables]
+    results += [bataille.check(deal, "beggar") for deal in ("--J/+J-", "J-/.", "./J-/-Q")] * 10
+    path = tmp_path / "deals"
+    path.write_text("K Z / 4\n" + "".join(json.dumps(result.to_json()) + "\n" for result in results))
+    on_kernels = []
+    real = rulings.rulings
+    monkeypatch.setattr(rulings, "rulings", lambda cases: on_kernels.extend(cases) or real(cases))
+
+    def answers(plain_seconds):
+        return list(bulk.answers(read_file(path, Request(limit_options=limits)), plain_seconds))
+
+    assert answers(0) == answers(float("inf"))
+    assert len(on_kernels) == 120
+
+
+def test_a_file_of_any_length_streams():
+    case = Request("beggar").case("--J/J-Q")
+    lines = count(1)
+    answers = bulk.answers((FileDeal(line, case) for line in lines), plain_seconds=0)
+    assert [line for line, _ in islice(answers, 3)] == [1, 2, 3]
+    assert next(lines) == bulk.CHUNK + 1

@@ -1,0 +1,156 @@
+import shlex
+from collections import Counter
+from itertools import islice
+
+import pytest
+
+from bataille import BatailleError, check
+from bataille.api.endless import endless
+from bataille.cards.state import State
+from bataille.deals.case import Case, case_of
+from bataille.explore.endless import run as hunting
+from bataille.explore.endless.methods import Lead
+from bataille.formats import catalogue
+from bataille.formats.options import dealt_rules, make_rules
+from bataille.games.game import turns_from
+from bataille.games.setup import game_for
+
+AMPLE = 600
+
+
+def cycle_of(case):
+    """Its states, whoever holds which hand."""
+    ruling = case.ruling()
+    lap = islice(turns_from(game_for(case.rules), ruling.last), ruling.cycle.period.turns)
+    return frozenset(frozenset(after.hands) for _, after in lap)
+
+
+def assert_fair_and_endless(result, sizes):
+    deal = case_of(result).deal
+    assert (deal.sizes, deal.leader) == (sizes, 0)
+    assert Counter(deal.cards) <= Counter(result.rules.dealing.cards)
+    assert result.verdict == "endless"
+    assert check(result) == result
+
+
+@pytest.mark.parametrize("name", ["endless-natural-52", "endless-sorted-52"])
+def test_the_catalogues_deals_are_found_again_without_it(name, monkeypatch):
+    entry = catalogue.entry_named(name)
+    words = shlex.split(entry.command)[2:]
+    flags = dict(zip(words[::2], words[1::2], strict=True))
+    monkeypatch.delattr(catalogue, "entries")
+    (found,) = endless(flags["--rules"], seed=int(flags["--seed"]), time=AMPLE).found
+    assert found == entry.result
+    assert_fair_and_endless(found, (26, 26))
+
+
+@pytest.mark.parametrize(
+    ("rules", "options", "sizes"),
+    [
+        ("bataille", {}, (26, 26)),
+        ("bataille", {"players": 3}, (17, 17, 17)),
+        ("bataille", {"pickup": "loser-first"}, (26, 26)),
+        ("natural", {"deck": "7x4"}, (14, 14)),
+        ("natural", {"deck": "32"}, (16, 16)),
+        ("natural", {"deck": "32x1"}, (16, 16)),
+        ("natural", {"deck": "12x4"}, (24, 24)),
+        ("natural", {"deck": "13x3"}, (19, 19)),
+        ("natural", {"deck": "12x4", "hands": "20,28"}, (20, 28)),
+        ("corse", {"deck": "TJQKATJQKA"}, (5, 5)),
+        ("beggar", {"deck": "32"}, (16, 16)),
+        ("beggar", {"deck": "---------JJJ", "players": 3}, (4, 4, 4)),
+    ],
+)
+def test_finds_are_whole_deals_of_the_deck(rules, options, sizes):
+    (found,) = endless(rules, seed=1, time=AMPLE, **options).found
+    assert_fair_and_endless(found, sizes)
+
+
+def test_beggar_reaches_a_cycle_that_is_neither_casellas_nor_longs():
+    (found,) = endless("beggar", seed=3, time=AMPLE).found
+    assert_fair_and_endless(found, (26, 26))
+    published = [catalogue.entry_named(name).result for name in ("casella-2024", "long-2026")]
+    ours = catalogue.entry_named("endless-beggar-52").result
+    assert len({cycle_of(case_of(result)) for result in (found, ours, *published)}) == 4
+
+
+def test_the_nearest_position_is_given_when_no_deal_is_found(monkeypatch):
+    far, near = (check(deal, "beggar") for deal in ("--J--J--J-/J-", "J--J--J-/+--J-"))
+    states = [case_of(result).deal.led_by_first_seat() for result in (far, near, far)]
+    put_forward(monkeypatch, states)
+    answer = endless("beggar", deck="--------JJJJ", time=0.5)
+    assert answer.found == ()
+    assert case_of(answer.nearest).deal == states[1]
+    assert check(answer.nearest).verdict == "endless"
+
+
+def test_every_cycle_of_a_small_deck_is_found_once():
+    options = {"deck": "5x1", "hands": "3,2"}
+    rules = dealt_rules(make_rules("natural", options))
+    cases = [Case(deal, rules) for deal in rules.dealing.every_deal()]
+    cycles = {cycle_of(case) for case in cases if case.ruling().cycle}
+    found = endless("natural", count=len(cycles), seed=1, time=AMPLE, **options).found
+    assert {cycle_of(case_of(result)) for result in found} == cycles
+    assert len(endless("natural", count=100, seed=1, time=0.5, **options).found) <= len(cycles)
+
+
+def test_the_seed_fixes_the_finds_whatever_the_workers():
+    one, three, other = (
+        endless("natural", deck="7x4", count=5, seed=seed, workers=workers, time=AMPLE)
+        for seed, workers in ((1, 1), (1, 3), (2, 1))
+    )
+    assert (one.found, one.deals, one.patterns_tried) == (three.found, three.deals, three.patterns_tried)
+    assert one.found != other.found
+
+
+@pytest.mark.parametrize(
+    ("rules", "deck"), [("sorted", "3x4"), ("natural", "2x1"), ("natural", "1x4"), ("beggar", "---J")]
+)
+def test_a_deck_without_cycles_runs_out_of_time(rules, deck):
+    answer = endless(rules, deck=deck, time=0.2)
+    assert (answer.found, answer.nearest) == ((), None)
+    assert answer.deals > 0
+
+
+def put_forward(monkeypatch, states):
+    class Scripted:
+        share = 1
+
+        def jobs(self):
+            yield lambda: map(Lead, states)
+
+    monkeypatch.setattr(hunting, "methods_for", lambda rules, seed: [Scripted()])
+
+
+@pytest.mark.parametrize("hands", [((5, 4, 3), (2, 1)), ((4, 1, 4), (2, 3))], ids=["ends", "wrong deck"])
+def test_the_referee_catches_a_false_lead(hands, monkeypatch):
+    put_forward(monkeypatch, [State(hands)])
+    with pytest.raises(AssertionError, match="no endless deal of this deck"):
+        endless("natural", deck="5x1", hands="3,2")
+
+
+def test_ctrl_c_keeps_what_was_found():
+    def interrupt(progress):
+        if progress.note.startswith("1 found"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        endless(count=10, seed=1, time=AMPLE, progress=interrupt)
+    assert len(stopped.value.so_far.found) == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"pickup": "random"}, "proves nothing"),
+        ({"rules": "corse", "slapper": "reflex"}, "proves nothing"),
+        ({"time": 0}, "--time"),
+        ({"time": float("nan")}, "--time"),
+        ({"count": 0}, "--count"),
+        ({"seed": -1}, "--seed"),
+        ({"workers": 0}, "--workers"),
+    ],
+)
+def test_mistakes_are_refused(options, message):
+    with pytest.raises(BatailleError, match=message):
+        endless(**options)

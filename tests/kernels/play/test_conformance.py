@@ -1,0 +1,137 @@
+"""Every kernel gives the plain referee's answer, deal by deal."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bataille.cards.deck import Dealing
+from bataille.deals.case import case_of
+from bataille.formats.catalogue import entries
+from bataille.formats.options import make_rules
+from bataille.kernels.dealer import listed, sample
+from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED, UNPLAYED, Deals, Outcomes
+from bataille.kernels.play import beggar_lanes, war_rows
+from bataille.kernels.play.batch import count_batch, play_batch
+from bataille.referee.judge import judge
+from bataille.referee.ruling import Limits, Verdict
+from tests.strategies import any_rules, corse_rules, ranks_for, war_rules
+
+
+def assert_conforms(rules, deals, limits=Limits()):  # noqa: B008
+    outcomes = play_batch(rules, deals, limits.max_turns)
+    quick = play_batch(rules, deals, limits.max_turns, lead_ins=False)
+    count_turns, count_hands = count_batch(rules, deals, outcomes, limits)
+    for index in range(deals.count):
+        ruling = judge(deals.state(index), rules, limits, deals.seed(index))
+        verdicts = {
+            Verdict.ENDS: ruling.winner or DRAW,
+            Verdict.ENDLESS: ENDLESS,
+            Verdict.UNDECIDED: UNDECIDED,
+        }
+        expected = verdicts[ruling.verdict], ruling.turns, ruling.cards
+        assert tuple(column[index] for column in outcomes[:3]) == expected, deals.state(index)
+        if ruling.cycle:
+            period = ruling.cycle.period
+            assert (outcomes.period[index], outcomes.period_cards[index]) == (period.turns, period.cards)
+            assert (quick.outcome[index], quick.period[index]) == (ENDLESS, period.turns)
+        else:
+            assert tuple(column[index] for column in quick[:3]) == expected
+        count = ruling.at_limit
+        counted = (count.turns, list(count.hands)) if count else (0, [0] * rules.seats)
+        assert (count_turns[index], count_hands[index].tolist()) == counted
+
+
+@st.composite
+def tiny_games(draw, rule_sets):
+    rules = draw(rule_sets)
+    sizes = tuple(draw(st.integers(int(seat < 2), 6)) for seat in range(rules.seats))
+    cards = draw(st.lists(ranks_for(rules), min_size=sum(sizes), max_size=sum(sizes)))
+    limits = Limits(
+        turns=draw(st.sampled_from([None, 1, 7, 10**12])),
+        minutes=draw(st.sampled_from([None, 0.2, 10**9])),
+        max_turns=draw(st.integers(1, 30) | st.just(400)),
+    )
+    dealing = Dealing(tuple(sorted(rules.seen(tuple(cards)))), sizes)
+    return rules, sample(dealing, draw(st.integers(0, 999)), 0, 12, rules.random), limits
+
+
+DUEL = st.just(2)
+NO_SLAPS = corse_rules(DUEL, chance=False).map(lambda rules: make_rules(rules, {"slaps": "none"}))
+
+
+@pytest.mark.parametrize(
+    "rule_sets", [any_rules(), war_rules(DUEL, chance=False), NO_SLAPS], ids=["general", "rows", "lanes"]
+)
+@settings(max_examples=250)
+@given(data=st.data())
+def test_tiny_decks_under_every_rule_set(rule_sets, data):
+    assert_conforms(*data.draw(tiny_games(rule_sets)))
+
+
+@pytest.mark.parametrize(
+    ("preset", "options", "count"),
+    [
+        ("beggar", {}, 1500),
+        ("beggar", {"hands": "50,2"}, 200),
+        ("beggar", {"hands": "3,49"}, 200),
+        ("beggar", {"deck": "-" * 57 + "JQA"}, 300),
+        ("beggar", {"deck": "-" * 44 + "A" * 16}, 200),
+        ("beggar", {"deck": "104"}, 30),
+        ("beggar", {"players": 3, "debt": "passes"}, 50),
+        ("camicia", {}, 500),
+        ("bataille", {}, 60),
+        ("bataille", {"pickup": "by-player", "deck": "32"}, 40),
+        ("bataille", {"pickup": "loser-first,natural", "down": 1, "deck": "5x8"}, 60),
+        ("bataille", {"down": 9, "deck": "3x40"}, 40),
+        ("bataille", {"deck": "32x4", "pickup": "winner-first"}, 8),
+        ("bataille", {"deck": "33x1"}, 10),
+        ("bataille", {"players": 3, "deck": "32"}, 20),
+        ("bataille", {"pickup": "random"}, 20),
+        ("natural", {}, 80),
+        ("natural", {"deck": "1 2 255 256 257 300 300 999"}, 50),
+        ("sorted", {}, 50),
+        ("corse", {}, 30),
+        ("corse", {"players": 4, "slapper": "reflex", "habit": "sight,court,pile:4,sight"}, 6),
+    ],
+)
+def test_real_decks(preset, options, count):
+    rules = make_rules(preset, options)
+    assert_conforms(
+        rules, sample(rules.dealing, 1, 0, count, rules.random), Limits(turns=50, max_turns=20_000)
+    )
+
+
+@pytest.mark.parametrize(
+    ("preset", "deck"), [("bataille", "2x5"), ("natural", "3x2"), ("beggar", "-----JJQ")]
+)
+def test_every_deal_of_a_small_deck(preset, deck):
+    rules = make_rules(preset, {"deck": deck})
+    assert_conforms(rules, listed(rules.dealing, 0, rules.dealing.orders))
+
+
+@pytest.mark.parametrize("entry", entries(), ids=lambda entry: entry.name)
+def test_the_catalogue_with_its_long_and_endless_games(entry):
+    result, deal = entry.result, case_of(entry.result).deal
+    deals = Deals.of(np.array([deal.cards]), Dealing(tuple(sorted(deal.cards)), deal.sizes))
+    outcomes = play_batch(result.rules, deals, result.limits.max_turns)
+    expected = ENDLESS if result.cycle else result.winner or DRAW
+    assert (outcomes.outcome[0], outcomes.turns[0], outcomes.cards[0]) == (
+        expected,
+        result.turns,
+        result.cards,
+    )
+
+
+@pytest.mark.parametrize("preset", ["beggar", "camicia", "bataille", "natural", "sorted"])
+def test_the_tuned_kernels_hand_over_next_to_nothing(preset):
+    """Or else the tests above would only be testing the general kernel."""
+    rules = make_rules(preset, {})
+    deals, outcomes = sample(rules.dealing, 1, 0, 2000), Outcomes.unplayed(2000)
+    if rules.plain_alike:
+        beggar_lanes.play(deals, 10**6, outcomes)
+    else:
+        war_rows.play(rules, deals, 10**6, outcomes)
+    assert Counter(outcomes.outcome.tolist())[UNPLAYED] <= 1

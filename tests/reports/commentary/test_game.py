@@ -1,0 +1,140 @@
+import re
+from itertools import chain
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from bataille.api.play import play
+from bataille.games.rules import WarRules
+from bataille.notation.spelling import write_deal
+from tests.strategies import deals
+
+COMMENTED_GAME = (
+    "K♠ 4♦ 7♣ 9♦ 2♠ 6♥ Q♦ A♥ 5♠ K♥ 3♥ 6♣ J♠ 3♣ K♦ 8♥ 4♣ 7♠ 10♦ 4♠ 8♠ A♠ 5♣ A♦ 5♦ J♥ / "
+    "9♥ J♣ 7♥ 3♦ K♣ 10♥ 10♠ A♣ 10♣ 2♥ 4♥ 6♠ 6♦ Q♣ 9♠ J♦ 8♣ 7♦ 8♦ Q♥ Q♠ 2♦ 5♥ 3♠ 9♣ 2♣"
+)
+
+
+def paragraphs(game, **telling):
+    return "\n".join(game.commentary(**telling)).replace("\n  ", " ").splitlines()
+
+
+def turn(game, number, **telling):
+    (told,) = [text for text in paragraphs(game, **telling) if re.match(f"(Turn|Tour) {number} ?:", text)]
+    return told
+
+
+def turns_covered(game, **telling):
+    spans = re.findall(
+        r"(?m)^Turns? (\d+)(?: to (\d+))?", "\n".join(game.commentary(**telling)).replace(",", "")
+    )
+    return list(chain.from_iterable(range(int(first), int(last or first) + 1) for first, last in spans))
+
+
+def test_the_commented_game_in_english():
+    game = play(COMMENTED_GAME, turns=50, names="You,Ada")
+    assert "Face down: 9♦ 2♠ 6♥ for you, 3♦ K♣ 10♥ for Ada." in turn(game, 3)
+    assert "You take 10 cards: 31–21. Ada loses 5 cards, including K♣ face down." in turn(game, 3)
+    assert all(
+        part in turn(game, 4) for part in ("double war", "Ada takes 18 cards: 22–30", "Ada takes the lead")
+    )
+    assert "The pile comes round for you: here is K♠ again, won in turn 1." in turn(game, 7)
+    *_, count, _, summary = paragraphs(game)
+    assert count == "You win on the count after turn 50: 28–24."
+    assert "6 wars, 1 of them double or longer." in summary
+    assert summary.endswith("turn 4, which moved 18 cards.")
+
+
+def test_the_commented_game_in_french():
+    game = play(COMMENTED_GAME, turns=50, names=["Vous", "Ada"])
+    assert turn(game, 1, lang="fr").startswith("Tour 1 : R♠ contre 9♥. Vous ramassez 2 cartes : 27–25.")
+    assert "Face visible : 8♥ contre V♦. Ada ramasse 18 cartes : 22–30." in turn(game, 4, lang="fr")
+    assert "6 batailles" in paragraphs(game, lang="fr")[-1]
+
+
+def test_quiet_stretches_are_summed_up_unless_every_turn_is_asked_for():
+    game = play(COMMENTED_GAME, turns=50)
+    assert sum(text.startswith("Turns ") for text in paragraphs(game)) == 3
+    assert sum(text.startswith("Turn ") for text in paragraphs(game, every_turn=True)) == 50
+
+
+def test_a_long_game_is_told_in_few_lines_and_no_turn_is_left_out():
+    game = play("@courbet-natural-52")
+    assert len(list(game.commentary())) < 500
+    assert turns_covered(game) == list(range(1, game.result.turns + 1))
+
+
+def test_it_says_when_a_position_repeats_and_stops_there():
+    game = play("@casella-2024", turns=10**12)
+    assert "Remember this position" in turn(game, 4)
+    assert "This is the position after turn 4 again" in turn(game, 66)
+    assert turns_covered(game)[-1] == 66
+    assert any("on the count after turn 1,000,000,000,000" in text for text in paragraphs(game))
+
+
+def test_a_war_between_two_of_three_players():
+    assert turn(play("9 3 4 5 6 7 / 9 8 / 2 5", names="Ada,Bob,Cy"), 1) == (
+        "Turn 1: 9 for Ada, 9 for Bob, 2 for Cy. War! Only Ada and Bob fight it. Face down: 3 4 5 for Ada. "
+        "Bob runs short and must fight with the last card. Face up: 6 for Ada, 8 for Bob. "
+        "Bob takes 8 cards: 1–8–1. Ada loses 5 cards, including 5 face down. Bob takes the lead."
+    )
+
+
+@pytest.mark.parametrize(
+    ("deal", "short", "told"),
+    [
+        ("9 / 9 2", "last-card", "Player 1 has no card left, so the one that tied stays face up."),
+        ("9 3 / 9 2 4", "lose", "Player 1 has no card left to fight with. Player 2 takes 4 cards: 0–5."),
+        ("9 3 / 9 2 4", "draw", "The game stops there, with 4 cards on the table."),
+        ("9 / 9 / 2 3", "last-card", "Nobody can fight on"),
+    ],
+)
+def test_running_short_is_told(deal, short, told):
+    assert told in turn(play(deal, short=short), 1)
+
+
+def test_demands_and_payments_keep_the_faces_of_plain_cards():
+    assert turn(play("2♠ 4♠ 5♥ J♦ / 3♣ K♥ 6♣ 7♣", "beggar", names="Ada,Bob"), 1).startswith(
+        "Turn 1: Ada opens. Laid in turn: 2♠ 3♣ 4♠. Bob lays K♥, which demands 3. Ada pays 5♥. "
+        "Ada lays J♦, which demands 1. Bob pays 6♣. The demand is paid. Ada takes 7 cards: 7–1."
+    )
+
+
+def test_a_debt_that_passes_names_each_payer():
+    told = turn(play("A/-/----", "beggar", debt="passes"), 1)
+    assert "Player 2 pays 1 plain card. Player 3 pays 3 plain cards." in told
+
+
+def test_a_slap_is_named_and_brings_an_empty_hand_back():
+    told = turn(play("5 5 J / . / 8 4", "corse", slaps="sandwich"), 1)
+    assert "Sandwich! Player 2 slaps first." in told
+    assert "Player 2 is back in the game" in told
+
+
+def test_a_missed_pattern_is_told():
+    game = play("5 J 2 / 5 3 4", "corse", slaps="double", slapper="reflex", miss=1, wrong=0, turns=1)
+    assert "Double, but nobody slaps." in turn(game, 1)
+    assert "1 pattern missed." in paragraphs(game)[-1]
+
+
+def test_a_wrong_slap_and_its_burn_are_told():
+    game = play("J 2 9 / 5 3 4", "corse", slapper="reflex", wrong="1,0", turns=1)
+    assert "Player 1 slaps wrongly, which burns 2. Player 2 pays 5." in turn(game, 1)
+    assert "Player 1 takes 4 cards: 4–2." in turn(game, 1)
+    assert "2 wrong slaps, 2 cards burned." in paragraphs(game)[-1]
+
+
+@given(deals(), st.integers(0, 9))
+def test_any_game_is_told_in_full_and_its_records_agree_with_the_referee(deal, seed):
+    rules, state = deal
+    assume(isinstance(rules, WarRules) or max(state.cards) > 10)  # The reader wants a court card.
+    game = play(write_deal(state, rules), rules, seed=seed, max_turns=30)
+    records = list(game.turns())
+    assert turns_covered(game) == [record.turn for record in records] == list(range(1, game.result.turns + 1))
+    assert sum(line.startswith("Tour ") for line in game.commentary(lang="fr", every_turn=True)) == len(
+        records
+    )
+    moves = [move for record in records for move in record.moves]
+    assert sum(move.action in ("up", "down", "pay") for move in moves) == game.result.cards
+    assert game.result.winner in (None, records[-1].taker)

@@ -1,0 +1,99 @@
+from collections import Counter
+from functools import cache
+from itertools import permutations
+
+import pytest
+from sympy import Rational
+
+from bataille.cards.chance import Chance
+from bataille.formats.options import make_rules
+from bataille.games.rules import Pattern, Short
+from bataille.games.slaps import shows
+from bataille.games.war import War
+from bataille.theory.odds.exact import COPIES, RANKS, exact_odds
+
+
+def odds_of(preset="bataille", **options):
+    return exact_odds(make_rules(preset, options))
+
+
+@cache
+def every_deal(dealing):
+    return list(dealing.every_deal())
+
+
+def first_turns(rules):
+    return [War(rules, Chance(0)).contest(deal) for deal in every_deal(rules.dealing)]
+
+
+def shares(values):
+    return {value: Rational(times, len(values)) for value, times in Counter(values).items()}
+
+
+def test_the_known_odds_of_52_cards():
+    odds = odds_of()
+    assert [war.value for war in odds.wars[:2]] == [Rational(1, 17), Rational(73, 20825)]
+    assert round(float(odds.quiet_pass), 6) == 0.210214
+    assert odds.wars[0].formula == (COPIES - 1) / (RANKS * COPIES - 1)
+
+
+@pytest.mark.parametrize("short", Short)
+@pytest.mark.parametrize("down", [0, 1, 3])
+@pytest.mark.parametrize(
+    ("deck", "players"), [("4x2", 2), ("2x5", 2), ("3x3", 3), ("2x6", 4), ("1 1 1 2 5 5 7", 2), ("2x4", 3)]
+)
+def test_wars_and_cards_moved_match_every_deal(deck, players, down, short):
+    rules = make_rules("bataille", {"deck": deck, "players": players, "down": down, "short": short})
+    odds, turns = exact_odds(rules), first_turns(rules)
+    assert max(turn.wars for turn in turns) <= len(odds.wars)
+    for depth, war in enumerate(odds.wars, 1):
+        assert war.value == Rational(sum(turn.wars >= depth for turn in turns), len(turns))
+    assert odds.cards_moved == shares([turn.cards for turn in turns])
+    assert odds.mean_cards_moved == Rational(sum(turn.cards for turn in turns), len(turns))
+
+
+@pytest.mark.parametrize("short", Short)
+@pytest.mark.parametrize(("hands", "down"), [("5,3", 0), ("3,5", 1), ("4,3,2", 0), ("6,3", 3)])
+def test_uneven_hands_get_only_what_is_certain(hands, down, short):
+    rules = make_rules("bataille", {"deck": "3x3", "hands": hands, "down": down, "short": short})
+    odds, turns = exact_odds(rules), first_turns(rules)
+    for depth, war in enumerate(odds.wars, 1):
+        assert war.value == Rational(sum(turn.wars >= depth for turn in turns), len(turns))
+    assert odds.cards_moved
+    assert odds.cards_moved.items() < shares([turn.cards for turn in turns]).items()
+    assert odds.mean_cards_moved is None
+
+
+@pytest.mark.parametrize(("deck", "players"), [("4x2", 2), ("3x3", 2), ("3x3", 3), ("4x2", 4), ("5x1", 2)])
+def test_a_quiet_first_pass_matches_every_deal(deck, players):
+    rules = make_rules("bataille", {"deck": deck, "players": players})
+    deals = every_deal(rules.dealing)
+    quiet = sum(all(row.count(max(row)) == 1 for row in zip(*deal.hands, strict=True)) for deal in deals)
+    assert exact_odds(rules).quiet_pass == Rational(quiet, len(deals))
+
+
+@pytest.mark.parametrize("deck", ["9 10 10 J Q Q K A", "2 3 4 5 5 7 K K", "J J Q K"])
+def test_patterns_match_every_pile(deck):
+    rules = make_rules("corse", {"deck": deck})
+    piles = list(permutations(rules.dealing.cards, 4))
+    found = {name: chance.value for name, chance in exact_odds(rules).patterns.items()}
+    assert found == {
+        pattern: Rational(sum(shows(pile, pattern) for pile in piles), len(piles)) for pattern in Pattern
+    }
+
+
+@pytest.mark.parametrize(
+    ("preset", "players", "ranks", "copies", "formulas"),
+    [("natural", 2, 20, 11, 3), ("natural", 2, 3, 2, 3), ("bataille", 3, 15, 2, 2), ("corse", 2, 14, 9, 6)],
+)
+def test_formulas_hold_on_decks_that_they_were_not_fitted_to(preset, players, ranks, copies, formulas):
+    odds = odds_of(preset, players=players, deck=f"{ranks}x{copies}")
+    chances = [chance for chance in (*odds.wars, *odds.patterns.values()) if chance.formula is not None]
+    assert len(chances) == formulas
+    for chance in chances:
+        assert chance.formula.subs({RANKS: ranks, COPIES: copies}) == chance.value
+
+
+def test_no_formula_is_offered_for_an_irregular_deck():
+    assert [war.formula for war in odds_of(deck="1 1 2 2 2 3").wars] == [None, None]
+    assert odds_of("corse", deck="12x4").patterns["marriage"].formula is None

@@ -1,0 +1,68 @@
+from types import SimpleNamespace
+
+import pytest
+from sympy import QQ, Rational
+from sympy.polys.matrices import DomainMatrix
+
+from bataille.api.odds import odds
+from bataille.api.solve import solve
+from bataille.deals.request import Request
+from bataille.errors import BatailleError
+from bataille.theory.solve.markov import expectation
+from bataille.theory.solve.won_tables import Haul, Step
+from tests.theory.solve.small_games import every_turn
+
+
+def by_plain_elimination(rules, deal):
+    """The mean turns, then each seat's chance."""
+    turns = every_turn(rules, [deal])
+    places = {state: place for place, state in enumerate(turns)}
+    size, rows = len(places), {}
+    for state, (_, following) in turns.items():
+        row = rows[places[state]] = {places[state]: QQ(1), size: QQ(1)}
+        for after in following:
+            column, sign = (size + 1 + after.holders[0], 1) if after.over else (places[after], -1)
+            row[column] = row.get(column, 0) + QQ(sign, len(following))
+    reduced, _ = DomainMatrix(rows, (size, size + 1 + rules.seats), QQ).rref(method="GJ")
+    return list(reduced[places[deal], size:].to_Matrix())
+
+
+def test_the_known_solution_of_3x2():
+    solved = solve(rules="natural", deck="3x2", pickup="random")
+    assert solved.expected_turns == Rational(3107981, 555120)
+    assert solved.wins == (Rational(55439, 138780),) * 2
+    assert solved.draws == 1 - 2 * Rational(55439, 138780)
+
+
+@pytest.mark.parametrize("hands", [(3, 3), (2, 4), (1, 5)])
+def test_distinct_cards_last_as_long_as_a_fair_random_walk(hands):
+    solved = solve(deck="6x1", hands=hands, pickup="random")
+    assert solved.expected_turns == hands[0] * hands[1]
+    assert solved.wins == (Rational(hands[0], 6), Rational(hands[1], 6))
+
+
+@pytest.mark.parametrize("short", ["last-card", "lose", "draw"])
+@pytest.mark.parametrize(
+    ("deal", "down"),
+    [("1 3 2 / 2 1 3", 0), ("2 1 / 1 2 1 2", 1), ("1 2 / 2 1 / 1", 0), ("2 / 1 2 / . / 1", 1)],
+)
+def test_a_deal_agrees_with_the_unfolded_chain(deal, down, short):
+    case = Request(options={"down": down, "short": short}).case(deal)
+    solved = solve(deal, down=down, short=short, pickup="random")
+    assert [solved.expected_turns, *solved.wins] == by_plain_elimination(case.rules, case.deal)
+
+
+@pytest.mark.parametrize(("deal", "deck"), [(None, "4x2"), ("4 1 2 / 3 3 1 4 2", None)])
+def test_sampling_agrees(deal, deck):
+    solved = solve(deal, "natural", deck=deck, pickup="random")
+    sampled = odds(deal, "natural", deck=deck, pickup="random", deals=100_000, seed=1).sampled
+    exact = solved.expected_turns, solved.draws, *solved.wins
+    for value, estimate in zip(exact, (sampled.mean_turns, sampled.draws, *sampled.wins), strict=True):
+        # Four standard errors.
+        assert abs(value - estimate.value) < estimate.high - estimate.low
+
+
+def test_a_chain_that_cannot_always_end_is_refused():
+    steps = [(Step(1, False), Step(2, False)), (), (Step(2, False),)]
+    with pytest.raises(BatailleError, match="cannot reach an end"):
+        expectation(SimpleNamespace(hauls=[Haul(0)] * 3, steps=steps), 2)
