@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from bataille.cards.state import State
 from bataille.formats.options import make_rules
-from bataille.games.rules import Debt, Pattern, Pickup, Short, Slapper, WarRules
+from bataille.games.rules import Debt, Pickup, Short, Slap, Slapper, WarRules
 
 SEATS = st.integers(2, 5)
 
@@ -27,7 +27,7 @@ def corse_rules(draw, players=SEATS, chance=True):
     seats = draw(players)
     options = {
         "players": seats,
-        "slaps": draw(st.lists(st.sampled_from(Pattern), unique=True)),
+        "slaps": draw(st.lists(st.sampled_from(Slap), unique=True)),
         "slapper": draw(st.sampled_from([who for who in Slapper if chance or who is not Slapper.REFLEX])),
         "debt": draw(st.sampled_from(Debt)),
         "burn": draw(st.integers(0, 3)),

@@ -14,7 +14,7 @@ from bataille.formats.options import RuleOptions, dealt_rules
 from bataille.games.rules import Rules
 from bataille.reports.pictures.census import draw_census
 from bataille.reports.pictures.figures import picture_path
-from bataille.runs.options import Venue
+from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
 
 
@@ -52,11 +52,11 @@ def census(
             f"this deck has about 10^{len(str(orders)) - 1} deals, and --all plays at most {MAX_DEALS:,}: "
             "name a smaller --deck, such as 4x4, or sample with --deals N"
         )
-    venue = Venue(workers, scheduler, None if run is None else Path(run), progress)
+    run_options = RunOptions(workers, scheduler, None if run is None else Path(run), progress)
     picture = None if plot is None else picture_path(plot)
     from bataille.explore.census.run import take_census
 
-    counted = take_census(dealt, limits, deals, seed, venue)
+    counted = take_census(dealt, limits, deals, seed, run_options)
     if picture:
         draw_census(counted, picture)
     return counted

@@ -10,7 +10,7 @@ from bataille.explore.search.answer import Search
 from bataille.explore.search.plan import budget_for, plan_for
 from bataille.formats.options import RuleOptions
 from bataille.games.rules import Rules
-from bataille.runs.options import Venue
+from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
 
 
@@ -38,7 +38,7 @@ def search(
     """
     budget = budget_for(time, deals, rounds, extending=start is not None)
     plan = plan_for(Request(rules, options, {"max_turns": max_turns}, seed), start, by, population)
-    venue = Venue(workers, scheduler, None if run is None else Path(run), progress)
+    run_options = RunOptions(workers, scheduler, None if run is None else Path(run), progress)
     from bataille.explore.search.run import run_search
 
-    return run_search(plan, budget, seed, venue)
+    return run_search(plan, budget, seed, run_options)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from bataille.games.rules import PRESETS, Pattern, Pickup
+from bataille.games.rules import PRESETS, Pickup, Slap
 
 Deal = Annotated[
     list[str] | None,
@@ -62,7 +62,7 @@ _RULE_OPTIONS: dict[str, tuple[type, str, str, str]] = {
         "The solve command takes random or chosen.",
     ),
     "short": (str, "RULE", _WAR, "Running out of cards in a war: last-card, lose or draw."),
-    "slaps": (str, "LIST", _CORSE, f"all, none, or some of: {', '.join(Pattern)}."),
+    "slaps": (str, "LIST", _CORSE, f"all, none, or some of: {', '.join(Slap)}."),
     "slapper": (str, "WHO", _CORSE, "Who takes a pattern: next, layer, first or reflex."),
     "debt": (str, "RULE", _CORSE, "When a payer runs out, the debt: ends or passes."),
     "burn": (int, "N", _CORSE, "Cards that a wrong slap costs. Default: 1."),

@@ -16,11 +16,11 @@ from bataille.games.rules import (
     CorseRules,
     Debt,
     Habit,
-    Pattern,
     Pickup,
     Reflexes,
     Rules,
     Short,
+    Slap,
     Slapper,
     WarRules,
     for_seat,
@@ -113,12 +113,12 @@ def _corse_rules(rules: CorseRules, given: Mapping[str, object]) -> CorseRules:
     )
 
 
-def _slaps(given: Mapping[str, object]) -> tuple[Pattern, ...]:
+def _slaps(given: Mapping[str, object]) -> tuple[Slap, ...]:
     names = ["none"] if given["slaps"] in ([], ()) else _items("slaps", given, ())
     if names in (["all"], ["none"]):
-        return tuple(Pattern) if names == ["all"] else ()
-    agreed = {_choice("slaps", Pattern, name, also="all, none or a list of") for name in names}
-    return tuple(pattern for pattern in Pattern if pattern in agreed)
+        return tuple(Slap) if names == ["all"] else ()
+    agreed = {_choice("slaps", Slap, name, also="all, none or a list of") for name in names}
+    return tuple(pattern for pattern in Slap if pattern in agreed)
 
 
 def _reflexes(current: tuple[Reflexes, ...], given: Mapping[str, object]) -> tuple[Reflexes, ...]:

@@ -7,7 +7,7 @@ from bataille.cards.card import DEMANDS
 from bataille.cards.chance import Chance
 from bataille.cards.state import Hand, State
 from bataille.games.game import Turn, under
-from bataille.games.rules import CorseRules, Debt, Pattern
+from bataille.games.rules import CorseRules, Debt, Slap
 from bataille.games.slaps import shows, slappers
 
 
@@ -34,7 +34,7 @@ class Lay(NamedTuple):
     card: int
     payment: bool
     """Whether it was laid against a demand."""
-    patterns: tuple[Pattern, ...] = ()
+    patterns: tuple[Slap, ...] = ()
     """What the pile then showed. Unless the turn ends here by a slap, everybody missed it."""
     burns: tuple[Burn, ...] = ()
 

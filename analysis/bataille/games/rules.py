@@ -32,7 +32,7 @@ class Short(StrEnum):
     DRAW = "draw"
 
 
-class Pattern(StrEnum):
+class Slap(StrEnum):
     """What may be slapped."""
 
     DOUBLE = "double"
@@ -149,7 +149,7 @@ class WarRules(Rules):
 
 @dataclass(frozen=True, kw_only=True)
 class CorseRules(Rules):
-    slaps: tuple[Pattern, ...] = tuple(Pattern)
+    slaps: tuple[Slap, ...] = tuple(Slap)
     slapper: Slapper = Slapper.NEXT
     debt: Debt = Debt.ENDS
     burn: int = 1

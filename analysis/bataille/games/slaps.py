@@ -5,26 +5,26 @@ from itertools import pairwise
 
 from bataille.cards.card import DEMANDS, KING, QUEEN
 from bataille.cards.chance import Chance
-from bataille.games.rules import CorseRules, Habit, Pattern, Slapper, for_seat
+from bataille.games.rules import CorseRules, Habit, Slap, Slapper, for_seat
 
 BLIND_HEAD_START = 1e6
 """Milliseconds: a blind slap comes before any slap that waits to see the card."""
 
 
-def shows(pile: Sequence[int], pattern: Pattern) -> bool:
+def shows(pile: Sequence[int], pattern: Slap) -> bool:
     """Whether the cards laid in this turn, the top one last, show a pattern."""
     match pattern:
-        case Pattern.DOUBLE:
+        case Slap.DOUBLE:
             return len(pile) > 1 and pile[-1] == pile[-2]
-        case Pattern.SANDWICH:
+        case Slap.SANDWICH:
             return len(pile) > 2 and pile[-1] == pile[-3]
-        case Pattern.BIG_MAC:
+        case Slap.BIG_MAC:
             return len(pile) > 3 and pile[-1] == pile[-4]
-        case Pattern.TOP_BOTTOM:
+        case Slap.TOP_BOTTOM:
             return len(pile) > 1 and pile[-1] == pile[0]
-        case Pattern.RUN:
+        case Slap.RUN:
             return len(pile) > 3 and {upper - lower for lower, upper in pairwise(pile[-4:])} in ({1}, {-1})
-        case Pattern.MARRIAGE:
+        case Slap.MARRIAGE:
             return set(pile[-2:]) == {QUEEN, KING}
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bataille.cards.state import MAX_CARDS, MAX_PLAYERS
-from bataille.games.rules import CorseRules, Debt, Pattern, Pickup, Rules, Short, Slapper, WarRules, for_seat
+from bataille.games.rules import CorseRules, Debt, Pickup, Rules, Short, Slap, Slapper, WarRules, for_seat
 from bataille.kernels.compiling import Array, inline, inner
 from bataille.kernels.deals import LANES
 
@@ -20,7 +20,7 @@ NOBODY = -1
 # A choice is its place in its enum.
 TABLE, BY_PLAYER, WINNER_FIRST, LOSER_FIRST, NATURAL, SORTED, RANDOM = range(len(Pickup))
 LAST_CARD, SHORT_LOSES, SHORT_DRAWS = range(len(Short))
-DOUBLE, SANDWICH, BIG_MAC, TOP_BOTTOM, RUN, MARRIAGE = (1 << place for place in range(len(Pattern)))
+DOUBLE, SANDWICH, BIG_MAC, TOP_BOTTOM, RUN, MARRIAGE = (1 << place for place in range(len(Slap)))
 NEXT, LAYER, FIRST, REFLEX = range(len(Slapper))
 
 _NUMBERS = "seats", "war", "random", "down", "short", "slaps", "slapper", "debt_passes", "burn"
@@ -65,7 +65,7 @@ def settings_for(rules: Rules, sizes: tuple[int, ...]) -> Array:
         values |= {"war": True, "down": rules.down, "short": list(Short).index(rules.short)}
         by_seat["pickup"] = [list(Pickup).index(for_seat(rules.pickup, seat)) for seat in seats]
     elif isinstance(rules, CorseRules):
-        values["slaps"] = sum(1 << list(Pattern).index(pattern) for pattern in rules.slaps)
+        values["slaps"] = sum(1 << list(Slap).index(pattern) for pattern in rules.slaps)
         values["slapper"] = list(Slapper).index(rules.slapper)
         values |= {"debt_passes": rules.debt is Debt.PASSES, "burn": rules.burn}
         players = [for_seat(rules.reflexes, seat) for seat in seats]

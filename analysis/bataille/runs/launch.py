@@ -9,7 +9,7 @@ from bataille.cards.chance import chosen_seed
 from bataille.errors import BatailleError
 from bataille.formats.results import Result
 from bataille.runs.executors import Executor, executor
-from bataille.runs.options import Venue
+from bataille.runs.options import RunOptions
 from bataille.runs.progress import Interrupted, run_progress
 from bataille.runs.run_file import RunFile, open_run_file
 
@@ -40,9 +40,11 @@ S = TypeVar("S", bound=Standing)
 class Launch(Generic[S]):
     standing: S
 
-    def __init__(self, venue: Venue, pool: Executor, file: RunFile | None, settings: dict[str, Any]) -> None:
+    def __init__(
+        self, run_options: RunOptions, pool: Executor, file: RunFile | None, settings: dict[str, Any]
+    ) -> None:
         self.pool, self.settings = pool, settings
-        self._venue, self._file = venue, file
+        self._options, self._file = run_options, file
         self._started = self._saved_at = time.monotonic()
         self._deals_at_start = 0
         self._saved: S | None = None
@@ -94,34 +96,34 @@ class Launch(Generic[S]):
         if time.monotonic() - self._saved_at < TICK_SECONDS:
             return
         self.save()
-        if self._venue.progress:
+        if self._options.progress:
             deals, by = self.standing.deals, self.settings.get("by")
             rate = (deals - self._deals_at_start) / max(self.seconds, 1e-9)
-            self._venue.progress(run_progress(min(done(), 1), deals, rate, self.standing.best, by))
+            self._options.progress(run_progress(min(done(), 1), deals, rate, self.standing.best, by))
 
 
 @contextmanager
-def launch(venue: Venue, settings: dict[str, Any]) -> Iterator[Launch[Any]]:
+def launch(run_options: RunOptions, settings: dict[str, Any]) -> Iterator[Launch[Any]]:
     """`settings` are what the result depends on, budget aside. A `seed` of None is the file's, or drawn."""
     with ExitStack() as stack:
-        pool = stack.enter_context(executor(venue.workers, venue.scheduler))
-        file = stack.enter_context(open_run_file(venue.run_file)) if venue.run_file else None
+        pool = stack.enter_context(executor(run_options.workers, run_options.scheduler))
+        file = stack.enter_context(open_run_file(run_options.run_file)) if run_options.run_file else None
         stored = file and file.settings
         if "seed" in settings:
             seed = stored.get("seed") if stored and settings["seed"] is None else settings["seed"]
             settings = settings | {"seed": chosen_seed(seed)}
         if stored:
-            _check_same_run(venue, stored, settings)
-        yield Launch(venue, pool, file, settings)
+            _check_same_run(run_options, stored, settings)
+        yield Launch(run_options, pool, file, settings)
 
 
-def _check_same_run(venue: Venue, stored: dict[str, Any], asked: dict[str, Any]) -> None:
+def _check_same_run(run_options: RunOptions, stored: dict[str, Any], asked: dict[str, Any]) -> None:
     for name, value in asked.items():
         if isinstance(value, dict) and isinstance(stored.get(name), dict):
-            _check_same_run(venue, stored[name], value)
+            _check_same_run(run_options, stored[name], value)
         elif stored.get(name) != value:
             what = "rules" if name == "name" else name
             raise BatailleError(
-                f"{venue.run_file} holds another run, with {what} {stored.get(name)!r} and not {value!r}: "
+                f"{run_options.run_file} holds another run, with {what} {stored.get(name)!r} and not {value!r}: "
                 "give the same options, or name another file"
             )

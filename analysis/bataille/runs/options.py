@@ -8,7 +8,7 @@ from bataille.runs.progress import Progress
 
 
 @dataclass(frozen=True)
-class Venue:
+class RunOptions:
     """Where a run works, saves and reports. None of it changes the result."""
 
     workers: int | None = None

@@ -9,7 +9,7 @@ from bataille.api.endless import endless
 from bataille.cards.state import State
 from bataille.deals.case import Case, case_of
 from bataille.explore.endless import run as hunting
-from bataille.explore.endless.methods import Lead
+from bataille.explore.endless.methods import Proposal
 from bataille.formats import catalogue
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.game import turns_from
@@ -117,7 +117,7 @@ def put_forward(monkeypatch, states):
         share = 1
 
         def jobs(self):
-            yield lambda: map(Lead, states)
+            yield lambda: map(Proposal, states)
 
     monkeypatch.setattr(hunting, "methods_for", lambda rules, seed: [Scripted()])
 

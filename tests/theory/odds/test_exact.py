@@ -7,7 +7,7 @@ from sympy import Rational
 
 from bataille.cards.chance import Chance
 from bataille.formats.options import make_rules
-from bataille.games.rules import Pattern, Short
+from bataille.games.rules import Short, Slap
 from bataille.games.slaps import shows
 from bataille.games.war import War
 from bataille.theory.odds.exact import COPIES, RANKS, exact_odds
@@ -78,7 +78,7 @@ def test_patterns_match_every_pile(deck):
     piles = list(permutations(rules.dealing.cards, 4))
     found = {name: chance.value for name, chance in exact_odds(rules).patterns.items()}
     assert found == {
-        pattern: Rational(sum(shows(pile, pattern) for pile in piles), len(piles)) for pattern in Pattern
+        pattern: Rational(sum(shows(pile, pattern) for pile in piles), len(piles)) for pattern in Slap
     }
 
 

@@ -21,7 +21,7 @@ from bataille.kernels.play.sums import Sums
 from bataille.referee.ruling import Limits
 from bataille.runs.executors import Executor
 from bataille.runs.launch import Launch, launch
-from bataille.runs.options import Venue
+from bataille.runs.options import RunOptions
 from bataille.runs.spans import Spans
 
 
@@ -72,7 +72,9 @@ class Counted:
         return cls(Spans.from_json(stored["done"]), Totals.from_json(stored["totals"]), finds.get("longest"))
 
 
-def take_census(rules: Rules, limits: Limits, deals: int | None, seed: int | None, venue: Venue) -> Census:
+def take_census(
+    rules: Rules, limits: Limits, deals: int | None, seed: int | None, run_options: RunOptions
+) -> Census:
     """With `deals` None, every distinct order of the deck is played."""
     settings = {
         "command": "census",
@@ -81,7 +83,7 @@ def take_census(rules: Rules, limits: Limits, deals: int | None, seed: int | Non
         "max_turns": limits.max_turns,
     }
     run: Launch[Counted]
-    with launch(venue, settings if deals is None else settings | {"seed": seed}) as run:
+    with launch(run_options, settings if deals is None else settings | {"seed": seed}) as run:
         source, total = Source(rules, limits, run.settings.get("seed")), deals or rules.dealing.orders
         run.resume(Counted(), Counted.from_json)
         done = run.standing.done

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from bataille.cards.state import State
 
 
-class Lead(NamedTuple):
+class Proposal(NamedTuple):
     """Some work done, and the state that it puts forward, if any."""
 
     state: State | None = None
@@ -16,8 +16,8 @@ class Lead(NamedTuple):
     cycles: int = 0
 
 
-Job = Callable[[], Iterable[Lead]]
-"""A worker calls it, for a few hundredths of a second. The leads are read on the main thread, in the order of
+Job = Callable[[], Iterable[Proposal]]
+"""A worker calls it, for a few hundredths of a second. The proposals are read on the main thread, in the order of
 the jobs and only as far as needed: what a lazy one does there may be slow, or feed later jobs.
 """
 

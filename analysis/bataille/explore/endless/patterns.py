@@ -15,14 +15,14 @@ import numpy as np
 from bataille.cards.chance import Stream, derive
 from bataille.cards.state import State
 from bataille.explore.endless.ancestors import nearest_ancestor
-from bataille.explore.endless.methods import Job, Lead
+from bataille.explore.endless.methods import Job, Proposal
 from bataille.games.rules import Pickup, WarRules, for_seat
 from bataille.games.war import fixed_order
 from bataille.kernels.compiling import Array
 from bataille.kernels.endless.packing import ABOVE, NOT_BELOW, UNRELATED
-from bataille.kernels.endless.patterns import Moves, deals_from_patterns
+from bataille.kernels.endless.patterns import TurnKinds, deals_from_patterns
 
-MAX_TURNS, MAX_WARS, MAX_WARS_IN_TURN = 60, 12, 3
+LONGEST_PATTERN, MAX_WARS, MAX_WARS_IN_TURN = 60, 12, 3
 MAX_SORTED_GROUPS = 5
 """A `sorted` pickup makes a move for each order of the table, so large tables are left out."""
 CYCLES_A_JOB = 16
@@ -31,7 +31,7 @@ _COUNTLESS = 2**50
 Need = tuple[int, int, int]
 
 
-class Move(NamedTuple):
+class TurnKind(NamedTuple):
     taker: int
     wars: int
     rows: int
@@ -39,7 +39,7 @@ class Move(NamedTuple):
     needs: list[Need]
 
 
-class Family(NamedTuple):
+class PatternFamily(NamedTuple):
     """All the patterns of so many turns and wars."""
 
     turns: int
@@ -47,7 +47,7 @@ class Family(NamedTuple):
     size: int
 
 
-def _moves(rules: WarRules, wars: int, taker: int) -> Iterator[Move]:
+def _moves(rules: WarRules, wars: int, taker: int) -> Iterator[TurnKind]:
     rows = 1 + wars * (rules.down + 1)
     ties = [(2 * row, 2 * row + 1) for row in range(0, rows - 1, rules.down + 1)]
     high, low = 2 * (rows - 1) + taker, 2 * (rows - 1) + 1 - taker
@@ -55,7 +55,7 @@ def _moves(rules: WarRules, wars: int, taker: int) -> Iterator[Move]:
     pickup = for_seat(rules.pickup, taker)
     if pickup is not Pickup.SORTED:
         table = [{0: 2 * row, 1: 2 * row + 1} for row in range(rows)]
-        yield Move(taker, wars, rows, fixed_order(table, pickup, taker, seats=2), needs)
+        yield TurnKind(taker, wars, rows, fixed_order(table, pickup, taker, seats=2), needs)
         return
     # The order depends on the ranks, so the move chooses it and then needs it to be true.
     groups = [*ties, *((slot,) for slot in range(2 * rows) if slot not in sum(ties, ()))]
@@ -63,10 +63,10 @@ def _moves(rules: WarRules, wars: int, taker: int) -> Iterator[Move]:
         slots = [slot for group in ordered for slot in group]
         if slots.index(high) < slots.index(low):
             falling = [(upper[0], lower[0], NOT_BELOW) for upper, lower in pairwise(ordered)]
-            yield Move(taker, wars, rows, slots, needs + falling)
+            yield TurnKind(taker, wars, rows, slots, needs + falling)
 
 
-def moves_of(rules: WarRules) -> list[Move]:
+def moves_of(rules: WarRules) -> list[TurnKind]:
     """The turns in which nobody runs short, those with fewer wars first."""
     cards = sum(rules.dealing.sizes)
     pairs = sum(copies // 2 for copies in Counter(rules.dealing.cards).values())
@@ -74,9 +74,9 @@ def moves_of(rules: WarRules) -> list[Move]:
     return [move for wars in range(most_wars + 1) for taker in (0, 1) for move in _moves(rules, wars, taker)]
 
 
-def _count_endings(moves: list[Move], cards: int) -> Array:
+def _count_endings(moves: list[TurnKind], cards: int) -> Array:
     """By [turns, wars, lead]: the ways for seat 1 to lose a lead, without ever falling behind."""
-    counts = np.zeros((MAX_TURNS + 1, MAX_WARS + 1, cards - 1), np.int64)
+    counts = np.zeros((LONGEST_PATTERN + 1, MAX_WARS + 1, cards - 1), np.int64)
     counts[0, 0, 0] = 1
     kinds = Counter((move.taker, move.wars, move.rows) for move in moves)
     for after, before in pairwise(counts):
@@ -105,7 +105,7 @@ class Patterns:
         self._cards = sum(rules.dealing.sizes)
         moves = moves_of(rules)
         takers, wars, rows, pickups, needs = zip(*moves, strict=True)
-        self._moves = Moves(
+        self._moves = TurnKinds(
             np.array(takers),
             np.array(wars),
             np.array(rows),
@@ -114,11 +114,13 @@ class Patterns:
         )
         self._counts = _count_endings(moves, self._cards)
 
-    def families(self) -> list[Family]:
+    def families(self) -> list[PatternFamily]:
         """Small ones first. Each war ties cards together, which few decks allow, so it lengthens the wait."""
         sizes = np.ndenumerate(self._counts[:, :, 0])
         families = [
-            Family(turns, wars, int(size)) for (turns, wars), size in sizes if turns and 0 < size < _COUNTLESS
+            PatternFamily(turns, wars, int(size))
+            for (turns, wars), size in sizes
+            if turns and 0 < size < _COUNTLESS
         ]
         return sorted(families, key=lambda family: family.size * (1 + family.wars))
 
@@ -129,7 +131,7 @@ class Patterns:
             for start in range(0, family.size, step):
                 yield partial(self._look, family, range(start, min(start + step, family.size)))
 
-    def cycles(self, family: Family, numbers: range) -> list[State]:
+    def cycles(self, family: PatternFamily, numbers: range) -> list[State]:
         """States that repeat one of these patterns for ever."""
         counts = np.ascontiguousarray(self._counts[: family.turns + 1, : family.wars + 1])
         ranks, copies = np.unique(self._rules.dealing.cards, return_counts=True)
@@ -138,8 +140,8 @@ class Patterns:
         orders = [(tuple(ranks[order].tolist()), size) for order, size in found]
         return [State((order[:size], order[size:])) for order, size in orders]
 
-    def _look(self, family: Family, numbers: range) -> Iterator[Lead]:
+    def _look(self, family: PatternFamily, numbers: range) -> Iterator[Proposal]:
         cycles = self.cycles(family, numbers)
         # Left lazy: the plain walk is slow, and the first cycle is often enough.
-        leads = (Lead(nearest_ancestor(cycle, self._rules), cycles=1) for cycle in cycles)
-        return chain([Lead(patterns=len(numbers))], leads)
+        proposals = (Proposal(nearest_ancestor(cycle, self._rules), cycles=1) for cycle in cycles)
+        return chain([Proposal(patterns=len(numbers))], proposals)

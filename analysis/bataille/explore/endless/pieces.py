@@ -12,7 +12,7 @@ from typing import TypeVar
 from bataille.cards.card import DEMANDS, JACK, PLAIN
 from bataille.cards.chance import Chance, Stream, derive
 from bataille.cards.state import Hand, State
-from bataille.explore.endless.methods import Job, Lead
+from bataille.explore.endless.methods import Job, Proposal
 from bataille.games.rules import Rules
 from bataille.kernels.backward.basins import nearest_in_basins
 from bataille.kernels.endless.pieces import find_pieces
@@ -67,15 +67,15 @@ class Pieces:
         shapes = self._by_shape.values()
         return [_one_of(_one_of(shapes, chance).values(), chance) for _ in range(pieces if shapes else 0)]
 
-    def _find(self, known: list[Hand], seed: int) -> Iterator[Lead]:
+    def _find(self, known: list[Hand], seed: int) -> Iterator[Proposal]:
         deck = (JACK, *(card for card in self._free.elements() if card != JACK))
         return self._keep(find_pieces(deck, known, 2**12 // len(deck) + 1, seed))
 
-    def _keep(self, pieces: list[tuple[int, Hand]]) -> Iterator[Lead]:
+    def _keep(self, pieces: list[tuple[int, Hand]]) -> Iterator[Proposal]:
         for shape, piece in pieces:
             tally = _tally(piece)
             self._by_shape.setdefault(shape, {})[tally] = self._by_tally.setdefault(tally, {})[shape] = piece
-        yield Lead()
+        yield Proposal()
 
     def _assemble(self, chance: Chance) -> list[State]:
         """Draw the first pieces by shape, and the last ones among those that use up the deck."""
@@ -90,6 +90,6 @@ class Pieces:
                 hands.append(sum(pieces, ()))
         return [State(((*hand, PLAIN), (JACK, PLAIN))) for hand in dict.fromkeys(hands)]
 
-    def _walk_basins(self, cycles: list[State]) -> list[Lead]:
+    def _walk_basins(self, cycles: list[State]) -> list[Proposal]:
         nearest = nearest_in_basins(cycles, len(self._dealing.cards), self._dealing.sizes[0])
-        return [Lead(state, cycles=1) for state in nearest]
+        return [Proposal(state, cycles=1) for state in nearest]

@@ -9,10 +9,10 @@ from bataille.cards.state import State
 from bataille.deals.case import Case
 from bataille.deals.slips import has_whole_deck
 from bataille.explore.endless.ancestors import cards_off
-from bataille.explore.endless.methods import Job, Lead, Method
+from bataille.explore.endless.methods import Job, Method, Proposal
 from bataille.explore.endless.patterns import Patterns
 from bataille.explore.endless.pieces import Pieces, can_assemble
-from bataille.explore.endless.sampling import Sampling, Stacking, layers_of
+from bataille.explore.endless.sampling import ShuffledDeals, Stacking, layers_of
 from bataille.formats.results import Result
 from bataille.games.game import turns_from
 from bataille.games.rules import Rules, WarRules
@@ -28,7 +28,7 @@ REFEREE_PACE = 25_000
 
 
 def methods_for(rules: Rules, seed: int) -> list[Method]:
-    methods: list[Method] = [Sampling(rules, seed)]
+    methods: list[Method] = [ShuffledDeals(rules, seed)]
     if isinstance(rules, WarRules):
         methods += [Stacking(rules, seed)] if layers_of(rules) else []
         methods += [Patterns(rules, seed)] if rules.seats == 2 else []
@@ -57,17 +57,17 @@ class Hunt:
 
     def run(self, pool: Executor) -> Iterator[None]:
         """Search until there are enough deals or no time, pausing after each small step."""
-        for lead in self._leads(pool):
-            self.deals += lead.deals
-            self.patterns += lead.patterns
-            self.cycles += lead.cycles
-            if lead.state:
-                self._consider(lead.state)
+        for proposal in self._proposals(pool):
+            self.deals += proposal.deals
+            self.patterns += proposal.patterns
+            self.cycles += proposal.cycles
+            if proposal.state:
+                self._consider(proposal.state)
             if len(self.found) == self._count or self.elapsed >= self._seconds:
                 return
             yield
 
-    def _leads(self, pool: Executor) -> Iterator[Lead]:
+    def _proposals(self, pool: Executor) -> Iterator[Proposal]:
         """What every job puts forward, in an order that does not depend on the workers."""
         queues = [(method.share, method.jobs()) for method in methods_for(self._rules, self._seed)]
         for share, jobs in queues:
@@ -76,21 +76,21 @@ class Hunt:
         size = 1
         while self.elapsed < self._seconds:
             round_ = [job for share, jobs in queues for job in islice(jobs, share * size)]
-            done: dict[Job, Iterable[Lead]] = {}
+            done: dict[Job, Iterable[Proposal]] = {}
             turn = 0
-            for job, leads in pool.results(round_, self._began + self._seconds):
-                done[job] = leads
+            for job, proposals in pool.results(round_, self._began + self._seconds):
+                done[job] = proposals
                 while turn < len(round_) and round_[turn] in done:
                     yield from done.pop(round_[turn])
                     turn += 1
             size = min(2 * size, MAX_ROUND)
 
-    def _off_the_clock(self, job: Job) -> Iterable[Lead]:
+    def _off_the_clock(self, job: Job) -> Iterable[Proposal]:
         """A method's first jobs compile its kernels, which a short `--time` would never let finish."""
         began = time.monotonic()
-        leads = job()
+        proposals = job()
         self._began += time.monotonic() - began
-        return leads
+        return proposals
 
     def _consider(self, state: State) -> None:
         dealt = state.sizes == self._rules.dealing.sizes

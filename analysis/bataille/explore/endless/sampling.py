@@ -10,7 +10,7 @@ import numpy as np
 from bataille.cards.chance import Chance, Stream, derive
 from bataille.cards.deck import Dealing, deck_of
 from bataille.cards.state import State
-from bataille.explore.endless.methods import Job, Lead
+from bataille.explore.endless.methods import Job, Proposal
 from bataille.games.game import turns_from
 from bataille.games.rules import Rules
 from bataille.games.setup import game_for
@@ -35,7 +35,7 @@ def endless_among(deals: Deals, rules: Rules) -> Iterator[State]:
     return map(deals.state, endless.tolist())
 
 
-class Sampling:
+class ShuffledDeals:
     share = 1
 
     def __init__(self, rules: Rules, seed: int) -> None:
@@ -45,9 +45,9 @@ class Sampling:
         step = deals_per_batch(self._rules)
         return (partial(self._look, start, start + step) for start in count(0, step))
 
-    def _look(self, start: int, stop: int) -> Iterable[Lead]:
+    def _look(self, start: int, stop: int) -> Iterable[Proposal]:
         deals = sample(self._rules.dealing, self._seed, start, stop)
-        return chain([Lead(deals=deals.count)], map(Lead, endless_among(deals, self._rules)))
+        return chain([Proposal(deals=deals.count)], map(Proposal, endless_among(deals, self._rules)))
 
 
 def layers_of(rules: Rules) -> list[Dealing]:
@@ -78,7 +78,7 @@ class Stacking:
     def jobs(self) -> Iterator[Job]:
         return (partial(self._look, layer, index) for index in count() for layer in layers_of(self._rules))
 
-    def _look(self, layer: Dealing, index: int) -> Iterable[Lead]:
+    def _look(self, layer: Dealing, index: int) -> Iterable[Proposal]:
         seed = derive(self._seed, Stream.SEARCH, len(layer.cards), index)
         endless = endless_among(sample(layer, seed, 0, 2**20 // len(layer.cards) ** 2), self._rules)
         stackable = [state for deal in islice(endless, 4) for state in self._even_states(deal, layer)]
@@ -92,7 +92,7 @@ class Stacking:
             )
             for _ in range(LANES)
         ]
-        return map(Lead, endless_among(Deals.of(np.reshape(stacks, (LANES, -1)), dealing), self._rules))
+        return map(Proposal, endless_among(Deals.of(np.reshape(stacks, (LANES, -1)), dealing), self._rules))
 
     def _even_states(self, deal: State, layer: Dealing) -> list[Array]:
         """The states with equal hands that come once a deal has settled, as ranks from 0 by [seat, place]."""

@@ -12,18 +12,18 @@ from bataille.formats.written_rules import write_rules
 from bataille.kernels.deals import ENDLESS, UNDECIDED
 from bataille.notation.spelling import write_deal
 from bataille.runs.launch import Launch, launch
-from bataille.runs.options import Venue
+from bataille.runs.options import RunOptions
 
 HURRIED_SECONDS = 0.7
 """After Ctrl-C, the runners-up that the referee cannot replay in this time are left out."""
 
 
-def run_search(plan: Plan, budget: Budget, seed: int | None, venue: Venue) -> Search:
+def run_search(plan: Plan, budget: Budget, seed: int | None, run_options: RunOptions) -> Search:
     rules, start = plan.rules, plan.start
     settings = {"command": "search", "rules": write_rules(rules), "max_turns": plan.limits.max_turns}
     settings |= {"by": plan.by, "from": start and write_deal(start.deal, rules), "seed": seed}
     run: Launch[Searched]
-    with launch(venue, settings) as run:
+    with launch(run_options, settings) as run:
         rounds = Rounds(plan, Source(rules, plan.limits, run.settings["seed"]))
         run.resume(rounds.first(), Searched.from_json)
         if budget.deals:

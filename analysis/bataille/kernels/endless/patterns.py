@@ -14,7 +14,7 @@ from bataille.kernels.compiling import Array, inline, inner, kernel
 from bataille.kernels.endless.packing import ABOVE, UNRELATED, pack
 
 
-class Moves(NamedTuple):
+class TurnKinds(NamedTuple):
     """The ways that one turn can go, those with fewer wars first."""
 
     taker: Array
@@ -37,7 +37,7 @@ class _Pattern(NamedTuple):
 
 
 def deals_from_patterns(
-    moves: Moves, counts: Array, numbers: range, copies: Array, cards: int, seed: int, most: int
+    moves: TurnKinds, counts: Array, numbers: range, copies: Array, cards: int, seed: int, most: int
 ) -> list[tuple[list[int], int]]:
     """Up to `most` positions that repeat one of these patterns: each card's rank from 0, and seat 1's size.
 
@@ -60,7 +60,7 @@ def deals_from_patterns(
 
 @kernel
 def _scan(
-    moves: Moves,
+    moves: TurnKinds,
     counts: Array,
     start: int,
     stop: int,
@@ -92,7 +92,7 @@ def _scan(
 
 @inline
 def _spell(
-    moves: Moves, counts: Array, number: int, cards: int, pattern: _Pattern
+    moves: TurnKinds, counts: Array, number: int, cards: int, pattern: _Pattern
 ) -> tuple[int, int, int, int]:
     """Write out a pattern. Returns its rows and needs, and the least and most that seat 1 can start with."""
     wars, leads = counts.shape[1] - 1, counts.shape[2]

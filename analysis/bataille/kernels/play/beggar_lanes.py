@@ -25,7 +25,7 @@ from bataille.kernels.play.beggar_steps import (
 )
 from bataille.kernels.vectors import lane_bits, load, lowest_bit, prefetch, resized, shuffle, store, where
 
-MAX_CARDS = 60
+MOST_LANE_CARDS = 60
 MAX_TRICKS = 1000
 """A game that lasts longer may be endless, and is left to the general kernel."""
 STEPS_A_REFILL = 16
@@ -39,7 +39,7 @@ TOTAL_TRICKS, TOTAL_CARDS = 0, LANES
 
 
 def can_play(deck: Hand) -> bool:
-    return len(deck) <= MAX_CARDS and len(deck) - deck.count(PLAIN) <= MAX_COURTS
+    return len(deck) <= MOST_LANE_CARDS and len(deck) - deck.count(PLAIN) <= MAX_COURTS
 
 
 def play(deals: Deals, budget: int, outcomes: Outcomes) -> None:

@@ -18,7 +18,7 @@ from bataille.kernels.play.war import war_turn
 from bataille.kernels.table import NOBODY, RING, ROW, Record, deal, held, settings_for, table_fields
 from bataille.kernels.vectors import Vector, count_bits, joined, lane_bits, load, lowest_bit, shuffle, store
 
-MAX_CARDS, MAX_RANK = 128, 255
+MOST_ROW_CARDS, HIGHEST_BYTE = 128, 255
 GAMES = 6
 SPAN = 8
 """The rows that one shuffle picks up. Twice as many are no faster, as ties and short hands cut in."""
@@ -30,8 +30,8 @@ REWIND_AT = 256
 _COUNTS = "index", "turns", "cards", "saved_turns", "saved_size", "signature"
 _GAME = np.dtype(
     [(name, np.int64) for name in _COUNTS]
-    + table_fields(np.uint8, 2, MAX_CARDS)
-    + [("saved", np.uint8, (2, MAX_CARDS))],
+    + table_fields(np.uint8, 2, MOST_ROW_CARDS)
+    + [("saved", np.uint8, (2, MOST_ROW_CARDS))],
     align=True,
 )
 _SHUFFLES = np.dtype(
@@ -45,7 +45,7 @@ _UNSIGNED = -1
 
 
 def can_play(deck: Hand) -> bool:
-    return len(deck) <= MAX_CARDS and max(deck) <= MAX_RANK
+    return len(deck) <= MOST_ROW_CARDS and max(deck) <= HIGHEST_BYTE
 
 
 def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes) -> None:
@@ -184,7 +184,7 @@ def _attend(
         _rewind(game)
         if 4 * game.turns > 5 * game.saved_turns:
             for seat in range(2):
-                store(game.saved, seat * MAX_CARDS, load(game.hands, seat * ROW, MAX_CARDS))
+                store(game.saved, seat * MOST_ROW_CARDS, load(game.hands, seat * ROW, MOST_ROW_CARDS))
             game.saved_turns, game.saved_size, game.signature = game.turns, held(game, 0), signature
     return False
 
@@ -192,7 +192,7 @@ def _attend(
 @inline
 def _rewind(game: Record) -> None:
     for seat in range(2):
-        store(game.hands, seat * ROW, load(game.hands, seat * ROW + game.head[seat], MAX_CARDS))
+        store(game.hands, seat * ROW, load(game.hands, seat * ROW + game.head[seat], MOST_ROW_CARDS))
         game.cards += game.head[seat]
         game.head[seat], game.tail[seat] = 0, held(game, seat)
 
@@ -219,7 +219,7 @@ def _least_period(game: Record, rules: Record, tables: Record) -> int:
             continue
         unfactored //= factor
         for seat in range(2):
-            store(game.hands, seat * ROW, load(game.saved, seat * MAX_CARDS, MAX_CARDS))
+            store(game.hands, seat * ROW, load(game.saved, seat * MOST_ROW_CARDS, MOST_ROW_CARDS))
         cards = rules.sizes[0] + rules.sizes[1]
         game.head[0], game.tail[0], game.head[1], game.tail[1] = (
             0,

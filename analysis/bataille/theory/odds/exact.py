@@ -11,7 +11,7 @@ from sympy import Expr, Rational, Symbol, factor, interpolate
 from bataille.cards.card import ACE, KING, QUEEN
 from bataille.cards.deck import count_orders, deck_of
 from bataille.cards.state import Hand
-from bataille.games.rules import CorseRules, Pattern, Rules, Short, WarRules
+from bataille.games.rules import CorseRules, Rules, Short, Slap, WarRules
 from bataille.theory.odds.answer import ExactOdds, Probability
 from bataille.theory.odds.ties import Tie, Ties, tie_chances
 
@@ -21,7 +21,7 @@ MOST_FORMULA_CARDS = 6
 MOST_FACE_UP = 52
 """Wars are followed as deep as this many cards could go. Deeper ones take too long to count."""
 MOST_PASS_TERMS = 1_000
-_PATTERN_CARDS = {Pattern.SANDWICH: 3, Pattern.BIG_MAC: 4, Pattern.RUN: 4}
+_PATTERN_CARDS = {Slap.SANDWICH: 3, Slap.BIG_MAC: 4, Slap.RUN: 4}
 
 
 def exact_odds(rules: Rules) -> ExactOdds:
@@ -96,20 +96,20 @@ def _quiet_pass(deck: Hand, players: int, rows: int) -> Rational | None:
     )
 
 
-def _pattern_odds(pattern: Pattern, deck: Hand) -> Probability:
+def _pattern_odds(pattern: Slap, deck: Hand) -> Probability:
     chance_in = partial(_pattern_chance, pattern)
     return _exact(chance_in(deck), deck, chance_in, _PATTERN_CARDS.get(pattern, 2))
 
 
-def _pattern_chance(pattern: Pattern, deck: Hand) -> Rational:
+def _pattern_chance(pattern: Slap, deck: Hand) -> Rational:
     """The chance that a card makes the pattern, once the pile is deep enough for it."""
     copies = Counter(deck)
     if len(deck) < _PATTERN_CARDS.get(pattern, 2):
         return Rational(0)
-    if pattern is Pattern.RUN:
+    if pattern is Slap.RUN:
         rising = sum(prod(copies[rank + step] for step in range(4)) for rank in copies)
         return Rational(2 * rising, perm(len(deck), 4))
-    if pattern is Pattern.MARRIAGE:
+    if pattern is Slap.MARRIAGE:
         return Rational(2 * copies[QUEEN] * copies[KING], perm(len(deck), 2))
     return _any_of([(Tie(2, 2),)], deck)
 

@@ -22,7 +22,7 @@ from bataille.theory.estimates import Estimate, mean_of, share_of
 from bataille.theory.odds.answer import Holding, Lead, SampledOdds
 
 USUAL_LIMITS = 10, 25, 50, 100, 200, 400
-Tally = Counter[Hashable]
+Counts = Counter[Hashable]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Sampling:
             # The kernels have seat 1 lead, so the table is turned, and the answer turned back.
             turned = self._led_by_first_seat(self.deal).odds(games, workers, progress)
             return replace(turned, wins=turned.wins[-leader:] + turned.wins[:-leader])
-        tally: Tally = Counter()
+        tally: Counts = Counter()
         for batch in in_batches(self._tally, games, deals_per_batch(self.rules), workers, progress):
             tally.update(batch)
         seats = range(1, self.rules.seats + 1)
@@ -90,12 +90,12 @@ class Sampling:
         orders = np.tile(self.deal.cards, (stop - start, 1))
         return Deals.of(orders, dealing, game_seeds(self.seed, start, stop))
 
-    def _tally(self, start: int, stop: int) -> Tally:
+    def _tally(self, start: int, stop: int) -> Counts:
         deals = self._deals(start, stop)
         outcomes = play_batch(self.rules, deals, self.limits.max_turns)
         outcome = outcomes.outcome
         ended, won = outcome >= DRAW, outcome > DRAW
-        tally: Tally = Counter(("outcome", seat) for seat in outcome.tolist())
+        tally: Counts = Counter(("outcome", seat) for seat in outcome.tolist())
         tally["ended"], tally["won"] = int(ended.sum()), int(won.sum())
         for name, lengths in (
             ("turns", outcomes.turns[ended].tolist()),
@@ -121,11 +121,11 @@ def _share_if_any(hits: int, trials: int) -> Estimate | None:
     return share_of(hits, trials) if trials else None
 
 
-def _wins_with(tally: Tally, seat: int, held: int) -> Estimate | None:
+def _wins_with(tally: Counts, seat: int, held: int) -> Estimate | None:
     return _share_if_any(tally["won", seat, held], tally["held", seat, held])
 
 
-def _lead(tally: Tally, turns: int, games: int) -> Lead:
+def _lead(tally: Counts, turns: int, games: int) -> Lead:
     return Lead(
         turns,
         stopped=share_of(tally["stopped", turns], games),

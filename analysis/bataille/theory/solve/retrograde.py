@@ -16,7 +16,7 @@ class Win(NamedTuple):
     turns: int
 
 
-class Move(NamedTuple):
+class BestPickup(NamedTuple):
     taker: int
     order: Hand
     after: State
@@ -56,7 +56,7 @@ class BestPlay:
         win = self._wins.get(step.haul)
         return win and Win(win.seat ^ step.mirrored, win.turns + 1)
 
-    def line(self, state: State) -> Iterator[Move]:
+    def line(self, state: State) -> Iterator[BestPickup]:
         """Each best choice, up to the game's last turn or to the first state that comes back."""
         seen = set()
         while state not in seen:
@@ -69,7 +69,7 @@ class BestPlay:
             _, order = max((self._worth(step), order) for step, order in choices)
             hands = under(hands, 0, order)
             state = State(hands[::-1] if mirrored else hands)
-            yield Move(int(mirrored), order, state)
+            yield BestPickup(int(mirrored), order, state)
 
     def _worth(self, step: Step) -> tuple[int, int]:
         """To seat 0: a quick win is best, then a draw, then a slow loss."""
