@@ -1,6 +1,9 @@
 """Paths to write to. One that cannot be written is refused before any long work."""
 
 import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from bataille.errors import BatailleError
@@ -22,3 +25,15 @@ def make_folder(folder: Path) -> Path:
     except OSError as error:
         raise BatailleError(f"cannot make the folder {folder}: {error.strerror}") from None
     return folder
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a draft to write, beside `path`. It takes that name only once it is whole."""
+    target = path.resolve()
+    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        yield draft
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

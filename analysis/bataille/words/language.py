@@ -1,4 +1,4 @@
-"""English and French. The sentences are in `words/`, a folder for each language and a file for each topic.
+"""English and French. The sentences lie beside this file: a folder for each language, a file for each topic.
 
 In a sentence, `{n}` is a number, `{n:card}` adds a noun with a regular plural, and `{n:card is|cards are}`
 gives both forms. `{who:takes|take}` is a player and a verb, whose second form goes with "you".
@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Self
 
 from bataille.errors import BatailleError
 
@@ -32,9 +33,15 @@ class Language:
         for field, value in values.items():
             if type(value) is int:
                 values[field] = _Number(value, self)
+            elif isinstance(value, Message):
+                values[field] = self.worded(value)
         said = sentences(self.code, topic)[name].format_map(values)
         to_reader = isinstance(who := values.get("who"), Player) and who.is_reader
         return said[0].upper() + said[1:] if to_reader else said
+
+    def worded(self, text: str) -> str:
+        """A `Message` in this language. Any other text stays as it is."""
+        return self.say(text.key, **text.values) if isinstance(text, Message) else text
 
     def number(self, value: int) -> str:
         return f"{value:,}".replace(",", self.thousands)
@@ -89,10 +96,33 @@ LANGUAGES = {
 }
 
 
+class Message(str):
+    """A sentence in English that remembers its key and values, so that it can be said in any language.
+
+    Errors, warnings and notices are messages. Programs and JSON see the English.
+    """
+
+    key: str
+    values: dict[str, object]
+
+    def __new__(cls, key: str, values: dict[str, object]) -> Self:
+        message = super().__new__(cls, LANGUAGES["en"].say(key, **values))
+        message.key, message.values = key, values
+        return message
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Message, (self.key, self.values)
+
+
+def message(key: str, /, **values: object) -> Message:
+    """The sentence `topic.name`, for code that does not know the reader's language."""
+    return Message(key, values)
+
+
 def language(lang: str) -> Language:
     """The language that `--lang` names. Refuses any other."""
     if (known := LANGUAGES.get(str(lang).strip().lower())) is None:
-        raise BatailleError(f"--lang takes {' or '.join(LANGUAGES)}, not {lang!r}")
+        raise BatailleError(message("options.lang", given=repr(lang)))
     return known
 
 

@@ -1,0 +1,84 @@
+"""Compiled code, kept between runs: a file for each kernel, named by all that the code depends on.
+
+numba's own cache misses a change to a function that is called from another file, and fails for good on a
+truncated file. Here a file that cannot be read or written only costs compiling again.
+"""
+
+import ast
+import hashlib
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import caching, compiler, serialize
+from platformdirs import user_cache_path
+
+from bataille.saving import replacing
+
+_SOURCE_ROOT = Path(__file__).parents[2]
+_SEAL_BYTES = hashlib.sha256().digest_size
+
+
+class KernelCache(caching.NullCache):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        target_context.refresh()
+        with suppress(OSError):
+            stored = self._path(sig, target_context).read_bytes()
+            seal, code = stored[:_SEAL_BYTES], stored[_SEAL_BYTES:]
+            if hashlib.sha256(code).digest() == seal:
+                return compiler.CompileResult._rebuild(target_context, *pickle.loads(code))  # type: ignore[no-untyped-call]
+        return None
+
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        # Such code holds addresses of this process.
+        if cres.library.has_dynamic_globals:
+            return
+        path, code = self._path(sig, cres.target_context), serialize.dumps(cres._reduce())  # type: ignore[no-untyped-call]
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(path) as draft:
+                draft.write_bytes(hashlib.sha256(code).digest() + code)
+
+    def _path(self, signature: Any, context: Any) -> Path:
+        function = self._function
+        constants = [cell.cell_contents for cell in function.__closure__ or ()]
+        target = numba.__version__, sys.implementation.cache_tag, context.codegen().magic_tuple()
+        key = repr((source_digest(function.__module__), signature, constants, target))
+        folder = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("bataille")
+        name = f"{function.__module__}.{function.__name__}"
+        return Path(folder, f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}")
+
+
+def source_digest(module: str) -> str:
+    """Of the module's source, and of every module of this package that it imports, however indirectly."""
+    modules = [module]
+    for found in modules:
+        modules += [imported for imported in _imports(found) if imported not in modules]
+    return hashlib.sha256(b"".join(map(_source, modules))).hexdigest()
+
+
+@cache
+def _source(module: str) -> bytes:
+    """Empty for a name that is no module of its own."""
+    path = _SOURCE_ROOT.joinpath(*module.split(".")).with_suffix(".py")
+    return path.read_bytes() if path.is_file() else b""
+
+
+@cache
+def _imports(module: str) -> list[str]:
+    names = {
+        name
+        for node in ast.parse(_source(module)).body
+        if isinstance(node, ast.ImportFrom) and node.module and node.module.startswith("bataille")
+        for name in (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
+    }
+    return sorted(filter(_source, names))

@@ -1,0 +1,49 @@
+"""The cache of compiled code heals itself, and never serves code that is out of date."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from bataille.kernels import cache
+
+PROGRAM = """
+import logging
+logging.basicConfig(level="INFO")
+from bataille.kernels.dealer import game_seeds
+print(game_seeds(1, 0, 2))
+"""
+FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+
+
+def run_kernel(folder, before=""):
+    """Returns what was printed, and whether anything was compiled."""
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder), "PYTHONDONTWRITEBYTECODE": "1"}
+    done = subprocess.run(
+        [sys.executable, "-c", before + PROGRAM], env=environment, capture_output=True, text=True, check=True
+    )
+    return done.stdout, "Compiling" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the full disk is a POSIX limit")
+def test_a_full_disk_and_a_truncated_file_only_cost_compiling_again(tmp_path):
+    answer, _ = run_kernel(tmp_path, FULL_DISK)
+    assert list(tmp_path.iterdir()) == []
+    assert run_kernel(tmp_path) == (answer, True)
+    (stored,) = tmp_path.iterdir()
+    stored.write_bytes(stored.read_bytes()[:1000])
+    assert run_kernel(tmp_path) == (answer, True)
+    assert run_kernel(tmp_path) == (answer, False)
+
+
+@pytest.mark.parametrize(
+    ("changed", "matters"),
+    [("games.slaps", True), ("cards.chance", True), ("kernels.play.war", True), ("cli.main", False)],
+)
+def test_the_digest_covers_what_a_kernel_reads(changed, matters, monkeypatch):
+    before, source = cache.source_digest("bataille.kernels.play.follow"), cache._source
+    monkeypatch.setattr(
+        cache, "_source", lambda module: source(module) + b"#" * (module == f"bataille.{changed}")
+    )
+    assert (cache.source_digest("bataille.kernels.play.follow") != before) is matters
