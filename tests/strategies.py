@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from bataille.cards.state import State
 from bataille.formats.options import make_rules
-from bataille.games.rules import Debt, Pickup, Short, Slap, Slapper, WarRules
+from bataille.games.choices import Debt, Pickup, Short, Slap, Slapper
+from bataille.games.rules import WarRules
 
 SEATS = st.integers(2, 5)
 

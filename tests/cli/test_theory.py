@@ -110,6 +110,6 @@ def test_mistakes_are_refused_before_any_work(function, arguments, message):
 
 
 def test_the_functions_and_their_types_load_no_heavy_library():
-    script = "import sys, bataille.api.theorising; print(*sys.modules)"
+    script = "import sys, bataille.api.odds, bataille.api.solve, bataille.api.tournament; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert set(loaded.split()).isdisjoint({"numba", "numpy", "sympy", "networkx", "matplotlib"})

@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +11,7 @@ from bataille.deals.case import Case
 from bataille.formats.options import dealt_rules
 from bataille.formats.results import json_line
 from bataille.formats.written_rules import read_rules, read_rules_label, rules_label, write_rules
+from bataille.games.rules import OPTIONS
 from tests.strategies import any_rules, deals
 
 FULL = bataille.check(seed=1).deal
@@ -99,3 +101,13 @@ def test_a_stored_result_brings_its_settings_unless_options_override_them():
         seed=3, rules="natural", deck="5x2", turns=2, down=1
     )
     assert bataille.check(stored, "sorted").rules.name == "sorted"
+
+
+def test_the_typed_keywords_are_the_declared_options():
+    assert bataille.RuleOptions.__optional_keys__ == OPTIONS.keys()
+
+
+def test_numpy_numbers_and_whole_floats_are_taken_as_python_s_own():
+    given = {"seed": np.int64(3), "turns": np.int32(5), "down": 1.0, "hands": np.array([20, 20])}
+    plain = bataille.check(seed=3, turns=5, down=1, hands=[20, 20], minutes=2.5)
+    assert json_line(bataille.check(**given, minutes=np.float32(2.5))) == json_line(plain)

@@ -6,7 +6,7 @@ from bataille import BatailleError
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.formats.options import make_rules
-from bataille.games.rules import Pickup, Short
+from bataille.games.choices import Pickup, Short
 from bataille.games.setup import reversible_game_for
 
 PICKUPS = [pickup for pickup in Pickup if pickup is not Pickup.RANDOM]

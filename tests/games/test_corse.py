@@ -8,7 +8,7 @@ from bataille import check
 from bataille.cards.card import ACE, JACK, KING, PLAIN, QUEEN
 from bataille.formats.options import make_rules
 from bataille.formats.written_rules import write_rules
-from bataille.games.rules import Slap
+from bataille.games.choices import Slap
 from bataille.games.slaps import shows
 from tests.games.turns import after, contest_of
 

@@ -9,7 +9,8 @@ from bataille.cards.chance import chosen_seed
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.formats.options import RuleOptions, dealt_rules, make_rules
-from bataille.games.rules import Pickup, Rules, WarRules
+from bataille.games.choices import Pickup
+from bataille.games.rules import Rules, WarRules
 from bataille.notation.spelling import write_deal
 from bataille.runs.progress import Progress
 from bataille.theory.odds.answer import Odds

@@ -7,7 +7,8 @@ from bataille.api.in_progress import game_in_progress
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.formats.options import RuleOptions, dealt_rules
-from bataille.games.rules import Pickup, Rules, WarRules
+from bataille.games.choices import Pickup
+from bataille.games.rules import Rules, WarRules
 from bataille.theory.solve.answer import CHOSEN, ChosenSolution, RandomSolution
 
 

@@ -1,11 +1,10 @@
-"""A card is its rank, an integer: the greater wins."""
+"""A card is its rank, an integer. The rules say what each rank is worth."""
 
 from typing import Self
 
 PLAIN = 0
 """Every plain card, in the games where their ranks never matter."""
 JACK, QUEEN, KING, ACE = 11, 12, 13, 14
-DEMANDS = {JACK: 1, QUEEN: 2, KING: 3, ACE: 4}
 MAX_RANK = 999
 LETTERS = {JACK: "J", QUEEN: "Q", KING: "K", ACE: "A"}
 
@@ -36,6 +35,6 @@ def suit_of(card: int) -> str:
     return card.suit if isinstance(card, Card) else ""
 
 
-def without_plain_rank(card: int) -> int:
-    """The card as a game without slaps sees it."""
-    return card if card == PLAIN or card in DEMANDS else Card(PLAIN, suit_of(card), int(card))
+def as_plain(card: int) -> int:
+    """A plain card as a game without slaps sees it."""
+    return Card(PLAIN, suit_of(card), int(card))

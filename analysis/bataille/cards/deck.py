@@ -26,6 +26,7 @@ def deck_of(name: str, ranks: Iterable[int], copies: int = 1) -> Deck:
 FULL_DECK = deck_of("52", range(2, ACE + 1), 4)
 SHORT_DECK = deck_of("32", range(7, ACE + 1), 4)
 DOUBLE_DECK = deck_of("104", range(2, ACE + 1), 8)
+NAMED_DECKS = {deck.name: deck for deck in (FULL_DECK, SHORT_DECK, DOUBLE_DECK)}
 ITALIAN_DECK = deck_of("-" * 28 + "JJJJQQQQKKKK", [PLAIN] * 7 + [JACK, QUEEN, KING], 4)
 
 

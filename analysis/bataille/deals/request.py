@@ -30,7 +30,7 @@ class Request:
     seed: int | None = None
 
     def __post_init__(self) -> None:
-        chosen_seed(self.seed or 0)
+        vars(self)["seed"] = None if self.seed is None else chosen_seed(self.seed)
 
     @cached_property
     def own_rules(self) -> Rules:

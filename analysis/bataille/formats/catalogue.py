@@ -1,7 +1,7 @@
 """The catalogue of records and endless deals that ships with the package."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 
 from bataille.errors import BatailleError
 from bataille.formats.results import Result, read_result
-from bataille.games.rules import Rules, WarRules
+from bataille.games.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,10 @@ def known_record(rules: Rules, by: str) -> Entry | None:
 def _game(rules: Rules) -> object:
     cards, sizes = rules.dealing.cards, rules.dealing.sizes
     # In War only the order of the ranks matters, so 13x4 is the ordinary deck.
-    ranks = [cards.index(card) for card in cards] if isinstance(rules, WarRules) else cards
-    return replace(rules, name="", players=None, deck=None, hands=None), ranks, sizes
+    worths = sorted(rules.strengths[card] for card in cards)
+    ranks = cards if rules.has_leader else list(map(worths.index, worths))
+    settings = [getattr(rules, name) for name in rules.options() if name not in Rules.options()]
+    return settings, ranks, sizes
 
 
 def entry_named(name: str) -> Entry:

@@ -5,27 +5,18 @@ from dataclasses import replace
 from typing import Any
 
 from bataille.errors import BatailleError
-from bataille.formats.options import REFLEX_OPTIONS, make_rules
-from bataille.games.rules import CorseRules, Reflexes, Rules, Slapper, WarRules
+from bataille.formats.options import applies, make_rules
+from bataille.games.rules import OPTIONS, PRESETS, Rules
+from bataille.words.language import message
 
 
 def write_rules(rules: Rules) -> dict[str, Any]:
-    """Every setting, as JSON values that `read_rules` accepts."""
-    written: dict[str, Any] = {
-        "name": rules.name,
-        "players": rules.players,
-        "deck": rules.deck and rules.deck.name,
-        "hands": rules.hands and list(rules.hands),
-    }
-    if isinstance(rules, WarRules):
-        written |= {"down": rules.down, "pickup": ",".join(rules.pickup), "short": str(rules.short)}
-    elif isinstance(rules, CorseRules):
-        written["slaps"] = [str(pattern) for pattern in rules.slaps]
-        written |= {"slapper": str(rules.slapper), "debt": str(rules.debt), "burn": rules.burn}
-        if rules.slapper is Slapper.REFLEX:
-            for option in REFLEX_OPTIONS:
-                written[option] = [getattr(player, option) for player in rules.reflexes]
-            written["habit"] = list(map(str, written["habit"]))
+    """The settings, as JSON values that `read_rules` accepts."""
+    written: dict[str, Any] = {"name": rules.name}
+    for name, option in rules.options().items():
+        usual = {getattr(source, name) for source in (rules, type(rules), PRESETS[rules.name])}
+        if applies(name, rules) and (option.always_written or len(usual) > 1):
+            written[name] = _written(name, rules)
     return written
 
 
@@ -33,22 +24,28 @@ def read_rules(written: object) -> Rules:
     if isinstance(written, str):
         return make_rules(written, {})
     if not isinstance(written, dict) or "name" not in written:
-        raise BatailleError("'rules' must be an object with a preset's 'name'")
+        raise BatailleError(message("options.no_name"))
     return make_rules(str(written["name"]), {key: value for key, value in written.items() if key != "name"})
 
 
-def write_flags(rules: Rules, exact: bool = False) -> list[str]:
-    """The options that give these rules. Unless `exact`, the usual deck and hands go without saying."""
-    usual = write_rules(make_rules(rules.name, {"players": rules.players})) | {"players": 2}
+def changed_options(rules: Rules, exact: bool = False) -> dict[str, str]:
+    """What turns the preset into these rules. Unless `exact`, the usual deck and hands go without saying."""
+    usual = replace(PRESETS[rules.name], players=2)
     if not exact:
-        usual["deck"] = replace(rules, deck=None).deck_in_use.name
-        usual["hands"] = list(replace(rules, hands=None).dealing.sizes)
-    usual |= {option: [getattr(Reflexes(), option)] for option in REFLEX_OPTIONS} | {"habit": ["sight"]}
+        deck, hands = replace(rules, deck=None).deck_in_use, replace(rules, hands=None).dealing.sizes
+        usual = replace(usual, deck=deck, hands=hands)
+    return {
+        name: (",".join(map(str, value)) or "none") if isinstance(value, list) else str(value)
+        for name, value in write_rules(rules).items()
+        if name in OPTIONS and value not in (None, _written(name, usual))
+    }
+
+
+def write_flags(rules: Rules, exact: bool = False) -> list[str]:
+    """The words of a command line that give these rules."""
     flags = [] if rules.name == "bataille" else ["--rules", rules.name]
-    for option, value in write_rules(rules).items():
-        if value is not None and value != usual.get(option):
-            text = (",".join(map(str, value)) or "none") if isinstance(value, list) else str(value)
-            flags += [f"--{option}={text}"] if text.startswith("-") else [f"--{option}", text]
+    for name, text in changed_options(rules, exact).items():
+        flags += [f"--{name}={text}"] if text.startswith("-") else [f"--{name}", text]
     return flags
 
 
@@ -61,8 +58,17 @@ def rules_label(rules: Rules, exact: bool = False) -> str:
 def read_rules_label(label: str) -> Rules:
     flags = ["--rules", *shlex.split(label)]
     words = [part for flag in flags for part in (flag.split("=", 1) if flag.startswith("--") else [flag])]
-    options: dict[str, Any] = {
-        option.removeprefix("--"): int(value) if value.isdecimal() else value
-        for option, value in zip(words[::2], words[1::2], strict=True)
-    }
-    return make_rules(options.pop("rules", None), options)
+    options = {flag.removeprefix("--"): text for flag, text in zip(words[::2], words[1::2], strict=True)}
+    preset = options.pop("rules", None)
+    return make_rules(preset, {name: typed_value(name, text) for name, text in options.items()})
+
+
+def typed_value(name: str, text: str) -> object:
+    """An option's text as the command line would parse it. The digits of a deck stay text."""
+    counts = name in OPTIONS and OPTIONS[name].kind.typed is int
+    return int(text) if counts and text.isdecimal() else text
+
+
+def _written(name: str, rules: Rules) -> Any:
+    value = getattr(rules, name)
+    return None if value is None else OPTIONS[name].kind.write(value)

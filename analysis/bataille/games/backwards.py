@@ -5,14 +5,13 @@ game only proposes endings: the forward rules decide which of them are true.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 
-from bataille.cards.card import DEMANDS
 from bataille.cards.state import Hand, State
+from bataille.games.choices import Pickup, Short
 from bataille.games.corse import Corse
 from bataille.games.game import Game
-from bataille.games.rules import Pickup, Short, for_seat
 from bataille.games.war import War, fixed_order
 
 Laid = tuple[Hand, Hand]
@@ -48,8 +47,8 @@ class ReversibleWar(War):
 
     def _candidates(self, state: State) -> Iterator[State]:
         for taker, hand in enumerate(state.hands):
-            pickup = for_seat(self.rules.pickup, taker)
             for counts in self._counts(state, taker):
+                pickup = self.rules.pickup_for(taker, max(counts))
                 table = hand[-sum(counts) :]
                 if pickup is not Pickup.SORTED:
                     first, second = places_in_pickup(counts, pickup, taker)
@@ -102,17 +101,17 @@ class ReversibleBeggar(Corse):
     def _candidates(self, state: State) -> Iterator[State]:
         hand = state.hands[state.leader]
         for start in range(len(hand)):
-            by_leader, by_other = _who_laid(hand[start:])
+            by_leader, by_other = _who_laid(hand[start:], self.rules.demand_of)
             yield _handed_back(state, state.leader, (by_leader, by_other), leader=0)
             yield _handed_back(state, state.leader, (by_other, by_leader), leader=1)
 
 
-def _who_laid(pile: Hand) -> Laid:
+def _who_laid(pile: Hand, courts: Container[int]) -> Laid:
     """Split a pile between the player who led it and the other."""
     laid: tuple[list[int], list[int]] = [], []
     side, paying = 0, False
     for card in pile:
         laid[side].append(card)
-        if card in DEMANDS or not paying:
-            side, paying = 1 - side, card in DEMANDS
+        if card in courts or not paying:
+            side, paying = 1 - side, card in courts
     return tuple(laid[0]), tuple(laid[1])

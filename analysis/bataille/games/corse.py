@@ -3,11 +3,11 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from bataille.cards.card import DEMANDS
 from bataille.cards.chance import Chance
 from bataille.cards.state import Hand, State
+from bataille.games.choices import Debt, Slap
 from bataille.games.game import Turn, under
-from bataille.games.rules import CorseRules, Debt, Slap
+from bataille.games.rules import CorseRules
 from bataille.games.slaps import shows, slappers
 
 
@@ -48,7 +48,7 @@ class CorseContest(NamedTuple):
     @property
     def pile(self) -> Hand:
         """From the bottom up. Each burned card went under all the others."""
-        burned = [card for lay in self.lays for burn in lay.burns for card in burn.cards]
+        burned = [card for cards in self.burns for card in cards]
         return (*reversed(burned), *(lay.card for lay in self.lays))
 
     @property
@@ -58,6 +58,18 @@ class CorseContest(NamedTuple):
     @property
     def wars(self) -> int:
         return 0
+
+    @property
+    def slapped(self) -> bool:
+        return self.taking is Taking.SLAP
+
+    @property
+    def missed(self) -> int:
+        return sum(bool(lay.patterns) for lay in self.lays) - self.slapped
+
+    @property
+    def burns(self) -> list[Hand]:
+        return [burn.cards for lay in self.lays for burn in lay.burns]
 
 
 class Corse:
@@ -74,7 +86,7 @@ class Corse:
         lays: list[Lay] = []
         laid: list[int] = []
         seat = claimant = state.leader
-        owed = 0
+        owed, demand_of = 0, self.rules.demand_of
 
         def taken(taker: int, taking: Taking) -> CorseContest:
             return CorseContest(lays, taker, taking, tuple(hands))
@@ -92,8 +104,8 @@ class Corse:
                 if patterns and slapping:
                     return taken(slapping[0], Taking.SLAP)
 
-            if card in DEMANDS or not owed:
-                claimant, owed = seat, DEMANDS.get(card, 0)
+            if card in demand_of or not owed:
+                claimant, owed = seat, demand_of.get(card, 0)
                 following = _next_player(hands, seat, skip=seat)
                 if following is None:
                     return taken(seat, Taking.UNOPPOSED)

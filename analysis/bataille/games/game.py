@@ -1,7 +1,7 @@
 """What the referee, the graphs and the search need to know about any game."""
 
-from collections.abc import Iterator
-from typing import NamedTuple, Protocol, runtime_checkable
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
 
 from bataille.cards.state import Hand, State
 
@@ -25,6 +25,18 @@ class Contest(Protocol):
     def wars(self) -> int:
         """How many times the highest cards tied."""
 
+    @property
+    def slapped(self) -> bool:
+        """Whether a slap took the table."""
+
+    @property
+    def missed(self) -> int:
+        """How many patterns nobody slapped."""
+
+    @property
+    def burns(self) -> Sequence[Hand]:
+        """The cards that each wrong slap cost."""
+
 
 class Turn(NamedTuple):
     contest: Contest
@@ -37,7 +49,6 @@ class Game(Protocol):
         """Play one turn from a state that is not over."""
 
 
-@runtime_checkable
 class ReversibleGame(Game, Protocol):
     def predecessors(self, state: State) -> Iterator[State]:
         """Exactly the states that lead to `state` in one turn, each once."""

@@ -1,105 +1,66 @@
-"""Rules as frozen values. A preset is only a name for one."""
+"""Rules as frozen values, and the one place where each option is declared. A preset is only a name."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import TypeVar
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
+from typing import ClassVar
 
-from bataille.cards.card import without_plain_rank
+from bataille.cards.card import ACE, JACK, KING, MAX_RANK, PLAIN, QUEEN, as_plain
 from bataille.cards.deck import DOUBLE_DECK, FULL_DECK, ITALIAN_DECK, Dealing, Deck
-from bataille.cards.state import Hand
+from bataille.cards.state import MAX_CARDS, MAX_PLAYERS, Hand
+from bataille.games.choices import Debt, Habit, Pickup, Short, Slap, Slapper
+from bataille.games.options import (
+    DECK,
+    HABIT,
+    SIZES,
+    SLAPS,
+    Option,
+    amount,
+    by_seat,
+    choice,
+    for_seat,
+    option,
+    whole,
+)
 
-T = TypeVar("T")
+USUAL_DEMANDS = (JACK, 1), (QUEEN, 2), (KING, 3), (ACE, 4)
+MAX_REACTION = 10_000
 
-
-class Pickup(StrEnum):
-    """The order in which the table goes under the taker's hand."""
-
-    TABLE = "table"
-    BY_PLAYER = "by-player"
-    WINNER_FIRST = "winner-first"
-    LOSER_FIRST = "loser-first"
-    NATURAL = "natural"
-    SORTED = "sorted"
-    RANDOM = "random"
-
-
-class Short(StrEnum):
-    """What happens to a player who runs out of cards in a war."""
-
-    LAST_CARD = "last-card"
-    LOSE = "lose"
-    DRAW = "draw"
-
-
-class Slap(StrEnum):
-    """What may be slapped."""
-
-    DOUBLE = "double"
-    SANDWICH = "sandwich"
-    BIG_MAC = "big-mac"
-    TOP_BOTTOM = "top-bottom"
-    RUN = "run"
-    MARRIAGE = "marriage"
-
-
-class Slapper(StrEnum):
-    """Who takes a pattern."""
-
-    NEXT = "next"
-    LAYER = "layer"
-    FIRST = "first"
-    REFLEX = "reflex"
-
-
-class Debt(StrEnum):
-    """What happens to a demand whose payer runs out of cards."""
-
-    ENDS = "ends"
-    PASSES = "passes"
-
-
-@dataclass(frozen=True)
-class Habit:
-    """When a player slaps blind, before seeing the card. By default, never."""
-
-    after_court: bool = False
-    """On the card that is laid on a court card."""
-    from_pile: int = 0
-    """If not 0, on every card once that many are laid."""
-
-    def __str__(self) -> str:
-        return "court" if self.after_court else f"pile:{self.from_pile}" if self.from_pile else "sight"
-
-
-@dataclass(frozen=True)
-class Reflexes:
-    """One player's profile under the `reflex` slapper."""
-
-    reaction: float = 400
-    """The mean time to slap a pattern, in milliseconds."""
-    spread: float = 80
-    """Its standard deviation."""
-    miss: float = 0.1
-    """The share of patterns that go unnoticed."""
-    wrong: float = 0.01
-    """The chance of slapping a card that makes no pattern."""
-    habit: Habit = Habit()
-
-
-def for_seat(choices: tuple[T, ...], seat: int) -> T:
-    """Read a setting that has either one value for all, or one for each seat."""
-    return choices[seat % len(choices)]
+_FIRST = {"always_written": True}
+_REFLEX = _FIRST | {"needs": ("slapper", Slapper.REFLEX)}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rules(ABC):
     """What both families share. `players`, `deck` and `hands` are None where the deal decides them."""
 
+    family: ClassVar[str]
+    """Its key among the words, and in any table that has a row for each family."""
+    has_leader: ClassVar[bool]
+    """Whether one seat lays first, and so is part of the state."""
+    deals_every_card: ClassVar[bool]
+    measure: ClassVar[str]
+    """What its records are counted in: turns or cards."""
+
     name: str
-    players: int | None = None
-    deck: Deck | None = None
-    hands: tuple[int, ...] | None = None
+    usual_deck: Deck = FULL_DECK
+    crowded_deck: Deck | None = None
+    """The usual deck for more than three players, if it is another."""
+
+    players: int | None = option(
+        None, whole(2, MAX_PLAYERS), "N", "From 2 to 10. A typed deal brings its own.", **_FIRST
+    )
+    deck: Deck | None = option(
+        None, DECK, "DECK", "52, 32, 104, ranks x copies (8x4), or the cards written out.", **_FIRST
+    )
+    hands: tuple[int, ...] | None = option(
+        None, SIZES, "SIZES", "Hand sizes to deal, such as 3,2. Default: equal.", **_FIRST
+    )
+
+    @classmethod
+    @cache
+    def options(cls) -> dict[str, Option]:
+        return {each.name: each.metadata["option"] for each in fields(cls) if each.metadata}
 
     @property
     def seats(self) -> int:
@@ -111,23 +72,43 @@ class Rules(ABC):
         """Whether chance plays a part after the deal. If so, a repeated state proves nothing."""
 
     @property
+    def can_slap(self) -> bool:
+        return False
+
+    @property
     def plain_alike(self) -> bool:
         """Whether all plain cards count as the same card."""
         return False
 
+    @cached_property
+    def demand_of(self) -> dict[int, int]:
+        """The court cards, and how many cards each demands."""
+        return {}
+
+    @cached_property
+    def strengths(self) -> tuple[int, ...]:
+        """For each rank, its place among all ranks from the worst up."""
+        return tuple(range(MAX_RANK + 1))
+
     @property
     def deck_in_use(self) -> Deck:
-        return self.deck or FULL_DECK
+        return self.deck or (self.crowded_deck if self.seats > 3 else None) or self.usual_deck
 
     @abstractmethod
     def even_hands(self, cards: int) -> tuple[int, ...]:
         """The hand sizes that dealing that many cards gives."""
 
+    @abstractmethod
+    def key_card(self, cards: Hand) -> int | None:
+        """The rank among these that is most worth being dealt."""
+
     def seen(self, cards: Hand) -> Hand:
         """The cards as these rules tell them apart."""
-        return tuple(map(without_plain_rank, cards)) if self.plain_alike else cards
+        if not self.plain_alike:
+            return cards
+        return tuple(card if card == PLAIN or card in self.demand_of else as_plain(card) for card in cards)
 
-    @property
+    @cached_property
     def dealing(self) -> Dealing:
         cards = tuple(sorted(self.seen(self.deck_in_use.cards)))
         return Dealing(cards, self.hands or self.even_hands(len(cards)))
@@ -135,46 +116,105 @@ class Rules(ABC):
 
 @dataclass(frozen=True, kw_only=True)
 class WarRules(Rules):
-    down: int = 3
-    pickup: tuple[Pickup, ...] = (Pickup.TABLE,)
-    short: Short = Short.LAST_CARD
+    family, has_leader, deals_every_card, measure = "war", False, False, "turns"
+
+    down: int = option(3, whole(0, MAX_CARDS), "N", "Cards laid face down in a war.", **_FIRST)
+    pickup: tuple[Pickup, ...] = option(
+        (Pickup.TABLE,),
+        by_seat(choice(Pickup), ",".join),
+        "ORDER",
+        "How won cards go under: {choices}. A list gives one for each seat. "
+        "The solve command takes random or chosen.",
+        **_FIRST,
+    )
+    short: Short = option(
+        Short.LAST_CARD, choice(Short), "RULE", "Running out of cards in a war: {choices}.", **_FIRST
+    )
 
     @property
     def random(self) -> bool:
         return Pickup.RANDOM in self.pickup
 
+    def pickup_for(self, taker: int, rows: int) -> Pickup:
+        """The order in which that seat picks up a table of so many rows."""
+        return for_seat(self.pickup, taker)
+
     def even_hands(self, cards: int) -> tuple[int, ...]:
         return (cards // self.seats,) * self.seats
+
+    def key_card(self, cards: Hand) -> int:
+        return max(cards, key=self.strengths.__getitem__)
 
 
 @dataclass(frozen=True, kw_only=True)
 class CorseRules(Rules):
-    slaps: tuple[Slap, ...] = tuple(Slap)
-    slapper: Slapper = Slapper.NEXT
-    debt: Debt = Debt.ENDS
-    burn: int = 1
-    # Left out of the hash, which is taken for every deal of a long file.
-    reflexes: tuple[Reflexes, ...] = field(default=(Reflexes(),), hash=False)
+    family, has_leader, deals_every_card, measure = "corse", True, True, "cards"
+
+    slaps: tuple[Slap, ...] = option(
+        tuple(Slap), SLAPS, "LIST", "all, none, or some of: {choices}.", **_FIRST
+    )
+    slapper: Slapper = option(
+        Slapper.NEXT, choice(Slapper), "WHO", "Who takes a pattern: {choices}.", **_FIRST
+    )
+    debt: Debt = option(
+        Debt.ENDS, choice(Debt), "RULE", "When a payer runs out, the debt: {choices}.", **_FIRST
+    )
+    burn: int = option(1, whole(0, MAX_CARDS), "N", "Cards that a wrong slap costs. Default: 1.", **_FIRST)
+    demands: tuple[tuple[int, int], ...] = USUAL_DEMANDS
+    reaction: tuple[float, ...] = option(
+        (400,),
+        by_seat(amount(MAX_REACTION)),
+        "MS",
+        "Mean time to slap, in milliseconds. Default: 400.",
+        **_REFLEX,
+    )
+    spread: tuple[float, ...] = option(
+        (80,), by_seat(amount(MAX_REACTION)), "MS", "Its standard deviation. Default: 80.", **_REFLEX
+    )
+    miss: tuple[float, ...] = option(
+        (0.1,), by_seat(amount(1)), "RATE", "Share of patterns not noticed. Default: 0.1.", **_REFLEX
+    )
+    wrong: tuple[float, ...] = option(
+        (0.01,),
+        by_seat(amount(1)),
+        "RATE",
+        "Chance of slapping a card with no pattern. Default: 0.01.",
+        **_REFLEX,
+    )
+    habit: tuple[Habit, ...] = option(
+        (Habit(),),
+        by_seat(HABIT),
+        "HABIT",
+        "sight (default), or slap blind: court (after one), pile:N (from N cards).",
+        **_REFLEX,
+    )
 
     @property
     def random(self) -> bool:
-        return self.slapper is Slapper.REFLEX and bool(self.slaps)
+        return self.slapper is Slapper.REFLEX and self.can_slap
+
+    @property
+    def can_slap(self) -> bool:
+        return bool(self.slaps)
 
     @property
     def plain_alike(self) -> bool:
         return not self.slaps
 
-    @property
-    def deck_in_use(self) -> Deck:
-        if self.deck:
-            return self.deck
-        if self.name == "camicia":
-            return ITALIAN_DECK
-        return DOUBLE_DECK if self.name == "corse" and self.seats > 3 else FULL_DECK
+    @cached_property
+    def demand_of(self) -> dict[int, int]:
+        return dict(self.demands)
 
     def even_hands(self, cards: int) -> tuple[int, ...]:
         return tuple(len(range(seat, cards, self.seats)) for seat in range(self.seats))
 
+    def key_card(self, cards: Hand) -> int | None:
+        """The court card that demands least, since it is the hardest to answer."""
+        return min(sorted(self.demand_of.keys() & cards), key=self.demand_of.__getitem__, default=None)
+
+
+FAMILIES: tuple[type[Rules], ...] = WarRules, CorseRules
+OPTIONS = {name: declared for family in FAMILIES for name, declared in family.options().items()}
 
 PRESETS: dict[str, Rules] = {
     rules.name: rules
@@ -182,8 +222,8 @@ PRESETS: dict[str, Rules] = {
         WarRules(name="bataille"),
         WarRules(name="natural", down=0, pickup=(Pickup.NATURAL,), short=Short.LOSE),
         WarRules(name="sorted", down=0, pickup=(Pickup.SORTED,), short=Short.LOSE),
-        CorseRules(name="corse"),
+        CorseRules(name="corse", crowded_deck=DOUBLE_DECK),
         CorseRules(name="beggar", slaps=()),
-        CorseRules(name="camicia", slaps=()),
+        CorseRules(name="camicia", slaps=(), usual_deck=ITALIAN_DECK),
     )
 }

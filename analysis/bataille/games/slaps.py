@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bataille.cards.card import DEMANDS, KING, QUEEN
+from bataille.cards.card import KING, QUEEN
 from bataille.cards.chance import Chance
-from bataille.games.rules import CorseRules, Habit, Slap, Slapper, for_seat
+from bataille.games.choices import Habit, Slap, Slapper
+from bataille.games.options import for_seat
+from bataille.games.rules import CorseRules
 
 BLIND_HEAD_START = 1e6
 """Milliseconds: a blind slap comes before any slap that waits to see the card."""
@@ -50,16 +52,16 @@ def _by_reflex(
     times = {}
     # Starting after the layer settles a dead heat without favouring a seat.
     for seat in ((layer + step) % seats for step in range(1, seats + 1)):
-        player = for_seat(rules.reflexes, seat)
-        blind = _slaps_blind(player.habit, pile)
+        blind = _slaps_blind(for_seat(rules.habit, seat), pile, rules)
         if not pattern:
-            if blind or chance.happens(player.wrong):
+            if blind or chance.happens(for_seat(rules.wrong, seat)):
                 times[seat] = 0.0
-        elif blind or not chance.happens(player.miss):
-            times[seat] = player.reaction + player.spread * chance.bell() - blind * BLIND_HEAD_START
+        elif blind or not chance.happens(for_seat(rules.miss, seat)):
+            reaction, spread = for_seat(rules.reaction, seat), for_seat(rules.spread, seat)
+            times[seat] = reaction + spread * chance.bell() - blind * BLIND_HEAD_START
     return sorted(times, key=times.__getitem__)
 
 
-def _slaps_blind(habit: Habit, pile: Sequence[int]) -> bool:
-    on_court = len(pile) > 1 and pile[-2] in DEMANDS
+def _slaps_blind(habit: Habit, pile: Sequence[int], rules: CorseRules) -> bool:
+    on_court = len(pile) > 1 and pile[-2] in rules.demand_of
     return (habit.after_court and on_court) or 0 < habit.from_pile <= len(pile)

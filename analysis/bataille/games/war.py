@@ -1,12 +1,14 @@
 """Bataille, or War."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from bataille.cards.chance import Chance
 from bataille.cards.state import Hand, State
+from bataille.games.choices import Pickup, Short
 from bataille.games.game import Turn, under
-from bataille.games.rules import Pickup, Short, WarRules, for_seat
+from bataille.games.rules import WarRules
 
 Row = dict[int, int]
 """At most one card from each seat, in seat order."""
@@ -20,7 +22,8 @@ class Round(NamedTuple):
     """The card that each player fights with. Empty if running short cut the war off."""
 
 
-class WarContest(NamedTuple):
+@dataclass(slots=True)
+class WarContest:
     rounds: list[Round]
     taker: int | None
     hands: tuple[Hand, ...]
@@ -36,6 +39,8 @@ class WarContest(NamedTuple):
     @property
     def wars(self) -> int:
         return len(self.rounds) - 1
+
+    slapped, missed, burns = False, 0, ()
 
 
 def fixed_order(rows: Sequence[Row], pickup: Pickup, taker: int, seats: int) -> list[int]:
@@ -103,7 +108,7 @@ class War:
     def pickup(self, contest: WarContest) -> State | None:
         if contest.taker is None:
             return None
-        pickup = for_seat(self.rules.pickup, contest.taker)
+        pickup = self.rules.pickup_for(contest.taker, len(contest.rows))
         table = fixed_order(contest.rows, pickup, contest.taker, len(contest.hands))
         if pickup is Pickup.RANDOM:
             table = self._chance.shuffled(table)

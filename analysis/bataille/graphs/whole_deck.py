@@ -7,7 +7,7 @@ from math import comb
 from bataille.cards.deck import Dealing
 from bataille.errors import BatailleError
 from bataille.games.game import turns_from
-from bataille.games.rules import CorseRules, Rules
+from bataille.games.rules import Rules
 from bataille.games.setup import game_for
 from bataille.graphs.survey import Room, StateGraph, StatesFound, Survey
 
@@ -21,7 +21,7 @@ def deck_graph(rules: Rules, room: Room, progress: StatesFound | None = None) ->
         )
     dealing = rules.dealing
     in_play = sum(dealing.sizes)
-    example = "'J J Q 2 3 4'" if isinstance(rules, CorseRules) else "4x2"
+    example = "'J J Q 2 3 4'" if rules.demand_of else "4x2"
     deck, way_forward = f"--deck {rules.deck_in_use.name}", f"take a smaller --deck, such as {example}"
     in_memory = Room().for_cards(in_play)
     if (positions := count_positions(rules)) > in_memory.states:
@@ -50,7 +50,7 @@ def deck_graph(rules: Rules, room: Room, progress: StatesFound | None = None) ->
 def count_positions(rules: Rules) -> int:
     """Every way to share out the cards in play, and the draw. The deals reach some of them."""
     cards, seats = sum(rules.dealing.sizes), rules.seats
-    if isinstance(rules, CorseRules):
+    if rules.has_leader:
         # Any seat may lead, and the leader holds a card.
         return _count_deals(rules.dealing) * seats * comb(cards + seats - 2, seats - 1)
     return _count_deals(rules.dealing) * comb(cards + seats - 1, seats - 1) + 1

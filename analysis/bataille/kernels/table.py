@@ -1,12 +1,18 @@
-"""The rules and one game's state, as records that a kernel can read."""
+"""One game's state, as a record that a kernel can play on.
 
-from functools import lru_cache
+Each hand is a ring of card codes. `head` and `tail` only ever grow, and are wrapped when they are used:
+
+    hands[seat]   . . K 4 7 9 . .       the top card is K; a won card goes in at the tail
+                      ^head   ^tail
+
+Between turns, the hands hold every card in play and the `pile` means nothing.
+"""
+
 from typing import Any
 
 import numpy as np
 
 from bataille.cards.state import MAX_CARDS, MAX_PLAYERS
-from bataille.games.rules import CorseRules, Debt, Pickup, Rules, Short, Slap, Slapper, WarRules, for_seat
 from bataille.kernels.compiling import Array, inline, inner
 from bataille.kernels.deals import LANES
 
@@ -16,20 +22,6 @@ RING = 1024
 ROW = RING + 192
 """The spare places let a vector overrun a hand, and keep the hands from sharing cache sets."""
 NOBODY = -1
-
-# A choice is its place in its enum.
-TABLE, BY_PLAYER, WINNER_FIRST, LOSER_FIRST, NATURAL, SORTED, RANDOM = range(len(Pickup))
-LAST_CARD, SHORT_LOSES, SHORT_DRAWS = range(len(Short))
-DOUBLE, SANDWICH, BIG_MAC, TOP_BOTTOM, RUN, MARRIAGE = (1 << place for place in range(len(Slap)))
-NEXT, LAYER, FIRST, REFLEX = range(len(Slapper))
-
-_NUMBERS = "seats", "war", "random", "down", "short", "slaps", "slapper", "debt_passes", "burn"
-_SETTINGS = np.dtype(
-    [(name, np.int64) for name in _NUMBERS]
-    + [(name, np.int64, MAX_PLAYERS) for name in ("sizes", "pickup", "after_court", "from_pile")]
-    + [(name, np.float64, MAX_PLAYERS) for name in ("reaction", "spread", "miss", "wrong")],
-    align=True,
-)
 
 
 def table_fields(card: type, seats: int, cards: int) -> list[Any]:
@@ -53,32 +45,6 @@ _TABLE = np.dtype(table_fields(np.uint16, MAX_PLAYERS, MAX_CARDS), align=True)
 
 def new_tables(count: int) -> Array:
     return np.zeros(count, _TABLE)
-
-
-@lru_cache(maxsize=64)
-def settings_for(rules: Rules, sizes: tuple[int, ...]) -> Array:
-    """An array of one record."""
-    seats = range(len(sizes))
-    values: dict[str, Any] = {"seats": len(sizes), "random": rules.random}
-    by_seat: dict[str, Any] = {"sizes": sizes}
-    if isinstance(rules, WarRules):
-        values |= {"war": True, "down": rules.down, "short": list(Short).index(rules.short)}
-        by_seat["pickup"] = [list(Pickup).index(for_seat(rules.pickup, seat)) for seat in seats]
-    elif isinstance(rules, CorseRules):
-        values["slaps"] = sum(1 << list(Slap).index(pattern) for pattern in rules.slaps)
-        values["slapper"] = list(Slapper).index(rules.slapper)
-        values |= {"debt_passes": rules.debt is Debt.PASSES, "burn": rules.burn}
-        players = [for_seat(rules.reflexes, seat) for seat in seats]
-        for name in ("reaction", "spread", "miss", "wrong"):
-            by_seat[name] = [getattr(player, name) for player in players]
-        for name in ("after_court", "from_pile"):
-            by_seat[name] = [getattr(player.habit, name) for player in players]
-    settings = np.zeros(1, _SETTINGS)
-    for name, value in values.items():
-        settings[name] = value
-    for name, value in by_seat.items():
-        settings[name][0, : len(sizes)] = value
-    return settings
 
 
 @inline
@@ -113,7 +79,8 @@ def deal(table: Record, rules: Record, blocks: Array, index: int) -> None:
     position = 0
     for seat in range(rules.seats):
         for place in range(rules.sizes[seat]):
-            table.hands[seat, place] = cards[position + place, index % LANES]
+            rank = cards[position + place, index % LANES]
+            table.hands[seat, place] = rules.code_of[rank] if rules.recoded else rank
         table.head[seat], table.tail[seat] = 0, rules.sizes[seat]
         position += rules.sizes[seat]
     table.leader = 0

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from bataille.cards.card import ACE, DEMANDS, JACK, KING, MAX_RANK, PLAIN, QUEEN, Card
+from bataille.cards.card import ACE, JACK, KING, MAX_RANK, PLAIN, QUEEN, Card
 from bataille.cards.state import MAX_CARDS, MAX_PLAYERS, Hand, State
 from bataille.errors import BatailleError
-from bataille.games.rules import CorseRules, Rules
+from bataille.games.rules import USUAL_DEMANDS, Rules
 
 MAX_LINE = 64 * 1024
 LABEL = re.compile(r"\b(?:player|joueur|joueuse)\s*([0-9]{1,4})\s*:", re.IGNORECASE)
@@ -50,7 +50,7 @@ _TOKEN = re.compile(r"""\+|[^\s+,;()\[\]{}"'`‘’“”«»]+""")
 _NUMBERING = re.compile(r"\s*([(\[]?[0-9]+[)\]])\s*[^\s/|]")
 _DIGITS = re.compile("[0-9]+")
 _DEMAND_DIGITS = re.compile("[0-4]+")
-_BY_DEMAND = {"0": PLAIN} | {str(demand): rank for rank, demand in DEMANDS.items()}
+_BY_DEMAND = {"0": PLAIN} | {str(demand): rank for rank, demand in USUAL_DEMANDS}
 _PUBLISHED = re.compile(r"[-JQKA]+(?:/[-JQKA]+)+")
 _PUBLISHED_RANKS = bytes.maketrans(b"-JQKA", bytes([PLAIN, JACK, QUEEN, KING, ACE]))
 
@@ -146,7 +146,7 @@ def _within_limits(deal: State) -> State:
 
 
 def _leader(deal: State, marked: list[int], rules: Rules) -> int:
-    if not isinstance(rules, CorseRules):
+    if not rules.has_leader:
         if marked:
             raise BatailleError("'+' marks the leader, but nobody leads in War: try --rules beggar or corse")
         return 0
@@ -170,8 +170,8 @@ def _read_hands(tokens: list[list[str]], rules: Rules, spaced: bool) -> tuple[Ha
         )
     if dashes:
         _refuse_digits_among_dashes(every_token)
-    courts = any(card in DEMANDS for hand in hands for card in hand)
-    if isinstance(rules, CorseRules) and every_token and not dashes and not courts:
+    courts = any(card in rules.demand_of for hand in hands for card in hand)
+    if rules.demand_of and every_token and not dashes and not courts:
         raise BatailleError("there is no court card, so nothing demands: write them J Q K A, or 11 to 14")
     return tuple(map(rules.seen, hands))
 

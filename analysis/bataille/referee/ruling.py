@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bataille.amounts import positive_number, whole_number
 from bataille.cards.state import State
 from bataille.errors import BatailleError
+from bataille.words.language import message
 
 DEFAULT_MAX_TURNS = 1_000_000
 # These keep the kernels' counts within 64 bits.
@@ -33,14 +34,15 @@ class Limits:
     max_turns: int = DEFAULT_MAX_TURNS
 
     def __post_init__(self) -> None:
-        if self.turns is not None:
-            whole_number("--turns", self.turns, 1, MAX_LIMIT)
-        if self.minutes is not None:
-            positive_number("--minutes", self.minutes)
-        positive_number("--pace", self.pace)
+        # Stored as Python's own numbers, whatever kind was given.
+        vars(self).update(
+            turns=None if self.turns is None else whole_number("--turns", self.turns, 1, MAX_LIMIT),
+            minutes=None if self.minutes is None else positive_number("--minutes", self.minutes),
+            pace=positive_number("--pace", self.pace),
+            max_turns=whole_number("--max-turns", self.max_turns, 1, MAX_TURNS),
+        )
         if (self.cards or 0) > MAX_LIMIT:
-            raise BatailleError(f"--minutes and --pace come to more than {MAX_LIMIT:,} cards")
-        whole_number("--max-turns", self.max_turns, 1, MAX_TURNS)
+            raise BatailleError(message("options.clock_too_long", most=MAX_LIMIT))
 
     @property
     def cards(self) -> int | None:

@@ -124,6 +124,7 @@ def _check_same_run(run_options: RunOptions, stored: dict[str, Any], asked: dict
         elif stored.get(name) != value:
             what = "rules" if name == "name" else name
             raise BatailleError(
-                f"{run_options.run_file} holds another run, with {what} {stored.get(name)!r} and not {value!r}: "
+                f"{run_options.run_file} holds another run, with {what} {stored.get(name)!r} "
+                f"and not {value!r}: "
                 "give the same options, or name another file"
             )

@@ -9,7 +9,6 @@ from sympy.combinatorics import Permutation
 
 from bataille.cards.state import Hand, State
 from bataille.deals.case import Case
-from bataille.games.corse import CorseContest, Taking
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
 from bataille.referee.ruling import Cycle
@@ -98,8 +97,7 @@ def lap_of(case: Case, cycle: Cycle) -> Lap:
         assert after is not None and taker is not None
         won = after.hands[taker][len(contest.hands[taker]) :]
         passed |= {card.place for card in _marks(won) if card.seat != taker}
-        slapped = isinstance(contest, CorseContest) and contest.taking is Taking.SLAP
-        turns.append(LapTurn(taker, contest.cards, contest.wars, slapped, after.sizes))
+        turns.append(LapTurn(taker, contest.cards, contest.wars, contest.slapped, after.sizes))
         now = after
     assert now == start
     return Lap(start, turns, ~Permutation([card.place for card in _marks(now.cards)]), frozenset(passed))

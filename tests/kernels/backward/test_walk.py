@@ -7,8 +7,9 @@ import pytest
 import bataille
 from bataille.deals.case import Case, case_of
 from bataille.formats.options import dealt_rules, make_rules
+from bataille.games.choices import Pickup
 from bataille.games.game import turns_from
-from bataille.games.rules import Pickup, WarRules
+from bataille.games.rules import WarRules
 from bataille.games.setup import reversible_game_for
 from bataille.kernels.backward.walk import MAX_ROUNDS, Walker
 

@@ -7,7 +7,7 @@ from sympy import Rational
 
 from bataille.cards.chance import Chance
 from bataille.formats.options import make_rules
-from bataille.games.rules import Short, Slap
+from bataille.games.choices import Short, Slap
 from bataille.games.slaps import shows
 from bataille.games.war import War
 from bataille.theory.odds.exact import COPIES, RANKS, exact_odds

@@ -17,8 +17,9 @@ class Proposal(NamedTuple):
 
 
 Job = Callable[[], Iterable[Proposal]]
-"""A worker calls it, for a few hundredths of a second. The proposals are read on the main thread, in the order of
-the jobs and only as far as needed: what a lazy one does there may be slow, or feed later jobs.
+"""A worker calls it, for a few hundredths of a second. Its proposals are read later, on the main thread, in
+the order of the jobs and only as far as needed. So a job may return a generator that does slow work
+there, or that feeds later jobs.
 """
 
 

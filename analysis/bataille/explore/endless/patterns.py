@@ -16,7 +16,8 @@ from bataille.cards.chance import Stream, derive
 from bataille.cards.state import State
 from bataille.explore.endless.ancestors import nearest_ancestor
 from bataille.explore.endless.methods import Job, Proposal
-from bataille.games.rules import Pickup, WarRules, for_seat
+from bataille.games.choices import Pickup
+from bataille.games.rules import WarRules
 from bataille.games.war import fixed_order
 from bataille.kernels.compiling import Array
 from bataille.kernels.endless.packing import ABOVE, NOT_BELOW, UNRELATED
@@ -52,7 +53,7 @@ def _moves(rules: WarRules, wars: int, taker: int) -> Iterator[TurnKind]:
     ties = [(2 * row, 2 * row + 1) for row in range(0, rows - 1, rules.down + 1)]
     high, low = 2 * (rows - 1) + taker, 2 * (rows - 1) + 1 - taker
     needs = [(high, low, ABOVE), *((one, two, NOT_BELOW) for tie in ties for one, two in permutations(tie))]
-    pickup = for_seat(rules.pickup, taker)
+    pickup = rules.pickup_for(taker, rows)
     if pickup is not Pickup.SORTED:
         table = [{0: 2 * row, 1: 2 * row + 1} for row in range(rows)]
         yield TurnKind(taker, wars, rows, fixed_order(table, pickup, taker, seats=2), needs)

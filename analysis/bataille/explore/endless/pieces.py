@@ -9,16 +9,17 @@ from functools import partial
 from itertools import count
 from typing import TypeVar
 
-from bataille.cards.card import DEMANDS, JACK, PLAIN
+from bataille.cards.card import JACK, PLAIN
 from bataille.cards.chance import Chance, Stream, derive
 from bataille.cards.state import Hand, State
 from bataille.explore.endless.methods import Job, Proposal
-from bataille.games.rules import Rules
+from bataille.games.rules import USUAL_DEMANDS, Rules
 from bataille.kernels.backward.basins import nearest_in_basins
 from bataille.kernels.endless.pieces import find_pieces
 
 FRAME = JACK, PLAIN, PLAIN
 """The cards that are in no piece."""
+_DIGIT = {PLAIN: 0, **dict(USUAL_DEMANDS)}
 KNOWN_A_JOB, TRIES_A_JOB = 8, 64
 
 T = TypeVar("T")
@@ -26,7 +27,7 @@ T = TypeVar("T")
 
 def _tally(cards: Iterable[int]) -> int:
     """The copies of each card as the digits of one number, so that sets of cards add up quickly."""
-    return sum(1 << 16 * DEMANDS.get(card, 0) for card in cards)
+    return sum(1 << 16 * _DIGIT[card] for card in cards)
 
 
 def _one_of(choices: Collection[T], chance: Chance) -> T:

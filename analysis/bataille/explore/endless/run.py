@@ -120,6 +120,6 @@ class Hunt:
         hands, leader = ruling.last
         seats = len(hands)
         for turned in range(seats):
-            led = 0 if isinstance(self._rules, WarRules) else (leader - turned) % seats
+            led = (leader - turned) % seats if self._rules.has_leader else 0
             known.add(State(hands[turned:] + hands[:turned], led))
         return True

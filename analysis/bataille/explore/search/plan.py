@@ -8,7 +8,7 @@ from bataille.deals.request import Deal, Request
 from bataille.deals.slips import deck_name
 from bataille.errors import BatailleError
 from bataille.formats.options import dealt_rules, make_rules
-from bataille.games.rules import Rules, WarRules
+from bataille.games.rules import Rules
 from bataille.games.setup import reversible_game_for
 from bataille.referee.ruling import Limits, Verdict
 
@@ -60,7 +60,7 @@ def plan_for(request: Request, start: Deal | None, by: str | None, population: i
     rules = case.rules if case else dealt_rules(request.own_rules)
     if by not in (None, "turns", "cards"):
         raise BatailleError(f"--by takes turns or cards, not {by!r}")
-    by = by or ("turns" if isinstance(rules, WarRules) else "cards")
+    by = by or rules.measure
     return Plan(rules, case.limits if case else request.own_limits, by, case, population)
 
 
@@ -72,7 +72,7 @@ def _start(case: Case) -> Case:
         raise BatailleError("--from takes a game to play, and this one is already over")
     cards = len(deal.cards)
     sizes = rules.hands or (
-        deal.sizes if cards % 2 and isinstance(rules, WarRules) else rules.even_hands(cards)
+        deal.sizes if cards % 2 and not rules.deals_every_card else rules.even_hands(cards)
     )
     rules = make_rules(
         rules, {"deck": rules.deck.name if rules.deck else deck_name(deal, rules), "hands": sizes}

@@ -8,8 +8,8 @@ Rows are copied a vector at a time, so they are written in order and the buffer 
 import numpy as np
 
 from bataille.kernels.compiling import Array, inline, inner
-from bataille.kernels.play.corse import demand
 from bataille.kernels.table import Record
+from bataille.kernels.usual_demands import demand
 from bataille.kernels.vectors import load, store
 
 CHUNK = 64

@@ -8,7 +8,8 @@ import numpy as np
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.games.backwards import Laid, places_in_pickup
-from bataille.games.rules import Pickup, Rules, WarRules, for_seat
+from bataille.games.choices import Pickup
+from bataille.games.rules import Rules, WarRules
 from bataille.kernels.backward.undo import (
     CHUNK,
     LAID,
@@ -84,7 +85,7 @@ def _undoing(rules: Rules, cards: int) -> Array:
         return how
     how["round"] = rules.down + 1
     for taker in (0, 1):
-        pickup = for_seat(rules.pickup, taker)
+        pickup = rules.pickup_for(taker, rows=1)
         how["sorted"][0, taker] = pickup is Pickup.SORTED
         how["ends_in_tie"][0, taker] = pickup is Pickup.NATURAL
         if pickup is Pickup.SORTED or (pickup is Pickup.NATURAL and not rules.down):

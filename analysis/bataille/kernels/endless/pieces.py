@@ -14,7 +14,7 @@ from bataille.cards.card import JACK, PLAIN
 from bataille.cards.state import Hand
 from bataille.kernels.compiling import Array, inline, inner, kernel
 from bataille.kernels.draws import below
-from bataille.kernels.play.corse import demand
+from bataille.kernels.usual_demands import demand
 
 MAX_STEPS, STEPS_AMONG_PIECES = 20_000, 2000
 PASSES = 8

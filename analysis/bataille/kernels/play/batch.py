@@ -11,7 +11,8 @@ from bataille.kernels.compiling import Array
 from bataille.kernels.deals import ENDLESS, LANES, UNPLAYED, Deals, Outcomes
 from bataille.kernels.play import beggar_lanes, war_rows
 from bataille.kernels.play.follow import count_all, cycle_key, follow_all, play_to
-from bataille.kernels.table import RING, new_tables, settings_for
+from bataille.kernels.settings import settings_for
+from bataille.kernels.table import RING, new_tables
 from bataille.referee.ruling import Limits
 
 MAX_BATCH = 2**15
@@ -39,7 +40,7 @@ def play_batch(rules: Rules, deals: Deals, max_turns: int, *, lead_ins: bool = T
         if lead_ins:
             outcomes.outcome[outcomes.outcome == ENDLESS] = UNPLAYED
     follow_all(
-        settings_for(rules, deals.sizes),
+        settings_for(rules, deals.dealing),
         deals.blocks,
         _seeds(rules, deals),
         max_turns,
@@ -61,7 +62,7 @@ def count_batch(rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits) 
     turns, hands = np.zeros(deals.count, np.int64), np.zeros((deals.count, len(deals.sizes)), np.int64)
     left = (limit - laps[:, None] * period) * wanted[:, None]
     count_all(
-        settings_for(rules, deals.sizes),
+        settings_for(rules, deals.dealing),
         deals.blocks,
         _seeds(rules, deals),
         left,
@@ -74,18 +75,24 @@ def count_batch(rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits) 
 
 def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:
     """The state of one game that lasts at least that long."""
-    tables = new_tables(1)
-    play_to(settings_for(rules, deals.sizes), deals.blocks, _seeds(rules, deals), index, turns, tables)
-    heads, tails, hands = (tables[field][0] for field in ("head", "tail", "hands"))
+    settings, tables = settings_for(rules, deals.dealing), new_tables(1)
+    play_to(settings, deals.blocks, _seeds(rules, deals), index, turns, tables)
+    heads, tails, hands, rank_of = (
+        tables["head"][0],
+        tables["tail"][0],
+        tables["hands"][0],
+        settings["rank_of"][0],
+    )
     places = (np.arange(heads[seat], tails[seat]) % RING for seat in range(len(deals.sizes)))
     return State(
-        tuple(tuple(hands[seat, at].tolist()) for seat, at in enumerate(places)), int(tables["leader"][0])
+        tuple(tuple(rank_of[hands[seat, at]].tolist()) for seat, at in enumerate(places)),
+        int(tables["leader"][0]),
     )
 
 
 def cycle_of(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> int:
     """A number that all endless deals with the same cycle share, and others almost never do."""
-    settings, tables = settings_for(rules, deals.sizes), new_tables(1)
+    settings, tables = settings_for(rules, deals.dealing), new_tables(1)
     play_to(settings, deals.blocks, _seeds(rules, deals), index, outcomes.turns[index], tables)
     return cycle_key(settings, outcomes.period[index], tables)
 

@@ -1,25 +1,24 @@
 """One turn of the Corse family, under any rules."""
 
-from bataille.cards.card import ACE, JACK, KING, QUEEN
+import numpy as np
+
+from bataille.cards.card import KING, QUEEN
+from bataille.games.choices import Slap, Slapper
 from bataille.games.slaps import BLIND_HEAD_START
 from bataille.kernels.compiling import inline, inner
 from bataille.kernels.draws import bell, happens
+from bataille.kernels.settings import bit_of, number_of
 from bataille.kernels.table import (
-    BIG_MAC,
-    DOUBLE,
-    LAYER,
-    MARRIAGE,
-    NEXT,
     NOBODY,
-    REFLEX,
-    RUN,
-    SANDWICH,
-    TOP_BOTTOM,
     Record,
     held,
     put_under,
     take_top,
 )
+
+DOUBLE, SANDWICH, BIG_MAC = map(bit_of, (Slap.DOUBLE, Slap.SANDWICH, Slap.BIG_MAC))
+TOP_BOTTOM, RUN, MARRIAGE = map(bit_of, (Slap.TOP_BOTTOM, Slap.RUN, Slap.MARRIAGE))
+NEXT, LAYER, REFLEX = map(number_of, (Slapper.NEXT, Slapper.LAYER, Slapper.REFLEX))
 
 
 @inner
@@ -41,8 +40,9 @@ def corse_turn(table: Record, rules: Record) -> tuple[int, int]:
                 )
             if taker != NOBODY:
                 break
-        if demand(card) or not owed:
-            claimant, owed = seat, demand(card)
+        demanded = int(np.int64(rules.demand_of[np.uint64(card)]))
+        if demanded or not owed:
+            claimant, owed = seat, demanded
             seat = _next_player(table, rules, seat, seat)
         else:
             owed -= 1
@@ -58,11 +58,6 @@ def corse_turn(table: Record, rules: Record) -> tuple[int, int]:
         put_under(table, taker, table.pile[at])
     table.leader = taker
     return taker, laid
-
-
-@inline
-def demand(card: int) -> int:
-    return card - (JACK - 1) if JACK <= card <= ACE else 0
 
 
 @inline
@@ -106,7 +101,7 @@ def _by_reflex(
 ) -> tuple[int, int]:
     """Settle the slaps on one card. Returns the taker or `NOBODY`, and the cards burned so far."""
     quickest, best_time = NOBODY, 0.0
-    on_court = demand(_under_top(table, laid, 1)) != 0
+    on_court = laid > 1 and rules.demand_of[table.pile[laid - 2]] != 0
     for _ in range(rules.seats):
         seat = _after(seat, rules)
         blind = (rules.after_court[seat] != 0 and on_court) or 0 < rules.from_pile[seat] <= laid

@@ -1,24 +1,22 @@
 """One turn of War, under any rules. Sets of seats are bits."""
 
+from bataille.games.choices import Pickup, Short
 from bataille.kernels.compiling import inline, inner
 from bataille.kernels.draws import below
+from bataille.kernels.settings import number_of
 from bataille.kernels.table import (
-    BY_PLAYER,
-    LAST_CARD,
-    LOSER_FIRST,
-    NATURAL,
     NOBODY,
-    RANDOM,
-    SHORT_DRAWS,
-    SHORT_LOSES,
-    SORTED,
-    WINNER_FIRST,
     Record,
     holders,
     put_under,
     take_top,
 )
 from bataille.kernels.vectors import lowest_bit
+
+BY_PLAYER, WINNER_FIRST = number_of(Pickup.BY_PLAYER), number_of(Pickup.WINNER_FIRST)
+LOSER_FIRST, NATURAL = number_of(Pickup.LOSER_FIRST), number_of(Pickup.NATURAL)
+SORTED, RANDOM = number_of(Pickup.SORTED), number_of(Pickup.RANDOM)
+LAST_CARD, SHORT_LOSES, SHORT_DRAWS = map(number_of, (Short.LAST_CARD, Short.LOSE, Short.DRAW))
 
 
 @inner

@@ -11,14 +11,16 @@ import numpy as np
 
 from bataille.cards.state import Hand
 from bataille.games.backwards import places_in_pickup
-from bataille.games.rules import Pickup, WarRules, for_seat
+from bataille.games.choices import Pickup
+from bataille.games.rules import WarRules
 from bataille.kernels.compiling import Array, inline, inner, kernel
 from bataille.kernels.deals import DRAW, ENDLESS, UNPLAYED, Deals, Outcomes
 from bataille.kernels.play.war import war_turn
-from bataille.kernels.table import NOBODY, RING, ROW, Record, deal, held, settings_for, table_fields
+from bataille.kernels.settings import settings_for
+from bataille.kernels.table import NOBODY, RING, ROW, Record, deal, held, table_fields
 from bataille.kernels.vectors import Vector, count_bits, joined, lane_bits, load, lowest_bit, shuffle, store
 
-MOST_ROW_CARDS, HIGHEST_BYTE = 128, 255
+MOST_ROW_CARDS = 128
 GAMES = 6
 SPAN = 8
 """The rows that one shuffle picks up. Twice as many are no faster, as ties and short hands cut in."""
@@ -45,13 +47,13 @@ _UNSIGNED = -1
 
 
 def can_play(deck: Hand) -> bool:
-    return len(deck) <= MOST_ROW_CARDS and max(deck) <= HIGHEST_BYTE
+    return len(deck) <= MOST_ROW_CARDS
 
 
 def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes) -> None:
     """For an endless deal this gives the period, but not the lead-in: `turns` and `cards` run past it."""
     _play(
-        settings_for(rules, deals.sizes),
+        settings_for(rules, deals.dealing),
         _shuffles(rules),
         deals.blocks,
         budget,
@@ -64,7 +66,7 @@ def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes) -> None
 def _shuffles(rules: WarRules) -> Array:
     """The plain rules' pickups, as places in a vector of seat 1's rows followed by seat 2's."""
     tables = np.zeros(1, _SHUFFLES)
-    pickups = [for_seat(rules.pickup, seat) for seat in (0, 1)]
+    pickups = [rules.pickup_for(seat, rows=1) for seat in (0, 1)]
     for taker, pickup in enumerate(pickups):
         for rows in range(1, SPAN + 1):
             # Without a war, `sorted` is the taker's card first.

@@ -6,8 +6,6 @@ from itertools import groupby
 
 from bataille.deals.case import Case
 from bataille.formats.results import Result
-from bataille.games.corse import CorseContest
-from bataille.games.rules import WarRules
 from bataille.reports.commentary.replay import replay, turns_told
 from bataille.reports.commentary.tally import Noted, Tally, noted_turns
 from bataille.reports.commentary.turn import Teller
@@ -87,7 +85,7 @@ class Commentary:
         if noted.comeback:
             yield self._say("comeback", step.contest.taker)
         for seat in noted.emptied:
-            may_return = not isinstance(self._case.rules, WarRules) and not self._case.rules.plain_alike
+            may_return = self._case.rules.can_slap
             yield self._say("may_slap" if may_return and step.after and not step.after.over else "out", seat)
         if noted.new_leader is not None:
             yield self._say("new_leader", noted.new_leader)
@@ -141,6 +139,4 @@ def _eventful(noted: Noted) -> bool:
     contest = noted.step.contest
     if contest.wars or noted.emptied or noted.new_leader is not None:
         return True
-    return isinstance(contest, CorseContest) and (
-        contest.cards >= BIG_PILE or any(lay.patterns or lay.burns for lay in contest.lays)
-    )
+    return contest.cards >= BIG_PILE or contest.slapped or bool(contest.missed or contest.burns)

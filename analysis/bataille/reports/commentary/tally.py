@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bataille.cards.state import State
-from bataille.games.corse import CorseContest, Taking
 from bataille.reports.commentary.replay import Step, seat_ahead
 
 
@@ -52,11 +51,7 @@ def noted_turns(deal: State, steps: Iterable[Step]) -> Iterator[Noted]:
             )
         ahead = seat_ahead(step.sizes) if step.after else None
         changed = ahead not in (None, leader)
-        comeback = (
-            isinstance(contest, CorseContest)
-            and contest.taking is Taking.SLAP
-            and not contest.hands[contest.taker]
-        )
+        comeback = taker is not None and contest.slapped and not contest.hands[taker]
         yield Noted(
             step, ahead if changed else None, changed and leader is not None, come_round, emptied, comeback
         )
@@ -82,21 +77,18 @@ class Tally:
 
     def add(self, noted: Noted) -> None:
         contest = noted.step.contest
-        moved = contest.cards
+        moved = contest.cards + sum(map(len, contest.burns))
         self.turns += 1
-        self.cards += moved
+        self.cards += contest.cards
         if contest.taker is not None:
             self.taken[contest.taker] += 1
+            self.slaps[contest.taker] += contest.slapped
         self.wars += contest.wars > 0
         self.double_wars += contest.wars > 1
         self.overtakings += noted.overtaking
         self.comebacks += noted.comeback
-        if isinstance(contest, CorseContest):
-            slapped = contest.taking is Taking.SLAP
-            self.slaps[contest.taker] += slapped
-            self.missed += sum(bool(lay.patterns) for lay in contest.lays) - slapped
-            self.wrong_slaps += sum(len(lay.burns) for lay in contest.lays)
-            moved = len(contest.pile)
-            self.burned += moved - contest.cards
+        self.missed += contest.missed
+        self.wrong_slaps += len(contest.burns)
+        self.burned += moved - contest.cards
         if noted.step.after and moved > self.biggest[0]:
             self.biggest = moved, noted.step.number

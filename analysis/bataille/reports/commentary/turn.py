@@ -1,8 +1,8 @@
 """One turn in sentences: the cards, the wars, the demands and the slaps."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
-from bataille.cards.card import DEMANDS, JACK
+from bataille.cards.card import JACK
 from bataille.deals.case import Case
 from bataille.games.corse import CorseContest, Lay, Taking
 from bataille.games.rules import WarRules
@@ -85,7 +85,7 @@ class Teller:
     def _corse(self, step: Step, contest: CorseContest) -> Iterator[str]:
         yield self.say("leads", step.before.leader, turn=step.number)
         slapped = contest.taking is Taking.SLAP
-        for run in _runs(contest.lays):
+        for run in _runs(contest.lays, self._rules.demand_of):
             last = run[-1]
             wins_pile = slapped and last is contest.lays[-1]
             yield from self._run(run, wins_pile)
@@ -101,12 +101,14 @@ class Teller:
 
     def _run(self, run: list[Lay], wins_pile: bool) -> Iterator[str]:
         first, last = run[0], run[-1]
-        if plain := [lay.card for lay in run if lay.card not in DEMANDS]:
+        if plain := [lay.card for lay in run if lay.card not in self._rules.demand_of]:
             key = "pays" if first.payment else "lays" if len(plain) == 1 else "laid_in_turn"
             yield self.say(key, first.seat, cards=self.cards(plain))
-        if last.card in DEMANDS:
+        if last.card in self._rules.demand_of:
             key = "lays" if wins_pile else "demands"
-            yield self.say(key, last.seat, cards=self.spelled([last.card]), owed=DEMANDS[last.card])
+            yield self.say(
+                key, last.seat, cards=self.spelled([last.card]), owed=self._rules.demand_of[last.card]
+            )
 
 
 def _hidden(fought: Round, seat: int) -> list[int]:
@@ -114,12 +116,12 @@ def _hidden(fought: Round, seat: int) -> list[int]:
     return laid[:-1] if seat in fought.face_up else laid
 
 
-def _runs(lays: list[Lay]) -> Iterator[list[Lay]]:
+def _runs(lays: list[Lay], courts: Container[int]) -> Iterator[list[Lay]]:
     """Cut a turn after each card that calls for a remark, and where a debt passes to another payer."""
     run: list[Lay] = []
     for lay, following in zip(lays, [*lays[1:], None], strict=True):
         run.append(lay)
-        remarkable = lay.card in DEMANDS or lay.patterns or lay.burns
+        remarkable = lay.card in courts or lay.patterns or lay.burns
         if following is None or remarkable or (lay.payment and following.seat != lay.seat):
             yield run
             run = []

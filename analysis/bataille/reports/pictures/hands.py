@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bataille.deals.case import Case
 from bataille.formats.results import Result
-from bataille.games.corse import CorseContest, Taking
-from bataille.games.rules import WarRules
-from bataille.reports.commentary.replay import Step, replay, seat_ahead, turns_told
+from bataille.reports.commentary.replay import replay, seat_ahead, turns_told
 from bataille.reports.pictures.figures import SEAT_COLOURS
 from bataille.reports.text.result import outcome
 from bataille.words.language import Language
@@ -67,9 +65,7 @@ def draw_hands(
             [column.turn for column in columns], 0, [column.events for column in columns], "0.2", lw=0.9
         )
         strip.set_ylim(0, max(2, *(column.events for column in columns)))
-        _label_strip(
-            strip, words.say("play.axis_wars" if isinstance(case.rules, WarRules) else "play.axis_slaps")
-        )
+        _label_strip(strip, words.say("play.axis_slaps" if case.rules.can_slap else "play.axis_wars"))
 
     # The labels go straight to the legend, which would otherwise drop a name that starts with "_".
     keys, labels = [*hands.lines], [player.name for player in players]
@@ -100,7 +96,7 @@ def _columns(case: Case, first: int, last: int, stride: int) -> Iterator[Column]
         seen, events = set(), 0
         for step in steps:
             seen.add(step.sizes)
-            events += _events(step)
+            events += step.contest.wars + step.contest.slapped
         by_seat, leaders = list(zip(*seen, strict=True)), set(map(seat_ahead, seen))
         ahead = leaders.pop() if len(leaders) == 1 else None
         yield Column(
@@ -110,11 +106,6 @@ def _columns(case: Case, first: int, last: int, stride: int) -> Iterator[Column]
             ahead,
             events,
         )
-
-
-def _events(step: Step) -> int:
-    contest = step.contest
-    return contest.taking is Taking.SLAP if isinstance(contest, CorseContest) else contest.wars
 
 
 def _draw_sizes(axes: "Axes", columns: list[Column], stride: int) -> None:

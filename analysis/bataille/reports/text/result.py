@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from bataille.deals.case import case_of
 from bataille.deals.slips import has_whole_deck
 from bataille.formats.results import Result
-from bataille.games.rules import Rules, WarRules
+from bataille.games.rules import Rules
 from bataille.notation.spelling import is_numeric, write_card, write_deal
 from bataille.referee.ruling import Verdict
 from bataille.reports.text.rules import rule_sentences
@@ -79,11 +79,11 @@ def advice(result: Result, words: Language) -> Iterator[str]:
     """For an endless deal, what that rests on and how to get out."""
     if result.verdict is not Verdict.ENDLESS:
         return
-    if isinstance(result.rules, WarRules):
+    if not result.rules.has_leader:
         yield words.say("answer.pickup_decides")
         yield words.say("answer.limit_or_shuffle")
     else:
-        if not result.rules.plain_alike:
+        if result.rules.can_slap:
             yield words.say("answer.slapper_decides")
         if not result.count:
             yield words.say("answer.limit")

@@ -1,13 +1,15 @@
 """The rules in plain words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from bataille.games.rules import CorseRules, Reflexes, Rules, Slapper, WarRules
+from bataille.games.choices import Habit, Slapper
+from bataille.games.rules import CorseRules, Rules, WarRules
 from bataille.words.language import Language
 
 
 def rule_sentences(rules: Rules, words: Language) -> Iterator[str]:
-    game = "war" if isinstance(rules, WarRules) else "beggar" if rules.plain_alike else "corse"
+    game = "beggar" if rules.plain_alike else rules.family
     yield words.say(
         "rules.game_and_deck" if rules.deck else "rules.game",
         game=words.say(f"rules.{game}"),
@@ -15,10 +17,7 @@ def rule_sentences(rules: Rules, words: Language) -> Iterator[str]:
         players=rules.seats,
         cards=len(rules.deck_in_use.cards),
     )
-    if isinstance(rules, WarRules):
-        yield from _war(rules, words)
-    elif isinstance(rules, CorseRules):
-        yield from _corse(rules, words)
+    yield from _FAMILY_SENTENCES[rules.family](rules, words)
 
 
 def _war(rules: WarRules, words: Language) -> Iterator[str]:
@@ -42,17 +41,21 @@ def _corse(rules: CorseRules, words: Language) -> Iterator[str]:
     yield words.say(f"rules.slapper_{rules.slapper}")
     if rules.slapper is Slapper.REFLEX:
         yield words.say("rules.burn", cards=rules.burn)
-        alike = len(set(rules.reflexes)) == 1
-        whose = [words.say("rules.everyone")] if alike else words.players(rules.seats)
-        for who, reflexes in zip(whose, rules.reflexes, strict=False):
-            yield from _reflexes(str(who), reflexes, words)
+        profiles = list(zip(rules.reaction, rules.spread, rules.miss, rules.wrong, rules.habit, strict=True))
+        whose = [words.say("rules.everyone")] if len(set(profiles)) == 1 else words.players(rules.seats)
+        for who, profile in zip(whose, profiles, strict=False):
+            yield from _reflexes(str(who), words, *profile)
 
 
-def _reflexes(who: str, reflexes: Reflexes, words: Language) -> Iterator[str]:
-    amounts = reflexes.reaction, reflexes.spread, 100 * reflexes.miss, 100 * reflexes.wrong
-    reaction, spread, miss, wrong = map(words.decimal, amounts)
-    yield words.say("rules.reflexes", who=who, reaction=reaction, spread=spread, miss=miss, wrong=wrong)
-    if reflexes.habit.after_court:
+def _reflexes(
+    who: str, words: Language, reaction: float, spread: float, miss: float, wrong: float, habit: Habit
+) -> Iterator[str]:
+    amounts = {"reaction": reaction, "spread": spread, "miss": 100 * miss, "wrong": 100 * wrong}
+    yield words.say("rules.reflexes", who=who, **{name: words.decimal(n) for name, n in amounts.items()})
+    if habit.after_court:
         yield words.say("rules.habit_court", who=who)
-    if reflexes.habit.from_pile:
-        yield words.say("rules.habit_pile", who=who, cards=reflexes.habit.from_pile)
+    if habit.from_pile:
+        yield words.say("rules.habit_pile", who=who, cards=habit.from_pile)
+
+
+_FAMILY_SENTENCES: dict[str, Callable[[Any, Language], Iterator[str]]] = {"war": _war, "corse": _corse}

@@ -11,7 +11,8 @@ from sympy import Expr, Rational, Symbol, factor, interpolate
 from bataille.cards.card import ACE, KING, QUEEN
 from bataille.cards.deck import count_orders, deck_of
 from bataille.cards.state import Hand
-from bataille.games.rules import CorseRules, Rules, Short, Slap, WarRules
+from bataille.games.choices import Short, Slap
+from bataille.games.rules import CorseRules, Rules, WarRules
 from bataille.theory.odds.answer import ExactOdds, Probability
 from bataille.theory.odds.ties import Tie, Ties, tie_chances
 

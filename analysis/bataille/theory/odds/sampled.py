@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
-from bataille.cards.card import DEMANDS
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
-from bataille.games.rules import CorseRules, Rules, WarRules, for_seat
+from bataille.games.options import for_seat
+from bataille.games.rules import Rules
 from bataille.kernels.dealer import game_seeds, sample
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED, Deals
 from bataille.kernels.play.batch import deals_per_batch, play_batch
@@ -66,16 +67,17 @@ class Sampling:
         )
 
     def _led_by_first_seat(self, deal: State) -> "Sampling":
-        assert isinstance(self.rules, CorseRules)
-        players = tuple(for_seat(self.rules.reflexes, deal.leader + seat) for seat in range(self.rules.seats))
-        return replace(self, rules=replace(self.rules, reflexes=players), deal=deal.led_by_first_seat())
+        seats = range(deal.leader, deal.leader + self.rules.seats)
+        turned: dict[str, Any] = {
+            name: tuple(for_seat(values, seat) for seat in seats)
+            for name, option in self.rules.options().items()
+            if option.kind.by_seat and (values := getattr(self.rules, name))
+        }
+        return replace(self, rules=replace(self.rules, **turned), deal=deal.led_by_first_seat())
 
     @property
     def _key_card(self) -> int | None:
-        cards = set(self.rules.dealing.cards)
-        if self.deal:
-            return None
-        return max(cards) if isinstance(self.rules, WarRules) else min(cards & DEMANDS.keys(), default=None)
+        return None if self.deal else self.rules.key_card(self.rules.dealing.cards)
 
     @property
     def _turn_limits(self) -> tuple[int, ...]:

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from bataille.errors import BatailleError
 from bataille.formats.options import dealt_rules, make_rules
-from bataille.games.rules import CorseRules, Pickup, Rules, Slapper
+from bataille.games.choices import Pickup, Slapper
+from bataille.games.rules import CorseRules, Rules
 
 USUAL_HABITS = "sight", "court", "pile:2", "pile:4", "pile:6", "pile:8"
 MOST_STRATEGIES = 12

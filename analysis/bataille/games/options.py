@@ -1,0 +1,132 @@
+"""How a rule option is declared, and the kinds of value that one can take.
+
+An option is a field of the rules, made by `option`. The command line, its help, the keywords of the
+public functions, JSON and CSV all follow from that one declaration.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple, TypeVar
+
+from bataille.amounts import whole_number
+from bataille.cards.deck import Deck
+from bataille.cards.state import MAX_CARDS, MAX_PLAYERS
+from bataille.errors import BatailleError
+from bataille.games.choices import Habit, Slap
+from bataille.words.language import message
+
+T = TypeVar("T")
+
+
+class Kind(NamedTuple):
+    """How a value is read and written."""
+
+    read: Callable[[str, Any], Any]
+    """From the option's flag and what the user gave, as text, JSON or Python. It refuses a bad value."""
+    write: Callable[[Any], Any] = str
+    """To JSON, which `read` takes back."""
+    typed: type = str
+    """What the command line parses it as."""
+    by_seat: bool = False
+    """Whether it is a tuple with one value for all seats, or one for each."""
+    choices: tuple[str, ...] = ()
+    """Its named values, which the help lists."""
+
+
+@dataclass(frozen=True)
+class Option:
+    kind: Kind
+    metavar: str
+    help: str
+    """`{choices}` stands for the kind's named values."""
+    needs: tuple[str, str] | None = None
+    """Another option and the value without which this one means nothing."""
+    always_written: bool = False
+    """The first options are always in the JSON. Later ones are there only when they are not at their
+    default, so that results and run files which do not use them stay as they were.
+    """
+
+
+def option(default: T, kind: Kind, metavar: str, help: str, **more: Any) -> T:
+    return field(default=default, metadata={"option": Option(kind, metavar, help, **more)})
+
+
+def for_seat(values: tuple[T, ...], seat: int) -> T:
+    """Read a setting that has either one value for all, or one for each seat."""
+    return values[seat % len(values)]
+
+
+def items(flag: str, given: object) -> list[str]:
+    """A list, given as one or as a text with commas or spaces."""
+    if isinstance(given, str):
+        given = re.split(r",\s*|\s+,?\s*", given.strip())
+    listed = list(given) if isinstance(given, Iterable) and not isinstance(given, Mapping) else [given]
+    if not listed:
+        raise BatailleError(message("options.no_value", option=flag))
+    return [str(item).strip().lower() for item in listed]
+
+
+def whole(least: int, most: int) -> Kind:
+    return Kind(lambda flag, given: whole_number(flag, given, least, most), int, typed=int)
+
+
+def choice(choices: type[StrEnum], refusal: str = "options.choice") -> Kind:
+    def read(flag: str, given: object) -> StrEnum:
+        try:
+            return choices(str(given).strip().lower())
+        except ValueError:
+            listed = ", ".join(choices)
+            raise BatailleError(message(refusal, option=flag, choices=listed, given=repr(given))) from None
+
+    return Kind(read, choices=tuple(map(str, choices)))
+
+
+def amount(most: int) -> Kind:
+    def read(flag: str, text: str) -> float:
+        try:
+            if 0 <= (number := float(text)) <= most:
+                return int(number) if number.is_integer() else number
+        except ValueError:
+            pass
+        raise BatailleError(message("options.amount", option=flag, most=most, given=repr(text)))
+
+    return Kind(read, lambda number: number)
+
+
+def by_seat(kind: Kind, joined: Callable[[Iterable[Any]], object] = list) -> Kind:
+    return kind._replace(
+        read=lambda flag, given: tuple(kind.read(flag, item) for item in items(flag, given)),
+        write=lambda values: joined(map(kind.write, values)),
+        by_seat=True,
+    )
+
+
+def _read_sizes(flag: str, given: object) -> tuple[int, ...]:
+    sizes = [float(size) if re.fullmatch(r"\d{1,9}(\.0)?", size) else size for size in items(flag, given)]
+    hands = tuple(whole_number(flag, int(n) if isinstance(n, float) else n, 1, MAX_CARDS) for n in sizes)
+    if not 2 <= len(hands) <= MAX_PLAYERS:
+        raise BatailleError(message("options.sizes", most=MAX_PLAYERS))
+    return hands
+
+
+def _read_slaps(flag: str, given: object) -> tuple[Slap, ...]:
+    names = ["none"] if isinstance(given, list | tuple) and not given else items(flag, given)
+    if names in (["all"], ["none"]):
+        return tuple(Slap) if names == ["all"] else ()
+    agreed = {choice(Slap, "options.slaps").read(flag, name) for name in names}
+    return tuple(slap for slap in Slap if slap in agreed)
+
+
+def _read_habit(flag: str, text: str) -> Habit:
+    if not (found := re.fullmatch("sight|court|pile:([1-9][0-9]{0,2})", text)):
+        raise BatailleError(message("options.habit", given=repr(text)))
+    return Habit(after_court=text == "court", from_pile=int(found[1] or 0))
+
+
+DECK = Kind(lambda flag, given: Deck(str(given).strip(), ()), lambda deck: deck.name)
+"""Only the name: which cards it means depends on the other rules, so `make_rules` fills them in."""
+SIZES = Kind(_read_sizes, list, by_seat=True)
+SLAPS = Kind(_read_slaps, lambda slaps: list(map(str, slaps)), choices=tuple(map(str, Slap)))
+HABIT = Kind(_read_habit)

@@ -1,0 +1,92 @@
+"""The rules as one record of numbers and tables, which is all that a kernel knows of them.
+
+A kernel plays on *codes*, not ranks. In War the greater code always wins, so the order of the ranks is
+settled once, when the cards are dealt. In the Corse family a card's code is its rank.
+"""
+
+from collections.abc import Callable
+from enum import Enum
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from bataille.cards.card import MAX_RANK
+from bataille.cards.deck import Dealing
+from bataille.cards.state import MAX_PLAYERS
+from bataille.games.choices import Debt, Slap
+from bataille.games.options import for_seat
+from bataille.games.rules import CorseRules, Rules, WarRules
+from bataille.kernels.compiling import Array
+
+RANKS = MAX_RANK + 1
+HIGHEST_BYTE = 255
+
+
+def number_of(choice: Enum) -> int:
+    """What stands for a choice in a kernel: its place in its enum."""
+    return list(type(choice)).index(choice)
+
+
+def bit_of(slap: Slap) -> int:
+    return 1 << number_of(slap)
+
+
+_NUMBERS = "seats", "war", "random", "recoded", "down", "short", "slaps", "slapper", "debt_passes", "burn"
+_SETTINGS = np.dtype(
+    [(name, np.int64) for name in _NUMBERS]
+    + [(name, np.int64, MAX_PLAYERS) for name in ("sizes", "pickup", "after_court", "from_pile")]
+    + [(name, np.float64, MAX_PLAYERS) for name in ("reaction", "spread", "miss", "wrong")]
+    + [(name, np.uint16, RANKS) for name in ("code_of", "rank_of", "demand_of")],
+    align=True,
+)
+
+
+@lru_cache(maxsize=64)
+def settings_for(rules: Rules, dealing: Dealing) -> Array:
+    """An array of one record."""
+    seats = range(len(dealing.sizes))
+    settings = np.zeros(1, _SETTINGS)
+    codes = codes_for(rules, dealing)
+    settings["code_of"][0, list(codes)] = list(codes.values())
+    settings["rank_of"][0, list(codes.values())] = list(codes)
+    settings["demand_of"][0, list(rules.demand_of)] = list(rules.demand_of.values())
+    shared = {"seats": len(seats), "random": rules.random, "sizes": dealing.sizes}
+    recoded = {"recoded": list(codes) != list(codes.values())}
+    for name, value in (shared | recoded | _FAMILY_SETTINGS[rules.family](rules, seats)).items():
+        if isinstance(value, list | tuple):
+            settings[name][0, : len(value)] = value
+        else:
+            settings[name] = value
+    return settings
+
+
+def codes_for(rules: Rules, dealing: Dealing) -> dict[int, int]:
+    """The code of each rank in the deck. Ranks stay if they rise with their strength and fit a byte."""
+    ranks = sorted(set(map(int, dealing.cards)), key=rules.strengths.__getitem__)
+    stay = rules.has_leader or (ranks == sorted(ranks) and ranks[-1] <= HIGHEST_BYTE)
+    return {rank: rank if stay else place for place, rank in enumerate(ranks)}
+
+
+def _war(rules: WarRules, seats: range) -> dict[str, Any]:
+    return {
+        "war": True,
+        "down": rules.down,
+        "short": number_of(rules.short),
+        "pickup": [number_of(rules.pickup_for(seat, rows=1)) for seat in seats],
+    }
+
+
+def _corse(rules: CorseRules, seats: range) -> dict[str, Any]:
+    reflexes = "reaction", "spread", "miss", "wrong"
+    return {name: [for_seat(getattr(rules, name), seat) for seat in seats] for name in reflexes} | {
+        "slaps": sum(map(bit_of, rules.slaps)),
+        "slapper": number_of(rules.slapper),
+        "debt_passes": rules.debt is Debt.PASSES,
+        "burn": rules.burn,
+        "after_court": [for_seat(rules.habit, seat).after_court for seat in seats],
+        "from_pile": [for_seat(rules.habit, seat).from_pile for seat in seats],
+    }
+
+
+_FAMILY_SETTINGS: dict[str, Callable[[Any, range], dict[str, Any]]] = {"war": _war, "corse": _corse}
