@@ -1,7 +1,10 @@
+import errno
+
 import pytest
 from typer.testing import CliRunner
 
 from bataille import check
+from bataille.cli import main
 from bataille.cli.main import COMMANDS, build_app
 
 
@@ -36,3 +39,17 @@ def test_no_command_gives_the_help(run):
 def test_a_likely_slip_is_warned_of_once(run, command):
     (line,) = run(command, check(seed=1).deal.removeprefix("8 ")).stderr.splitlines()
     assert line.startswith("Warning: 51 cards")
+
+
+@pytest.mark.parametrize(
+    ("platform", "error", "closed"),
+    [
+        ("win32", OSError(errno.EINVAL, "Invalid argument"), True),
+        ("win32", OSError(errno.EINVAL, "Invalid argument", "a?.png"), False),
+        ("linux", OSError(errno.EINVAL, "Invalid argument"), False),
+        ("linux", BrokenPipeError(), True),
+    ],
+)
+def test_windows_has_its_own_error_for_a_closed_pipe(platform, error, closed, monkeypatch):
+    monkeypatch.setattr(main.sys, "platform", platform)
+    assert main._is_closed_pipe(error) is closed

@@ -1,5 +1,6 @@
 """The `bataille` command: its subcommands, and how it ends."""
 
+import errno
 import inspect
 import logging
 import os
@@ -18,8 +19,9 @@ from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from bataille.api.notices import logger
 from bataille.cli.options import with_rule_options
-from bataille.cli.output import BAD_INPUT, INTERRUPTED, spell_out_for_narrow_consoles, tell
+from bataille.cli.output import BAD_INPUT, INTERRUPTED, spell_out_for_narrow_consoles, tell, tell_error
 from bataille.errors import BatailleError
+from bataille.words.language import Message, message
 
 COMMANDS = (
     *("check", "play", "census", "search", "endless", "graph", "verify"),
@@ -102,7 +104,8 @@ class _Notices(logging.Handler):
     """Looks up standard error each time, so that a notice lands above a progress bar."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        tell("Warning: " * (record.levelno >= logging.WARNING) + record.getMessage())
+        text = record.msg if isinstance(record.msg, Message) else record.getMessage()
+        tell(message("command.warning", cause=text) if record.levelno >= logging.WARNING else text)
 
 
 class _CtrlC:
@@ -130,17 +133,16 @@ def main() -> None:
             status = app(sys.argv[1:] or ["--help"], prog_name="bataille", standalone_mode=False)
         except SystemExit as stop:
             # typer ends with 1, and no message, when the pipe that it writes to is closed.
-            status = 0 if isinstance(stop.__context__, BrokenPipeError) else stop.code
+            status = 0 if _is_closed_pipe(stop.__context__) else stop.code
         sys.stdout.flush()
-    except BrokenPipeError:
-        status = 0
     except _USAGE_ERROR as error:
         command = error.ctx.command_path if error.ctx else "bataille"
-        tell(f"Error: {error.format_message().removesuffix('.')} (see '{command} --help')")
+        tell_error(message("command.usage", cause=error.format_message().removesuffix("."), command=command))
         status = BAD_INPUT
     except (BatailleError, OSError) as error:
-        tell(f"Error: {_cause(error)}")
-        status = BAD_INPUT
+        status = 0 if _is_closed_pipe(error) else BAD_INPUT
+        if status:
+            tell_error(_cause(error))
     except KeyboardInterrupt:
         status = INTERRUPTED
     _leave(status if isinstance(status, int) else 0)
@@ -149,7 +151,13 @@ def main() -> None:
 def _cause(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return str(error)
+    return error.message if isinstance(error, BatailleError) else str(error)
+
+
+def _is_closed_pipe(error: BaseException | None) -> bool:
+    """Windows reports a write to a closed pipe as an invalid argument, with no file name."""
+    on_windows = sys.platform == "win32" and isinstance(error, OSError) and not error.filename
+    return isinstance(error, BrokenPipeError) or (on_windows and getattr(error, "errno", 0) == errno.EINVAL)
 
 
 def _leave(status: int) -> NoReturn:

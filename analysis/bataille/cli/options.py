@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from bataille.cli.output import choose_language
 from bataille.games.rules import OPTIONS, PRESETS, CorseRules, Rules, WarRules
 
 Deal = Annotated[
@@ -30,7 +31,17 @@ Seed = Annotated[
     int | None,
     Option(metavar="N", help="Fixes the dealing and all chance. Default: one is drawn and reported."),
 ]
-Lang = Annotated[str, Option(metavar="en|fr", help="The language of the answer. Default: en.")]
+Lang = Annotated[
+    str,
+    Option(
+        metavar="en|fr",
+        help="The language of answers and messages. Default: $BATAILLE_LANG, or en.",
+        envvar="BATAILLE_LANG",
+        show_envvar=False,
+        is_eager=True,
+        callback=choose_language,
+    ),
+]
 Workers = Annotated[int | None, Option(metavar="N", help="Threads to use. Default: every core.")]
 Turns = Annotated[int | None, Option(metavar="N", help="The agreed limit: count the cards after this turn.")]
 Minutes = Annotated[

@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from bataille.runs.progress import Progress
+from bataille.words.language import language, message
 
 FALSE_CLAIM, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _IN_ASCII = {"♠": "s", "♥": "h", "♦": "d", "♣": "c", "×": "x", "±": "+/-", "–": "-", "−": "-", "’": "'"}
 _IN_ASCII |= {"«": '"', "»": '"', "œ": "oe", "≈": "~"}
+_words = language("en")
 
 
 def spell_out_for_narrow_consoles() -> None:
@@ -34,8 +36,19 @@ def print_json(value: object) -> None:
     sys.stdout.write(json.dumps(value) + "\n")
 
 
-def tell(message: str) -> None:
-    print(message, file=sys.stderr)
+def choose_language(lang: str) -> str:
+    """Notices and errors come from anywhere, so the command's language is kept for them here."""
+    global _words
+    _words = language(lang)
+    return _words.code
+
+
+def tell(text: str) -> None:
+    print(_words.worded(text), file=sys.stderr)
+
+
+def tell_error(cause: str) -> None:
+    tell(message("command.error", cause=cause))
 
 
 @contextmanager
@@ -57,5 +70,8 @@ def progress_bar(wanted: bool = True) -> Iterator[Callable[[Progress], None]]:
     with Bar(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", total=None)
         yield lambda now: bar.update(
-            task, completed=now.done, total=None if now.done is None else 1, description=now.note
+            task,
+            completed=now.done,
+            total=None if now.done is None else 1,
+            description=_words.worded(now.note),
         )
