@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bataille.errors import BatailleError
-from bataille.saving import writable_file
+from bataille.saving import replacing, writable_file
+from bataille.words.language import message
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,7 +30,7 @@ def picture_path(path: str | os.PathLike[str]) -> Path:
     """Refuse, before any long work, a path that no picture can be saved to."""
     target = Path(path)
     if _format_of(target) not in _UNSTAMPED:
-        raise BatailleError(f"cannot draw {target}: a picture's name ends in .png, .svg or .pdf")
+        raise BatailleError(message("saving.not_a_picture", path=target))
     return writable_file(target)
 
 
@@ -45,7 +46,8 @@ def figure(width: float = 8, height: float = 4.5) -> Iterator["Figure"]:
 def save(drawn: "Figure", path: str | os.PathLike[str]) -> None:
     """Write a figure in the format that the extension names."""
     target = picture_path(path)
-    target.write_bytes(picture_bytes(drawn, _format_of(target)))
+    with replacing(target) as draft:
+        draft.write_bytes(picture_bytes(drawn, _format_of(target)))
 
 
 def picture_bytes(drawn: "Figure", picture_format: str) -> bytes:
