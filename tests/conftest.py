@@ -1,3 +1,5 @@
+import os
+import shutil
 import subprocess
 import sys
 
@@ -21,3 +23,15 @@ def run(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The path of a program that a test needs. CI sets BATAILLE_NO_SKIPS, so that none is missed there."""
+
+    def program(name):
+        if not (path := shutil.which(name)):
+            (pytest.fail if os.environ.get("BATAILLE_NO_SKIPS") else pytest.skip)(f"{name} is not installed")
+        return path
+
+    return program
