@@ -2,6 +2,7 @@
 
 import logging
 import timeit
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import partial
@@ -10,7 +11,7 @@ from typing import Any
 from bataille.explore.census.answer import Census, Intervals
 from bataille.explore.intervals import mean_interval, share_interval
 from bataille.explore.replay import replayed
-from bataille.explore.source import Source
+from bataille.explore.sampler import Batch, Sampler, TallyJob
 from bataille.explore.totals import Totals
 from bataille.formats.results import Result
 from bataille.formats.written_rules import write_rules
@@ -25,18 +26,12 @@ from bataille.runs.options import RunOptions
 from bataille.runs.spans import Spans
 
 
-@dataclass(frozen=True)
-class CensusJob:
-    source: Source
-    start: int
-    stop: int
-
-    def __call__(self) -> Totals:
-        sums, longest = Sums(), (0, 0)
-        for start, _, outcomes in self.source.batches(self.start, self.stop):
-            if (index := sums.add(outcomes)) >= 0:
-                longest = max(longest, (int(outcomes.turns[index]), -start - index))
-        return Totals.of(sums, longest)
+def _totals(batches: Iterator[Batch]) -> Totals:
+    sums, longest = Sums(), (0, 0)
+    for batch in batches:
+        if (index := sums.add(outcomes := batch.play())) >= 0:
+            longest = max(longest, (int(outcomes.turns[index]), -batch.first - index))
+    return Totals.of(sums, longest)
 
 
 @dataclass(frozen=True)
@@ -59,9 +54,9 @@ class Counted:
     def finds(self) -> dict[str, Result]:
         return {"longest": self.best} if self.best else {}
 
-    def merged(self, job: CensusJob, found: Totals) -> "Counted":
+    def merged(self, job: TallyJob[Totals], found: Totals) -> "Counted":
         longer = found.longest > self.totals.longest
-        longest = job.source.claim(-found.longest[1]) if longer else self.longest
+        longest = job.sampler.claim(-found.longest[1]) if longer else self.longest
         return Counted(self.done.plus(job.start, job.stop), self.totals + found, longest)
 
     def to_json(self) -> dict[str, Any]:
@@ -84,26 +79,25 @@ def take_census(
     }
     run: Launch[Counted]
     with launch(run_options, settings if deals is None else settings | {"seed": seed}) as run:
-        source, total = Source(rules, limits, run.settings.get("seed")), deals or rules.dealing.orders
+        sampler, total = Sampler(rules, limits, run.settings.get("seed")), deals or rules.dealing.orders
         run.resume(Counted(), Counted.from_json)
         done = run.standing.done
         done.check_within(total)
-        with run.saving(lambda: _summed_up(source, run)):
-            run.begin(CensusJob(source, 0, 1))
+        with run.saving(lambda: _summed_up(sampler, run)):
+            run.begin(TallyJob(sampler, _totals, 0, 1))
             if deals is None:
-                _announce(source, total - done.total, run.pool)
-            size = deals_per_batch(rules) * run.pool.batches_a_job(total // deals_per_batch(rules))
+                _announce(sampler, total - done.total, run.pool)
             run.work(
-                (CensusJob(source, *span) for span in done.missing(total, size)),
+                (TallyJob(sampler, _totals, *span) for span in sampler.spans(run.pool, done, total)),
                 lambda: run.standing.deals / total,
             )
-        return _summed_up(source, run)
+        return _summed_up(sampler, run)
 
 
-def _announce(source: Source, left: int, pool: Executor) -> None:
-    total = source.rules.dealing.orders
+def _announce(sampler: Sampler, left: int, pool: Executor) -> None:
+    total = sampler.rules.dealing.orders
     # The first orders of a deck are not typical, so a sample is timed.
-    trial = CensusJob(replace(source, seed=0), 0, min(4 * deals_per_batch(source.rules), total))
+    trial = TallyJob(replace(sampler, seed=0), _totals, 0, min(4 * deals_per_batch(sampler.rules), total))
     [(_, seconds)] = pool.results([partial(_least_seconds, trial)])
     seconds = round(seconds * left / trial.stop / pool.threads())
     wait = f"about {seconds} s" if seconds < 120 else f"about {timedelta(minutes=round(seconds / 60))}"
@@ -111,20 +105,20 @@ def _announce(source: Source, left: int, pool: Executor) -> None:
     logging.getLogger("bataille").info(f"{total:,} deals{to_play}: {wait if seconds else 'under a second'}.")
 
 
-def _least_seconds(job: CensusJob) -> float:
+def _least_seconds(job: TallyJob[Totals]) -> float:
     return min(timeit.repeat(job, number=1, repeat=2))
 
 
-def _summed_up(source: Source, run: Launch[Counted]) -> Census:
+def _summed_up(sampler: Sampler, run: Launch[Counted]) -> Census:
     totals, deals = run.standing.totals, run.standing.deals
     ended = totals.lengths.total()
     turns, turns_squared = (
         sum(length**power * games for length, games in totals.lengths.items()) for power in (1, 2)
     )
-    wins = tuple(totals.outcomes[seat + 1] for seat in range(source.rules.seats))
+    wins = tuple(totals.outcomes[seat + 1] for seat in range(sampler.rules.seats))
     endless, undecided, draws = (totals.outcomes[outcome] for outcome in (ENDLESS, UNDECIDED, DRAW))
     intervals = None
-    if source.seed is not None and deals:
+    if sampler.seed is not None and deals:
         intervals = Intervals(
             endless=share_interval(endless, deals),
             undecided=share_interval(undecided, deals),
@@ -134,9 +128,9 @@ def _summed_up(source: Source, run: Launch[Counted]) -> Census:
             mean_cards=mean_interval(ended, totals.cards, totals.cards_squared),
         )
     return Census(
-        rules=source.rules,
-        max_turns=source.limits.max_turns,
-        seed=source.seed,
+        rules=sampler.rules,
+        max_turns=sampler.limits.max_turns,
+        seed=sampler.seed,
         deals=deals,
         endless=endless,
         undecided=undecided,

@@ -10,8 +10,8 @@ from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.deals.case import Case
 from bataille.explore.replay import claimed
+from bataille.explore.sampler import Sampler
 from bataille.explore.search.finds import MAX_LEADERS, CycleFind, Leader, leader
-from bataille.explore.source import Source
 from bataille.explore.totals import Totals
 from bataille.games.rules import WarRules
 from bataille.kernels.backward.walk import Walker
@@ -51,7 +51,7 @@ class Aim:
 
 @dataclass(frozen=True)
 class SampleJob:
-    source: Source
+    source: Sampler
     aim: Aim
     start: int
     stop: int
@@ -61,7 +61,8 @@ class SampleJob:
         anchor, population = QUICK_WAR_WALK if isinstance(rules, WarRules) else QUICK_TRICK_WALK
         walker = Walker(rules, rules.dealing, population, aim.by == "cards") if aim.promising else None
         sums, leaders, cycles = Sums(), [], []
-        for first, deals, outcomes in self.source.batches(self.start, self.stop):
+        for batch in self.source.batches(self.start, self.stop):
+            first, deals, outcomes = batch.first, batch.deals, batch.play()
             sums.add(outcomes)
             if sums.periods:
                 cycles += self._cycles(first, deals, outcomes)
@@ -124,7 +125,7 @@ class SampleJob:
 class ClimbJob:
     """Walk back from some way into a game, then from some way into the best found, while that gains."""
 
-    source: Source
+    source: Sampler
     by: str
     deal: str
     length: int
@@ -161,7 +162,7 @@ class ClimbJob:
         return Found(leaders, exhausted=exhausted)
 
 
-def _leader(source: Source, deals: Deals, outcomes: Outcomes, index: int) -> Leader:
+def _leader(source: Sampler, deals: Deals, outcomes: Outcomes, index: int) -> Leader:
     claim = claimed(source.rules, source.limits, deals, outcomes, index)
     # A draw leaves its cards on the table, so the state before it is the last.
     return leader(claim, state_after(source.rules, deals, index, claim.turns - (claim.winner is None)))

@@ -10,10 +10,10 @@ from typing import Any
 
 from bataille.cards.chance import Chance, Stream, derive
 from bataille.explore.replay import replayed
+from bataille.explore.sampler import Sampler
 from bataille.explore.search.finds import MAX_CYCLES, MAX_LEADERS, Finds, leader
 from bataille.explore.search.jobs import Aim, ClimbJob, Found, SampleJob
 from bataille.explore.search.plan import Plan
-from bataille.explore.source import Source
 from bataille.explore.totals import Totals
 from bataille.formats.results import Result
 from bataille.games.setup import can_play_backwards
@@ -95,7 +95,7 @@ class Rounds:
     """How much each round samples and climbs. Both grow, so that the wait at a round's end stays small."""
 
     plan: Plan
-    source: Source
+    source: Sampler
 
     def deals_in(self, round_: int) -> int:
         if self.plan.start:

@@ -4,10 +4,10 @@ from itertools import takewhile
 from math import inf
 
 from bataille.explore.replay import replayed
+from bataille.explore.sampler import Sampler
 from bataille.explore.search.answer import Search
 from bataille.explore.search.plan import Budget, Plan
 from bataille.explore.search.rounds import Rounds, Searched
-from bataille.explore.source import Source
 from bataille.formats.written_rules import write_rules
 from bataille.kernels.deals import ENDLESS, UNDECIDED
 from bataille.notation.spelling import write_deal
@@ -24,7 +24,7 @@ def run_search(plan: Plan, budget: Budget, seed: int | None, run_options: RunOpt
     settings |= {"by": plan.by, "from": start and write_deal(start.deal, rules), "seed": seed}
     run: Launch[Searched]
     with launch(run_options, settings) as run:
-        rounds = Rounds(plan, Source(rules, plan.limits, run.settings["seed"]))
+        rounds = Rounds(plan, Sampler(rules, plan.limits, run.settings["seed"]))
         run.resume(rounds.first(), Searched.from_json)
         if budget.deals:
             run.standing.done.check_within(budget.deals)

@@ -1,0 +1,109 @@
+"""The one sampler: a run's numbered deals, dealt and played a batch at a time, and tallied in jobs."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial, reduce
+from operator import add
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from bataille.cards.deck import Dealing
+from bataille.cards.state import State
+from bataille.explore.replay import claimed
+from bataille.formats.results import Result
+from bataille.games.rules import Rules
+from bataille.kernels.dealer import game_seeds, listed, sample
+from bataille.kernels.deals import Deals, Outcomes
+from bataille.kernels.play.batch import deals_per_batch, play_batch
+from bataille.referee.ruling import Limits
+from bataille.runs.executors import Executor, abandoned, executor
+from bataille.runs.options import RunOptions
+from bataille.runs.progress import Progress
+from bataille.runs.spans import Spans, pieces
+from bataille.words.language import message
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """A seed's sample or, with no seed, every order of the deck."""
+
+    rules: Rules
+    limits: Limits
+    seed: int | None
+    deal: State | None = None
+    """If given, every game starts from it with seat 1 leading, and only chance differs."""
+    lead_ins: bool = False
+    """Whether an endless deal needs its `turns` and `cards` too, and not only its period."""
+    always_seeded: bool = False
+    """Whether games get seeds under rules without chance, for a tally that plays them under others."""
+
+    def dealt(self, start: int, stop: int) -> Deals:
+        if self.seed is None:
+            return listed(self.rules.dealing, start, stop)
+        if self.deal is None:
+            return sample(self.rules.dealing, self.seed, start, stop, self.rules.random or self.always_seeded)
+        dealing = Dealing(tuple(sorted(self.deal.cards)), self.deal.sizes)
+        orders = np.tile(self.deal.cards, (stop - start, 1))
+        return Deals.of(orders, dealing, game_seeds(self.seed, start, stop))
+
+    def batches(self, start: int, stop: int) -> Iterator["Batch"]:
+        """At least one. They are cut at the same places whatever the job."""
+        for first, last in pieces(start, stop, deals_per_batch(self.rules)):
+            yield Batch(self, first, self.dealt(first, last))
+            if abandoned():
+                return
+
+    def claim(self, number: int) -> Result:
+        [batch] = self.batches(number, number + 1)
+        return claimed(self.rules, self.limits, batch.deals, batch.play(), 0)
+
+    def spans(self, pool: Executor, done: Spans, end: int) -> Iterator[tuple[int, int]]:
+        """The deals below `end` that are left to play, cut into jobs that suit the pool."""
+        batch = deals_per_batch(self.rules)
+        return done.missing(end, batch * pool.batches_a_job((end - done.total) // batch))
+
+
+class Batch(NamedTuple):
+    sampler: Sampler
+    first: int
+    """The number of its first deal."""
+    deals: Deals
+
+    def play(self) -> Outcomes:
+        """Under the sampler's rules."""
+        sampler = self.sampler
+        return play_batch(sampler.rules, self.deals, sampler.limits.max_turns, lead_ins=sampler.lead_ins)
+
+
+@dataclass(frozen=True)
+class TallyJob(Generic[T]):
+    sampler: Sampler
+    tally: Callable[[Iterator[Batch]], T]
+    start: int
+    stop: int
+
+    def __call__(self) -> T:
+        return self.tally(self.sampler.batches(self.start, self.stop))
+
+
+def tallied(sampler: Sampler, tally: Callable[[Batch], T], deals: int, run_options: RunOptions) -> T:
+    """The sum of each batch's tally, over the first `deals` deals. `+` must not mind their order."""
+
+    def results(pool: Executor) -> Iterator[T]:
+        spans, played = sampler.spans(pool, Spans(), deals), 0
+        for job, result in pool.results(TallyJob(sampler, partial(_summed, tally), *span) for span in spans):
+            played += job.stop - job.start
+            if run_options.progress:
+                note = message("runs.played", played=played, deals=deals)
+                run_options.progress(Progress(done=played / deals, deals=played, note=note))
+            yield result
+
+    with executor(run_options.workers, run_options.scheduler) as pool:
+        return reduce(add, results(pool))
+
+
+def _summed(tally: Callable[[Batch], T], batches: Iterator[Batch]) -> T:
+    return reduce(add, map(tally, batches))
