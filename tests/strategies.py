@@ -2,20 +2,28 @@
 
 from hypothesis import strategies as st
 
+from bataille.cards.card import ACE, JOKER
 from bataille.cards.state import State
 from bataille.formats.options import make_rules
-from bataille.games.choices import Debt, Pickup, Short, Slap, Slapper
+from bataille.games.choices import Debt, Order, Pickup, Short, Slap, Slapper
 from bataille.games.rules import WarRules
 
 SEATS = st.integers(2, 5)
+FIXED_PICKUPS = [pickup for pickup in Pickup if pickup not in (Pickup.RANDOM, Pickup.RESHUFFLE)]
 
 
 @st.composite
 def war_rules(draw, players=SEATS, chance=True):
     seats = draw(players)
-    pickups = st.sampled_from([pickup for pickup in Pickup if chance or pickup is not Pickup.RANDOM])
+    orders = st.sampled_from([*FIXED_PICKUPS, *[Pickup.RANDOM] * chance])
+    pickups = orders | orders | st.builds("{}+{}".format, orders, orders)
+    pickups = st.one_of(pickups, *[st.just(Pickup.RESHUFFLE)] * chance)
+    order = draw(st.sampled_from(Order))
+    upset = sorted(draw(st.sets(st.sampled_from([2, 3, 4, ACE]), min_size=2, max_size=2)), key=order.worth)
     options = {
         "players": seats,
+        "order": order,
+        "upset": upset if draw(st.integers(0, 3)) == 3 else None,
         "down": draw(st.integers(0, 3)),
         "short": draw(st.sampled_from(Short)),
         "pickup": draw(pickups | st.lists(pickups, min_size=seats, max_size=seats)),
@@ -28,7 +36,8 @@ def corse_rules(draw, players=SEATS, chance=True):
     seats = draw(players)
     options = {
         "players": seats,
-        "slaps": draw(st.lists(st.sampled_from(Slap), unique=True)),
+        "slaps": draw(st.lists(st.sampled_from([*Slap, "rank:9", "rank:J"]), unique=True)),
+        "demands": draw(st.sampled_from([None, None, None, "none", "J=1,Q=1,9=2", "A=1,2=3,K=20"])),
         "slapper": draw(st.sampled_from([who for who in Slapper if chance or who is not Slapper.REFLEX])),
         "debt": draw(st.sampled_from(Debt)),
         "burn": draw(st.integers(0, 3)),
@@ -50,9 +59,8 @@ def any_rules(players=SEATS, chance=True):
 
 
 def ranks_for(rules):
-    return (
-        st.integers(1, 4) if isinstance(rules, WarRules) else st.sampled_from([8, 9, 9, 10, 11, 12, 13, 14])
-    )
+    war, corse = [1, 2, 3, 4] * 2 + [ACE, JOKER], [2, 8, 9, 9, 10, 11, 12, 13, 14, JOKER]
+    return st.sampled_from(war if isinstance(rules, WarRules) else corse)
 
 
 @st.composite

@@ -8,7 +8,7 @@ from bataille import check
 from bataille.cards.card import ACE, JACK, KING, PLAIN, QUEEN
 from bataille.formats.options import make_rules
 from bataille.formats.written_rules import write_rules
-from bataille.games.choices import Slap
+from bataille.games.choices import FRENCH_SLAPS
 from bataille.games.slaps import shows
 from tests.games.turns import after, contest_of
 
@@ -156,7 +156,7 @@ def test_a_game_with_all_cards_on_the_table_has_a_winner(deal, winner, cards):
 
 
 def shown(*pile):
-    return {str(pattern) for pattern in Slap if shows(pile, pattern)}
+    return {str(pattern) for pattern in FRENCH_SLAPS if shows(pile, pattern)}
 
 
 def test_a_double_has_the_rank_of_the_card_under_it():

@@ -6,7 +6,26 @@ PLAIN = 0
 """Every plain card, in the games where their ranks never matter."""
 JACK, QUEEN, KING, ACE = 11, 12, 13, 14
 MAX_RANK = 999
-LETTERS = {JACK: "J", QUEEN: "Q", KING: "K", ACE: "A"}
+JOKER = MAX_RANK + 1
+LETTERS = {JACK: "J", QUEEN: "Q", KING: "K", ACE: "A", JOKER: "Joker"}
+
+_NAMES = {
+    2: "two deux",
+    3: "three trois",
+    4: "four quatre",
+    5: "five cinq",
+    6: "six",
+    7: "seven sept",
+    8: "eight huit",
+    9: "nine neuf",
+    10: "t ten dix",
+    JACK: "j v jack knave valet",
+    QUEEN: "q d queen dame reine",
+    KING: "k r king roi",
+    ACE: "a ace as",
+}
+RANK_NAMES = {name: rank for rank, names in _NAMES.items() for name in names.split()}
+"""Letters and words, in English and French."""
 
 
 class Card(int):
@@ -38,3 +57,7 @@ def suit_of(card: int) -> str:
 def as_plain(card: int) -> int:
     """A plain card as a game without slaps sees it."""
     return Card(PLAIN, suit_of(card), int(card))
+
+
+def rank_name(rank: int) -> str:
+    return LETTERS.get(rank, f"{rank:d}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from math import factorial, prod
 
-from bataille.cards.card import ACE, JACK, KING, PLAIN, QUEEN
+from bataille.cards.card import ACE, JACK, JOKER, KING, PLAIN, QUEEN
 from bataille.cards.chance import Chance, Stream, derive
 from bataille.cards.state import Hand, State
 
@@ -26,7 +26,8 @@ def deck_of(name: str, ranks: Iterable[int], copies: int = 1) -> Deck:
 FULL_DECK = deck_of("52", range(2, ACE + 1), 4)
 SHORT_DECK = deck_of("32", range(7, ACE + 1), 4)
 DOUBLE_DECK = deck_of("104", range(2, ACE + 1), 8)
-NAMED_DECKS = {deck.name: deck for deck in (FULL_DECK, SHORT_DECK, DOUBLE_DECK)}
+JOKERED_DECK = Deck("54", (*FULL_DECK.cards, JOKER, JOKER))
+NAMED_DECKS = {deck.name: deck for deck in (FULL_DECK, SHORT_DECK, DOUBLE_DECK, JOKERED_DECK)}
 ITALIAN_DECK = deck_of("-" * 28 + "JJJJQQQQKKKK", [PLAIN] * 7 + [JACK, QUEEN, KING], 4)
 
 

@@ -4,13 +4,14 @@ from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
 
-from bataille.cards.card import PLAIN, Card, face_of
-from bataille.cards.deck import DOUBLE_DECK, FULL_DECK, ITALIAN_DECK, SHORT_DECK, deck_of
+from bataille.cards.card import JOKER, PLAIN, Card, face_of, rank_name
+from bataille.cards.deck import DOUBLE_DECK, FULL_DECK, ITALIAN_DECK, NAMED_DECKS, SHORT_DECK, deck_of
 from bataille.cards.state import Hand, State
 from bataille.errors import BatailleError
 from bataille.formats.options import make_rules
 from bataille.games.rules import Rules
 from bataille.notation.spelling import is_numeric, write_card, write_deal
+from bataille.words.language import message
 
 A_FEW = 3
 _NUMBERED_DECKS = deck_of("13x4", range(1, 14), 4), deck_of("8x4", range(1, 9), 4)
@@ -38,6 +39,7 @@ def _fit(cards: Hand, sizes: tuple[int, ...], rules: Rules) -> tuple[Rules, tupl
             f"the deal has hands of {_listed(sizes)}, and --hands says {_listed(rules.hands)}"
         )
     rules = make_rules(rules, {"players": len(sizes)})
+    rules.check(cards + rules.deck_in_use.cards)
     if rules.deck:
         if slips := _slips(cards, rules):
             raise BatailleError(
@@ -45,7 +47,14 @@ def _fit(cards: Hand, sizes: tuple[int, ...], rules: Rules) -> tuple[Rules, tupl
             )
         return rules, ()
     nearest = _slips_from_nearest_deck(cards, rules)
-    return rules, (_told(cards, nearest, rules),) if 0 < _how_many(nearest) <= A_FEW else ()
+    if 0 < _how_many(nearest) <= A_FEW:
+        return rules, (_told(cards, nearest, rules),)
+    if nearest and rules.jokers not in (0, jokers := cards.count(JOKER)):
+        return rules, (message("notation.jokers", found=jokers, said=rules.jokers),)
+    lacking = [(name, rank) for rank, name in rules.ranks_named.items() if rank not in cards]
+    return rules, tuple(
+        message("notation.lacking", name=name, rank=rank_name(rank)) for name, rank in lacking
+    )
 
 
 def has_whole_deck(deal: State, rules: Rules) -> bool:
@@ -60,17 +69,19 @@ def is_standard_deck(deal: State, rules: Rules) -> bool:
 
 def deck_name(deal: State, rules: Rules) -> str:
     """What `--deck` calls exactly the deal's cards."""
-    cards, top = tuple(sorted(deal.cards)), max(deal.cards)
+    cards, top = tuple(sorted(deal.cards)), max(card % JOKER for card in deal.cards)
     grid = deck_of(f"{top}x{cards.count(top)}", range(1, top + 1), cards.count(top))
-    for deck in (FULL_DECK, SHORT_DECK, DOUBLE_DECK, grid):
+    for deck in (*NAMED_DECKS.values(), grid):
         if replace(rules, deck=deck).dealing.cards == cards:
             return deck.name
-    return write_deal(State((tuple(map(int, cards)),)), rules)
+    # The jokers of --jokers are no part of the name.
+    return write_deal(State((tuple(map(int, cards[: len(cards) - rules.jokers])),)), rules)
 
 
 def _slips_from_nearest_deck(cards: Hand, rules: Rules) -> dict[int, int]:
     decks = [FULL_DECK, SHORT_DECK, DOUBLE_DECK, *([ITALIAN_DECK] if rules.plain_alike else _NUMBERED_DECKS)]
-    return min((_slips(cards, replace(rules, deck=deck)) for deck in decks), key=_how_many)
+    jokers = rules.jokers or cards.count(JOKER)
+    return min((_slips(cards, replace(rules, deck=deck, jokers=jokers)) for deck in decks), key=_how_many)
 
 
 def _slips(cards: Hand, rules: Rules) -> dict[int, int]:

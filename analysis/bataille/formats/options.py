@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any, TypedDict
 
 from bataille.amounts import whole_number
-from bataille.cards.state import MAX_PLAYERS
+from bataille.cards.card import JOKER
+from bataille.cards.state import MAX_CARDS, MAX_PLAYERS
 from bataille.errors import BatailleError
 from bataille.games.rules import OPTIONS, PRESETS, Rules
 from bataille.notation.decks import read_deck
@@ -19,13 +20,17 @@ class RuleOptions(TypedDict, total=False):
     players: int | None
     deck: str | int | None
     hands: str | Sequence[int] | None
+    jokers: int | None
     down: int | None
     pickup: str | Sequence[str] | None
     short: str | None
+    order: str | None
+    upset: str | Sequence[str | int] | None
     slaps: str | Sequence[str] | None
     slapper: str | None
     debt: str | None
     burn: int | None
+    demands: str | Mapping[str, int] | Mapping[int, int] | None
     reaction: str | float | Sequence[float] | None
     spread: str | float | Sequence[float] | None
     miss: str | float | Sequence[float] | None
@@ -43,9 +48,10 @@ def make_rules(rules: str | Rules | None, options: Mapping[str, object]) -> Rule
         raise BatailleError(message(f"options.not_{made.family}", name=foreign[0], preset=made.name))
     made = replace(made, **{name: OPTIONS[name].kind.read(f"--{name}", given[name]) for name in given})
     made = _seated(_with_needs_met(made, given))
-    if made.deck and "deck" in given:
+    if made.deck and not given.keys().isdisjoint(("deck", "demands", "slaps")):
         made = replace(made, deck=read_deck(made.deck.name, made))
     _check_sizes(made)
+    made.check(made.deck_in_use.cards if made.deck else None)
     return made
 
 
@@ -99,6 +105,10 @@ def _seated(rules: Rules) -> Rules:
 def _check_sizes(rules: Rules) -> None:
     dealing = rules.dealing
     cards, dealt = len(dealing.cards), sum(dealing.sizes)
+    if cards > MAX_CARDS:
+        raise BatailleError(message("options.many_jokers", cards=cards, most=MAX_CARDS))
+    if rules.jokers and rules.deck and JOKER in rules.deck.cards:
+        raise BatailleError(message("options.jokers_twice", deck=rules.deck.name))
     if cards < rules.seats:
         raise BatailleError(message("options.few_cards", players=rules.seats, cards=cards))
     if dealing.aside < 0:

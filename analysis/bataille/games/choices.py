@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from math import inf
+from typing import NamedTuple
+
+from bataille.cards.card import ACE, JOKER, rank_name
 
 
 class Pickup(StrEnum):
@@ -14,6 +18,43 @@ class Pickup(StrEnum):
     NATURAL = "natural"
     SORTED = "sorted"
     RANDOM = "random"
+    WINNER_PILE = "winner-pile"
+    LOSER_PILE = "loser-pile"
+    RESHUFFLE = "reshuffle"
+
+
+class PickupPair(NamedTuple):
+    """One order after a turn of one row, and another after any other turn."""
+
+    quiet: Pickup
+    after_war: Pickup
+
+    def __str__(self) -> str:
+        return "+".join(self)
+
+
+class Order(StrEnum):
+    """Which card is best. A joker always is."""
+
+    HIGH = "high"
+    LOW = "low"
+    ACE_LOW = "ace-low"
+    ONE_HIGH = "one-high"
+
+    def worth(self, rank: int) -> tuple[bool, float]:
+        """A key that sorts ranks from the worst to the best."""
+        moved = {(Order.ACE_LOW, ACE): -inf, (Order.ONE_HIGH, 1): inf}
+        return rank == JOKER, moved.get((self, rank), -rank if self is Order.LOW else rank)
+
+
+class Upset(NamedTuple):
+    """A low rank that wins whenever the best card shown is of the high one."""
+
+    low: int
+    high: int
+
+    def __str__(self) -> str:
+        return ":".join(map(rank_name, self))
 
 
 class Short(StrEnum):
@@ -22,6 +63,7 @@ class Short(StrEnum):
     LAST_CARD = "last-card"
     LOSE = "lose"
     DRAW = "draw"
+    MATCH = "match"
 
 
 class Slap(StrEnum):
@@ -33,6 +75,23 @@ class Slap(StrEnum):
     TOP_BOTTOM = "top-bottom"
     RUN = "run"
     MARRIAGE = "marriage"
+    TENS = "tens"
+
+
+FRENCH_SLAPS = Slap.DOUBLE, Slap.SANDWICH, Slap.BIG_MAC, Slap.TOP_BOTTOM, Slap.RUN, Slap.MARRIAGE
+"""Those of the French rules, which are what `all` means."""
+
+
+class RankSlap(NamedTuple):
+    """Any card of this rank may be slapped."""
+
+    rank: int
+
+    def __str__(self) -> str:
+        return f"rank:{rank_name(self.rank)}"
+
+
+AnySlap = Slap | RankSlap
 
 
 class Slapper(StrEnum):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bataille.cards.chance import Chance
 from bataille.cards.state import Hand, State
-from bataille.games.choices import Debt, Slap
+from bataille.games.choices import AnySlap, Debt
 from bataille.games.game import Turn, under
 from bataille.games.rules import CorseRules
 from bataille.games.slaps import shows, slappers
@@ -34,7 +34,7 @@ class Lay(NamedTuple):
     card: int
     payment: bool
     """Whether it was laid against a demand."""
-    patterns: tuple[Slap, ...] = ()
+    patterns: tuple[AnySlap, ...] = ()
     """What the pile then showed. Unless the turn ends here by a slap, everybody missed it."""
     burns: tuple[Burn, ...] = ()
 

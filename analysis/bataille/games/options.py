@@ -1,4 +1,4 @@
-"""How a rule option is declared, and the kinds of value that one can take.
+"""How a rule option is declared, and the general kinds of value that one can take.
 
 An option is a field of the rules, made by `option`. The command line, its help, the keywords of the
 public functions, JSON and CSV all follow from that one declaration.
@@ -11,10 +11,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
 from bataille.amounts import whole_number
-from bataille.cards.deck import Deck
-from bataille.cards.state import MAX_CARDS, MAX_PLAYERS
 from bataille.errors import BatailleError
-from bataille.games.choices import Habit, Slap
 from bataille.words.language import message
 
 T = TypeVar("T")
@@ -59,9 +56,9 @@ def for_seat(values: tuple[T, ...], seat: int) -> T:
 
 
 def items(flag: str, given: object) -> list[str]:
-    """A list, given as one or as a text with commas or spaces."""
+    """A list, given as one or as a text with commas or spaces. Spaces round + : and = do not count."""
     if isinstance(given, str):
-        given = re.split(r",\s*|\s+,?\s*", given.strip())
+        given = re.split(r",\s*|\s+,?\s*", re.sub(r"\s*([+:=])\s*", r"\1", given.strip()))
     listed = list(given) if isinstance(given, Iterable) and not isinstance(given, Mapping) else [given]
     if not listed:
         raise BatailleError(message("options.no_value", option=flag))
@@ -101,32 +98,3 @@ def by_seat(kind: Kind, joined: Callable[[Iterable[Any]], object] = list) -> Kin
         write=lambda values: joined(map(kind.write, values)),
         by_seat=True,
     )
-
-
-def _read_sizes(flag: str, given: object) -> tuple[int, ...]:
-    sizes = [float(size) if re.fullmatch(r"\d{1,9}(\.0)?", size) else size for size in items(flag, given)]
-    hands = tuple(whole_number(flag, int(n) if isinstance(n, float) else n, 1, MAX_CARDS) for n in sizes)
-    if not 2 <= len(hands) <= MAX_PLAYERS:
-        raise BatailleError(message("options.sizes", most=MAX_PLAYERS))
-    return hands
-
-
-def _read_slaps(flag: str, given: object) -> tuple[Slap, ...]:
-    names = ["none"] if isinstance(given, list | tuple) and not given else items(flag, given)
-    if names in (["all"], ["none"]):
-        return tuple(Slap) if names == ["all"] else ()
-    agreed = {choice(Slap, "options.slaps").read(flag, name) for name in names}
-    return tuple(slap for slap in Slap if slap in agreed)
-
-
-def _read_habit(flag: str, text: str) -> Habit:
-    if not (found := re.fullmatch("sight|court|pile:([1-9][0-9]{0,2})", text)):
-        raise BatailleError(message("options.habit", given=repr(text)))
-    return Habit(after_court=text == "court", from_pile=int(found[1] or 0))
-
-
-DECK = Kind(lambda flag, given: Deck(str(given).strip(), ()), lambda deck: deck.name)
-"""Only the name: which cards it means depends on the other rules, so `make_rules` fills them in."""
-SIZES = Kind(_read_sizes, list, by_seat=True)
-SLAPS = Kind(_read_slaps, lambda slaps: list(map(str, slaps)), choices=tuple(map(str, Slap)))
-HABIT = Kind(_read_habit)

@@ -5,25 +5,28 @@ from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from typing import ClassVar
 
-from bataille.cards.card import ACE, JACK, KING, MAX_RANK, PLAIN, QUEEN, as_plain
+from bataille.cards.card import ACE, JACK, JOKER, KING, PLAIN, QUEEN, as_plain, rank_name
 from bataille.cards.deck import DOUBLE_DECK, FULL_DECK, ITALIAN_DECK, Dealing, Deck
 from bataille.cards.state import MAX_CARDS, MAX_PLAYERS, Hand
-from bataille.games.choices import Debt, Habit, Pickup, Short, Slap, Slapper
-from bataille.games.options import (
-    DECK,
-    HABIT,
-    SIZES,
-    SLAPS,
-    Option,
-    amount,
-    by_seat,
-    choice,
-    for_seat,
-    option,
-    whole,
+from bataille.errors import BatailleError
+from bataille.games.choices import (
+    FRENCH_SLAPS,
+    AnySlap,
+    Debt,
+    Habit,
+    Order,
+    Pickup,
+    PickupPair,
+    RankSlap,
+    Short,
+    Slapper,
+    Upset,
 )
+from bataille.games.option_kinds import DECK, DEMANDS, HABIT, PICKUP, SIZES, SLAPS, UPSET, Demands
+from bataille.games.options import Option, amount, by_seat, choice, for_seat, option, whole
+from bataille.words.language import message
 
-USUAL_DEMANDS = (JACK, 1), (QUEEN, 2), (KING, 3), (ACE, 4)
+USUAL_DEMANDS = (JACK, 1), (QUEEN, 2), (KING, 3), (ACE, 4), (JOKER, 5)
 MAX_REACTION = 10_000
 
 _FIRST = {"always_written": True}
@@ -51,10 +54,13 @@ class Rules(ABC):
         None, whole(2, MAX_PLAYERS), "N", "From 2 to 10. A typed deal brings its own.", **_FIRST
     )
     deck: Deck | None = option(
-        None, DECK, "DECK", "52, 32, 104, ranks x copies (8x4), or the cards written out.", **_FIRST
+        None, DECK, "DECK", "52, 54, 32, 104, ranks x copies (8x4), or the cards written out.", **_FIRST
     )
     hands: tuple[int, ...] | None = option(
         None, SIZES, "SIZES", "Hand sizes to deal, such as 3,2. Default: equal.", **_FIRST
+    )
+    jokers: int = option(
+        0, whole(0, MAX_CARDS), "N", "Jokers to add to the deck. A typed deal brings its own."
     )
 
     @classmethod
@@ -85,14 +91,32 @@ class Rules(ABC):
         """The court cards, and how many cards each demands."""
         return {}
 
+    @property
+    def usual_demands(self) -> bool:
+        """Whether J, Q, K, A and the joker demand 1 to 5 cards, and no other rank demands."""
+        return False
+
     @cached_property
     def strengths(self) -> tuple[int, ...]:
         """For each rank, its place among all ranks from the worst up."""
-        return tuple(range(MAX_RANK + 1))
+        return _strengths(Order.HIGH)
+
+    @property
+    @abstractmethod
+    def ranks_named(self) -> dict[int, str]:
+        """The ranks that the user's options single out, each with its option. The deck must have them."""
+
+    def check(self, cards: Hand | None) -> None:
+        """Refuse a rule that could never apply, with these cards if they are known."""
+        for rank, name in self.ranks_named.items():
+            if cards is not None and rank not in cards:
+                raise BatailleError(message("options.rank_lacking", name=name, rank=rank_name(rank)))
 
     @property
     def deck_in_use(self) -> Deck:
-        return self.deck or (self.crowded_deck if self.seats > 3 else None) or self.usual_deck
+        """With the jokers that `--jokers` adds, though its name leaves them out."""
+        deck = self.deck or (self.crowded_deck if self.seats > 3 else None) or self.usual_deck
+        return Deck(deck.name, deck.cards + (JOKER,) * self.jokers)
 
     @abstractmethod
     def even_hands(self, cards: int) -> tuple[int, ...]:
@@ -119,25 +143,46 @@ class WarRules(Rules):
     family, has_leader, deals_every_card, measure = "war", False, False, "turns"
 
     down: int = option(3, whole(0, MAX_CARDS), "N", "Cards laid face down in a war.", **_FIRST)
-    pickup: tuple[Pickup, ...] = option(
+    pickup: tuple[Pickup | PickupPair, ...] = option(
         (Pickup.TABLE,),
-        by_seat(choice(Pickup), ",".join),
+        by_seat(PICKUP, ",".join),
         "ORDER",
-        "How won cards go under: {choices}. A list gives one for each seat. "
-        "The solve command takes random or chosen.",
+        "How won cards go under: {choices}. A+B is A without a war and B after one. "
+        "A list gives one for each seat. The solve command takes random or chosen.",
         **_FIRST,
     )
     short: Short = option(
         Short.LAST_CARD, choice(Short), "RULE", "Running out of cards in a war: {choices}.", **_FIRST
     )
+    order: Order = option(Order.HIGH, choice(Order), "ORDER", "Which card is best: {choices}. Default: high.")
+    upset: Upset | None = option(None, UPSET, "LOW:HIGH", "A low rank that beats one high rank, such as 2:A.")
+
+    @cached_property
+    def random(self) -> bool:
+        return not self.pickups_used.isdisjoint((Pickup.RANDOM, Pickup.RESHUFFLE))
+
+    @cached_property
+    def pickups_used(self) -> frozenset[Pickup]:
+        return frozenset(self.pickup_for(seat, rows) for seat in range(len(self.pickup)) for rows in (1, 2))
+
+    @cached_property
+    def strengths(self) -> tuple[int, ...]:
+        return _strengths(self.order)
 
     @property
-    def random(self) -> bool:
-        return Pickup.RANDOM in self.pickup
+    def ranks_named(self) -> dict[int, str]:
+        return dict.fromkeys(self.upset or (), "upset")
+
+    def check(self, cards: Hand | None) -> None:
+        if self.upset and self.strengths[self.upset.low] >= self.strengths[self.upset.high]:
+            low, high = map(rank_name, self.upset)
+            raise BatailleError(message("options.no_upset", low=low, high=high, order=self.order))
+        super().check(cards)
 
     def pickup_for(self, taker: int, rows: int) -> Pickup:
         """The order in which that seat picks up a table of so many rows."""
-        return for_seat(self.pickup, taker)
+        pickup = for_seat(self.pickup, taker)
+        return pickup[rows > 1] if isinstance(pickup, PickupPair) else pickup
 
     def even_hands(self, cards: int) -> tuple[int, ...]:
         return (cards // self.seats,) * self.seats
@@ -150,8 +195,8 @@ class WarRules(Rules):
 class CorseRules(Rules):
     family, has_leader, deals_every_card, measure = "corse", True, True, "cards"
 
-    slaps: tuple[Slap, ...] = option(
-        tuple(Slap), SLAPS, "LIST", "all, none, or some of: {choices}.", **_FIRST
+    slaps: tuple[AnySlap, ...] = option(
+        FRENCH_SLAPS, SLAPS, "LIST", "none, or some of: {choices}, rank:X. all is the first six.", **_FIRST
     )
     slapper: Slapper = option(
         Slapper.NEXT, choice(Slapper), "WHO", "Who takes a pattern: {choices}.", **_FIRST
@@ -160,7 +205,9 @@ class CorseRules(Rules):
         Debt.ENDS, choice(Debt), "RULE", "When a payer runs out, the debt: {choices}.", **_FIRST
     )
     burn: int = option(1, whole(0, MAX_CARDS), "N", "Cards that a wrong slap costs. Default: 1.", **_FIRST)
-    demands: tuple[tuple[int, int], ...] = USUAL_DEMANDS
+    demands: Demands = option(
+        USUAL_DEMANDS, DEMANDS, "LIST", "The court cards, or none. Default: J=1,Q=2,K=3,A=4,Joker=5."
+    )
     reaction: tuple[float, ...] = option(
         (400,),
         by_seat(amount(MAX_REACTION)),
@@ -205,12 +252,27 @@ class CorseRules(Rules):
     def demand_of(self) -> dict[int, int]:
         return dict(self.demands)
 
+    @cached_property
+    def usual_demands(self) -> bool:
+        return self.demands == USUAL_DEMANDS
+
+    @property
+    def ranks_named(self) -> dict[int, str]:
+        slapped = {slap.rank: "slaps" for slap in self.slaps if isinstance(slap, RankSlap)}
+        return slapped | dict.fromkeys(() if self.usual_demands else self.demand_of, "demands")
+
     def even_hands(self, cards: int) -> tuple[int, ...]:
         return tuple(len(range(seat, cards, self.seats)) for seat in range(self.seats))
 
     def key_card(self, cards: Hand) -> int | None:
         """The court card that demands least, since it is the hardest to answer."""
         return min(sorted(self.demand_of.keys() & cards), key=self.demand_of.__getitem__, default=None)
+
+
+@cache
+def _strengths(order: Order) -> tuple[int, ...]:
+    worst_first = sorted(range(JOKER + 1), key=order.worth)
+    return tuple(sorted(range(JOKER + 1), key=worst_first.__getitem__))
 
 
 FAMILIES: tuple[type[Rules], ...] = WarRules, CorseRules
@@ -225,5 +287,6 @@ PRESETS: dict[str, Rules] = {
         CorseRules(name="corse", crowded_deck=DOUBLE_DECK),
         CorseRules(name="beggar", slaps=()),
         CorseRules(name="camicia", slaps=(), usual_deck=ITALIAN_DECK),
+        CorseRules(name="slapjack", slaps=(RankSlap(JACK),), demands=()),
     )
 }

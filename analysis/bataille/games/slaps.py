@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bataille.cards.card import KING, QUEEN
+from bataille.cards.card import ACE, JOKER, KING, QUEEN
 from bataille.cards.chance import Chance
-from bataille.games.choices import Habit, Slap, Slapper
+from bataille.games.choices import AnySlap, Habit, RankSlap, Slap, Slapper
 from bataille.games.options import for_seat
 from bataille.games.rules import CorseRules
 
@@ -13,7 +13,7 @@ BLIND_HEAD_START = 1e6
 """Milliseconds: a blind slap comes before any slap that waits to see the card."""
 
 
-def shows(pile: Sequence[int], pattern: Slap) -> bool:
+def shows(pile: Sequence[int], pattern: AnySlap) -> bool:
     """Whether the cards laid in this turn, the top one last, show a pattern."""
     match pattern:
         case Slap.DOUBLE:
@@ -25,9 +25,17 @@ def shows(pile: Sequence[int], pattern: Slap) -> bool:
         case Slap.TOP_BOTTOM:
             return len(pile) > 1 and pile[-1] == pile[0]
         case Slap.RUN:
-            return len(pile) > 3 and {upper - lower for lower, upper in pairwise(pile[-4:])} in ({1}, {-1})
+            return (
+                len(pile) > 3
+                and {upper - lower for lower, upper in pairwise(pile[-4:])} in ({1}, {-1})
+                and JOKER not in pile[-4:]
+            )
         case Slap.MARRIAGE:
             return set(pile[-2:]) == {QUEEN, KING}
+        case Slap.TENS:
+            return len(pile) > 1 and sum(1 if card == ACE else card for card in pile[-2:]) == 10
+        case RankSlap(rank):
+            return pile[-1] == rank
 
 
 def slappers(

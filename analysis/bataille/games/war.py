@@ -1,6 +1,6 @@
 """Bataille, or War."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -27,10 +27,14 @@ class WarContest:
     rounds: list[Round]
     taker: int | None
     hands: tuple[Hand, ...]
+    rows: list[Row]
+    """Those of all the rounds."""
+    winners: list[list[int]]
+    """For each round, the seats that it left in the fight."""
+    reshuffled: list[int]
+    """The seats that shuffled their pile of won cards during the turn."""
 
-    @property
-    def rows(self) -> list[Row]:
-        return [row for fought in self.rounds for row in fought.rows]
+    slapped, missed, burns = False, 0, ()
 
     @property
     def cards(self) -> int:
@@ -40,88 +44,118 @@ class WarContest:
     def wars(self) -> int:
         return len(self.rounds) - 1
 
-    slapped, missed, burns = False, 0, ()
+
+def best_seats(face_up: Row, rules: WarRules) -> list[int]:
+    """Who shows the best card. If several do, they go to war."""
+    best = max(face_up.values(), key=rules.strengths.__getitem__)
+    if rules.upset and best == rules.upset.high and rules.upset.low in face_up.values():
+        best = rules.upset.low
+    return [seat for seat, card in face_up.items() if card == best]
 
 
-def fixed_order(rows: Sequence[Row], pickup: Pickup, taker: int, seats: int) -> list[int]:
-    """The table in the order of a pickup. For `random`, that is the order before the shuffle."""
-
-    def row_by_row(ordered: Iterable[Row], first_seat: int) -> list[int]:
-        clockwise = [(first_seat + step) % seats for step in range(seats)]
-        return [row[seat] for row in ordered for seat in clockwise if seat in row]
-
+def fixed_order(
+    rows: Sequence[Row], pickup: Pickup, taker: int, seats: int, strength: Callable[[int], int] = int
+) -> list[int]:
+    """The table in the order of a pickup. For those with chance, that is the order before any shuffle."""
     match pickup:
-        case Pickup.TABLE | Pickup.RANDOM:
-            return row_by_row(rows, 0)
-        case Pickup.BY_PLAYER:
-            return [row[seat] for seat in range(seats) for row in rows if seat in row]
+        case Pickup.TABLE | Pickup.RANDOM | Pickup.RESHUFFLE:
+            return [card for row in rows for card in row.values()]
         case Pickup.WINNER_FIRST:
-            return row_by_row(rows, taker)
+            return _row_by_row(rows, _clockwise(taker, seats))
         case Pickup.LOSER_FIRST:
-            return row_by_row(rows, taker + 1)
+            return _row_by_row(rows, _clockwise(taker + 1, seats))
         case Pickup.NATURAL:
-            return row_by_row(reversed(rows), taker)
+            return _row_by_row(rows[::-1], _clockwise(taker, seats))
+        case Pickup.BY_PLAYER:
+            return _seat_by_seat(rows, _clockwise(0, seats))
+        case Pickup.WINNER_PILE:
+            return _seat_by_seat(rows, _clockwise(taker, seats))
+        case Pickup.LOSER_PILE:
+            return _seat_by_seat(rows, _clockwise(taker + 1, seats))
         case Pickup.SORTED:
-            return sorted(row_by_row(rows, 0), reverse=True)
+            return sorted(fixed_order(rows, Pickup.TABLE, taker, seats), key=strength, reverse=True)
+
+
+def _clockwise(first: int, seats: int) -> list[int]:
+    return [*range(first, seats), *range(first)]
+
+
+def _row_by_row(rows: Sequence[Row], seats: list[int]) -> list[int]:
+    return [row[seat] for row in rows for seat in seats if seat in row]
+
+
+def _seat_by_seat(rows: Sequence[Row], seats: list[int]) -> list[int]:
+    return [row[seat] for seat in seats for row in rows if seat in row]
 
 
 class War:
+    """With chance in the rules, one of these plays one game, from its deal on."""
+
     def __init__(self, rules: WarRules, chance: Chance) -> None:
         self.rules = rules
         self._chance = chance
+        self._won_piles: dict[int, int] = {}
+        """Under `reshuffle`: how many of the last cards of a seat's hand are its pile of won cards."""
+        self._reshuffled: list[int] = []
 
     def play_turn(self, state: State) -> Turn:
         contest = self.contest(state)
         return Turn(contest, self.pickup(contest))
 
     def contest(self, state: State) -> WarContest:
-        hands = list(state.hands)
-        first_row = _lay(hands, state.holders)
-        rounds = [Round([first_row], first_row)]
-        fighters = _highest(first_row)
+        hands, self._reshuffled = list(state.hands), []
+        first_row = self._lay(hands, state.holders)
+        rounds, rows = [Round([first_row], first_row)], [first_row]
+        winners = [fighters := best_seats(first_row, self.rules)]
         while len(fighters) > 1:
             fought, fighters = self._fight(hands, {seat: rounds[-1].face_up[seat] for seat in fighters})
             rounds.append(fought)
+            winners.append(fighters)
+            rows += fought.rows
         if not fighters and self.rules.short is not Short.DRAW:
             # Nobody could fight on: the table goes to the lowest seat with cards, if there is one.
             fighters = [seat for seat, hand in enumerate(hands) if hand]
-        return WarContest(rounds, fighters[0] if fighters else None, tuple(hands))
+        taker = fighters[0] if fighters else None
+        return WarContest(rounds, taker, tuple(hands), rows, winners, self._reshuffled)
 
     def _fight(self, hands: list[Hand], tied: Row) -> tuple[Round, list[int]]:
         """Play one round of a war. Returns it, and the seats that are still in the war."""
         rows: list[Row] = []
-        face_up = dict(tied)
-        for _ in range(self.rules.down + 1):
+        face_up, short, due = dict(tied), self.rules.short, self.rules.down + 1
+        if short is Short.MATCH:
+            due = min([due, *(len(hands[seat]) for seat in tied if hands[seat])])
+        for _ in range(due):
             able = [seat for seat in face_up if hands[seat]]
-            if self.rules.short is Short.DRAW and len(able) < len(face_up):
+            if short is Short.DRAW and len(able) < len(face_up):
                 return Round(rows, {}), []
-            if self.rules.short is Short.LOSE:
+            if short in (Short.LOSE, Short.MATCH):
                 if len(able) <= 1:
                     return Round(rows, {}), able
                 face_up = {seat: face_up[seat] for seat in able}
             if not able:
                 break
-            rows.append(_lay(hands, able))
+            rows.append(self._lay(hands, able))
             face_up |= rows[-1]
-        return (Round(rows, face_up), _highest(face_up)) if rows else (Round([], {}), [])
+        return (Round(rows, face_up), best_seats(face_up, self.rules)) if rows else (Round([], {}), [])
+
+    def _lay(self, hands: list[Hand], seats: list[int]) -> Row:
+        row = {}
+        for seat in seats:
+            hand = hands[seat]
+            if self._won_piles and self._won_piles.get(seat) == len(hand):
+                hand = tuple(self._chance.shuffled(hand))
+                del self._won_piles[seat]
+                self._reshuffled.append(seat)
+            row[seat], hands[seat] = hand[0], hand[1:]
+        return row
 
     def pickup(self, contest: WarContest) -> State | None:
-        if contest.taker is None:
+        if (taker := contest.taker) is None:
             return None
-        pickup = self.rules.pickup_for(contest.taker, len(contest.rows))
-        table = fixed_order(contest.rows, pickup, contest.taker, len(contest.hands))
+        pickup = self.rules.pickup_for(taker, len(contest.rows))
+        table = fixed_order(contest.rows, pickup, taker, len(contest.hands), self.rules.strengths.__getitem__)
         if pickup is Pickup.RANDOM:
             table = self._chance.shuffled(table)
-        return State(under(contest.hands, contest.taker, tuple(table)))
-
-
-def _lay(hands: list[Hand], seats: list[int]) -> Row:
-    row = {}
-    for seat in seats:
-        row[seat], hands[seat] = hands[seat][0], hands[seat][1:]
-    return row
-
-
-def _highest(face_up: Row) -> list[int]:
-    best = max(face_up.values())
-    return [seat for seat, card in face_up.items() if card == best]
+        elif pickup is Pickup.RESHUFFLE:
+            self._won_piles[taker] = self._won_piles.get(taker, 0) + len(table)
+        return State(under(contest.hands, taker, tuple(table)))

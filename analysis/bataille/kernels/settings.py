@@ -11,16 +11,19 @@ from typing import Any
 
 import numpy as np
 
-from bataille.cards.card import MAX_RANK
+from bataille.cards.card import JOKER
 from bataille.cards.deck import Dealing
 from bataille.cards.state import MAX_PLAYERS
-from bataille.games.choices import Debt, Slap
+from bataille.games.choices import AnySlap, Debt, Pickup, RankSlap, Slap
 from bataille.games.options import for_seat
 from bataille.games.rules import CorseRules, Rules, WarRules
 from bataille.kernels.compiling import Array
 
-RANKS = MAX_RANK + 1
+RANKS = JOKER + 1
 HIGHEST_BYTE = 255
+NO_CODE = -1
+RANK_SLAPS = 1 << len(Slap)
+"""The bit that all `rank:X` slaps share. The table `slapped` says which ranks they are."""
 
 
 def number_of(choice: Enum) -> int:
@@ -28,16 +31,33 @@ def number_of(choice: Enum) -> int:
     return list(type(choice)).index(choice)
 
 
-def bit_of(slap: Slap) -> int:
-    return 1 << number_of(slap)
+def bit_of(slap: AnySlap) -> int:
+    return RANK_SLAPS if isinstance(slap, RankSlap) else 1 << number_of(slap)
 
 
-_NUMBERS = "seats", "war", "random", "recoded", "down", "short", "slaps", "slapper", "debt_passes", "burn"
+_NUMBERS = (
+    "seats",
+    "war",
+    "random",
+    "recoded",
+    "down",
+    "short",
+    "slaps",
+    "slapper",
+    "debt_passes",
+    "burn",
+    "reshuffles",
+    "upset_low",
+    "upset_high",
+)
 _SETTINGS = np.dtype(
     [(name, np.int64) for name in _NUMBERS]
-    + [(name, np.int64, MAX_PLAYERS) for name in ("sizes", "pickup", "after_court", "from_pile")]
+    + [
+        (name, np.int64, MAX_PLAYERS)
+        for name in ("sizes", "pickup", "pickup_after_war", "after_court", "from_pile")
+    ]
     + [(name, np.float64, MAX_PLAYERS) for name in ("reaction", "spread", "miss", "wrong")]
-    + [(name, np.uint16, RANKS) for name in ("code_of", "rank_of", "demand_of")],
+    + [(name, np.uint16, RANKS) for name in ("code_of", "rank_of", "demand_of", "slapped")],
     align=True,
 )
 
@@ -53,7 +73,7 @@ def settings_for(rules: Rules, dealing: Dealing) -> Array:
     settings["demand_of"][0, list(rules.demand_of)] = list(rules.demand_of.values())
     shared = {"seats": len(seats), "random": rules.random, "sizes": dealing.sizes}
     recoded = {"recoded": list(codes) != list(codes.values())}
-    for name, value in (shared | recoded | _FAMILY_SETTINGS[rules.family](rules, seats)).items():
+    for name, value in (shared | recoded | _FAMILY_SETTINGS[rules.family](rules, seats, codes)).items():
         if isinstance(value, list | tuple):
             settings[name][0, : len(value)] = value
         else:
@@ -68,19 +88,25 @@ def codes_for(rules: Rules, dealing: Dealing) -> dict[int, int]:
     return {rank: rank if stay else place for place, rank in enumerate(ranks)}
 
 
-def _war(rules: WarRules, seats: range) -> dict[str, Any]:
+def _war(rules: WarRules, seats: range, codes: dict[int, int]) -> dict[str, Any]:
+    upset_low, upset_high = (codes.get(rank, NO_CODE) for rank in rules.upset or (NO_CODE, NO_CODE))
     return {
         "war": True,
         "down": rules.down,
         "short": number_of(rules.short),
         "pickup": [number_of(rules.pickup_for(seat, rows=1)) for seat in seats],
+        "pickup_after_war": [number_of(rules.pickup_for(seat, rows=2)) for seat in seats],
+        "reshuffles": Pickup.RESHUFFLE in rules.pickups_used,
+        "upset_low": upset_low,
+        "upset_high": upset_high,
     }
 
 
-def _corse(rules: CorseRules, seats: range) -> dict[str, Any]:
+def _corse(rules: CorseRules, seats: range, codes: dict[int, int]) -> dict[str, Any]:
     reflexes = "reaction", "spread", "miss", "wrong"
     return {name: [for_seat(getattr(rules, name), seat) for seat in seats] for name in reflexes} | {
-        "slaps": sum(map(bit_of, rules.slaps)),
+        "slaps": sum(set(map(bit_of, rules.slaps))),
+        "slapped": [RankSlap(rank) in rules.slaps for rank in range(RANKS)],
         "slapper": number_of(rules.slapper),
         "debt_passes": rules.debt is Debt.PASSES,
         "burn": rules.burn,
@@ -89,4 +115,7 @@ def _corse(rules: CorseRules, seats: range) -> dict[str, Any]:
     }
 
 
-_FAMILY_SETTINGS: dict[str, Callable[[Any, range], dict[str, Any]]] = {"war": _war, "corse": _corse}
+_FAMILY_SETTINGS: dict[str, Callable[[Any, range, dict[int, int]], dict[str, Any]]] = {
+    "war": _war,
+    "corse": _corse,
+}

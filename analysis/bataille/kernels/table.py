@@ -32,6 +32,7 @@ def table_fields(card: type, seats: int, cards: int) -> list[Any]:
         ("leader", np.int64),
         ("generator", np.uint64, 1),
         ("face_up", np.int64, seats),
+        ("won_pile", np.int64, seats),  # Under `reshuffle`, how many of a hand's last cards are won ones.
         ("hands", card, (seats, ROW)),
         ("pile", card, cards),
         ("burned", card, cards),
@@ -82,6 +83,7 @@ def deal(table: Record, rules: Record, blocks: Array, index: int) -> None:
             rank = cards[position + place, index % LANES]
             table.hands[seat, place] = rules.code_of[rank] if rules.recoded else rank
         table.head[seat], table.tail[seat] = 0, rules.sizes[seat]
+        table.won_pile[seat] = 0
         position += rules.sizes[seat]
     table.leader = 0
 

@@ -4,30 +4,16 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from bataille.cards.card import ACE, JACK, KING, MAX_RANK, PLAIN, QUEEN, Card
+from bataille.cards.card import ACE, JACK, JOKER, KING, MAX_RANK, PLAIN, QUEEN, RANK_NAMES, Card
 from bataille.cards.state import MAX_CARDS, MAX_PLAYERS, Hand, State
 from bataille.errors import BatailleError
 from bataille.games.rules import USUAL_DEMANDS, Rules
+from bataille.words.language import message
 
 MAX_LINE = 64 * 1024
 LABEL = re.compile(r"\b(?:player|joueur|joueuse)\s*([0-9]{1,4})\s*:", re.IGNORECASE)
 
-_NAMES = {
-    2: "2 two deux",
-    3: "3 three trois",
-    4: "4 four quatre",
-    5: "5 five cinq",
-    6: "6 six",
-    7: "7 seven sept",
-    8: "8 eight huit",
-    9: "9 nine neuf",
-    10: "10 t ten dix",
-    JACK: "11 j v jack knave valet",
-    QUEEN: "12 q d queen dame reine",
-    KING: "13 k r king roi",
-    ACE: "14 1 a ace as",
-}
-_RANKS = {name: rank for rank, names in _NAMES.items() for name in names.split()} | {"-": PLAIN}
+_RANKS = RANK_NAMES | {str(rank): rank for rank in range(2, ACE + 1)} | {"1": ACE, "-": PLAIN}
 _SUIT_NAMES = {
     "♠": "♠ ♤ s spades pique",
     "♥": "♥ ♡ ❤ h hearts coeur cœur",
@@ -48,9 +34,11 @@ _SPACE_BEFORE_SUIT = re.compile(rf"(?<=\w)\s+(?={_SYMBOL}(?!\w))")
 _INVISIBLE = re.compile("[\ufe0e\ufe0f\ufeff\u200b-\u200f\u2060]")
 _TOKEN = re.compile(r"""\+|[^\s+,;()\[\]{}"'`‘’“”«»]+""")
 _NUMBERING = re.compile(r"\s*([(\[]?[0-9]+[)\]])\s*[^\s/|]")
+_JOKER = "🃏"
+_JOKER_NAMES = re.compile(rf"joker|{_JOKER}", re.IGNORECASE)
 _DIGITS = re.compile("[0-9]+")
 _DEMAND_DIGITS = re.compile("[0-4]+")
-_BY_DEMAND = {"0": PLAIN} | {str(demand): rank for rank, demand in USUAL_DEMANDS}
+_BY_DEMAND = {"0": PLAIN} | {str(demand): rank for rank, demand in USUAL_DEMANDS if rank != JOKER}
 _PUBLISHED = re.compile(r"[-JQKA]+(?:/[-JQKA]+)+")
 _PUBLISHED_RANKS = bytes.maketrans(b"-JQKA", bytes([PLAIN, JACK, QUEEN, KING, ACE]))
 
@@ -66,7 +54,7 @@ def read_deal(written: str | Sequence[str], rules: Rules) -> State:
     text = written if isinstance(written, str) else join_hands(written)
     if len(text) > MAX_LINE:
         raise BatailleError(f"a deal may be at most {MAX_LINE // 1024} KiB long, for {MAX_CARDS} cards")
-    if rules.plain_alike and _PUBLISHED.fullmatch(text):
+    if rules.plain_alike and rules.usual_demands and _PUBLISHED.fullmatch(text):
         # Files hold millions of deals in this spelling, so it skips the tokens.
         return _within_limits(State(tuple(map(tuple, text.encode().translate(_PUBLISHED_RANKS).split(b"/")))))
 
@@ -97,7 +85,7 @@ def cards_in(cell: str) -> int:
     count = 0
     for token in _TOKEN.findall(_tidied(cell)):
         try:
-            is_rank = re.fullmatch("0|[1-9][0-9]{0,2}", token)
+            is_rank = re.fullmatch(f"0|[1-9][0-9]{{0,2}}|{_JOKER}", token)
             count += (
                 1
                 if is_rank
@@ -109,8 +97,11 @@ def cards_in(cell: str) -> int:
 
 
 def _tidied(text: str) -> str:
-    """Drop what cannot be seen, and join each suit to its rank."""
+    """Drop what cannot be seen, join each suit to its rank, and set each joker apart."""
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    text = _JOKER_NAMES.sub(f" {_JOKER} ", text)
+    # Elsewhere a star is more likely to be a bullet or a footnote.
+    text = text.replace("*", f" {_JOKER} ") if "-" in text else text
     text = _SUIT_IN_WORDS.sub(lambda said: _SUITS.get(said[1].lower(), said[0]), text)
     return _SPACE_BEFORE_SUIT.sub("", text)
 
@@ -159,28 +150,36 @@ def _leader(deal: State, marked: list[int], rules: Rules) -> int:
 
 def _read_hands(tokens: list[list[str]], rules: Rules, spaced: bool) -> tuple[Hand, ...]:
     every_token = [token for hand in tokens for token in hand]
-    if all(map(_DIGITS.fullmatch, every_token)):
+    if _in_numbers(every_token, rules):
         hands = _read_numbers(tokens, rules, spaced)
     else:
-        hands = _read_letters(tokens, every_token)
+        hands = _read_letters(tokens, [token for token in every_token if token != _JOKER])
     dashes = any("-" in token for token in every_token)
     if dashes and not rules.plain_alike:
         raise BatailleError(
             "'-' is a plain card of no rank, and these rules need ranks: try --rules beggar, or write them"
         )
     if dashes:
-        _refuse_digits_among_dashes(every_token)
+        _refuse_digits_among_dashes(every_token, rules)
     courts = any(card in rules.demand_of for hand in hands for card in hand)
     if rules.demand_of and every_token and not dashes and not courts:
-        raise BatailleError("there is no court card, so nothing demands: write them J Q K A, or 11 to 14")
+        raise BatailleError(message("notation.no_court" if rules.usual_demands else "notation.no_demander"))
     return tuple(map(rules.seen, hands))
 
 
-def _refuse_digits_among_dashes(tokens: list[str]) -> None:
+def _in_numbers(tokens: list[str], rules: Rules) -> bool:
+    """Jokers fit either way of writing. So do lone dashes, where the court cards may be any numbers."""
+    either_way = (_JOKER,) if rules.usual_demands else (_JOKER, "-")
+    return all(token in either_way or _DIGITS.fullmatch(token) for token in tokens)
+
+
+def _refuse_digits_among_dashes(tokens: list[str], rules: Rules) -> None:
     """`--2-` may mean a demand and `K-4-7` three cards. Only beside letters is `1` surely an ace."""
     unclear = "[02-9]" if any(map(str.isalpha, "".join(tokens))) else "[0-9]"
     for token in tokens:
-        if "-" in token and re.search(unclear, token):
+        # A rank that --demands names is a court card like J or Q.
+        others = re.sub("10|[2-9]", lambda rank: "" if int(rank[0]) in rules.demand_of else rank[0], token)
+        if "-" in token and re.search(unclear, others):
             raise BadToken(token, "mixes dashes and digits: each '-' is a plain card, beside J, Q, K and A")
 
 
@@ -188,8 +187,10 @@ def _read_numbers(tokens: list[list[str]], rules: Rules, spaced: bool) -> list[H
     runs = ["".join(hand) for hand in tokens]
     may_be_demands = rules.plain_alike and _DEMAND_DIGITS.fullmatch("".join(runs))
     if all(len(hand) <= 1 for hand in tokens):
-        if may_be_demands:
+        if may_be_demands and rules.usual_demands:
             return [tuple(_BY_DEMAND[digit] for digit in run) for run in runs]
+        if may_be_demands and any(len(run) > 1 and int(run[:4]) not in rules.demand_of for run in runs):
+            raise BatailleError(message("notation.demand_digits"))
         if not spaced and (run := next((run for run in runs if len(run) > 1), None)):
             raise BatailleError(
                 f"{_quoted(run)} could be one card or several: put spaces between the cards"
@@ -200,7 +201,7 @@ def _read_numbers(tokens: list[list[str]], rules: Rules, spaced: bool) -> list[H
             raise BadToken(token, "looks like demands: write each hand as one run of digits, with no spaces")
         if len(token) > len(str(MAX_RANK)):
             raise BadToken(token, f"is not a rank up to {MAX_RANK}: put spaces between cards")
-    return [tuple(map(int, hand)) for hand in tokens]
+    return [tuple(int({_JOKER: JOKER, "-": PLAIN}.get(token, token)) for token in hand) for hand in tokens]
 
 
 def _read_letters(tokens: list[list[str]], every_token: list[str]) -> list[Hand]:
@@ -217,6 +218,7 @@ def _read_letters(tokens: list[list[str]], every_token: list[str]) -> list[Hand]
             if run_together and token in ("11", "12", "13", "14"):
                 raise BadToken(token, "could be one card or two: write J, Q, K and A")
     cards = {token: [_card(*card) for card in found] for token, found in spelled.items()}
+    cards[_JOKER] = [JOKER]
     return [tuple(card for token in hand for card in cards[token]) for hand in tokens]
 
 

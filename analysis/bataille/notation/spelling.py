@@ -1,28 +1,39 @@
 """The one spelling that output uses. It reads back to the same state."""
 
-from bataille.cards.card import ACE, JACK, KING, LETTERS, PLAIN, QUEEN, suit_of
+from bataille.cards.card import ACE, JOKER, LETTERS, PLAIN, rank_name, suit_of
 from bataille.cards.state import Hand, State
 from bataille.games.rules import Rules
 
-_DASHES = bytes.maketrans(bytes([PLAIN, JACK, QUEEN, KING, ACE]), b"-JQKA")
+_AMONG_DASHES = LETTERS | {PLAIN: "-", JOKER: "*"}
 
 
 def is_numeric(cards: Hand) -> bool:
     """Whether some rank is not on an ordinary card, so that all are written as integers."""
-    return min(cards) < 2 or max(cards) > ACE
+    return any(not 2 <= rank <= ACE and rank != JOKER for rank in set(cards))
 
 
 def write_card(card: int, numeric: bool = False) -> str:
-    return f"{card:d}" if numeric else LETTERS.get(card, f"{card:d}") + suit_of(card)
+    return f"{card:d}" if numeric and card != JOKER else rank_name(card) + suit_of(card)
 
 
 def write_deal(state: State, rules: Rules) -> str:
-    if rules.plain_alike:
-        between = "/"
-        hands = [bytes(hand).translate(_DASHES).decode() or "." for hand in state.hands]
+    cards = state.cards
+    if not rules.plain_alike:
+        numeric = is_numeric(cards)
+        between, hands = (
+            " / ",
+            [" ".join([write_card(card, numeric) for card in hand]) for hand in state.hands],
+        )
+    elif rules.usual_demands and (JOKER not in cards or PLAIN in cards):
+        between, hands = "/", ["".join(map(_AMONG_DASHES.__getitem__, hand)) for hand in state.hands]
     else:
-        between, numeric = " / ", is_numeric(state.cards)
-        hands = [" ".join([write_card(card, numeric) for card in hand]) or "." for hand in state.hands]
+        # Court cards that are numbers, or a joker with no dash beside it, need spaces to be read back.
+        numeric = is_numeric(tuple(filter(None, cards)))
+        between = " / "
+        hands = [
+            " ".join(write_card(int(card), numeric) if card else "-" for card in hand) for hand in state.hands
+        ]
+    hands = [hand or "." for hand in hands]
     if state.leader:
         hands[state.leader] = "+" + hands[state.leader]
     return between.join(hands)

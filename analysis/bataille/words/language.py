@@ -4,6 +4,7 @@ In a sentence, `{n}` is a number, `{n:card}` adds a noun with a regular plural, 
 gives both forms. `{who:takes|take}` is a player and a verb, whose second form goes with "you".
 """
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -51,7 +52,7 @@ class Language:
 
     def cards(self, written: str) -> str:
         """Cards or a deal, with this language's letters."""
-        return written.translate(str.maketrans("JQK", self.courts))
+        return re.sub("J(?!oker)|[QK]", lambda court: self.courts["JQK".index(court[0])], written)
 
     def listed(self, items: Iterable[object]) -> str:
         *others, last = map(str, items)

@@ -4,6 +4,7 @@ from typing import TypeGuard
 
 import numpy as np
 
+from bataille.cards.card import JOKER
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.games.rules import Rules, WarRules
@@ -98,11 +99,12 @@ def cycle_of(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> int:
 
 
 def _runs_in_lanes(rules: Rules, dealing: Dealing) -> bool:
-    return rules.plain_alike and len(dealing.sizes) == 2 and beggar_lanes.can_play(dealing.cards)
+    usual = rules.usual_demands and JOKER not in dealing.cards
+    return rules.plain_alike and usual and len(dealing.sizes) == 2 and beggar_lanes.can_play(dealing.cards)
 
 
 def _runs_by_rows(rules: Rules, dealing: Dealing) -> TypeGuard[WarRules]:
-    duel = isinstance(rules, WarRules) and len(dealing.sizes) == 2 and not rules.random
+    duel = isinstance(rules, WarRules) and len(dealing.sizes) == 2 and not (rules.random or rules.upset)
     return duel and war_rows.can_play(dealing.cards)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bataille.cards.card import KING, QUEEN
+from bataille.cards.card import ACE, JOKER, KING, QUEEN
 from bataille.games.choices import Slap, Slapper
 from bataille.games.slaps import BLIND_HEAD_START
 from bataille.kernels.compiling import inline, inner
@@ -17,7 +17,7 @@ from bataille.kernels.table import (
 )
 
 DOUBLE, SANDWICH, BIG_MAC = map(bit_of, (Slap.DOUBLE, Slap.SANDWICH, Slap.BIG_MAC))
-TOP_BOTTOM, RUN, MARRIAGE = map(bit_of, (Slap.TOP_BOTTOM, Slap.RUN, Slap.MARRIAGE))
+TOP_BOTTOM, RUN, MARRIAGE, TENS = map(bit_of, (Slap.TOP_BOTTOM, Slap.RUN, Slap.MARRIAGE, Slap.TENS))
 NEXT, LAYER, REFLEX = map(number_of, (Slapper.NEXT, Slapper.LAYER, Slapper.REFLEX))
 
 
@@ -31,7 +31,7 @@ def corse_turn(table: Record, rules: Record) -> tuple[int, int]:
         card = table.pile[laid] = take_top(table, seat)
         laid += 1
         if rules.slaps:
-            pattern = (_patterns(table, laid) & rules.slaps) != 0
+            pattern = (_patterns(table, laid) & rules.slaps | rules.slapped[np.uint64(card)]) != 0
             if rules.slapper == REFLEX:
                 taker, burned = _by_reflex(table, rules, seat, laid, pattern, burned)
             elif pattern:
@@ -90,8 +90,15 @@ def _patterns(table: Record, laid: int) -> int:
         | SANDWICH * (top == third)
         | BIG_MAC * (top == fourth)
         | TOP_BOTTOM * ((laid > 1) & (top == table.pile[0]))
-        | RUN * ((abs(rise) == 1) & (second - third == rise) & (third - fourth == rise))
+        | RUN
+        * (
+            (abs(rise) == 1)
+            & (second - third == rise)
+            & (third - fourth == rise)
+            & (max(top, fourth) != JOKER)
+        )
         | MARRIAGE * ((min(top, second) == QUEEN) & (max(top, second) == KING))
+        | TENS * ((1 if top == ACE else top) + (1 if second == ACE else second) == 10)
     )
 
 

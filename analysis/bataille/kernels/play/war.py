@@ -6,7 +6,9 @@ from bataille.kernels.draws import below
 from bataille.kernels.settings import number_of
 from bataille.kernels.table import (
     NOBODY,
+    RING,
     Record,
+    held,
     holders,
     put_under,
     take_top,
@@ -16,7 +18,9 @@ from bataille.kernels.vectors import lowest_bit
 BY_PLAYER, WINNER_FIRST = number_of(Pickup.BY_PLAYER), number_of(Pickup.WINNER_FIRST)
 LOSER_FIRST, NATURAL = number_of(Pickup.LOSER_FIRST), number_of(Pickup.NATURAL)
 SORTED, RANDOM = number_of(Pickup.SORTED), number_of(Pickup.RANDOM)
-LAST_CARD, SHORT_LOSES, SHORT_DRAWS = map(number_of, (Short.LAST_CARD, Short.LOSE, Short.DRAW))
+WINNER_PILE, LOSER_PILE = number_of(Pickup.WINNER_PILE), number_of(Pickup.LOSER_PILE)
+RESHUFFLE = number_of(Pickup.RESHUFFLE)
+LAST_CARD, SHORT_DRAWS, SHORT_MATCHES = map(number_of, (Short.LAST_CARD, Short.DRAW, Short.MATCH))
 
 
 @inner
@@ -24,19 +28,19 @@ def war_turn(table: Record, rules: Record) -> tuple[int, int]:
     """Returns the taker, or `NOBODY` in a draw, and the cards laid."""
     fighters = holders(table, rules.seats)
     table.row_starts[0] = 0
-    laid, rows = _lay_row(table, fighters, 0, 0), 1
-    fighters = _highest(table, fighters)
+    laid, rows = _lay_row(table, rules, fighters, 0, 0), 1
+    fighters = _best_seats(table, rules, fighters)
     while fighters & (fighters - 1):
-        for row in range(rules.down + 1):
+        for row in range(_rows_due(table, rules, fighters)):
             able = fighters & holders(table, rules.seats)
             if rules.short == SHORT_DRAWS and able != fighters:
                 return NOBODY, laid
-            if rules.short == SHORT_LOSES or (rules.short == LAST_CARD and row == 0 and not able):
+            if rules.short != LAST_CARD or (row == 0 and not able):
                 fighters = able
             if not able or not fighters & (fighters - 1):
                 break
-            laid, rows = _lay_row(table, able, laid, rows), rows + 1
-        fighters = _highest(table, fighters)
+            laid, rows = _lay_row(table, rules, able, laid, rows), rows + 1
+        fighters = _best_seats(table, rules, fighters)
     fighters = fighters or holders(table, rules.seats)
     if not fighters:
         return NOBODY, laid
@@ -45,9 +49,30 @@ def war_turn(table: Record, rules: Record) -> tuple[int, int]:
 
 
 @inline
-def _lay_row(table: Record, seats: int, laid: int, row: int) -> int:
+def _rows_due(table: Record, rules: Record, fighters: int) -> int:
+    rows = int(rules.down + 1)
+    while fighters and rules.short == SHORT_MATCHES:
+        seat, fighters = lowest_bit(fighters), fighters & (fighters - 1)
+        rows = min(rows, held(table, seat) or rows)
+    return rows
+
+
+@inner
+def _reshuffle(table: Record, seat: int) -> None:
+    """The hand is used up, so the pile of won cards behind it is shuffled and takes its place."""
+    hand, top = table.hands[seat], table.head[seat]
+    for place in range(table.won_pile[seat] - 1, 0, -1):
+        one, other = (top + place) & (RING - 1), (top + below(table.generator, place + 1)) & (RING - 1)
+        hand[one], hand[other] = hand[other], hand[one]
+    table.won_pile[seat] = 0
+
+
+@inline
+def _lay_row(table: Record, rules: Record, seats: int, laid: int, row: int) -> int:
     while seats:
         seat, seats = lowest_bit(seats), seats & (seats - 1)
+        if rules.reshuffles and table.won_pile[seat] == held(table, seat):
+            _reshuffle(table, seat)
         table.pile[laid] = table.face_up[seat] = take_top(table, seat)
         table.laid_by[laid] = seat
         laid += 1
@@ -56,21 +81,24 @@ def _lay_row(table: Record, seats: int, laid: int, row: int) -> int:
 
 
 @inline
-def _highest(table: Record, seats: int) -> int:
-    best, highest = -1, 0
+def _best_seats(table: Record, rules: Record, seats: int) -> int:
+    best, highest, upsetting = -1, 0, 0
     while seats:
         seat, seats = lowest_bit(seats), seats & (seats - 1)
         card = table.face_up[seat]
         highest = highest * (card <= best) | (card >= best) << seat
+        upsetting |= (card == rules.upset_low) << seat
         best = max(best, card)
-    return highest
+    return upsetting if upsetting and best == rules.upset_high else highest
 
 
 @inline
 def _pick_up(table: Record, rules: Record, taker: int, laid: int, rows: int) -> None:
-    pickup, pile = rules.pickup[taker], table.pile
-    if pickup == BY_PLAYER:
-        for seat in range(rules.seats):
+    pickup, pile = rules.pickup[taker] if rows == 1 else rules.pickup_after_war[taker], table.pile
+    if pickup in (BY_PLAYER, WINNER_PILE, LOSER_PILE):
+        first_seat = 0 if pickup == BY_PLAYER else taker + (pickup == LOSER_PILE)
+        for step in range(first_seat, first_seat + rules.seats):
+            seat = step - rules.seats * (step >= rules.seats)
             for at in range(laid):
                 if table.laid_by[at] == seat:
                     put_under(table, taker, pile[at])
@@ -94,5 +122,7 @@ def _pick_up(table: Record, rules: Record, taker: int, laid: int, rows: int) -> 
         for at in range(laid - 1, 0, -1):
             other = below(table.generator, at + 1)
             pile[at], pile[other] = pile[other], pile[at]
+    elif pickup == RESHUFFLE:
+        table.won_pile[taker] += laid
     for at in range(laid):
         put_under(table, taker, pile[at])

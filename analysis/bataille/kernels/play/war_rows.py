@@ -66,9 +66,9 @@ def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes) -> None
 def _shuffles(rules: WarRules) -> Array:
     """The plain rules' pickups, as places in a vector of seat 1's rows followed by seat 2's."""
     tables = np.zeros(1, _SHUFFLES)
-    pickups = [rules.pickup_for(seat, rows=1) for seat in (0, 1)]
-    for taker, pickup in enumerate(pickups):
+    for taker in (0, 1):
         for rows in range(1, SPAN + 1):
+            pickup = rules.pickup_for(taker, rows)
             # Without a war, `sorted` is the taker's card first.
             places = places_in_pickup(
                 (rows, rows), Pickup.NATURAL if pickup is Pickup.SORTED else pickup, taker
@@ -78,7 +78,7 @@ def _shuffles(rules: WarRules) -> Array:
         for taken in range(2**SPAN):
             pairs = [tables["war"][0, 1, taker, :2] + row for row in range(SPAN) if taken >> row & 1]
             tables["quiet"][0, taker, taken, : 2 * len(pairs)] = np.ravel(pairs)
-    if Pickup.SORTED not in pickups:
+    if all(rules.pickup_for(taker, rows=2) is not Pickup.SORTED for taker in (0, 1)):
         for ties in range(1, 2**SPAN, 2):
             decided = [row for row in range(0, SPAN, rules.down + 1) if not ties >> row & 1]
             tables["war_rows"][0, ties] = decided[0] + 1 if decided else 0

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from bataille.games.choices import Habit, Slapper
+from bataille.cards.card import JOKER, rank_name
+from bataille.games.choices import AnySlap, Habit, Order, Pickup, PickupPair, RankSlap, Slapper
 from bataille.games.rules import CorseRules, Rules, WarRules
 from bataille.words.language import Language
 
@@ -17,12 +18,32 @@ def rule_sentences(rules: Rules, words: Language) -> Iterator[str]:
         players=rules.seats,
         cards=len(rules.deck_in_use.cards),
     )
+    if jokers := rules.deck_in_use.cards.count(JOKER):
+        yield words.say(f"rules.jokers_{rules.family}", jokers=jokers)
     yield from _FAMILY_SENTENCES[rules.family](rules, words)
 
 
+def pickup_in_words(pickup: Pickup | PickupPair, words: Language) -> str:
+    if isinstance(pickup, PickupPair):
+        quiet, after_war = (pickup_in_words(order, words) for order in pickup)
+        return words.say("rules.pickup_pair", quiet=quiet, after_war=after_war)
+    return words.say(f"rules.pickup_{pickup}")
+
+
+def slap_in_words(slap: AnySlap, words: Language) -> str:
+    if isinstance(slap, RankSlap):
+        return words.say("rules.rank", rank=words.cards(rank_name(slap.rank)))
+    return words.say(f"rules.{slap}")
+
+
 def _war(rules: WarRules, words: Language) -> Iterator[str]:
+    if rules.order is not Order.HIGH:
+        yield words.say(f"rules.order_{rules.order}")
+    if rules.upset:
+        low, high = (words.cards(rank_name(rank)) for rank in rules.upset)
+        yield words.say("rules.upset", low=low, high=high)
     yield words.say("rules.down" if rules.down else "rules.no_down", cards=rules.down)
-    orders = [words.say(f"rules.pickup_{pickup}") for pickup in rules.pickup]
+    orders = [pickup_in_words(pickup, words) for pickup in rules.pickup]
     if len(set(orders)) == 1:
         yield words.say("rules.pickup", order=orders[0])
     else:
@@ -32,12 +53,21 @@ def _war(rules: WarRules, words: Language) -> Iterator[str]:
 
 
 def _corse(rules: CorseRules, words: Language) -> Iterator[str]:
-    yield words.say("rules.demands")
-    yield words.say(f"rules.debt_{rules.debt}")
+    if rules.usual_demands or not rules.demands:
+        yield words.say("rules.demands" if rules.demands else "rules.no_demands")
+    else:
+        each = (
+            words.say("rules.demand", rank=words.cards(rank_name(rank)), cards=n) for rank, n in rules.demands
+        )
+        yield words.say("rules.own_demands", demands=words.listed(each))
+    if rules.usual_demands and JOKER in rules.deck_in_use.cards:
+        yield words.say("rules.joker_demands", cards=rules.demand_of[JOKER])
+    if rules.demands:
+        yield words.say(f"rules.debt_{rules.debt}")
     if not rules.slaps:
         yield words.say("rules.no_slaps")
         return
-    yield words.say("rules.slaps", patterns=words.listed(words.say(f"rules.{slap}") for slap in rules.slaps))
+    yield words.say("rules.slaps", patterns=words.listed(slap_in_words(slap, words) for slap in rules.slaps))
     yield words.say(f"rules.slapper_{rules.slapper}")
     if rules.slapper is Slapper.REFLEX:
         yield words.say("rules.burn", cards=rules.burn)
