@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from bataille import BatailleError, census, check, endless, search
 from bataille.api import report as pages
-from bataille.api.report import MAX_DEALS, report
+from bataille.api.report import MAX_PAGES, report
 from bataille.runs.run_file import open_run_file
 
 SMALL = "2 1 / 1 2"
@@ -119,7 +119,7 @@ def test_each_find_in_a_commands_json_gets_one_page(tmp_path, work, finds):
 
 @pytest.mark.parametrize("form", ["markdown", "html"])
 def test_a_run_with_too_many_finds_gives_its_leaders_and_first_cycles(tmp_path, monkeypatch, caplog, form):
-    monkeypatch.setattr(pages, "MAX_DEALS", 2)
+    monkeypatch.setattr(pages, "MAX_PAGES", 2)
     cycles = {f"endless deal {number}": check(f"{number} 1 / 1 {number}") for number in (100, 20, 3)}
     with open_run_file(tmp_path / "run.db") as saved:
         saved.save({}, {}, cycles | {"leader 01": check("2 / 1")})
@@ -149,7 +149,7 @@ def test_a_bad_line_is_reported_and_the_others_get_their_page(run, tmp_path):
 @pytest.mark.parametrize(
     ("asked", "cause"),
     [
-        ({"deals": [SMALL] * (MAX_DEALS + 1)}, "up to 200 deals"),
+        ({"deals": [SMALL] * (MAX_PAGES + 1)}, "up to 200 deals"),
         ({"deals": []}, "no deal"),
         ({"format": "pdf"}, "markdown or html"),
         ({"lang": "de"}, "en or fr"),

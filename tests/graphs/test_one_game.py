@@ -12,9 +12,8 @@ from bataille.cards.state import State
 from bataille.deals.case import Case
 from bataille.deals.request import Request
 from bataille.games.setup import game_for
-from bataille.graphs import one_game
+from bataille.graphs import one_game, survey
 from bataille.graphs.one_game import game_graph
-from bataille.graphs.survey import Room
 from bataille.notation.spelling import write_deal
 from bataille.referee.ruling import Limits
 from tests.strategies import deals
@@ -133,23 +132,25 @@ def test_rules_that_cannot_be_played_backwards_are_refused(options):
         state_graph(seed=1, basin=True, **options)
 
 
-def test_a_game_at_the_limit_fits_and_one_past_it_is_refused():
+def test_a_game_at_the_limit_fits_and_one_past_it_is_refused(monkeypatch):
     for deal, size in (("@casella-2024", 66), ("@paulhus-1999", 671)):
-        case = Request().case(deal)
-        assert len(game_graph(case, room=Room(size))) == size
+        monkeypatch.setattr(survey, "MAX_STATES", size)
+        assert len(state_graph(deal)) == size
+        monkeypatch.setattr(survey, "MAX_STATES", size - 1)
         with pytest.raises(BatailleError, match=f"limit is {size - 1} states: --max-turns"):
-            game_graph(case, room=Room(size - 1))
+            state_graph(deal)
 
 
-def test_a_basin_past_the_limit_names_a_depth_that_fits():
-    case, size = Request("natural").case(ENDLESS), len(state_graph(ENDLESS, "natural", basin=True, depth=1))
+def test_a_basin_past_the_limit_names_a_depth_that_fits(monkeypatch):
+    size = len(state_graph(ENDLESS, "natural", basin=True, depth=1))
+    monkeypatch.setattr(survey, "MAX_STATES", size)
     with pytest.raises(BatailleError, match=r"too large at depth 2.*--depth 1 fits"):
-        game_graph(case, basin=True, room=Room(size))
-    assert len(game_graph(case, basin=True, depth=1, room=Room(size))) == size
+        state_graph(ENDLESS, "natural", basin=True)
+    assert len(state_graph(ENDLESS, "natural", basin=True, depth=1)) == size
 
 
 def test_states_of_more_than_two_decks_count_in_proportion():
-    assert [Room().for_cards(cards).states for cards in (52, 104, 520)] == [1_000_000, 1_000_000, 200_000]
+    assert list(map(survey.room_for, (52, 104, 520))) == [1_000_000, 1_000_000, 200_000]
 
 
 def test_a_large_basin_points_to_depth_once(caplog, monkeypatch):

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Unpack
 
 from bataille.amounts import whole_number
@@ -13,10 +12,12 @@ from bataille.formats.options import RuleOptions, dealt_rules
 from bataille.games.rules import Rules
 from bataille.graphs.one_game import game_graph
 from bataille.graphs.summary import GraphSummary, summarise
-from bataille.graphs.survey import Room, StateGraph
+from bataille.graphs.survey import StateGraph
 from bataille.graphs.whole_deck import deck_graph
+from bataille.reports.graph_files import graph_path, write_graph
 from bataille.runs.progress import Progress
-from bataille.words.language import language
+from bataille.saving import keeping
+from bataille.words.language import language, message
 
 
 def state_graph(
@@ -39,33 +40,29 @@ def state_graph(
     `depth` turns back. `all_deals` takes every deal of the deck instead of one. `out` also writes the
     graph, in the format that its extension names, and `lang` is the language of a picture.
     """
-    from bataille.reports.graph_files import file_format
-
     lang = language(lang).code
     request = Request(rules, options, {"max_turns": max_turns}, seed)
     if depth is not None:
-        whole_number("--depth", depth, 0)
+        depth = whole_number("--depth", depth, 0)
         if not basin:
-            raise BatailleError("--depth says how far back --basin goes, which is not given")
-    file = None if out is None else file_format(Path(out), lang)
-    room = file.room if file else Room()
+            raise BatailleError(message("graph.depth_alone"))
+    path = None if out is None else graph_path(out)
 
     def found(states: int) -> None:
         if progress:
-            progress(Progress(done=None, note=f"{states:,} states"))
+            progress(Progress(done=None, note=message("graph.states", n=states)))
 
     if all_deals:
-        if basin or (deal, seed, max_turns) != (None, None, None):
-            raise BatailleError(
-                "--all takes every deal of --deck: drop the deal, --seed, --basin and --max-turns"
-            )
-        graph = deck_graph(dealt_rules(request.own_rules), room, found)
+        if basin or any(given is not None for given in (deal, seed, max_turns)):
+            raise BatailleError(message("graph.all_alone"))
+        graph = deck_graph(dealt_rules(request.own_rules), found)
     else:
         case = request.case(deal)
         log_warnings(case.warnings)
-        graph = game_graph(case, basin=basin, depth=depth, room=room, progress=found)
-    if file and out:
-        file.write(graph, Path(out))
+        graph = game_graph(case, basin=basin, depth=depth, progress=found)
+    if path:
+        with keeping(graph):
+            write_graph(graph, path, lang)
     return graph
 
 

@@ -17,7 +17,7 @@ from bataille.reports.commentary.game import Commentary
 from bataille.reports.commentary.records import TurnRecord, turn_records
 from bataille.reports.commentary.replay import turns_told
 from bataille.reports.pictures.figures import figure, picture_path, save
-from bataille.reports.pictures.hands import SIZE, draw_hands, whole_game
+from bataille.reports.pictures.hands import HANDS_INCHES, draw_hands, whole_game
 from bataille.words.language import language
 
 MAX_NAME = 40
@@ -48,7 +48,7 @@ class Playthrough:
     def plot(self, path: str | os.PathLike[str], *, lang: str = "en") -> None:
         """Draw each hand's size over time, as .png, .svg or .pdf."""
         target, words = picture_path(path), language(lang)
-        with figure(*SIZE) as drawn:
+        with figure(*HANDS_INCHES) as drawn:
             draw_hands(drawn, self._case, self.result, whole_game(self.result), words, self.names)
             save(drawn, target)
 

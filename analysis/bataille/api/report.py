@@ -20,7 +20,7 @@ from bataille.runs.progress import Progress
 from bataille.saving import make_folder, writable_file
 from bataille.words.language import language
 
-MAX_DEALS = 200
+MAX_PAGES = 200
 INDEXES = {"markdown": "index.md", "html": "index.html"}
 
 
@@ -109,12 +109,12 @@ def _requested(
     given = [deals] if isinstance(deals, str | Result) else deals or ()
     finds = None if file is None else finds_in(Path(file), request)
     listed = deals_in(Path(file), request) if file is not None and finds is None else ()
-    read = list(islice(chain((subject_of(deal, request) for deal in given), listed), MAX_DEALS + 1))
-    if len(read) > MAX_DEALS:
+    read = list(islice(chain((subject_of(deal, request) for deal in given), listed), MAX_PAGES + 1))
+    if len(read) > MAX_PAGES:
         raise BatailleError(
-            f"a report takes up to {MAX_DEALS} deals: split them, or use 'bataille check --file'"
+            f"a report takes up to {MAX_PAGES} deals: split them, or use 'bataille check --file'"
         )
-    read += islice(finds or (), MAX_DEALS - len(read))
+    read += islice(finds or (), MAX_PAGES - len(read))
     return read, sum(1 for _ in finds or ())
 
 

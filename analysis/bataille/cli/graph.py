@@ -9,7 +9,9 @@ from bataille.api.graph import graph_summary, state_graph
 from bataille.cli import options as shared
 from bataille.cli.output import print_json, progress_bar
 from bataille.formats.options import RuleOptions
+from bataille.graphs.survey import StateGraph
 from bataille.reports.text.graph import graph_answer
+from bataille.saving import showing_anyway
 
 
 def graph(
@@ -34,7 +36,15 @@ def graph(
 
     With no deal, a shuffled deck is dealt.
     """
-    with progress_bar() as show:
+
+    def show(found: StateGraph) -> None:
+        summary = graph_summary(found)
+        if json:
+            print_json(summary.to_json())
+        else:
+            print(graph_answer(summary, lang))
+
+    with showing_anyway(show), progress_bar() as bar:
         found = state_graph(
             deal or None,
             rules,
@@ -45,11 +55,7 @@ def graph(
             max_turns=max_turns,
             out=out,
             lang=lang,
-            progress=show,
+            progress=bar,
             **options,
         )
-        summary = graph_summary(found)
-    if json:
-        print_json(summary.to_json())
-    else:
-        print(graph_answer(summary, lang))
+    show(found)

@@ -1,50 +1,102 @@
-"""State graphs as files for other tools."""
+"""State graphs as files for other tools.
+
+networkx has writers for GraphML and GEXF, but their output breaks both schemas, and they hold the whole
+document in memory. These write a line at a time.
+"""
 
 import json
-from collections.abc import Callable, Mapping
-from pathlib import Path
-from typing import Any, NamedTuple
-
-import networkx as nx
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from xml.sax.saxutils import escape, quoteattr
 
 from bataille.formats.results import FORMAT
-from bataille.graphs.survey import Room, StateGraph
+from bataille.graphs.survey import StateGraph
+
+Attributes = Mapping[str, object]
+_XML_TYPES = {bool: "boolean", int: "long", str: "string"}
+_XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
 
-def _write_node_link(graph: StateGraph, path: Path) -> None:
-    with path.open("w", encoding="utf-8") as file:
-        json.dump({"format": FORMAT} | nx.node_link_data(graph, edges="edges"), file)
+def _node_link(graph: StateGraph) -> Iterator[str]:
+    import networkx as nx
+
+    return json.JSONEncoder().iterencode({"format": FORMAT} | nx.node_link_data(graph, edges="edges"))
 
 
-def _write_dot(graph: StateGraph, path: Path) -> None:
-    """A line at a time, since pydot takes gigabytes to hold a large graph."""
-    from pydot import Edge, Node
+def _dot(graph: StateGraph) -> Iterator[str]:
+    def listed(attributes: Attributes) -> str:
+        # DOT spells text, numbers and booleans as JSON does. Unquoted, a hash could pass for a number.
+        return ", ".join(
+            f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in attributes.items()
+        )
 
-    with path.open("w", encoding="utf-8") as file:
-        print("digraph {", file=file)
-        for name, node in graph.nodes(data=True):
-            print(Node(name, **_quoted(node)).to_string(), file=file)
-        for before, after, edge in graph.edges(data=True):
-            print(Edge(before, after, **_quoted(edge)).to_string(), file=file)
-        print("}", file=file)
-
-
-def _quoted(attributes: Mapping[str, object]) -> dict[str, Any]:
-    """DOT spells text, numbers and booleans as JSON does. Unquoted, a hash could pass for a number."""
-    return {name: json.dumps(value) for name, value in attributes.items()}
+    yield "digraph {\n"
+    for name, node in graph.nodes.items():
+        yield f"{name} [{listed(node)}];\n"
+    for (before, after), edge in graph.edges.items():
+        yield f"{before} -> {after} [{listed(edge)}];\n"
+    yield "}\n"
 
 
-class FileFormat(NamedTuple):
-    write: Callable[[StateGraph, Path], None]
-    room: Room
+def _graphml(graph: StateGraph) -> Iterator[str]:
+    def data(scope: str, attributes: Attributes) -> str:
+        return "".join(
+            f'<data key="{scope}_{name}">{escape(_xml_text(value))}</data>'
+            for name, value in attributes.items()
+        )
+
+    yield _XML + '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+    for scope, items in {
+        "graph": [graph.graph],
+        "node": graph.nodes.values(),
+        "edge": graph.edges.values(),
+    }.items():
+        for name, kind in _xml_types(items).items():
+            yield f'<key id="{scope}_{name}" for="{scope}" attr.name="{name}" attr.type="{kind}"/>\n'
+    yield f'<graph edgedefault="directed">{data("graph", graph.graph)}\n'
+    for name, node in graph.nodes.items():
+        yield f'<node id="{name}">{data("node", node)}</node>\n'
+    for (before, after), edge in graph.edges.items():
+        yield f'<edge source="{before}" target="{after}">{data("edge", edge)}</edge>\n'
+    yield "</graph>\n</graphml>\n"
 
 
-# networkx builds the whole document in memory, at about 4 KB a state.
-_ROOM_IN_XML = Room(250_000, " in GraphML and GEXF (1,000,000 in .json and .dot)")
+def _gexf(graph: StateGraph) -> Iterator[str]:
+    def values(attributes: Attributes) -> str:
+        each = (
+            f'<attvalue for="{name}" value={quoteattr(_xml_text(value))}/>'
+            for name, value in attributes.items()
+        )
+        return f"<attvalues>{''.join(each)}</attvalues>"
 
-FILE_FORMATS = {
-    ".graphml": FileFormat(nx.write_graphml, _ROOM_IN_XML),
-    ".gexf": FileFormat(nx.write_gexf, _ROOM_IN_XML),
-    ".dot": FileFormat(_write_dot, Room()),
-    ".json": FileFormat(_write_node_link, Room()),
+    yield _XML + '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n'
+    yield '<graph defaultedgetype="directed" mode="static">\n'
+    for scope, items in {"node": graph.nodes.values(), "edge": graph.edges.values()}.items():
+        yield f'<attributes class="{scope}" mode="static">\n'
+        for name, kind in _xml_types(items).items():
+            yield f'<attribute id="{name}" title="{name}" type="{kind}"/>\n'
+        yield "</attributes>\n"
+    yield "<nodes>\n"
+    for name, node in graph.nodes.items():
+        yield f'<node id="{name}" label="{name}">{values(node)}</node>\n'
+    yield "</nodes>\n<edges>\n"
+    for number, ((before, after), edge) in enumerate(graph.edges.items()):
+        yield f'<edge id="{number}" source="{before}" target="{after}">{values(edge)}</edge>\n'
+    yield "</edges>\n</graph>\n</gexf>\n"
+
+
+def _xml_types(items: Iterable[Attributes]) -> dict[str, str]:
+    return {name: _XML_TYPES[type(value)] for attributes in items for name, value in attributes.items()}
+
+
+def _xml_text(value: object) -> str:
+    """XML Schema spells numbers and booleans as JSON does: `true`, never `True`."""
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+EXPORTS: dict[str, Callable[[StateGraph], Iterator[str]]] = {
+    ".graphml": _graphml,
+    ".gexf": _gexf,
+    ".dot": _dot,
+    ".json": _node_link,
 }
+"""For each extension, the text of the file, piece by piece."""

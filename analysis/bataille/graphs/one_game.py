@@ -8,9 +8,10 @@ from bataille.cards.state import State
 from bataille.deals.case import Case
 from bataille.games.game import ReversibleGame, turns_from
 from bataille.games.setup import game_for, reversible_game_for
-from bataille.graphs.survey import Room, StateGraph, StatesFound, Survey
+from bataille.graphs.survey import StateGraph, StatesFound, Survey, room_for, too_large
 from bataille.notation.reading import read_deal
 from bataille.referee.ruling import Limits, Verdict
+from bataille.words.language import message
 
 _SLOW_BASIN = 10_000
 """The limit is minutes away from here, so the user hears of `--depth` first."""
@@ -21,26 +22,23 @@ def game_graph(
     *,
     basin: bool = False,
     depth: int | None = None,
-    room: Room = Room(),  # noqa: B008
     progress: StatesFound | None = None,
 ) -> StateGraph:
     """Node "n" is the state after n turns. The basin's nodes follow, the nearest first."""
     backwards = reversible_game_for(case.rules) if basin else None
-    survey = Survey(case.rules, room.for_cards(len(case.deal.cards)), progress)
+    survey = Survey(case.rules, progress)
     cut = _add_game(survey, case) is Verdict.UNDECIDED
     if backwards:
-        cut |= _add_basin(survey, backwards, depth)
+        cut |= _add_basin(survey, backwards, depth, len(case.deal.cards))
     return survey.graph(deals=1, cut=cut, seed=case.seed)
 
 
 def _add_game(survey: Survey, case: Case) -> Verdict:
-    most = survey.room.states
+    most = room_for(cards := len(case.deal.cards))
     ruling = case._replace(limits=Limits(max_turns=min(case.limits.max_turns, most))).ruling()
     # The last turn of an endless game leads to a state that is already there.
     if ruling.turns + (ruling.verdict is not Verdict.ENDLESS) > most:
-        raise survey.room.refusal(
-            f"the game has more than {most:,} states", "--max-turns N keeps its first N turns"
-        )
+        raise too_large(message("graph.long_game", most=most), cards, message("graph.try_max_turns"))
     without_suits = case.deal._replace(hands=tuple(tuple(map(int, hand)) for hand in case.deal.hands))
     node = survey.add(without_suits)
     for contest, after in islice(turns_from(game_for(case.rules, case.seed), without_suits), ruling.turns):
@@ -49,20 +47,19 @@ def _add_game(survey: Survey, case: Case) -> Verdict:
     return ruling.verdict
 
 
-def _add_basin(survey: Survey, game: ReversibleGame, depth: int | None) -> bool:
+def _add_basin(survey: Survey, game: ReversibleGame, depth: int | None, cards: int) -> bool:
     """Walk backwards, a turn at a time. Returns whether `depth` left any state out."""
     layer, turns_back = range(len(survey)), 0
     while layer and turns_back != depth:
         for before, node in _leading_into(survey, game, layer):
-            if len(survey) == survey.room.states:
-                raise survey.room.refusal(
-                    f"the basin is too large at depth {turns_back + 1}", f"--depth {turns_back} fits"
-                )
+            if len(survey) == room_for(cards):
+                size = message("graph.deep_basin", depth=turns_back + 1)
+                raise too_large(size, cards, message("graph.try_depth", depth=str(turns_back)))
             survey.join(survey.add(before), game.play_turn(before).contest, node)
         layer, turns_back = range(layer.stop, len(survey)), turns_back + 1
         if depth is None and layer.start <= _SLOW_BASIN < layer.stop:
             logging.getLogger("bataille").info(
-                f"The basin has {len(survey):,} states at depth {turns_back} already: --depth N cuts it."
+                message("graph.slow_basin", states=len(survey), depth=turns_back)
             )
     return any(_leading_into(survey, game, layer))
 

@@ -8,7 +8,7 @@ from typing import Any
 from bataille.formats.results import FORMAT
 from bataille.formats.written_rules import read_rules, write_rules
 from bataille.games.rules import Rules
-from bataille.graphs.survey import NOBODY, StateGraph
+from bataille.graphs.survey import DRAWN, StateGraph
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def summarise(graph: StateGraph) -> GraphSummary:
         components=len(paths),
         deals=about["deals"],
         wins=tuple(won[seat + 1] for seat in range(rules.seats)),
-        draws=won[NOBODY],
+        draws=won[DRAWN],
         endless=sum(cycle.deals for cycle in cycles),
         cycles=tuple(sorted(cycles, key=lambda cycle: -cycle.states)),
         longest_path=longest,

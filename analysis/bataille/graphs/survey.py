@@ -15,6 +15,7 @@ from bataille.games.game import Contest
 from bataille.games.rules import Rules
 from bataille.notation.spelling import write_deal
 from bataille.referee.hashing import state_hash
+from bataille.words.language import message
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -26,22 +27,19 @@ StatesFound = Callable[[int], None]
 MAX_STATES = 1_000_000
 MAX_CARDS_HELD = 104 * MAX_STATES
 """Over all states: those of more than two decks count in proportion."""
-NOBODY = 0
+DRAWN = 0
 """The taker and the winner of a draw. GraphML and GEXF have no null."""
 _STATES_BETWEEN_REPORTS = 100
 
 
-class Room(NamedTuple):
-    """How many states a graph may have, and what says so."""
+def room_for(cards: int) -> int:
+    """How many states a graph may have."""
+    return min(MAX_STATES, MAX_CARDS_HELD // cards)
 
-    states: int = MAX_STATES
-    reason: str = ""
 
-    def for_cards(self, cards: int) -> "Room":
-        return min(self, Room(MAX_CARDS_HELD // cards, f" for states of {cards} cards"))
-
-    def refusal(self, size: str, way_forward: str) -> BatailleError:
-        return BatailleError(f"{size}, and the limit is {self.states:,} states{self.reason}: {way_forward}")
+def too_large(size: str, cards: int, way_forward: str) -> BatailleError:
+    key = "graph.limit" if room_for(cards) == MAX_STATES else "graph.limit_for_cards"
+    return BatailleError(message(key, size=size, most=room_for(cards), cards=cards, way_forward=way_forward))
 
 
 class _Node(NamedTuple):
@@ -62,9 +60,8 @@ class _Edge(NamedTuple):
 class Survey:
     """Nodes are numbered from 0, in the order in which they are found."""
 
-    def __init__(self, rules: Rules, room: Room, progress: StatesFound | None = None) -> None:
+    def __init__(self, rules: Rules, progress: StatesFound | None = None) -> None:
         self.rules = rules
-        self.room = room
         self._progress = progress
         self._nodes: list[_Node] = []
         self._edges: list[_Edge] = []
@@ -86,7 +83,7 @@ class Survey:
             return self._numbers[spelling]
         self._numbers[spelling] = node = len(self)
         if state is None:
-            self._nodes.append(_Node("", "", False, NOBODY))
+            self._nodes.append(_Node("", "", False, DRAWN))
         else:
             winner = state.holders[0] + 1 if state.over else None
             self._nodes.append(_Node(spelling, state_hash(state), len(set(state.sizes)) == 1, winner))
@@ -95,14 +92,14 @@ class Survey:
         return node
 
     def join(self, before: int, contest: Contest, after: int) -> None:
-        taker = NOBODY if contest.taker is None else contest.taker + 1
+        taker = DRAWN if contest.taker is None else contest.taker + 1
         self._edges.append(_Edge(before, after, taker, contest.cards, contest.wars))
 
     def graph(self, *, deals: int, cut: bool, seed: int | None = None) -> StateGraph:
         """Hand everything over to networkx, which leaves the survey empty."""
         import networkx as nx
 
-        about = {"rules": json.dumps(write_rules(self.rules)), "deals": deals, "cut": cut}
+        about = {"rules": json.dumps(write_rules(self.rules), ensure_ascii=False), "deals": deals, "cut": cut}
         graph: StateGraph = nx.DiGraph()
         graph.graph.update(about if seed is None else about | {"seed": seed})
         # Only text comes back unchanged as a node's name from all four file formats.

@@ -9,28 +9,25 @@ from bataille.errors import BatailleError
 from bataille.games.game import turns_from
 from bataille.games.rules import Rules
 from bataille.games.setup import game_for
-from bataille.graphs.survey import Room, StateGraph, StatesFound, Survey
+from bataille.graphs.survey import StateGraph, StatesFound, Survey, room_for, too_large
+from bataille.words.language import message
 
 
-def deck_graph(rules: Rules, room: Room, progress: StatesFound | None = None) -> StateGraph:
+def deck_graph(rules: Rules, progress: StatesFound | None = None) -> StateGraph:
     """The deals are the first nodes, in lexicographic order. The states that they reach follow."""
     if rules.random:
-        raise BatailleError(
-            "--all needs rules without chance, so that each state has one next state: "
-            "graph one game with --seed, or count them all with 'bataille census'"
-        )
+        raise BatailleError(message("graph.all_by_chance"))
     dealing = rules.dealing
     in_play = sum(dealing.sizes)
-    example = "'J J Q 2 3 4'" if rules.demand_of else "4x2"
-    deck, way_forward = f"--deck {rules.deck_in_use.name}", f"take a smaller --deck, such as {example}"
-    in_memory = Room().for_cards(in_play)
-    if (positions := count_positions(rules)) > in_memory.states:
-        size = f"{positions:,}" if positions < 10**12 else f"{Decimal(positions):.1e}"
-        raise in_memory.refusal(f"{deck} has {size} possible states", way_forward)
+    if (positions := count_positions(rules)) > room_for(in_play):
+        states = positions if positions < 10**12 else f"{Decimal(positions):.1e}"
+        example = "'J J Q 2 3 4'" if rules.demand_of else "4x2"
+        size = message("graph.large_deck", deck=rules.deck_in_use.name, states=states)
+        raise too_large(size, in_play, message("graph.try_deck", example=example))
     # After the refusal, which must be quick, and sympy is slow to load.
     from sympy.utilities.iterables import multiset_permutations
 
-    survey, game = Survey(rules, room, progress), game_for(rules)
+    survey, game = Survey(rules, progress), game_for(rules)
     deals = [dealing.deal(order) for order in multiset_permutations(list(map(int, dealing.cards)), in_play)]
     for deal in deals:
         survey.add(deal)
@@ -41,9 +38,6 @@ def deck_graph(rules: Rules, room: Room, progress: StatesFound | None = None) ->
             survey.join(before, contest, node)
             if node < first_new:
                 break
-        # A file format's smaller room goes by the states reached, which are far fewer than those possible.
-        if len(survey) > room.states:
-            raise room.refusal(f"{deck} reaches more than {room.states:,} states", way_forward)
     return survey.graph(deals=len(deals), cut=False)
 
 

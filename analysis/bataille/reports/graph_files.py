@@ -1,28 +1,31 @@
 """The file that a state graph goes to: data for other tools, or a picture."""
 
-from functools import partial
 from pathlib import Path
 
 from bataille.errors import BatailleError
-from bataille.graphs.export import FILE_FORMATS, FileFormat
-from bataille.graphs.survey import Room, StateGraph
+from bataille.graphs.export import EXPORTS
+from bataille.graphs.survey import StateGraph
 from bataille.reports.pictures.figures import figure, save
-from bataille.saving import writable_file
+from bataille.saving import FileName, replacing, writable_file
+from bataille.words.language import message
+
+_EXTENSIONS = *EXPORTS, ".svg", ".png"
 
 
-def file_format(path: Path, lang: str) -> FileFormat:
-    """The format that the extension names. Refuses a path that cannot be written."""
-    picture = FileFormat(partial(_draw, lang=lang), Room())
-    formats = FILE_FORMATS | {".svg": picture, ".png": picture}
-    if (chosen := formats.get(path.suffix.lower())) is None:
-        raise BatailleError(f"cannot write {path}: a graph's name ends in one of {', '.join(formats)}")
-    writable_file(path)
-    return chosen
+def graph_path(name: FileName) -> Path:
+    """Refuse, before any long work, a path that no graph can be written to."""
+    if (path := Path(name)).suffix.lower() not in _EXTENSIONS:
+        raise BatailleError(message("graph.extension", path=path, extensions=", ".join(_EXTENSIONS)))
+    return writable_file(path)
 
 
-def _draw(graph: StateGraph, path: Path, lang: str) -> None:
-    from bataille.reports.pictures.graph import SIZE, draw_graph
+def write_graph(graph: StateGraph, path: Path, lang: str) -> None:
+    if export := EXPORTS.get(path.suffix.lower()):
+        with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+            file.writelines(export(graph))
+        return
+    from bataille.reports.pictures.graph import GRAPH_INCHES, draw_graph
 
-    with figure(*SIZE) as drawn:
+    with figure(*GRAPH_INCHES) as drawn:
         draw_graph(drawn, graph, lang)
         save(drawn, path)

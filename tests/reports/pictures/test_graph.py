@@ -6,8 +6,8 @@ import pytest
 from bataille.api.graph import state_graph
 from bataille.graphs.components import components, path_from
 from bataille.reports.pictures.figures import figure, picture_bytes
-from bataille.reports.pictures.graph import SIZE, draw_graph
-from bataille.reports.pictures.graph_layout import RING, lay_out
+from bataille.reports.pictures.graph import GRAPH_INCHES, draw_graph
+from bataille.reports.pictures.graph_layout import CYCLE_RADIUS, lay_out
 
 GAMES = {
     "period 62": {"deal": "@casella-2024"},
@@ -21,7 +21,7 @@ GAMES = {
 
 
 def drawing(graph, lang="en"):
-    with figure(*SIZE) as drawn:
+    with figure(*GRAPH_INCHES) as drawn:
         draw_graph(drawn, graph, lang)
         # matplotlib puts each text in a comment, beside its outlines.
         return picture_bytes(drawn, "svg").decode()
@@ -40,9 +40,9 @@ def test_every_state_has_its_own_place_and_the_cycle_is_a_clockwise_ring(fate):
     assert len({(round(radius, 9), round(angle % tau, 9)) for radius, angle in places.values()}) == len(graph)
     if part.period:
         ring = [places.pop(node) for node in part.layers[0]]
-        assert {place.radius for place in ring} == {RING}
+        assert {place.radius for place in ring} == {CYCLE_RADIUS}
         assert ring == sorted(ring)
-        assert all(place.radius > RING for place in places.values())
+        assert all(place.radius > CYCLE_RADIUS for place in places.values())
 
 
 def test_a_long_period_stays_a_small_file():

@@ -7,7 +7,7 @@ from itertools import groupby
 from bataille.deals.case import Case
 from bataille.formats.results import Result
 from bataille.reports.commentary.replay import replay, turns_told
-from bataille.reports.commentary.tally import Noted, Tally, noted_turns
+from bataille.reports.commentary.scorecard import Noted, Scorecard, noted_turns
 from bataille.reports.commentary.turn import Teller
 from bataille.reports.text.result import advice, conditions, outcome, rule_lines, was_dealt
 from bataille.words.language import Language, paragraph, score
@@ -35,7 +35,7 @@ class Commentary:
         self._say = self._teller.say
         self._last = turns_told(result)
         self._cycle_starts = result.cycle.lead_in.turns if result.cycle else None
-        self._total = Tally()
+        self._total = Scorecard()
         self._were_out: set[int] = set()
 
     def lines(self, every_turn: bool) -> Iterator[str]:
@@ -95,7 +95,7 @@ class Commentary:
             yield self._say("repeats" if cycle.lead_in.turns else "deal_repeats", turn=cycle.lead_in.turns)
 
     def _quiet(self, stretch: Iterable[Noted]) -> Iterator[str]:
-        tally = Tally()
+        tally = Scorecard()
         latest: deque[Noted] = deque(maxlen=SHORT_STRETCH)
         for noted in stretch:
             tally.add(noted)
@@ -116,7 +116,7 @@ class Commentary:
         if total.biggest[0]:
             yield self._say("biggest", cards=total.biggest[0], turn=total.biggest[1])
 
-    def _events(self, tally: Tally) -> Iterator[str]:
+    def _events(self, tally: Scorecard) -> Iterator[str]:
         if tally.wars:
             key = "wars_and_doubles" if tally.double_wars else "wars"
             yield self._say(key, wars=tally.wars, doubles=tally.double_wars)

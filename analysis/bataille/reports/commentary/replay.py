@@ -15,7 +15,7 @@ from bataille.referee.ruling import Count
 FACELESS = "-"
 
 
-class Step(NamedTuple):
+class PlayedTurn(NamedTuple):
     """One turn. Seats count from 0 here."""
 
     number: int
@@ -26,12 +26,12 @@ class Step(NamedTuple):
     """The hands once it is over. A draw leaves the rest on the table."""
 
 
-def replay(case: Case, turns: int) -> Iterator[Step]:
+def replay(case: Case, turns: int) -> Iterator[PlayedTurn]:
     """The first turns of a game, one at a time."""
     before = case.deal
     played = turns_from(game_for(case.rules, case.seed), case.deal)
     for number, (contest, after) in zip(range(1, turns + 1), played, strict=False):
-        yield Step(number, before, contest, after, (after or State(contest.hands)).sizes)
+        yield PlayedTurn(number, before, contest, after, (after or State(contest.hands)).sizes)
         before = after or before
 
 

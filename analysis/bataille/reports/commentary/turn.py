@@ -7,7 +7,7 @@ from bataille.deals.case import Case
 from bataille.games.corse import CorseContest, Lay, Taking
 from bataille.games.rules import WarRules
 from bataille.games.war import Round, Row, WarContest
-from bataille.reports.commentary.replay import FACELESS, Step, card_namer
+from bataille.reports.commentary.replay import FACELESS, PlayedTurn, card_namer
 from bataille.words.language import Language, Player, score
 
 
@@ -34,13 +34,13 @@ class Teller:
     def for_each(self, shares: Mapping[int, object]) -> str:
         return ", ".join(self.say("for", seat, what=what) for seat, what in shares.items())
 
-    def turn(self, step: Step) -> Iterator[str]:
+    def turn(self, step: PlayedTurn) -> Iterator[str]:
         if isinstance(step.contest, WarContest):
             return self._war(step, step.contest)
         assert isinstance(step.contest, CorseContest)
         return self._corse(step, step.contest)
 
-    def _war(self, step: Step, contest: WarContest) -> Iterator[str]:
+    def _war(self, step: PlayedTurn, contest: WarContest) -> Iterator[str]:
         first, *wars = contest.rounds
         yield self.say("first_row", turn=step.number, cards=self._shown(first.face_up))
         lost: dict[int, list[int]] = {}
@@ -82,7 +82,7 @@ class Teller:
             return self.say("against", first=shown[0], second=shown[1])
         return self.for_each(shown)
 
-    def _corse(self, step: Step, contest: CorseContest) -> Iterator[str]:
+    def _corse(self, step: PlayedTurn, contest: CorseContest) -> Iterator[str]:
         yield self.say("leads", step.before.leader, turn=step.number)
         slapped = contest.taking is Taking.SLAP
         for run in _runs(contest.lays, self._rules.demand_of):

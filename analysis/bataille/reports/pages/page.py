@@ -105,7 +105,9 @@ def _pictures(case: Case, result: Result, has_graph: bool, words: Language) -> I
 
     def hands(name: str, span: tuple[int, int]) -> Picture:
         return picture(
-            name, hands_picture.SIZE, lambda drawn: hands_picture.draw_hands(drawn, case, result, span, words)
+            name,
+            hands_picture.HANDS_INCHES,
+            lambda drawn: hands_picture.draw_hands(drawn, case, result, span, words),
         )
 
     whole = hands_picture.whole_game(result)
@@ -115,5 +117,7 @@ def _pictures(case: Case, result: Result, has_graph: bool, words: Language) -> I
     if has_graph:
         graph = game_graph(case)
         yield picture(
-            "graph", graph_picture.SIZE, lambda drawn: graph_picture.draw_graph(drawn, graph, words.code)
+            "graph",
+            graph_picture.GRAPH_INCHES,
+            lambda drawn: graph_picture.draw_graph(drawn, graph, words.code),
         )

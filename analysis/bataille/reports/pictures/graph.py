@@ -11,12 +11,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from bataille.graphs.components import Component, components, path_from
-from bataille.graphs.survey import NOBODY, StateGraph
+from bataille.graphs.survey import DRAWN, StateGraph
 from bataille.reports.pictures.figures import SEAT_COLOURS
-from bataille.reports.pictures.graph_layout import RING, Place, lay_out
+from bataille.reports.pictures.graph_layout import CYCLE_RADIUS, Polar, lay_out
 from bataille.words.language import Language, language
 
-SIZE = 7, 7.5
+GRAPH_INCHES = 7, 7.5
 """Inches: what the marks and labels are scaled for."""
 _CYCLE, _GAME, _EQUAL = SEAT_COLOURS[:3]
 _TREES, _INK = "#909090", "#222222"
@@ -27,7 +27,7 @@ _MOST_SPELLED_STATES, _LONGEST_SPELLING = 16, 32
 
 
 def draw_graph(figure: Figure, graph: StateGraph, lang: str = "en") -> None:
-    """Fill an empty figure, best of `SIZE`. The same graph always gives the same drawing."""
+    """Fill an empty figure, best of `GRAPH_INCHES`. The same graph always gives the same drawing."""
     words, parts = language(lang), list(components(graph))
     notes = [words.say("graph.states", n=len(graph)), *[words.say("graph.cut")] * graph.graph["cut"]]
     if graph.graph["deals"] == 1:
@@ -67,7 +67,7 @@ def _fate(graph: StateGraph, part: Component, words: Language) -> str:
     if part.period:
         return words.say("graph.period", n=part.period)
     winner = graph.nodes[part.layers[0][0]].get("winner")
-    return words.say({None: "graph.undecided", NOBODY: "graph.draw"}.get(winner, "graph.wins"), n=winner)
+    return words.say({None: "graph.undecided", DRAWN: "graph.draw"}.get(winner, "graph.wins"), n=winner)
 
 
 class _Panel:
@@ -136,11 +136,11 @@ class _Panel:
             self._mark(list(labels), None, marker="o", color=_INK, markersize=3)
         on_ring = not spelled and (self._part.period > 0 or len(self._game) < len(self._places))
         for node, label in labels.items():
-            self._label(node, label, inside=on_ring and self._places[node].radius == RING)
+            self._label(node, label, inside=on_ring and self._places[node].radius == CYCLE_RADIUS)
         return not spelled
 
     def _label(self, node: str, text: str, inside: bool) -> None:
-        across, up = _point(Place(-1 if inside else 1, self._places[node].angle))
+        across, up = _point(Polar(-1 if inside else 1, self._places[node].angle))
         self._axes.annotate(
             text,
             _point(self._places[node]),
@@ -180,7 +180,7 @@ class _Panel:
             swing += tau
         steps = 2 * ceil(abs(swing) / (pi / 30)) or 1
         between = (
-            Place(
+            Polar(
                 start.radius + (stop.radius - start.radius) * step / steps, start.angle + swing * step / steps
             )
             for step in range(steps)
@@ -202,5 +202,5 @@ class _Panel:
             self._axes.plot(*points, linestyle="", label=label, rasterized=len(nodes) > _MOST_DOTS, **style)
 
 
-def _point(place: Place) -> tuple[float, float]:
+def _point(place: Polar) -> tuple[float, float]:
     return place.radius * sin(place.angle), place.radius * cos(place.angle)

@@ -8,18 +8,17 @@ from typing import NamedTuple
 from bataille.graphs.components import Component
 from bataille.graphs.survey import StateGraph
 
-RING = 1.0
-"""The radius of a cycle."""
+CYCLE_RADIUS = 1.0
 _MOST_COILS = 6
 
 
-class Place(NamedTuple):
+class Polar(NamedTuple):
     radius: float
     angle: float
     """Clockwise from the top. It grows past a full turn along a spiral."""
 
 
-def lay_out(graph: StateGraph, part: Component, game: list[str]) -> dict[str, Place]:
+def lay_out(graph: StateGraph, part: Component, game: list[str]) -> dict[str, Polar]:
     """`game` lists the nodes of the one game that the graph is about, if there is one."""
     if len(game) == len(part.nodes):
         return _coiled_round_ring(game, part.period) if part.period else _coiled(game)
@@ -31,31 +30,33 @@ def lay_out(graph: StateGraph, part: Component, game: list[str]) -> dict[str, Pl
     return _with_trees(graph, part.layers[0], tau, radius=0)
 
 
-def _coiled(game: list[str]) -> dict[str, Place]:
+def _coiled(game: list[str]) -> dict[str, Polar]:
     """A spiral from the outside in, with the states evenly spaced along it."""
     coils = min(max(sqrt(len(game)) / 4, 0.8), _MOST_COILS)
     inner = 0.6 / (1 + coils / 2)
     shares = [turn / max(len(game) - 1, 1) for turn in range(len(game))]
     radii = [sqrt(1 - share * (1 - inner**2)) for share in shares]
     return {
-        node: Place(RING * radius, coils * tau * (1 - radius) / (1 - inner))
+        node: Polar(CYCLE_RADIUS * radius, coils * tau * (1 - radius) / (1 - inner))
         for node, radius in zip(game, radii, strict=True)
     }
 
 
-def _coiled_round_ring(game: list[str], period: int) -> dict[str, Place]:
+def _coiled_round_ring(game: list[str], period: int) -> dict[str, Polar]:
     """The lead-in winds onto the ring, at the ring's own spacing where there is room for that."""
     lead_in = len(game) - period
-    places = {node: Place(RING, tau * turn / period) for turn, node in enumerate(game[lead_in:])}
+    places = {node: Polar(CYCLE_RADIUS, tau * turn / period) for turn, node in enumerate(game[lead_in:])}
     sweep = min(max(lead_in * min(tau / period, pi / 6), pi / 12), _MOST_COILS * tau)
     reach = 0.45 + 0.2 * sweep / tau
     for turn, node in enumerate(game[:lead_in]):
         to_go = 1 - turn / lead_in
-        places[node] = Place(RING + reach * to_go**0.8, -sweep * to_go)
+        places[node] = Polar(CYCLE_RADIUS + reach * to_go**0.8, -sweep * to_go)
     return places
 
 
-def _with_trees(graph: StateGraph, spine: list[str], sweep: float, radius: float = RING) -> dict[str, Place]:
+def _with_trees(
+    graph: StateGraph, spine: list[str], sweep: float, radius: float = CYCLE_RADIUS
+) -> dict[str, Polar]:
     """The spine on a circle, and behind each of its nodes a wedge for the tree that leads into it."""
     depth = dict.fromkeys(spine, 0)
     children: dict[str, list[str]] = {}
@@ -85,6 +86,6 @@ def _with_trees(graph: StateGraph, spine: list[str], sweep: float, radius: float
     reach = min(0.4 + 0.2 * deepest, 1.6)
     # The power leaves room for short trees beside a long one.
     return {
-        node: Place(radius + reach * (depth[node] / deepest) ** 0.7, start + width / 2)
+        node: Polar(radius + reach * (depth[node] / deepest) ** 0.7, start + width / 2)
         for node, (start, width) in wedges.items()
     }

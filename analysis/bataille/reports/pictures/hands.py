@@ -16,10 +16,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-SIZE = 9, 4.8
+HANDS_INCHES = 9, 4.8
 LEGEND_WIDTH = 90
 """In letters, six of which go to each key."""
-COLUMNS = 1_500
+MOST_COLUMNS = 1_500
 """A longer game is drawn with several turns to a column, each hand as the band that it stays in."""
 
 
@@ -52,7 +52,7 @@ def draw_hands(
     from matplotlib.ticker import MaxNLocator
 
     players, (first, last) = words.players(case.rules.seats, names), span
-    stride = max(ceil((last - first) / COLUMNS), 1)
+    stride = max(ceil((last - first) / MOST_COLUMNS), 1)
     columns = list(_columns(case, first, last, stride))
 
     heights = [14, 1] if case.rules.plain_alike else [14, 1, 2]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bataille.cards.state import State
-from bataille.reports.commentary.replay import Step, seat_ahead
+from bataille.reports.commentary.replay import PlayedTurn, seat_ahead
 
 
 class FirstWin(NamedTuple):
@@ -20,7 +20,7 @@ class FirstWin(NamedTuple):
 class Noted(NamedTuple):
     """A turn, and what it changed."""
 
-    step: Step
+    step: PlayedTurn
     new_leader: int | None
     """Who went ahead, if somebody else or nobody was the last to be."""
     overtaking: bool
@@ -31,7 +31,7 @@ class Noted(NamedTuple):
     """Whether the taker slapped with an empty hand."""
 
 
-def noted_turns(deal: State, steps: Iterable[Step]) -> Iterator[Noted]:
+def noted_turns(deal: State, steps: Iterable[PlayedTurn]) -> Iterator[Noted]:
     leader = seat_ahead(deal.sizes)
     dealt_left = list(deal.sizes)
     first_wins: dict[int, FirstWin] = {}
@@ -59,7 +59,7 @@ def noted_turns(deal: State, steps: Iterable[Step]) -> Iterator[Noted]:
 
 
 @dataclass
-class Tally:
+class Scorecard:
     turns: int = 0
     cards: int = 0
     taken: Counter[int] = field(default_factory=Counter)
