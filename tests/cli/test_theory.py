@@ -1,7 +1,9 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
+import numpy as np
 import pytest
 from sympy import Rational
 
@@ -113,3 +115,23 @@ def test_the_functions_and_their_types_load_no_heavy_library():
     script = "import sys, bataille.api.odds, bataille.api.solve, bataille.api.tournament; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert set(loaded.split()).isdisjoint({"numba", "numpy", "sympy", "networkx", "matplotlib"})
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="it needs a device that is always full")
+def test_a_plot_that_cannot_be_written_does_not_lose_the_tournament(run, tmp_path):
+    (tmp_path / "full.svg").symlink_to("/dev/full")
+    done = run("tournament", "--strategies", "table,sorted", "--deals", 100, "--plot", "full.svg", "--json")
+    assert (done.returncode, json.loads(done.stdout)["deals"]) == (2, 100)
+    assert "full.svg" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("function", "more"),
+    [(odds, {}), (tournament, {"strategies": "table,sorted"})],
+    ids=["odds", "tournament"],
+)
+def test_numpy_integers_give_the_same_json(function, more):
+    numbers = {"deals": 100, "seed": 1, "turns": 5, "max_turns": 99, "workers": 1, "down": 1}
+    given = {name: np.int8(number) for name, number in numbers.items()}
+    plain, from_numpy = (function(deck="3x2", **more, **each).to_json() for each in (numbers, given))
+    assert json.dumps(from_numpy) == json.dumps(plain)

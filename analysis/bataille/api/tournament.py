@@ -12,6 +12,7 @@ from bataille.formats.options import RuleOptions
 from bataille.games.rules import CorseRules, Rules
 from bataille.reports.pictures.figures import picture_path
 from bataille.runs.progress import Progress
+from bataille.saving import keeping
 from bataille.theory.tournament.answer import Tournament
 from bataille.theory.tournament.strategies import strategy_names, tournament_rules
 
@@ -41,7 +42,7 @@ def tournament(
     names = strategy_names(made, strategies)
     if deals is None:
         deals = 100_000 if isinstance(made, CorseRules) else 1_000_000
-    whole_number("--deals", deals, FEWEST_TOURNAMENT_DEALS, MOST_DEALS)
+    deals = whole_number("--deals", deals, FEWEST_TOURNAMENT_DEALS, MOST_DEALS)
     limits = Request(limit_options={"turns": turns, "max_turns": max_turns}).own_limits
     picture = None if plot is None else picture_path(plot)
     from bataille.reports.pictures.payoffs import draw_payoffs
@@ -49,5 +50,6 @@ def tournament(
 
     played = play_tournament(made, names, deals, limits, chosen_seed(seed), workers, progress)
     if picture:
-        draw_payoffs(played, picture)
+        with keeping(played):
+            draw_payoffs(played, picture)
     return played

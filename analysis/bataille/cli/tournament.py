@@ -10,6 +10,8 @@ from bataille.cli import options as shared
 from bataille.cli.output import print_json, progress_bar
 from bataille.formats.options import RuleOptions
 from bataille.reports.text.tournament import tournament_answer
+from bataille.saving import showing_anyway
+from bataille.theory.tournament.answer import Tournament
 from bataille.theory.tournament.strategies import USUAL_HABITS
 
 
@@ -35,7 +37,14 @@ def tournament(
     **options: Unpack[RuleOptions],
 ) -> None:
     """Play strategy against strategy: pickup orders in War, slapping habits with --rules corse."""
-    with progress_bar() as show:
+
+    def tell(played: Tournament) -> None:
+        if json:
+            print_json(played.to_json())
+        else:
+            print(tournament_answer(played))
+
+    with showing_anyway(tell), progress_bar() as show:
         played = api.tournament(
             rules,
             strategies=strategies,
@@ -48,7 +57,4 @@ def tournament(
             progress=show,
             **options,
         )
-    if json:
-        print_json(played.to_json())
-    else:
-        print(tournament_answer(played))
+    tell(played)

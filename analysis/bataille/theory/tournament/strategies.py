@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from bataille.errors import BatailleError
 from bataille.formats.options import dealt_rules, make_rules
-from bataille.games.choices import Pickup, Slapper
+from bataille.games.choices import Slapper
 from bataille.games.rules import CorseRules, Rules
 
+USUAL_PICKUPS = "table", "by-player", "winner-first", "loser-first", "natural", "sorted", "random"
 USUAL_HABITS = "sight", "court", "pile:2", "pile:4", "pile:6", "pile:8"
 MOST_STRATEGIES = 12
 
@@ -36,7 +37,7 @@ def pairing(rules: Rules, first: str, second: str) -> Rules:
 
 def strategy_names(rules: Rules, given: str | Sequence[str] | None) -> tuple[str, ...]:
     if given is None:
-        return USUAL_HABITS if isinstance(rules, CorseRules) else tuple(map(str, Pickup))
+        return USUAL_HABITS if isinstance(rules, CorseRules) else USUAL_PICKUPS
     items = given.split(",") if isinstance(given, str) else given
     names = tuple(str(item).strip().lower() for item in items)
     if not 2 <= len(set(names)) == len(names) <= MOST_STRATEGIES:
