@@ -12,6 +12,7 @@ from bataille.formats.options import RuleOptions, dealt_rules, make_rules
 from bataille.games.choices import Pickup
 from bataille.games.rules import Rules, WarRules
 from bataille.notation.spelling import write_deal
+from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
 from bataille.theory.odds.answer import Odds
 
@@ -51,9 +52,11 @@ def odds(
         start, made, exact = case.deal, _left_to_chance(case.rules, options.get("pickup")), None
     sampled = None
     if games:
-        from bataille.theory.odds.sampled import Sampling
+        from bataille.theory.odds.sampled import sampled_odds
 
-        sampled = Sampling(made, start, limits, chosen_seed(seed)).odds(games, workers, progress)
+        sampled = sampled_odds(
+            made, start, limits, chosen_seed(seed), games, RunOptions(workers, progress=progress)
+        )
     return Odds(made, start and write_deal(start, made), exact, sampled)
 
 

@@ -11,6 +11,7 @@ from bataille.deals.request import Request
 from bataille.formats.options import RuleOptions
 from bataille.games.rules import CorseRules, Rules
 from bataille.reports.pictures.figures import picture_path
+from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
 from bataille.saving import keeping
 from bataille.theory.tournament.answer import Tournament
@@ -48,7 +49,9 @@ def tournament(
     from bataille.reports.pictures.payoffs import draw_payoffs
     from bataille.theory.tournament.payoffs import play_tournament
 
-    played = play_tournament(made, names, deals, limits, chosen_seed(seed), workers, progress)
+    played = play_tournament(
+        made, names, deals, limits, chosen_seed(seed), RunOptions(workers, progress=progress)
+    )
     if picture:
         with keeping(played):
             draw_payoffs(played, picture)

@@ -1,6 +1,5 @@
 """Strategy against strategy, over the same deals."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from statistics import NormalDist
@@ -8,14 +7,14 @@ from statistics import NormalDist
 import numpy as np
 from sympy import Rational
 
+from bataille.explore.sampler import Batch, Sampler, tallied
 from bataille.games.rules import Rules
 from bataille.kernels.compiling import Array
-from bataille.kernels.dealer import sample
 from bataille.kernels.deals import UNDECIDED
 from bataille.kernels.play.batch import deals_per_batch, play_batch
 from bataille.referee.ruling import Limits
-from bataille.runs.progress import Progress
-from bataille.theory.batches import in_batches, outcomes_at
+from bataille.runs.options import RunOptions
+from bataille.theory.counts import outcomes_at
 from bataille.theory.estimates import Estimate, mean_of
 from bataille.theory.tournament.answer import Standings, Tournament
 from bataille.theory.tournament.matrix import solve_matrix
@@ -52,18 +51,11 @@ class Scores:
 
 
 def play_tournament(
-    rules: Rules,
-    strategies: tuple[str, ...],
-    deals: int,
-    limits: Limits,
-    seed: int,
-    workers: int | None,
-    progress: Callable[[Progress], None] | None,
+    rules: Rules, strategies: tuple[str, ...], deals: int, limits: Limits, seed: int, run_options: RunOptions
 ) -> Tournament:
     cells = [pairing(rules, first, second) for first in strategies for second in strategies]
-    size = max(map(deals_per_batch, cells))
-    batches = in_batches(partial(_play, cells, limits, seed), deals, size, workers, progress)
-    scores = sum(batches, next(batches))
+    sampler = Sampler(max(cells, key=deals_per_batch), limits, seed, always_seeded=True)
+    scores = tallied(sampler, partial(_play, cells), deals, run_options)
 
     # Each table gives, by [own strategy, the other's], the weights that pick its payoff out of the cells.
     first = np.eye(len(cells), dtype=np.int64).reshape(len(strategies), len(strategies), -1)
@@ -91,8 +83,8 @@ def play_tournament(
     )
 
 
-def _play(cells: list[Rules], limits: Limits, seed: int, start: int, stop: int) -> Scores:
-    deals = sample(cells[0].dealing, seed, start, stop, random=True)
+def _play(cells: list[Rules], batch: Batch) -> Scores:
+    deals, limits = batch.deals, batch.sampler.limits
     outcomes = np.empty((len(cells), deals.count), np.int8)
     for cell, rules in enumerate(cells):
         if limits.turns:
