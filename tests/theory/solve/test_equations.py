@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from bataille.theory.solve.equations import Equation, Solution, by_elimination, by_expansion, solve_exactly
+from bataille.theory.solve.equations import Equation, Fractions, by_elimination, by_expansion, solve_exactly
 
 
 def leaky_ring(size, constant_bits, seed):
@@ -34,5 +34,5 @@ def test_a_state_that_leads_back_to_itself():
 def test_the_check_refuses_a_solution_that_is_barely_wrong():
     system = leaky_ring(30, 8, seed=1)
     numerators, denominator = by_elimination(system)
-    assert Solution(numerators, denominator).satisfies(system)
-    assert not Solution([*numerators[:-1], numerators[-1] + 1], denominator).satisfies(system)
+    assert Fractions(numerators, denominator).satisfies(system)
+    assert not Fractions([*numerators[:-1], numerators[-1] + 1], denominator).satisfies(system)

@@ -9,7 +9,7 @@ from bataille.api.solve import solve
 from bataille.deals.request import Request
 from bataille.errors import BatailleError
 from bataille.theory.solve.markov import expectation
-from bataille.theory.solve.won_tables import Haul, Step
+from bataille.theory.solve.won_tables import Link, WonTable
 from tests.theory.solve.small_games import every_turn
 
 
@@ -63,6 +63,6 @@ def test_sampling_agrees(deal, deck):
 
 
 def test_a_chain_that_cannot_always_end_is_refused():
-    steps = [(Step(1, False), Step(2, False)), (), (Step(2, False),)]
+    links = [(Link(1, False), Link(2, False)), (), (Link(2, False),)]
     with pytest.raises(BatailleError, match="cannot reach an end"):
-        expectation(SimpleNamespace(hauls=[Haul(0)] * 3, steps=steps), 2)
+        expectation(SimpleNamespace(nodes=[WonTable(0)] * 3, links=links), 2)

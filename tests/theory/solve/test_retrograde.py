@@ -6,7 +6,7 @@ import pytest
 from bataille.api.solve import solve
 from bataille.formats.options import make_rules
 from bataille.theory.solve.retrograde import BestPlay
-from bataille.theory.solve.won_tables import HaulGraph
+from bataille.theory.solve.won_tables import WonTableGraph
 from tests.theory.solve.small_games import every_turn
 
 
@@ -42,10 +42,10 @@ def test_the_known_solution_of_4x2():
 def test_every_state_and_its_line_agree_with_a_plain_search(options):
     rules = make_rules("bataille", options)
     deals = list(rules.dealing.every_deal())
-    turns, graph = every_turn(rules, deals), HaulGraph(rules, deals)
+    turns, graph = every_turn(rules, deals), WonTableGraph(rules, deals)
     best, wins = BestPlay(graph), forced_wins(turns)
     for start in turns:
-        assert best.win_by(graph.step_from(start)) == wins.get(start)
+        assert best.win_by(graph.link_from(start)) == wins.get(start)
         state, line = start, list(best.line(start))
         for taker, order, after in line:
             assert taker == turns[state][0]

@@ -29,7 +29,7 @@ class Equation(NamedTuple):
     constant: int
 
 
-class Solution(NamedTuple):
+class Fractions(NamedTuple):
     numerators: list[int]
     denominator: int
 
@@ -42,26 +42,26 @@ class Solution(NamedTuple):
         )
 
 
-def solve_exactly(system: Sequence[Equation]) -> Solution:
+def solve_exactly(system: Sequence[Equation]) -> Fractions:
     if len(system) == 1:
         [(diagonal, weights, constant)] = system
-        return Solution([constant], diagonal - weights.get(0, 0))
+        return Fractions([constant], diagonal - weights.get(0, 0))
     if len(system) <= MOST_ELIMINATED:
         return by_elimination(system)
     return by_expansion(system)
 
 
-def by_elimination(system: Sequence[Equation]) -> Solution:
+def by_elimination(system: Sequence[Equation]) -> Fractions:
     size = len(system)
     rows = [[-equation.weights.get(place, 0) for place in range(size)] for equation in system]
     for place, equation in enumerate(system):
         rows[place][place] += equation.diagonal
     constants = DomainMatrix.from_list([[equation.constant] for equation in system], ZZ)
     numerators, denominator = DomainMatrix.from_list(rows, ZZ).solve_den(constants)
-    return Solution(list(map(int, numerators.to_list_flat())), int(denominator))
+    return Fractions(list(map(int, numerators.to_list_flat())), int(denominator))
 
 
-def by_expansion(system: Sequence[Equation]) -> Solution:
+def by_expansion(system: Sequence[Equation]) -> Fractions:
     guesses = (_recognised(scaled, bits) for scaled, bits in _expansions(system))
     return next(guess for guess in guesses if guess and guess.satisfies(system))
 
@@ -111,7 +111,7 @@ def _joined(digits: "list[Integers]") -> Iterator[int]:
         yield (top << len(digits) * DIGIT_BITS) + int.from_bytes(rest.tobytes())
 
 
-def _recognised(scaled: Iterator[int], bits: int) -> Solution | None:
+def _recognised(scaled: Iterator[int], bits: int) -> Fractions | None:
     """The fractions that the values stand for, or None if their denominator needs more bits."""
     unit, largest = 1 << bits, 1 << bits // 2 - _DOUBT_BITS
     denominator = 1
@@ -124,4 +124,4 @@ def _recognised(scaled: Iterator[int], bits: int) -> Solution | None:
             if denominator > largest:
                 return None
         found.append((product + unit // 2 >> bits, denominator))
-    return Solution([numerator * (denominator // own) for numerator, own in found], denominator)
+    return Fractions([numerator * (denominator // own) for numerator, own in found], denominator)

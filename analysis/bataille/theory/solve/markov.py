@@ -10,7 +10,7 @@ from sympy import Rational
 
 from bataille.errors import BatailleError
 from bataille.theory.solve.equations import Equation, solve_exactly
-from bataille.theory.solve.won_tables import HaulGraph, Step
+from bataille.theory.solve.won_tables import Link, WonTableGraph
 
 
 class Expectation(NamedTuple):
@@ -19,7 +19,7 @@ class Expectation(NamedTuple):
     draws: Rational
 
 
-class Score(NamedTuple):
+class Quantity(NamedTuple):
     """Something that adds up over a game, and whose mean is wanted."""
 
     at_end: Callable[[int | None], int]
@@ -29,82 +29,82 @@ class Score(NamedTuple):
     """Its sign once the two seats are swapped."""
 
 
-def expectation(graph: HaulGraph, seats: int) -> Expectation:
+def expectation(graph: WonTableGraph, seats: int) -> Expectation:
     """The mean length and the chance of each outcome, over the graph's deals."""
     components = _components(graph)
 
-    def mean(score: Score) -> Rational:
-        return _mean(graph, components, score)
+    def mean(quantity: Quantity) -> Rational:
+        return _mean(graph, components, quantity)
 
-    def lead_of(seat: int) -> Score:
+    def lead_of(seat: int) -> Quantity:
         # Unlike a chance of winning, a lead over seat 1 only changes sign in the mirror.
-        return Score(lambda winner: (winner == seat) - (winner == 0), in_mirror=-1)
+        return Quantity(lambda winner: (winner == seat) - (winner == 0), in_mirror=-1)
 
-    turns = mean(Score(lambda winner: 0, each_turn=1))
-    draws = mean(Score(lambda winner: int(winner is None)))
+    turns = mean(Quantity(lambda winner: 0, each_turn=1))
+    draws = mean(Quantity(lambda winner: int(winner is None)))
     leads = [0, *(mean(lead_of(seat)) for seat in range(1, seats))]
     first = (1 - draws - sum(leads)) / seats
     return Expectation(turns, tuple(first + lead for lead in leads), draws)
 
 
-def _components(graph: HaulGraph) -> list[list[int]]:
+def _components(graph: WonTableGraph) -> list[list[int]]:
     """The strongly connected components, each after all that it leads to."""
     chain: nx.DiGraph[int] = nx.DiGraph()
-    chain.add_nodes_from(range(len(graph.hauls)))
-    chain.add_edges_from((haul, step.haul) for haul, steps in enumerate(graph.steps) for step in steps)
+    chain.add_nodes_from(range(len(graph.nodes)))
+    chain.add_edges_from((node, link.node) for node, links in enumerate(graph.links) for link in links)
     condensed = nx.condensation(chain)
-    ends = [haul for haul, steps in enumerate(graph.steps) if not steps]
+    ends = [node for node, links in enumerate(graph.links) if not links]
     layers = nx.bfs_layers(chain.reverse(copy=False), ends)
-    distance = {haul: turns for turns, layer in enumerate(layers) for haul in layer}
+    distance = {node: turns for turns, layer in enumerate(layers) for node in layer}
     if len(distance) < len(chain):
         raise BatailleError(
             "some positions cannot reach an end, whatever the shuffles: no mean length exists"
         )
-    # Sweeps converge sooner when they start from the hauls nearest to an end.
+    # Sweeps converge sooner when they start from the won tables nearest to an end.
     return [
         sorted(condensed.nodes[component]["members"], key=distance.__getitem__)
         for component in reversed(list(nx.topological_sort(condensed)))
     ]
 
 
-def _mean(graph: HaulGraph, components: list[list[int]], score: Score) -> Rational:
+def _mean(graph: WonTableGraph, components: list[list[int]], quantity: Quantity) -> Rational:
     # Fractions stay unreduced, as (numerator, denominator): they run to thousands of digits.
     values: dict[int, tuple[int, int]] = {}
 
-    def folded(steps: Counter[Step]) -> dict[int, int]:
+    def folded(links: Counter[Link]) -> dict[int, int]:
         weights: Counter[int] = Counter()
-        for (haul, mirrored), times in steps.items():
-            weights[haul] += times * (score.in_mirror if mirrored else 1)
-        return {haul: weight for haul, weight in weights.items() if weight}
+        for (node, mirrored), times in links.items():
+            weights[node] += times * (quantity.in_mirror if mirrored else 1)
+        return {node: weight for node, weight in weights.items() if weight}
 
-    def system_of(rows: list[Counter[Step]], places: dict[int, int]) -> tuple[list[Equation], int]:
-        """The equations of the hauls in `places`, whose unknowns are scaled to clear what is known."""
-        weighed = [folded(steps) for steps in rows]
-        denominators = {values[haul][1] for weights in weighed for haul in weights if haul not in places}
+    def system_of(rows: list[Counter[Link]], places: dict[int, int]) -> tuple[list[Equation], int]:
+        """The equations of the won tables in `places`, whose unknowns are scaled to clear what is known."""
+        weighed = [folded(links) for links in rows]
+        denominators = {values[node][1] for weights in weighed for node in weights if node not in places}
         scale = lcm(*denominators)
         factors = {denominator: scale // denominator for denominator in denominators}
         system = []
-        for steps, weights in zip(rows, weighed, strict=True):
-            known = [(weight, *values[haul]) for haul, weight in weights.items() if haul not in places]
+        for links, weights in zip(rows, weighed, strict=True):
+            known = [(weight, *values[node]) for node, weight in weights.items() if node not in places]
             constant = sum(weight * factors[under] * over for weight, over, under in known)
-            unknown = {places[haul]: weight for haul, weight in weights.items() if haul in places}
+            unknown = {places[node]: weight for node, weight in weights.items() if node in places}
             system.append(
-                Equation(steps.total(), unknown, constant + steps.total() * score.each_turn * scale)
+                Equation(links.total(), unknown, constant + links.total() * quantity.each_turn * scale)
             )
         return system, scale
 
-    if not score.each_turn and not folded(graph.openings):
+    if not quantity.each_turn and not folded(graph.openings):
         return Rational(0)  # Every deal cancels out with its mirror image.
     for members in components:
-        if not graph.steps[members[0]]:
-            values[members[0]] = score.at_end(graph.hauls[members[0]].taker), 1
+        if not graph.links[members[0]]:
+            values[members[0]] = quantity.at_end(graph.nodes[members[0]].taker), 1
             continue
-        places = {haul: place for place, haul in enumerate(members)}
-        system, scale = system_of([Counter(graph.steps[haul]) for haul in members], places)
+        places = {node: place for place, node in enumerate(members)}
+        system, scale = system_of([Counter(graph.links[node]) for node in members], places)
         numerators, denominator = solve_exactly(system)
         denominator *= scale
         values |= {
-            haul: (numerator, denominator) for haul, numerator in zip(members, numerators, strict=True)
+            node: (numerator, denominator) for node, numerator in zip(members, numerators, strict=True)
         }
     [opening], scale = system_of([graph.openings], {})
     return Rational(opening.constant, opening.diagonal * scale)

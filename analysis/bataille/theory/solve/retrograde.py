@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bataille.cards.state import Hand, State
 from bataille.games.game import under
-from bataille.theory.solve.won_tables import HaulGraph, Step, orders_of
+from bataille.theory.solve.won_tables import Link, WonTableGraph, orders_of
 
 
 class Win(NamedTuple):
@@ -25,54 +25,54 @@ class BestPickup(NamedTuple):
 class BestPlay:
     """Retrograde analysis: outcomes spread backwards from the ends, the nearest first.
 
-    Seat 0 takes every haul of the graph. It wins one as soon as some order wins, and loses it once
+    Seat 0 takes every won table of the graph. It wins one as soon as some order wins, and loses it once
     every order loses. What is never settled is a draw: nobody can force a win.
     """
 
-    def __init__(self, graph: HaulGraph) -> None:
+    def __init__(self, graph: WonTableGraph) -> None:
         self._graph = graph
-        earlier: list[list[Step]] = [[] for _ in graph.hauls]
-        for haul, steps in enumerate(graph.steps):
-            for step in steps:
-                earlier[step.haul].append(Step(haul, step.mirrored))
-        escapes = list(map(len, graph.steps))
+        earlier: list[list[Link]] = [[] for _ in graph.nodes]
+        for node, links in enumerate(graph.links):
+            for link in links:
+                earlier[link.node].append(Link(node, link.mirrored))
+        escapes = list(map(len, graph.links))
         self._wins = {
-            number: Win(haul.taker, 0)
-            for number, haul in enumerate(graph.hauls)
-            if haul.taker is not None and not haul.table
+            number: Win(node.taker, 0)
+            for number, node in enumerate(graph.nodes)
+            if node.taker is not None and not node.table
         }
         waiting = deque(self._wins)
         while waiting:
             settled = waiting.popleft()
             seat, turns = self._wins[settled]
-            for haul, mirrored in earlier[settled]:
-                escapes[haul] -= 1
-                if haul not in self._wins and (seat ^ mirrored == 0 or not escapes[haul]):
-                    self._wins[haul] = Win(seat ^ mirrored, turns + 1)
-                    waiting.append(haul)
+            for node, mirrored in earlier[settled]:
+                escapes[node] -= 1
+                if node not in self._wins and (seat ^ mirrored == 0 or not escapes[node]):
+                    self._wins[node] = Win(seat ^ mirrored, turns + 1)
+                    waiting.append(node)
 
-    def win_by(self, step: Step) -> Win | None:
-        """The outcome of the state whose turn is `step`, counting that turn. None is a draw."""
-        win = self._wins.get(step.haul)
-        return win and Win(win.seat ^ step.mirrored, win.turns + 1)
+    def win_by(self, link: Link) -> Win | None:
+        """The outcome of the state whose turn is `link`, counting that turn. None is a draw."""
+        win = self._wins.get(link.node)
+        return win and Win(win.seat ^ link.mirrored, win.turns + 1)
 
     def line(self, state: State) -> Iterator[BestPickup]:
         """Each best choice, up to the game's last turn or to the first state that comes back."""
         seen = set()
         while state not in seen:
             seen.add(state)
-            number, mirrored = self._graph.step_from(state)
-            _, hands, table = self._graph.hauls[number]
+            number, mirrored = self._graph.link_from(state)
+            _, hands, table = self._graph.nodes[number]
             if not table:
                 return
-            choices = zip(self._graph.steps[number], orders_of(table), strict=True)
-            _, order = max((self._worth(step), order) for step, order in choices)
+            choices = zip(self._graph.links[number], orders_of(table), strict=True)
+            _, order = max((self._worth(link), order) for link, order in choices)
             hands = under(hands, 0, order)
             state = State(hands[::-1] if mirrored else hands)
             yield BestPickup(int(mirrored), order, state)
 
-    def _worth(self, step: Step) -> tuple[int, int]:
+    def _worth(self, link: Link) -> tuple[int, int]:
         """To seat 0: a quick win is best, then a draw, then a slow loss."""
-        if (win := self.win_by(step)) is None:
+        if (win := self.win_by(link)) is None:
             return 0, 0
         return (1, -win.turns) if win.seat == 0 else (-1, win.turns)

@@ -12,7 +12,7 @@ from bataille.notation.spelling import is_numeric, write_card, write_deal
 from bataille.theory.solve.answer import Choice, ChosenSolution, RandomSolution
 from bataille.theory.solve.markov import expectation
 from bataille.theory.solve.retrograde import BestPlay
-from bataille.theory.solve.won_tables import HaulGraph
+from bataille.theory.solve.won_tables import WonTableGraph
 
 MOST_CARDS = 20
 MOST_CHOSEN_STATES = 1_100_000
@@ -37,8 +37,8 @@ def solve_chosen(rules: WarRules, deal: State | None) -> ChosenSolution:
     best = BestPlay(graph)
     wins: Counter[int] = Counter()
     lengths = []
-    for step, deals in graph.openings.items():
-        if win := best.win_by(step):
+    for link, deals in graph.openings.items():
+        if win := best.win_by(link):
             wins[win.seat] += deals
             lengths.append(win.turns)
     numeric = is_numeric(_cards(rules, deal))
@@ -61,7 +61,7 @@ def _cards(rules: WarRules, deal: State | None) -> Hand:
     return deal.cards if deal else rules.dealing.cards
 
 
-def _graph(rules: WarRules, deal: State | None, most: int, advice: str) -> HaulGraph:
+def _graph(rules: WarRules, deal: State | None, most: int, advice: str) -> WonTableGraph:
     cards = _cards(rules, deal)
     in_play = sum(deal.sizes if deal else rules.dealing.sizes)
     # Every order of the cards, cut into hands in every way that leaves two players in the game.
@@ -73,6 +73,6 @@ def _graph(rules: WarRules, deal: State | None, most: int, advice: str) -> HaulG
             f"and the solver takes {MOST_CARDS} cards and {most:,} states: {advice}"
         )
     if deal is None:
-        return HaulGraph(rules, rules.dealing.every_deal())
-    # Hauls are shared between states, so a card's suit cannot be followed.
-    return HaulGraph(rules, [State(tuple(tuple(map(int, hand)) for hand in deal.hands))])
+        return WonTableGraph(rules, rules.dealing.every_deal())
+    # Won tables are shared between states, so a card's suit cannot be followed.
+    return WonTableGraph(rules, [State(tuple(tuple(map(int, hand)) for hand in deal.hands))])
