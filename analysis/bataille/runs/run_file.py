@@ -3,24 +3,38 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
-from pathlib import Path
-from typing import Any
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path, PurePath
+from typing import Any, TypeVar
 
 from bataille.errors import BatailleError
 from bataille.formats.results import Result, read_result
+from bataille.runs.lock import only_writer
+from bataille.saving import NotWrittenError
+from bataille.words.language import message
 
+T = TypeVar("T")
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"BATL")
 _SQLITE_MAGIC = b"SQLite format 3\0"
-_BUSY_SECONDS = 30
+_SIDE_FILES = {"-journal": (bytes.fromhex("d9d505f9"), bytes(4)), "-wal": (bytes.fromhex("377f06"),)}
+"""What SQLite adds to a file's name for files that it later deletes, and how its own begin."""
+BUSY_SECONDS = 30.0
+"""How long to wait for another program's transaction, where the run cannot go on without the file."""
+_ONE_TRY_SECONDS = 0.05
 _SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT}",
     "CREATE TABLE run (id INTEGER PRIMARY KEY, settings TEXT, progress TEXT, checksum TEXT)",
     "CREATE TABLE finds (name TEXT PRIMARY KEY, result TEXT)",
 )
+
+
+class HeldError(NotWrittenError):
+    """Another program has a transaction open on the run file."""
 
 
 class RunFile:
@@ -35,61 +49,49 @@ class RunFile:
         self._texts: dict[str, str] = {}
         if stored := _read(path, database):
             settings, progress, checksum, self._texts = stored
-            if checksum != _checksum(settings, progress, self._texts):
-                raise _damaged(path, "its contents do not match their checksum")
+            if checksum != checksum_of(settings, progress, self._texts):
+                raise _damaged(path, message("runs.checksum"))
             self.settings, self.progress = json.loads(settings), json.loads(progress)
             self.finds = {name: read_result(json.loads(text)) for name, text in self._texts.items()}
 
-    def save(self, settings: dict[str, Any], progress: dict[str, Any], finds: Mapping[str, Result]) -> None:
+    def save(
+        self,
+        settings: dict[str, Any],
+        progress: dict[str, Any],
+        finds: Mapping[str, Result],
+        patience: float = 0,
+    ) -> None:
+        """Raises `HeldError` if the file is still held after `patience` seconds."""
         texts = {
             name: self._texts[name] if self.finds.get(name) is find else json.dumps(find.to_json())
             for name, find in finds.items()
         }
-        row = json.dumps(settings), json.dumps(progress)
-        execute = self._database.execute
+        write = partial(self._write, json.dumps(settings), json.dumps(progress), texts)
         try:
-            with self._database:
-                execute("BEGIN IMMEDIATE")
-                if not execute("PRAGMA user_version").fetchone()[0]:
-                    for statement in _SCHEMA:
-                        execute(statement)
-                execute("REPLACE INTO run VALUES (1, ?, ?, ?)", (*row, _checksum(*row, texts)))
-                # Compared with the file itself, in case Ctrl-C cut the last save short.
-                stored = dict(execute("SELECT name, result FROM finds"))
-                self._database.executemany("DELETE FROM finds WHERE name = ?", zip(stored.keys() - texts))
-                self._database.executemany("REPLACE INTO finds VALUES (?, ?)", texts.items() - stored.items())
+            _once_free(self.path, write, patience)
         except sqlite3.Error as error:
-            raise BatailleError(
-                f"{self.path} could not be written: {error}. It keeps its last save"
-            ) from None
+            raise NotWrittenError(message("runs.not_saved", path=self.path, cause=str(error))) from None
         self.finds, self._texts = dict(finds), texts
+
+    def _write(self, settings: str, progress: str, texts: dict[str, str]) -> None:
+        execute, row = self._database.execute, (settings, progress, checksum_of(settings, progress, texts))
+        with self._database:
+            execute("BEGIN IMMEDIATE")
+            if not execute("PRAGMA user_version").fetchone()[0]:
+                for statement in _SCHEMA:
+                    execute(statement)
+            execute("REPLACE INTO run VALUES (1, ?, ?, ?)", row)
+            # Compared with the file itself, in case Ctrl-C cut the last save short.
+            stored = dict(execute("SELECT name, result FROM finds"))
+            self._database.executemany("DELETE FROM finds WHERE name = ?", zip(stored.keys() - texts))
+            self._database.executemany("REPLACE INTO finds VALUES (?, ?)", texts.items() - stored.items())
 
 
 @contextmanager
 def open_run_file(path: Path) -> Iterator[RunFile]:
     """Open or create a run file, as its only writer."""
-    from filelock import FileLock, Timeout
-
-    if not path.parent.is_dir():
-        raise BatailleError(f"{path} cannot be written: there is no folder {path.parent}")
-    # SQLite's own locks last only for a transaction, or else they would shut out readers.
-    lock = FileLock(f"{path.resolve()}.lock", blocking=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise BatailleError(
-            f"{path} is being written by another run: wait for it, or name another file"
-        ) from None
-    except OSError as error:
-        raise BatailleError(f"{path} cannot be written: {error.strerror}") from None
-    try:
-        with closing(_connect(path, "rwc")) as database:
-            yield RunFile(path, database)
-    finally:
-        # While it is still held: filelock then knows not to trust a lock on the deleted file.
-        with suppress(OSError):
-            Path(lock.lock_file).unlink()
-        lock.release()
+    with only_writer(path), closing(_connect(path, "rwc")) as database:
+        yield RunFile(path, database)
 
 
 def is_run_file(path: Path) -> bool:
@@ -110,18 +112,49 @@ def stored_results(path: Path) -> dict[str, Any]:
         raise _damaged(path, error) from None
 
 
+def sqlite_uri(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so the server of a Windows share must be part of the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
+    for ending, beginnings in _SIDE_FILES.items():
+        beside = Path(f"{path.resolve()}{ending}")
+        if (beginning := _beginning(beside)) and not beginning.startswith(beginnings):
+            raise BatailleError(message("runs.side_file", path=path, beside=beside))
     try:
-        return sqlite3.connect(
-            f"{path.resolve().as_uri()}?mode={mode}", _BUSY_SECONDS, isolation_level=None, uri=True
-        )
+        uri = f"{sqlite_uri(path.resolve())}?mode={mode}"
+        return sqlite3.connect(uri, _ONE_TRY_SECONDS, isolation_level=None, uri=True)
     except sqlite3.Error as error:
-        raise BatailleError(f"{path} cannot be opened as a run file: {error}") from None
+        raise BatailleError(message("runs.unopened", path=path, cause=str(error))) from None
+
+
+def _beginning(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(len(_SQLITE_MAGIC))
+    except OSError:
+        return b""
+
+
+def _once_free(path: Path, transaction: Callable[[], T], patience: float) -> T:
+    """The waiting is done here, since SQLite's own would hold up Ctrl-C."""
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            return transaction()
+        except sqlite3.OperationalError as error:
+            if not getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+                raise
+            if time.monotonic() >= deadline:
+                raise HeldError(message("runs.held", path=path)) from None
 
 
 def _read(path: Path, database: sqlite3.Connection) -> tuple[str, str, str, dict[str, str]] | None:
     """The settings, progress, checksum and finds, as one snapshot. None for a file that is still empty."""
-    try:
+
+    def snapshot() -> tuple[str, str, str, dict[str, str]] | None:
         with database:
             database.execute("BEGIN")
             pages, application, version, health = (
@@ -131,19 +164,22 @@ def _read(path: Path, database: sqlite3.Connection) -> tuple[str, str, str, dict
             if not pages and not path.stat().st_size:
                 return None
             if application != APPLICATION_ID:
-                raise BatailleError(f"{path} is not a bataille run file. It was left untouched")
+                raise BatailleError(message("runs.foreign", path=path))
             if version != FORMAT:
-                raise BatailleError(f"{path} is a run file in format {version}: upgrade bataille to read it")
+                raise BatailleError(message("runs.newer", path=path, version=version))
             row = database.execute("SELECT settings, progress, checksum FROM run").fetchone()
             if health != "ok" or not row:
-                raise _damaged(path, "SQLite's integrity check fails")
+                raise _damaged(path, message("runs.integrity"))
             finds = dict(database.execute("SELECT name, result FROM finds ORDER BY length(name), name"))
             return row[0], row[1], row[2], finds
+
+    try:
+        return _once_free(path, snapshot, BUSY_SECONDS)
     except sqlite3.Error as error:
         raise _damaged(path, error) from None
 
 
-def _checksum(settings: str, progress: str, finds: Mapping[str, str]) -> str:
+def checksum_of(settings: str, progress: str, finds: Mapping[str, str]) -> str:
     """SQLite checks a file's structure, but would not notice a changed digit."""
     return hashlib.sha256(
         json.dumps([settings, progress, finds], sort_keys=True, default=repr).encode()
@@ -151,4 +187,4 @@ def _checksum(settings: str, progress: str, finds: Mapping[str, str]) -> str:
 
 
 def _damaged(path: Path, cause: object) -> BatailleError:
-    return BatailleError(f"{path} is damaged, or is not a run file: {cause}. It was left untouched")
+    return BatailleError(message("runs.damaged", path=path, cause=cause))

@@ -1,0 +1,45 @@
+"""One writer for each run file. SQLite's own locks last for a transaction, or else they shut out readers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from bataille.errors import BatailleError
+from bataille.words.language import message
+
+
+@contextmanager
+def only_writer(path: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    if not path.parent.is_dir():
+        raise BatailleError(message("runs.no_folder", path=path, folder=path.parent))
+    real = path.resolve()
+    # The lock is deleted afterwards, so it has a name that no other program would use.
+    lock = FileLock(real.parent / f".{real.name}.bataille-lock", blocking=False)
+    try:
+        if _held(Path(f"{real}.lock")):
+            raise Timeout(str(real))
+        lock.acquire()
+    except Timeout:
+        raise BatailleError(message("runs.in_use", path=path)) from None
+    except OSError as error:
+        raise BatailleError(message("runs.unwritable", path=path, cause=error.strerror)) from None
+    try:
+        yield
+    finally:
+        # While it is still held: filelock then knows not to trust a lock on the deleted file.
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
+        lock.release()
+
+
+def _held(lock: Path) -> bool:
+    """Version 0.1 locks an empty NAME.lock. Such a file may also be the user's, so it is only read."""
+    from filelock import lock_descriptor
+
+    with suppress(OSError):
+        if lock.is_file() and not lock.stat().st_size:
+            with lock.open("rb") as file:
+                return not lock_descriptor(file.fileno(), blocking=False)
+    return False
