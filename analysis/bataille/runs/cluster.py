@@ -1,16 +1,23 @@
 """Jobs on a Dask cluster. Dask reruns those of a worker that dies, and each result is merged once."""
 
+import hashlib
 import logging
 import time
 from collections.abc import Callable, Iterator
 from concurrent import futures
-from contextlib import contextmanager
-from functools import lru_cache
+from contextlib import contextmanager, suppress
+from functools import cache
+from math import inf
+from pathlib import Path
 from typing import Any
 
 from bataille.errors import BatailleError
+from bataille.words.language import message
 
-CONNECT_SECONDS = 5
+CONNECT_SECONDS = 5.0
+SILENCE_SECONDS = 30.0
+"""A scheduler that answers nothing for this long counts as lost."""
+CLOSE_SECONDS = 2.0
 _RETRIES = 2
 _RECOUNT_SECONDS = 2
 
@@ -18,57 +25,108 @@ _RECOUNT_SECONDS = 2
 @contextmanager
 def on_cluster(address: str) -> Iterator[tuple[Callable[[Any], "futures.Future[Any]"], Callable[[], int]]]:
     """Yields how to submit a job, and how many threads there are, as workers come and go."""
+    cluster = _Cluster(address)
     try:
-        import distributed
-    except ImportError:
-        raise BatailleError('--scheduler needs Dask: in the checkout, run pip install ".[cluster]"') from None
-    dask: Any = distributed
-    try:
-        client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
-        raise BatailleError(f"no Dask scheduler answers at {address!r}: {error}") from None
+        yield cluster.submit, cluster.threads
+    finally:
+        # A scheduler that is lost cannot take its leave.
+        with suppress(OSError):
+            cluster.client.close(timeout=CLOSE_SECONDS)
 
-    lost = f"the Dask scheduler at {address!r} was lost"
 
-    @contextmanager
-    def while_connected() -> Iterator[None]:
-        if client.status != "running":
-            raise BatailleError(lost)
+@cache
+def source_fingerprint() -> str:
+    """Two checkouts can have one version number and still play differently, so their code is compared."""
+    sources = sorted(path.read_text("utf-8") for path in Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256("".join(sources).encode()).hexdigest()
+
+
+class _Cluster:
+    def __init__(self, address: str) -> None:
         try:
-            yield
-        except Exception as error:
-            # The scheduler can also go in the middle of a call, which then fails in one of many ways.
-            if isinstance(error, OSError) or client.status != "running":
-                raise BatailleError(lost) from error
-            raise
+            import distributed
+        except ImportError:
+            raise BatailleError(message("runs.no_dask")) from None
+        self._dask: Any = distributed
+        self._address = repr(address)
+        self._counted_at, self._threads = -inf, -1
+        try:
+            self.client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError) as error:
+            raise BatailleError(message("runs.no_scheduler", address=self._address, cause=error)) from None
 
-    @lru_cache(maxsize=1)
-    def counted(_period: int) -> int:
-        return sum(client.nthreads().values())
+    def threads(self) -> int:
+        """It is asked all through a run, so this is also where a silent scheduler is noticed."""
+        if time.monotonic() > self._counted_at + _RECOUNT_SECONDS:
+            with self._connected():
+                counts = self.client.sync(self.client.scheduler.ncores, callback_timeout=SILENCE_SECONDS)
+            if self._threads and not counts:
+                logging.getLogger("bataille").info(message("runs.no_worker", address=self._address[1:-1]))
+            self._counted_at, self._threads = time.monotonic(), sum(counts.values())
+        return max(self._threads, 1)
 
-    @while_connected()
-    def threads() -> int:
-        return counted(int(time.monotonic() / _RECOUNT_SECONDS))
-
-    @while_connected()
-    def submit(job: Callable[[], Any]) -> "futures.Future[Any]":
+    def submit(self, job: Callable[[], Any]) -> "futures.Future[Any]":
         local: futures.Future[Any] = futures.Future()
         local.set_running_or_notify_cancel()
 
         def settle(remote: Any) -> None:
             try:
-                local.set_result(remote.result())
-            except (Exception, futures.CancelledError) as error:
-                local.set_exception(
-                    BatailleError(f"a job failed on the Dask cluster at {address!r}: {error!r}")
-                )
+                local.set_result(self._result_of(remote))
+            except BatailleError as error:
+                local.set_exception(error)
 
-        client.submit(job, pure=False, retries=_RETRIES).add_done_callback(settle)
+        task = _guarded(source_fingerprint(), self._dask.protocol.pickle.dumps(job))
+        with self._connected():
+            self.client.submit(task, pure=False, retries=_RETRIES).add_done_callback(settle)
         return local
 
-    with client:
-        if not threads():
-            logging.getLogger("bataille").info(
-                f"Waiting for a worker: start one with 'dask worker {address}'."
-            )
-        yield submit, lambda: max(threads(), 1)
+    def _result_of(self, remote: Any) -> Any:
+        try:
+            with self._connected():
+                stranger, result = remote.result(timeout=SILENCE_SECONDS)
+        except self._dask.KilledWorker:
+            raise BatailleError(message("runs.killed_workers", address=self._address)) from None
+        except BatailleError:
+            raise
+        except Exception as error:
+            raise BatailleError(
+                message("runs.job_failed", address=self._address, cause=repr(error))
+            ) from None
+        if stranger:
+            raise BatailleError(message("runs.other_version", worker=stranger))
+        return result
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        lost = BatailleError(message("runs.lost", address=self._address))
+        if self.client.status != "running":
+            raise lost
+        try:
+            yield
+        except Exception as error:
+            # The scheduler can also go in the middle of a call, which then fails in one of many ways.
+            if isinstance(error, OSError | futures.CancelledError) or self.client.status != "running":
+                raise lost from error
+            raise
+
+
+def _guarded(fingerprint: str, job: bytes) -> Callable[[], tuple[str | None, Any]]:
+    """A task that gives (None, the job's result) or, on a worker with other code, (its address, None).
+
+    An inner function is sent whole, not by name, so it runs on a worker with any bataille or none.
+    """
+
+    def bataille_job() -> tuple[str | None, Any]:
+        import pickle
+
+        from distributed import get_worker
+
+        try:
+            from bataille.runs.cluster import source_fingerprint
+        except ImportError:
+            return get_worker().address, None
+        if source_fingerprint() != fingerprint:
+            return get_worker().address, None
+        return None, pickle.loads(job)()
+
+    return bataille_job
