@@ -8,7 +8,7 @@ from typer import Option
 
 from bataille.api import census as api
 from bataille.cli import options as shared
-from bataille.cli.running import Run, Scheduler, how_to_resume, run_and_print
+from bataille.cli.running import Run, Scheduler, Shard, how_to_resume, run_and_print
 from bataille.formats.options import RuleOptions
 from bataille.reports.text.census import census_lines
 
@@ -24,7 +24,9 @@ def census(
     workers: shared.Workers = None,
     run: Run = None,
     scheduler: Scheduler = None,
+    shard: Shard = None,
     json: shared.Json = False,
+    lang: shared.Lang = "en",
     rules: shared.Preset = None,
     **options: Unpack[RuleOptions],
 ) -> None:
@@ -42,7 +44,9 @@ def census(
         workers=workers,
         scheduler=scheduler,
         run=run,
+        shard=shard,
         plot=plot,
+        lang=lang,
         **options,
     )
-    run_and_print(work, census_lines, json, how_to_resume(run))
+    run_and_print(work, partial(census_lines, lang=lang), json, how_to_resume(run))

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from typer import Exit, Option
 
 from bataille.cli.output import INTERRUPTED, print_json, progress_bar, tell
-from bataille.explore.census.answer import Census
-from bataille.explore.endless.answer import EndlessDeals
-from bataille.explore.search.answer import Search
 from bataille.runs.progress import Interrupted
+from bataille.saving import showing_anyway
+from bataille.words.language import message
 
-A = TypeVar("A", Census, Search, EndlessDeals)
+A = TypeVar("A")
 
 Run = Annotated[
     Path | None,
@@ -21,6 +20,10 @@ Run = Annotated[
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
 ]
+Shard = Annotated[
+    str | None,
+    Option(metavar="I/N", help="Do only part I of N, for a job array. 'merge' joins the parts' JSON."),
+]
 
 
 def run_and_print(
@@ -28,14 +31,18 @@ def run_and_print(
 ) -> None:
     """Call `work(progress=...)` and print its answer or, after Ctrl-C, the answer so far and `stopped`."""
 
-    def show(answer: A) -> None:
+    def show(answer: Any) -> None:
         if json:
             print_json(answer.to_json())
         else:
             print(*lines(answer), sep="\n")
 
+    run_and_show(work, show, stopped)
+
+
+def run_and_show(work: Callable[..., A], show: Callable[[A], None], stopped: str) -> None:
     try:
-        with progress_bar() as bar:
+        with showing_anyway(show), progress_bar() as bar:
             answer = work(progress=bar)
     except Interrupted as interrupted:
         show(interrupted.so_far)
@@ -45,6 +52,4 @@ def run_and_print(
 
 
 def how_to_resume(run: Path | None) -> str:
-    if run:
-        return f"Stopped. Progress is saved in {run}: run the same command again to resume."
-    return "Stopped. With --run FILE, the same command would resume where it left off."
+    return message("runs.stopped_saved", path=run) if run else message("runs.stopped")

@@ -39,6 +39,12 @@ class Sampler:
     """Whether an endless deal needs its `turns` and `cards` too, and not only its period."""
     always_seeded: bool = False
     """Whether games get seeds under rules without chance, for a tally that plays them under others."""
+    batch_size: int | None = None
+    """For a tally that is much slower than the kernels. By default, what suits the rules."""
+
+    @property
+    def _batch(self) -> int:
+        return self.batch_size or deals_per_batch(self.rules)
 
     def dealt(self, start: int, stop: int) -> Deals:
         if self.seed is None:
@@ -51,7 +57,7 @@ class Sampler:
 
     def batches(self, start: int, stop: int) -> Iterator["Batch"]:
         """At least one. They are cut at the same places whatever the job."""
-        for first, last in pieces(start, stop, deals_per_batch(self.rules)):
+        for first, last in pieces(start, stop, self._batch):
             yield Batch(self, first, self.dealt(first, last))
             if abandoned():
                 return
@@ -60,10 +66,10 @@ class Sampler:
         [batch] = self.batches(number, number + 1)
         return claimed(self.rules, self.limits, batch.deals, batch.play(), 0)
 
-    def spans(self, pool: Executor, done: Spans, end: int) -> Iterator[tuple[int, int]]:
-        """The deals below `end` that are left to play, cut into jobs that suit the pool."""
-        batch = deals_per_batch(self.rules)
-        return done.missing(end, batch * pool.batches_a_job((end - done.total) // batch))
+    def spans(self, pool: Executor, done: Spans, end: int, first: int = 0) -> Iterator[tuple[int, int]]:
+        """The deals from `first` up to `end` that are left to play, cut into jobs that suit the pool."""
+        batches = pool.batches_a_job((end - first - done.total) // self._batch)
+        return done.missing(end, batches * self._batch, first)
 
 
 class Batch(NamedTuple):

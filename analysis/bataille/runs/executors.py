@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from bataille.amounts import whole_number
 from bataille.errors import BatailleError
+from bataille.words.language import message
 
 J = TypeVar("J", bound=Callable[[], Any])
 MAX_WORKERS = 1024
@@ -39,14 +40,16 @@ class Executor:
         return max(min(batches // (8 * self.threads()), self.most_batches), 1)
 
     def results(
-        self, jobs: Iterable[J], deadline: float | None = None, tick: Callable[[], None] = lambda: None
+        self, jobs: Iterable[J], deadline: float | None = None, tick: Callable[[], object] = lambda: None
     ) -> Iterator[tuple[J, Any]]:
-        """Each job with its result, as they finish, until `time.monotonic()` passes the deadline."""
+        """Each job with its result, as they finish, until `time.monotonic()` passes the deadline.
+
+        `tick` is called at least five times a second, and stops the work by returning True.
+        """
         waiting = iter(jobs)
         running: dict[futures.Future[Any], J] = {}
         try:
-            while deadline is None or time.monotonic() < deadline:
-                tick()
+            while (deadline is None or time.monotonic() < deadline) and not tick():
                 room = max(_JOBS_A_THREAD * self.threads() - len(running), 0)
                 running |= {self.submit(job): job for job in islice(waiting, room)}
                 if not running:
@@ -67,7 +70,7 @@ def cores() -> int:
 def executor(workers: int | None = None, scheduler: str | None = None) -> Iterator[Executor]:
     if scheduler is not None:
         if workers is not None:
-            raise BatailleError("--workers counts this machine's threads, so it does not go with --scheduler")
+            raise BatailleError(message("runs.workers_or_scheduler"))
         from bataille.runs.cluster import on_cluster
 
         with on_cluster(scheduler) as (submit, cluster_threads):

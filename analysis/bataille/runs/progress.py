@@ -1,10 +1,12 @@
 """What a long call reports while it works, and when it is stopped."""
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from bataille.formats.catalogue import known_record
 from bataille.formats.results import Result
+from bataille.words.language import message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,13 +25,14 @@ class Progress:
 
 def run_progress(done: float, deals: int, rate: float, best: Result | None, by: str | None) -> Progress:
     """`rate` is in deals a second, and `by` is what a search maximises: a census is after no record."""
-    notes = [f"{rate / 1e6:.3g} M deals/s"] if deals else []
+    notes = [message("runs.rate", millions=rate / 1e6)] if deals else []
     if best:
         measure = by or "turns"
-        notes.append(f"best {getattr(best, measure):,} {measure}")
+        notes.append(message(f"runs.best_{measure}", length=getattr(best, measure)))
         if by and (record := known_record(best.rules, by)):
-            notes.append(f"record {getattr(record.result, by):,}")
-    return Progress(done=done, deals=deals, best=best, note=", ".join(notes))
+            notes.append(message("runs.record", length=getattr(record.result, by)))
+    note = reduce(lambda first, then: message("runs.notes", first=first, then=then), notes) if notes else ""
+    return Progress(done=done, deals=deals, best=best, note=note)
 
 
 class Interrupted(KeyboardInterrupt):

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bataille.errors import BatailleError
+from bataille.words.language import message
+
+MAX_DEALS = 10**14
 
 
 @dataclass(frozen=True)
@@ -22,9 +25,7 @@ class Spans:
 
     def check_within(self, budget: int) -> None:
         if self.spans and (reached := self.spans[-1][1]) > budget:
-            raise BatailleError(
-                f"the saved run has reached deal {reached:,}: --deals can be raised, not lowered"
-            )
+            raise BatailleError(message("runs.lowered", reached=reached))
 
     def plus(self, start: int, stop: int) -> "Spans":
         merged: list[tuple[int, int]] = []
@@ -34,9 +35,9 @@ class Spans:
             merged.append(span)
         return Spans(tuple(merged))
 
-    def missing(self, end: int, size: int) -> Iterator[tuple[int, int]]:
-        """What is left to play below `end`, in pieces."""
-        position = 0
+    def missing(self, end: int, size: int, first: int = 0) -> Iterator[tuple[int, int]]:
+        """What is left to play from `first` up to `end`, in pieces."""
+        position = first
         for start, stop in (*self.spans, (end, end)):
             yield from pieces(position, min(start, end), size)
             position = stop

@@ -8,6 +8,7 @@ from bataille.explore.intervals import Interval
 from bataille.formats.answers import as_json
 from bataille.formats.results import Result
 from bataille.games.rules import Rules
+from bataille.runs.shards import Part
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,11 +40,14 @@ class Census:
     mean_cards: float | None
     intervals: Intervals | None
     longest: Result | None
+    """None also after Ctrl-C, if the referee had no time to replay it."""
     lengths: Mapping[int, int]
     """How many games end after each number of turns."""
     periods: Mapping[int, int]
     """How many endless deals have each period."""
     seconds: float = field(compare=False)
+    shard: Part | None = None
+    """Under `--shard`, what `merge` needs."""
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)

@@ -2,73 +2,35 @@
 
 import logging
 import timeit
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import timedelta
-from functools import partial
-from typing import Any
+from functools import partial, reduce
+from operator import add
 
 from bataille.explore.census.answer import Census, Intervals
+from bataille.explore.census.standing import Counted, totals_of
 from bataille.explore.intervals import mean_interval, share_interval
-from bataille.explore.replay import replayed
-from bataille.explore.sampler import Batch, Sampler, TallyJob
+from bataille.explore.sampler import Sampler, TallyJob
 from bataille.explore.totals import Totals
-from bataille.formats.results import Result
-from bataille.formats.written_rules import write_rules
+from bataille.formats.written_rules import read_rules, write_rules
 from bataille.games.rules import Rules
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED
 from bataille.kernels.play.batch import deals_per_batch
-from bataille.kernels.play.sums import Sums
 from bataille.referee.ruling import Limits
 from bataille.runs.executors import Executor
-from bataille.runs.launch import Launch, launch
+from bataille.runs.launch import HURRIED_SECONDS, Launch, launch
 from bataille.runs.options import RunOptions
-from bataille.runs.spans import Spans
-
-
-def _totals(batches: Iterator[Batch]) -> Totals:
-    sums, longest = Sums(), (0, 0)
-    for batch in batches:
-        if (index := sums.add(outcomes := batch.play())) >= 0:
-            longest = max(longest, (int(outcomes.turns[index]), -batch.first - index))
-    return Totals.of(sums, longest)
-
-
-@dataclass(frozen=True)
-class Counted:
-    """The standing of a census."""
-
-    done: Spans = field(default_factory=Spans)
-    totals: Totals = field(default_factory=Totals)
-    longest: Result | None = None
-
-    @property
-    def deals(self) -> int:
-        return self.done.total
-
-    @property
-    def best(self) -> Result | None:
-        return self.longest and replayed(self.longest)
-
-    @property
-    def finds(self) -> dict[str, Result]:
-        return {"longest": self.best} if self.best else {}
-
-    def merged(self, job: TallyJob[Totals], found: Totals) -> "Counted":
-        longer = found.longest > self.totals.longest
-        longest = job.sampler.claim(-found.longest[1]) if longer else self.longest
-        return Counted(self.done.plus(job.start, job.stop), self.totals + found, longest)
-
-    def to_json(self) -> dict[str, Any]:
-        return {"done": self.done.spans, "totals": vars(self.totals)}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any], finds: dict[str, Result]) -> "Counted":
-        return cls(Spans.from_json(stored["done"]), Totals.from_json(stored["totals"]), finds.get("longest"))
+from bataille.runs.shards import WHOLE_RUN, Part, Shard
+from bataille.words.language import message
 
 
 def take_census(
-    rules: Rules, limits: Limits, deals: int | None, seed: int | None, run_options: RunOptions
+    rules: Rules,
+    limits: Limits,
+    deals: int | None,
+    seed: int | None,
+    shard: Shard | None,
+    run_options: RunOptions,
 ) -> Census:
     """With `deals` None, every distinct order of the deck is played."""
     settings = {
@@ -77,40 +39,59 @@ def take_census(
         "rules": write_rules(rules),
         "max_turns": limits.max_turns,
     }
+    if deals:
+        # Where a shard begins depends on the sample's size, so only a whole run can have it raised.
+        settings |= {"seed": seed, "deals": deals} if shard else {"seed": seed}
     run: Launch[Counted]
-    with launch(run_options, settings if deals is None else settings | {"seed": seed}) as run:
-        sampler, total = Sampler(rules, limits, run.settings.get("seed")), deals or rules.dealing.orders
+    with launch(run_options, settings, shard) as run:
+        sampler = Sampler(rules, limits, run.settings.get("seed"))
+        first, end = (shard or WHOLE_RUN).span(deals or rules.dealing.orders)
         run.resume(Counted(), Counted.from_json)
         done = run.standing.done
-        done.check_within(total)
-        with run.saving(lambda: _summed_up(sampler, run)):
-            run.begin(TallyJob(sampler, _totals, 0, 1))
+        done.check_within(end)
+
+        def answer() -> Census:
+            run.replay(HURRIED_SECONDS)
+            finished = run.standing.done.total == end - first and not run.standing.next_replay(sampler)
+            return _summed_up(sampler, run.standing, run.seconds, run.part(finished))
+
+        with run.saving(answer):
+            run.begin(TallyJob(sampler, totals_of, 0, 1), lambda standing: standing.next_replay(sampler))
             if deals is None:
-                _announce(sampler, total - done.total, run.pool)
+                _announce(sampler, end - first - done.total, run.pool)
             run.work(
-                (TallyJob(sampler, _totals, *span) for span in sampler.spans(run.pool, done, total)),
-                lambda: run.standing.deals / total,
+                (TallyJob(sampler, totals_of, *span) for span in sampler.spans(run.pool, done, end, first)),
+                lambda: run.standing.done.total / max(end - first, 1),
             )
-        return _summed_up(sampler, run)
+            run.replay()
+        return answer()
+
+
+def merged_census(parts: list[Part], seconds: float) -> Census:
+    settings = parts[0].settings
+    limits = Limits(max_turns=settings["max_turns"])
+    counted = reduce(add, (Counted.from_json(part.progress, part.finds) for part in parts))
+    return _summed_up(Sampler(read_rules(settings["rules"]), limits, settings.get("seed")), counted, seconds)
 
 
 def _announce(sampler: Sampler, left: int, pool: Executor) -> None:
     total = sampler.rules.dealing.orders
     # The first orders of a deck are not typical, so a sample is timed.
-    trial = TallyJob(replace(sampler, seed=0), _totals, 0, min(4 * deals_per_batch(sampler.rules), total))
+    trial = TallyJob(replace(sampler, seed=0), totals_of, 0, min(4 * deals_per_batch(sampler.rules), total))
     [(_, seconds)] = pool.results([partial(_least_seconds, trial)])
     seconds = round(seconds * left / trial.stop / pool.threads())
-    wait = f"about {seconds} s" if seconds < 120 else f"about {timedelta(minutes=round(seconds / 60))}"
-    to_play = "" if left == total else f", {left:,} still to play"
-    logging.getLogger("bataille").info(f"{total:,} deals{to_play}: {wait if seconds else 'under a second'}.")
+    time = f"{seconds} s" if seconds < 120 else timedelta(minutes=round(seconds / 60))
+    wait = message("census.about", time=time) if seconds else message("census.at_once")
+    key = "census.size" if left == total else "census.size_left"
+    logging.getLogger("bataille").info(message(key, deals=total, left=left, wait=wait))
 
 
 def _least_seconds(job: TallyJob[Totals]) -> float:
     return min(timeit.repeat(job, number=1, repeat=2))
 
 
-def _summed_up(sampler: Sampler, run: Launch[Counted]) -> Census:
-    totals, deals = run.standing.totals, run.standing.deals
+def _summed_up(sampler: Sampler, counted: Counted, seconds: float, part: Part | None = None) -> Census:
+    totals, deals = counted.totals, counted.deals
     ended = totals.lengths.total()
     turns, turns_squared = (
         sum(length**power * games for length, games in totals.lengths.items()) for power in (1, 2)
@@ -139,8 +120,9 @@ def _summed_up(sampler: Sampler, run: Launch[Counted]) -> Census:
         mean_turns=turns / ended if ended else None,
         mean_cards=totals.cards / ended if ended else None,
         intervals=intervals,
-        longest=run.standing.best,
+        longest=counted.longest,
         lengths=dict(sorted(totals.lengths.items())),
         periods=dict(sorted(totals.periods.items())),
-        seconds=round(run.seconds, 3),
+        seconds=round(seconds, 3),
+        shard=part,
     )

@@ -5,11 +5,12 @@ import os
 from bataille.explore.census.answer import Census
 from bataille.formats.written_rules import rules_label
 from bataille.reports.pictures.figures import SEAT_COLOURS, figure, save
+from bataille.words.language import Language
 
 BARS = 80
 
 
-def draw_census(census: Census, path: str | os.PathLike[str]) -> None:
+def draw_census(census: Census, path: str | os.PathLike[str], words: Language) -> None:
     """The lengths twice: on a plain scale for the bulk, and on a logarithmic one for the long games."""
     longest = max(census.lengths, default=1)
     # An even width evens out the games' liking for every second length.
@@ -19,15 +20,17 @@ def draw_census(census: Census, path: str | os.PathLike[str]) -> None:
         for axes, log in zip(drawn.subplots(1, 2), (False, True), strict=True):
             weights = list(census.lengths.values())
             axes.hist(list(census.lengths), edges, weights=weights, log=log and bool(weights))
-            axes.set_xlabel("turns" if width == 1 else f"turns, {width} to a bar")
-            axes.set_ylabel("games, on a logarithmic scale" if log else "games")
-            axes.yaxis.set_major_formatter("{x:,.0f}")
+            axes.set_xlabel(words.say("census.turns" if width == 1 else "census.turns_a_bar", width=width))
+            axes.set_ylabel(words.say("census.games_log" if log else "census.games"))
+            axes.yaxis.set_major_formatter(lambda games, _: words.number(round(games)))
             axes.yaxis.set_minor_formatter("")
             if census.mean_turns:
                 axes.axvline(
-                    census.mean_turns, color=SEAT_COLOURS[1], label=f"mean: {census.mean_turns:,.1f} turns"
+                    census.mean_turns,
+                    color=SEAT_COLOURS[1],
+                    label=words.say("census.mean", turns=census.mean_turns),
                 )
                 axes.legend()
         rules, ended = rules_label(census.rules), sum(census.lengths.values())
-        drawn.suptitle(f"{rules}: the {ended:,} games that end, of {census.deals:,} deals", wrap=True)
+        drawn.suptitle(words.say("census.title", rules=rules, ended=ended, deals=census.deals), wrap=True)
         save(drawn, path)

@@ -9,62 +9,74 @@ from bataille.formats.results import Result
 from bataille.reports.text.columns import columns
 from bataille.reports.text.commands import check_command
 from bataille.reports.text.result import rule_lines
+from bataille.words.language import Language, language, message
 
 
-def census_lines(census: Census) -> Iterator[str]:
-    deals, dealing, intervals = census.deals, census.rules.dealing, census.intervals
-    if not deals:
-        yield "No deal was played."
+def census_lines(census: Census, lang: str = "en") -> Iterator[str]:
+    words = language(lang)
+    if census.shard:
+        yield words.say("shards.part", shard=census.shard.shard)
+    if not census.deals:
+        yield words.say("census.none")
         return
-    if intervals:
-        yield f"{deals:,} random deals, from --seed {census.seed}. In brackets, 95% confidence intervals."
-    elif deals == dealing.orders:
-        yield f"All {deals:,} distinct deals."
-    else:
-        yield f"Only {deals:,} of the {dealing.orders:,} distinct deals, which is no fair sample."
-    yield from columns(list(_outcome_rows(census)), "<>><")
+    yield _what_was_played(census, words)
+    yield from columns(list(_outcome_rows(census, words)), "<>><")
     if census.undecided:
-        yield f"The undecided ones need more than --max-turns {census.max_turns}."
+        yield words.say("census.undecided", turns=str(census.max_turns))
     if len(periods := census.periods) == 1:
-        yield f"Every cycle has a period of {min(periods):,} turns."
+        yield words.say("census.one_period", turns=min(periods))
     elif periods:
         common = max(periods, key=periods.__getitem__)
-        yield f"Periods run from {min(periods):,} to {max(periods):,} turns, most often {common:,}."
+        yield words.say("census.periods", least=min(periods), most=max(periods), common=common)
+    if census.lengths:
+        intervals = census.intervals
+        yield words.say(
+            "census.means",
+            turns=census.mean_turns,
+            turns_interval=_means(intervals.mean_turns if intervals else None, words),
+            cards=census.mean_cards,
+            cards_interval=_means(intervals.mean_cards if intervals else None, words),
+        )
     if census.longest:
-        turns = f"{census.mean_turns:,.2f} turns{_means(intervals.mean_turns if intervals else None)}"
-        cards = f"{census.mean_cards:,.2f} cards{_means(intervals.mean_cards if intervals else None)}"
-        yield f"Games that end take on average {turns} and {cards}."
-        yield f"The longest takes {length_in_words(census.longest)}:"
+        yield words.say("census.longest", length=length_in_words(census.longest))
         yield f"  {check_command(census.longest)}"
-    if dealing.aside:
-        yield f"Cards set aside in each deal: {dealing.aside}."
-    yield from rule_lines(census.rules)
+    if aside := census.rules.dealing.aside:
+        yield words.say("census.aside", cards=aside)
+    yield from rule_lines(census.rules, lang)
 
 
-def _outcome_rows(census: Census) -> Iterator[tuple[str, ...]]:
-    counts = [(f"Player {seat + 1} wins", won) for seat, won in enumerate(census.wins)]
-    counts.append(("Draws", census.draws))
+def _what_was_played(census: Census, words: Language) -> str:
+    deals, dealing = census.deals, census.rules.dealing
+    if census.intervals:
+        return words.say("census.sample", deals=deals, seed=str(census.seed))
+    # A single card aside follows from the hands. With more, several orders give the same hands.
+    counted = "orders" if dealing.aside > 1 else "deals"
+    if deals == dealing.orders:
+        return words.say(f"census.all_{counted}", deals=deals)
+    return words.say(f"census.some_{counted}", deals=deals, total=dealing.orders)
+
+
+def _outcome_rows(census: Census, words: Language) -> Iterator[tuple[str, ...]]:
+    counts = [(words.say("census.wins", seat=seat + 1), won) for seat, won in enumerate(census.wins)]
+    counts.append((words.say("census.draws"), census.draws))
     if not census.rules.random:
-        counts.append(("Endless", census.endless))
+        counts.append((words.say("census.endless"), census.endless))
     if census.undecided:
-        counts.append(("Undecided", census.undecided))
+        counts.append((words.say("census.no_verdict"), census.undecided))
     for name, count in counts:
-        interval = _shares(share_interval(count, census.deals)) if census.intervals else ""
-        yield name, f"{count:,}", _share(count / census.deals), interval
+        low, high = (_share(bound, words) for bound in share_interval(count, census.deals))
+        interval = words.say("census.interval", low=low, high=high) if census.intervals else ""
+        yield name, words.number(count), _share(count / census.deals, words), interval
 
 
 def length_in_words(result: Result) -> str:
-    return f"{result.turns:,} turns and {result.cards:,} cards"
+    return message("census.length", turns=result.turns, cards=result.cards)
 
 
-def _share(share: float) -> str:
+def _share(share: float, words: Language) -> str:
     """A rare share keeps two significant digits."""
-    return f"{share:.{max(3, -1 - floor(log10(share))) if share else 3}%}"
+    return words.say("census.share", share=share, digits=max(3, -1 - floor(log10(share))) if share else 3)
 
 
-def _shares(interval: Interval) -> str:
-    return f"[{_share(interval[0])}, {_share(interval[1])}]"
-
-
-def _means(interval: Interval | None) -> str:
-    return f" [{interval[0]:,.2f}, {interval[1]:,.2f}]" if interval else ""
+def _means(interval: Interval | None, words: Language) -> str:
+    return words.say("census.mean_interval", low=interval[0], high=interval[1]) if interval else ""
