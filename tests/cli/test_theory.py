@@ -54,7 +54,7 @@ def test_odds_as_json(run):
 def test_odds_as_latex(run):
     assert r"&= \frac{c - 1}{c r - 1} = \frac{1}{17} \\" in run("odds", "--latex").stdout
     with pytest.raises(BatailleError, match="no formula"):
-        odds_in_latex(odds(rules="beggar", deals=0).exact)
+        odds_in_latex(odds(rules="beggar", deals=0))
 
 
 def test_a_game_in_progress_is_told_with_shuffled_pickups():

@@ -4,11 +4,12 @@ from bataille.api.notices import log_warnings
 from bataille.deals.case import Case
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
+from bataille.words.language import message
 
 
 def game_in_progress(request: Request, deal: Deal) -> Case:
     case = request.case(deal)
     log_warnings(case.warnings)
     if case.deal.over:
-        raise BatailleError("this game is over: only one player holds cards")
+        raise BatailleError(message("theory.over"))
     return case

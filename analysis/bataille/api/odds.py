@@ -10,11 +10,12 @@ from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.formats.options import RuleOptions, dealt_rules, make_rules
 from bataille.games.choices import Pickup
-from bataille.games.rules import Rules, WarRules
+from bataille.games.rules import Rules
 from bataille.notation.spelling import write_deal
 from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
 from bataille.theory.odds.answer import Odds
+from bataille.words.language import message
 
 USUAL_GAMES = 100_000
 MOST_DEALS = 10**12
@@ -41,7 +42,7 @@ def odds(
     games = whole_number("--deals", deals, 0 if deal is None else 1, MOST_DEALS)
     limits = request.own_limits
     if limits.turns and limits.turns > limits.max_turns:
-        raise BatailleError(f"--turns is past --max-turns, which is {limits.max_turns:,}: raise that too")
+        raise BatailleError(message("odds.turns_past_budget", most=limits.max_turns))
     if deal is None:
         from bataille.theory.odds.exact import exact_odds
 
@@ -61,9 +62,8 @@ def odds(
 
 
 def _left_to_chance(rules: Rules, pickup: object) -> Rules:
-    if isinstance(rules, WarRules) and pickup is None and not rules.random:
+    if "pickup" in rules.options() and pickup is None and not rules.random:
         return make_rules(rules, {"pickup": Pickup.RANDOM})
     if not rules.random:
-        way = "drop --pickup" if isinstance(rules, WarRules) else "play with slaps and --slapper reflex"
-        raise BatailleError(f"these rules leave nothing to chance: ask 'bataille check' who wins, or {way}")
+        raise BatailleError(message(f"odds.no_chance_{rules.family}"))
     return rules

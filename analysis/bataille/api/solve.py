@@ -10,6 +10,7 @@ from bataille.formats.options import RuleOptions, dealt_rules
 from bataille.games.choices import Pickup
 from bataille.games.rules import Rules, WarRules
 from bataille.theory.solve.answer import CHOSEN, ChosenSolution, RandomSolution
+from bataille.words.language import message
 
 
 def solve(
@@ -22,12 +23,12 @@ def solve(
     """
     pickup = str(options.get("pickup")).strip().lower()
     if pickup not in (Pickup.RANDOM, CHOSEN):
-        raise BatailleError("solve takes --pickup random, for exact odds, or --pickup chosen, for best play")
+        raise BatailleError(message("solve.pickup"))
     request = Request(rules, {**options, "pickup": None})
     case = None if deal is None else game_in_progress(request, deal)
     start, made = (case.deal, case.rules) if case else (None, dealt_rules(request.own_rules))
     if not isinstance(made, WarRules):
-        raise BatailleError(f"solve is for War: {made.name} has no pickup to shuffle or to choose")
+        raise BatailleError(message("solve.only_war", preset=made.name))
     from bataille.theory.solve.solvers import solve_chosen, solve_random
 
     if pickup == CHOSEN:

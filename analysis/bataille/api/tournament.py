@@ -9,13 +9,14 @@ from bataille.api.odds import MOST_DEALS
 from bataille.cards.chance import chosen_seed
 from bataille.deals.request import Request
 from bataille.formats.options import RuleOptions
-from bataille.games.rules import CorseRules, Rules
+from bataille.games.rules import Rules
 from bataille.reports.pictures.figures import picture_path
 from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
 from bataille.saving import keeping
 from bataille.theory.tournament.answer import Tournament
-from bataille.theory.tournament.strategies import strategy_names, tournament_rules
+from bataille.theory.tournament.strategies import FREEDOMS, strategy_names, tournament_rules
+from bataille.words.language import language
 
 FEWEST_TOURNAMENT_DEALS = 100
 """With fewer, the normal curve behind the intervals is too rough."""
@@ -31,21 +32,22 @@ def tournament(
     max_turns: int | None = None,
     workers: int | None = None,
     plot: str | os.PathLike[str] | None = None,
+    lang: str = "en",
     progress: Callable[[Progress], None] | None = None,
     **options: Unpack[RuleOptions],
 ) -> Tournament:
     """Play every strategy against every other, from both seats and on the same deals.
 
     The strategies are pickup orders in War, and slapping habits in Bataille Corse. `deals` is for each
-    cell: 1,000,000 in War and 100,000 in Bataille Corse. `plot` also draws the table.
+    cell: 1,000,000 in War and 100,000 in Bataille Corse. `plot` also draws the table, in `lang`.
     """
     made = tournament_rules(rules, options)
     names = strategy_names(made, strategies)
     if deals is None:
-        deals = 100_000 if isinstance(made, CorseRules) else 1_000_000
+        deals = FREEDOMS[made.family].deals
     deals = whole_number("--deals", deals, FEWEST_TOURNAMENT_DEALS, MOST_DEALS)
     limits = Request(limit_options={"turns": turns, "max_turns": max_turns}).own_limits
-    picture = None if plot is None else picture_path(plot)
+    picture, words = None if plot is None else picture_path(plot), language(lang)
     from bataille.reports.pictures.payoffs import draw_payoffs
     from bataille.theory.tournament.payoffs import play_tournament
 
@@ -54,5 +56,5 @@ def tournament(
     )
     if picture:
         with keeping(played):
-            draw_payoffs(played, picture)
+            draw_payoffs(played, picture, words)
     return played

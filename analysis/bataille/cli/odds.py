@@ -9,6 +9,7 @@ from bataille.cli import options as shared
 from bataille.cli.output import print_json, progress_bar
 from bataille.errors import BatailleError
 from bataille.formats.options import RuleOptions
+from bataille.words.language import message
 
 
 def odds(
@@ -25,6 +26,7 @@ def odds(
     seed: shared.Seed = None,
     workers: shared.Workers = None,
     max_turns: shared.MaxTurns = None,
+    lang: shared.Lang = "en",
     json: shared.Json = False,
     rules: shared.Preset = None,
     **options: Unpack[RuleOptions],
@@ -33,7 +35,7 @@ def odds(
     from bataille.reports.text.odds import odds_answer, odds_in_latex
 
     if latex and (deal or json):
-        raise BatailleError("--latex prints the formulas for a fresh deal: it takes no DEAL and no --json")
+        raise BatailleError(message("odds.latex_alone"))
     with progress_bar() as show:
         found = api.odds(
             deal or None,
@@ -49,4 +51,4 @@ def odds(
     if json:
         print_json(found.to_json())
     else:
-        print(odds_in_latex(found.exact) if latex and found.exact else odds_answer(found))
+        print((odds_in_latex if latex else odds_answer)(found, lang))

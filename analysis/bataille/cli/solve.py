@@ -7,10 +7,12 @@ from bataille.cli import options as shared
 from bataille.cli.output import print_json, progress_bar
 from bataille.formats.options import RuleOptions
 from bataille.runs.progress import Progress
+from bataille.words.language import message
 
 
 def solve(
     deal: shared.Deal = None,
+    lang: shared.Lang = "en",
     json: shared.Json = False,
     rules: shared.Preset = None,
     **options: Unpack[RuleOptions],
@@ -24,9 +26,9 @@ def solve(
     from bataille.reports.text.solve import solution_answer
 
     with progress_bar() as show:
-        show(Progress(done=None, note="solving"))
+        show(Progress(done=None, note=message("solve.solving")))
         solution = api.solve(deal or None, rules, **options)
     if json:
         print_json(solution.to_json())
     else:
-        print(solution_answer(solution))
+        print(solution_answer(solution, lang))

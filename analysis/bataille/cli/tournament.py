@@ -12,7 +12,7 @@ from bataille.formats.options import RuleOptions
 from bataille.reports.text.tournament import tournament_answer
 from bataille.saving import showing_anyway
 from bataille.theory.tournament.answer import Tournament
-from bataille.theory.tournament.strategies import USUAL_HABITS
+from bataille.theory.tournament.strategies import FREEDOMS
 
 
 def tournament(
@@ -20,7 +20,9 @@ def tournament(
         str | None,
         Option(
             metavar="LIST",
-            help=f"Values of --pickup, or of --habit. Default: every pickup, or {', '.join(USUAL_HABITS)}.",
+            help="Values of --pickup, or of --habit. Default: "
+            + "; or ".join(", ".join(freedom.usual) for freedom in FREEDOMS.values())
+            + ".",
         ),
     ] = None,
     deals: Annotated[
@@ -32,6 +34,7 @@ def tournament(
     seed: shared.Seed = None,
     workers: shared.Workers = None,
     max_turns: shared.MaxTurns = None,
+    lang: shared.Lang = "en",
     json: shared.Json = False,
     rules: shared.Preset = None,
     **options: Unpack[RuleOptions],
@@ -42,7 +45,7 @@ def tournament(
         if json:
             print_json(played.to_json())
         else:
-            print(tournament_answer(played))
+            print(tournament_answer(played, lang))
 
     with showing_anyway(tell), progress_bar() as show:
         played = api.tournament(
@@ -54,6 +57,7 @@ def tournament(
             seed=seed,
             workers=workers,
             plot=plot,
+            lang=lang,
             progress=show,
             **options,
         )

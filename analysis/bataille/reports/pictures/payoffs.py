@@ -6,10 +6,11 @@ from bataille.reports.pictures.figures import figure, save
 from bataille.reports.text.estimates import rules_line
 from bataille.reports.text.tournament import largest_margin, signed, tables_of
 from bataille.theory.tournament.answer import Tournament
+from bataille.words.language import Language
 
 
-def draw_payoffs(played: Tournament, path: Path) -> None:
-    names, tables = played.strategies, tables_of(played)
+def draw_payoffs(played: Tournament, path: Path, words: Language) -> None:
+    names, tables = played.strategies, tables_of(played, words)
     places = range(len(names))
     widest = max(abs(cell.value) for row in played.seats[0].payoffs for cell in row) or 1
     side = max(0.56 * len(names), 2.6)
@@ -23,18 +24,15 @@ def draw_payoffs(played: Tournament, path: Path) -> None:
             for y, row in enumerate(payoffs):
                 for x, payoff in enumerate(row):
                     ink = "white" if abs(payoff) > 0.6 * widest else "black"
-                    axes.text(x, y, signed(payoff), ha="center", va="center", color=ink, fontsize=8)
-            axes.set_title(f"{title} (± {largest_margin(standings):.3f})")
+                    axes.text(x, y, signed(payoff, words), ha="center", va="center", color=ink, fontsize=8)
+            axes.set_title(f"{title} (± {largest_margin(standings, words)})")
             axes.set_xticks(places, names, rotation=35, ha="right", rotation_mode="anchor")
-            axes.set_xlabel("against")
+            axes.set_xlabel(words.say("tournament.against"))
             axes.tick_params(length=0)
             axes.spines[:].set_visible(False)
         panels[0].set_yticks(places, names)
         panels[0].invert_yaxis()
-        limit = f", counted after turn {played.turns:,}" if played.turns else ""
-        drawn.suptitle(
-            f"Payoff of the row's strategy (a win 1, a loss −1), from {played.deals:,} deals a cell{limit}\n"
-            f"{rules_line(played.rules)}",
-            fontsize=11,
-        )
+        key = "tournament.plot_at_limit" if played.turns else "tournament.plot"
+        title = words.say(key, deals=played.deals, turns=played.turns)
+        drawn.suptitle(f"{title}\n{rules_line(played.rules, words)}", fontsize=11)
         save(drawn, path)

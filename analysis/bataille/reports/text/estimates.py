@@ -1,11 +1,16 @@
 """What the answers of `odds`, `solve` and `tournament` share: figures with their error, and the rules."""
 
 import shlex
-from dataclasses import replace
 
-from bataille.formats.written_rules import write_flags
-from bataille.games.rules import PRESETS, Rules, WarRules
+from bataille.formats.options import make_rules
+from bataille.formats.written_rules import write_flags, write_rules
+from bataille.games.rules import PRESETS, Rules
 from bataille.theory.estimates import Estimate
+from bataille.words.language import Language
+
+
+def figure(words: Language, value: float, spec: str) -> str:
+    return format(value, spec).translate({44: words.thousands, 46: words.point})
 
 
 def margin(estimate: Estimate) -> float:
@@ -13,17 +18,19 @@ def margin(estimate: Estimate) -> float:
     return max(estimate.high - estimate.value, estimate.value - estimate.low)
 
 
-def percent(share: Estimate | None) -> str:
+def percent(share: Estimate | None, words: Language) -> str:
     if share is None:
         return "-"
     digits = 1 if margin(share) >= 0.001 else 2 if margin(share) >= 0.0001 else 3
-    return f"{share.value:.{digits}%} ± {100 * margin(share):.{digits}f}"
+    return (
+        f"{figure(words, share.value, f'.{digits}%')} ± {figure(words, 100 * margin(share), f'.{digits}f')}"
+    )
 
 
-def rules_line(rules: Rules, *more: str) -> str:
-    """The options that give these rules, with `more` where a command takes over the pickup."""
-    if isinstance(rules, WarRules) and isinstance(preset := PRESETS[rules.name], WarRules) and more:
-        rules = replace(rules, pickup=preset.pickup)
-    flags = write_flags(rules)
+def rules_line(rules: Rules, words: Language, pickup: str | None = None) -> str:
+    """The options that give these rules. `pickup` is for a command that takes theirs over."""
+    if pickup:
+        rules = make_rules(rules, {"pickup": write_rules(PRESETS[rules.name])["pickup"]})
+    flags = write_flags(rules) + (["--pickup", pickup] if pickup else [])
     named = flags if "--rules" in flags else ["--rules", rules.name, *flags]
-    return f"Rules: {shlex.join([*named, *more])}"
+    return words.say("theory.rules", flags=shlex.join(named))

@@ -1,104 +1,112 @@
 """Odds, told to a person."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sympy import Rational, latex
 
 from bataille.errors import BatailleError
 from bataille.formats.answers import write_fraction
 from bataille.reports.text.columns import columns
-from bataille.reports.text.estimates import margin, percent, rules_line
+from bataille.reports.text.estimates import figure, margin, percent, rules_line
 from bataille.theory.odds.answer import ExactOdds, Odds, Probability, SampledOdds
+from bataille.words.language import Language, language, message
 
 RAREST_SHOWN = Rational(1, 10**6)
-LONGEST_FRACTION = 30
+WIDEST_ODDS = 30
+"""A fraction with more characters is left to the JSON."""
 
 
-def odds_answer(odds: Odds) -> str:
-    parts = [
-        *([_exact(odds.exact)] if odds.exact and any(_events(odds.exact)) else []),
-        *(
-            [_outcomes(odds.sampled, odds.deal), _holdings(odds.sampled), _leads(odds.sampled)]
-            if odds.sampled
-            else []
-        ),
-        [rules_line(odds.rules)],
-    ]
-    return "\n\n".join(filter(None, map("\n".join, parts)))
+def odds_answer(odds: Odds, lang: str = "en") -> str:
+    words = language(lang)
+    parts: list[Iterable[str]] = []
+    if odds.exact and (events := _events(odds.exact, words)):
+        parts.append(_exact(odds.exact, events, words))
+    if sampled := odds.sampled:
+        parts += _outcomes(sampled, odds.deal, words), _holdings(sampled, words), _leads(sampled, words)
+    return "\n\n".join([*filter(None, map("\n".join, parts)), rules_line(odds.rules, words)])
 
 
-def odds_in_latex(exact: ExactOdds) -> str:
+def odds_in_latex(odds: Odds, lang: str = "en") -> str:
     """A line for each event: its formula if it has one, then its value for this deck."""
-    lines = [
+    words = language(lang)
+    if not (events := odds.exact and _events(odds.exact, words)):
+        raise BatailleError(message("odds.no_formula"))
+    body = " \\\\\n".join(
         rf"P(\text{{{event}}}) &= "
         + " = ".join(latex(side) for side in (chance.formula, chance.value) if side is not None)
-        for event, chance in _events(exact)
-    ]
-    if not lines:
-        raise BatailleError("these rules have no war and no slap, so they have no formula: drop --latex")
-    body = " \\\\\n".join(lines)
-    return f"% r ranks, c copies of each\n\\begin{{align*}}\n{body}\n\\end{{align*}}"
+        for event, chance in events.items()
+    )
+    return f"% {words.say('odds.latex_legend')}\n\\begin{{align*}}\n{body}\n\\end{{align*}}"
 
 
-def _events(exact: ExactOdds) -> Iterator[tuple[str, Probability]]:
-    for depth, war in enumerate(exact.wars, 1):
-        yield "a war in the first turn" if depth == 1 else f"{depth} wars or more in it", war
+def _events(exact: ExactOdds, words: Language) -> dict[str, Probability]:
+    events = {
+        words.say("odds.wars" if n > 1 else "odds.war", wars=n): war for n, war in enumerate(exact.wars, 1)
+    }
     if exact.quiet_pass is not None:
-        yield "no war in the first pass", Probability(exact.quiet_pass, None)
+        events[words.say("odds.quiet_pass")] = Probability(exact.quiet_pass, None)
     for cards, chance in exact.cards_moved.items():
-        yield f"the first turn moves {cards} cards", Probability(chance, None)
-    for name, pattern in exact.patterns.items():
-        yield f"a card makes a {name}", pattern
+        events[words.say("odds.cards_moved", cards=cards)] = Probability(chance, None)
+    for name, chance in exact.patterns.items():
+        pattern, _, rank = name.partition(":")
+        events[words.say(f"odds.{pattern}", rank=words.cards(rank))] = chance
+    return events
 
 
-def _exact(exact: ExactOdds) -> Iterator[str]:
-    events = [(event, chance.value) for event, chance in _events(exact)]
-    shown = [(event, value) for event, value in events if not 0 < value < RAREST_SHOWN]
+def _exact(exact: ExactOdds, events: dict[str, Probability], words: Language) -> Iterator[str]:
+    shown = {event: chance.value for event, chance in events.items() if not 0 < chance.value < RAREST_SHOWN}
     rarer = len(events) - len(shown)
     if exact.mean_cards_moved is not None:
-        shown.append(("cards that it moves, on average", exact.mean_cards_moved))
-    yield "Exact, on a fresh deal" + (" and a pile deep enough for the pattern:" if exact.patterns else ":")
-    yield from columns([(event, f"{float(value):.6f}", _short(value)) for event, value in shown], "<><")
-    if rarer or not all(_short(value) for _, value in shown):
-        yield "  --json has the long fractions, and events rarer than one in a million."
-    formulas = [(event, chance.formula) for event, chance in _events(exact) if chance.formula is not None]
-    if formulas:
-        yield "\nWith r ranks and c copies of each:"
-        yield from columns([(event, str(formula).replace("**", "^")) for event, formula in formulas], "<")
+        shown[words.say("odds.mean_cards_moved")] = exact.mean_cards_moved
+    yield words.say("odds.exact_patterns" if exact.patterns else "odds.exact")
+    rows = [(event, figure(words, float(value), ".6f"), _short(value)) for event, value in shown.items()]
+    yield from columns(rows, "<><")
+    if rarer or not all(map(_short, shown.values())):
+        yield "  " + words.say("odds.more_in_json")
+    if formulas := {event: chance.formula for event, chance in events.items() if chance.formula is not None}:
+        yield "\n" + words.say("odds.formulas")
+        yield from columns([(event, str(each).replace("**", "^")) for event, each in formulas.items()], "<")
 
 
 def _short(value: Rational) -> str:
     fraction = write_fraction(value)
-    return fraction if len(fraction) <= LONGEST_FRACTION else ""
+    return fraction if len(fraction) <= WIDEST_ODDS else ""
 
 
-def _outcomes(sampled: SampledOdds, deal: str | None) -> Iterator[str]:
-    games = "games from this position" if deal else "deals"
-    yield f"Sampled over {sampled.games:,} {games} (seed {sampled.seed}), with 95% intervals:"
-    rows = [(f"seat {seat} wins", percent(share)) for seat, share in enumerate(sampled.wins, 1)]
-    others = {"draw": sampled.draws, "endless": sampled.endless, "undecided": sampled.undecided}
-    rows += [(outcome, percent(share)) for outcome, share in others.items() if share.value]
-    for unit, mean in ("turns", sampled.mean_turns), ("cards", sampled.mean_cards):
+def _outcomes(sampled: SampledOdds, deal: str | None, words: Language) -> Iterator[str]:
+    key = "odds.sampled_games" if deal else "odds.sampled_deals"
+    yield words.say(key, games=sampled.games, seed=str(sampled.seed))
+    shares = {words.say("theory.seat_wins", seat=seat): share for seat, share in enumerate(sampled.wins, 1)}
+    others = {
+        "theory.draw": sampled.draws,
+        "odds.endless": sampled.endless,
+        "odds.undecided": sampled.undecided,
+    }
+    shares |= {words.say(key): share for key, share in others.items() if share.value}
+    rows = [(outcome, percent(share, words)) for outcome, share in shares.items()]
+    for key, mean in ("odds.mean_turns", sampled.mean_turns), ("odds.mean_cards", sampled.mean_cards):
         if mean:
-            rows.append((f"mean {unit} of a game that ends", f"{mean.value:,.1f} ± {margin(mean):,.1f}"))
+            rows.append(
+                (words.say(key), " ± ".join(figure(words, n, ",.1f") for n in (mean.value, margin(mean))))
+            )
     yield from columns(rows)
 
 
-def _holdings(sampled: SampledOdds) -> Iterator[str]:
-    if sampled.holdings:
-        yield f"Chance of winning, by how many cards of rank {sampled.key_card} a seat is dealt:"
-        heading = ["", *(f"seat {seat}" for seat in range(1, len(sampled.wins) + 1))]
-        yield from columns(
-            [heading, *([str(held.cards), *map(percent, held.wins)] for held in sampled.holdings)], ">"
-        )
+def _holdings(sampled: SampledOdds, words: Language) -> Iterator[str]:
+    if sampled.key_card:
+        yield words.say("odds.holdings", rank=words.cards(sampled.key_card))
+        heading = ["", *(words.say("theory.seat", seat=seat + 1) for seat in range(len(sampled.wins)))]
+        rows = ([str(held.cards), *(percent(won, words) for won in held.wins)] for held in sampled.holdings)
+        yield from columns([heading, *rows], ">")
 
 
-def _leads(sampled: SampledOdds) -> Iterator[str]:
+def _leads(sampled: SampledOdds, words: Language) -> Iterator[str]:
+    fields = "stopped", "leader_wins", "same_winner"
     rows = [
-        (f"{lead.turns:,}", *map(percent, (lead.stopped, lead.leader_wins, lead.same_winner)))
+        (words.number(lead.turns), *(percent(getattr(lead, field), words) for field in fields))
         for lead in sampled.leads
         if lead.stopped.value or len(sampled.leads) == 1
     ]
     if rows:
-        yield "With a limit (the last two columns are over games that would have had a winner):"
-        yield from columns([("turns", "games stopped", "leader would win", "same winner"), *rows], ">")
+        yield words.say("odds.leads")
+        yield from columns([[words.say(f"odds.{field}") for field in ("turns", *fields)], *rows], ">")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations_with_replacement
 from math import comb, perm, prod
+from typing import Any
 
 from sympy import Expr, Rational, Symbol, factor, interpolate
 
@@ -26,10 +27,14 @@ _PATTERN_CARDS = {Slap.SANDWICH: 3, Slap.BIG_MAC: 4, Slap.RUN: 4}
 
 
 def exact_odds(rules: Rules) -> ExactOdds:
-    deck = rules.dealing.cards
-    if isinstance(rules, CorseRules):
-        return ExactOdds(patterns={str(pattern): _pattern_odds(pattern, deck) for pattern in rules.slaps})
-    assert isinstance(rules, WarRules)
+    return _FAMILY_ODDS[rules.family](rules, rules.dealing.cards)
+
+
+def _slap_odds(rules: CorseRules, deck: Hand) -> ExactOdds:
+    return ExactOdds(patterns={str(pattern): _pattern_odds(pattern, deck) for pattern in rules.slaps})
+
+
+def _war_odds(rules: WarRules, deck: Hand) -> ExactOdds:
     rows, complete = _war_rows(rules)
     by_depth = [list(_wars(rules.seats, depth)) for depth in range(len(rows) + 1)]
     chances = tie_chances(deck, (ties for wars in by_depth for ties in wars))
@@ -41,6 +46,9 @@ def exact_odds(rules: Rules) -> ExactOdds:
     moved = _cards_moved(rules.seats, chances, rows, complete)
     mean = sum(cards * chance for cards, chance in moved.items()) if complete else None
     return ExactOdds(wars, _quiet_pass(deck, rules.seats, min(rules.dealing.sizes)), moved, mean)
+
+
+_FAMILY_ODDS: dict[str, Callable[[Any, Hand], ExactOdds]] = {"war": _war_odds, "corse": _slap_odds}
 
 
 def _war_rows(rules: WarRules) -> tuple[list[int], bool]:

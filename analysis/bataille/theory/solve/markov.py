@@ -11,6 +11,7 @@ from sympy import Rational
 from bataille.errors import BatailleError
 from bataille.theory.solve.equations import Equation, solve_exactly
 from bataille.theory.solve.won_tables import Link, WonTableGraph
+from bataille.words.language import message
 
 
 class Expectation(NamedTuple):
@@ -57,9 +58,7 @@ def _components(graph: WonTableGraph) -> list[list[int]]:
     layers = nx.bfs_layers(chain.reverse(copy=False), ends)
     distance = {node: turns for turns, layer in enumerate(layers) for node in layer}
     if len(distance) < len(chain):
-        raise BatailleError(
-            "some positions cannot reach an end, whatever the shuffles: no mean length exists"
-        )
+        raise BatailleError(message("solve.no_end"))
     # Sweeps converge sooner when they start from the won tables nearest to an end.
     return [
         sorted(condensed.nodes[component]["members"], key=distance.__getitem__)

@@ -13,8 +13,9 @@ from bataille.theory.solve.answer import Choice, ChosenSolution, RandomSolution
 from bataille.theory.solve.markov import expectation
 from bataille.theory.solve.retrograde import BestPlay
 from bataille.theory.solve.won_tables import WonTableGraph
+from bataille.words.language import message
 
-MOST_CARDS = 20
+MOST_SOLVED_CARDS = 20
 MOST_CHOSEN_STATES = 1_100_000
 MOST_RANDOM_STATES = 200_000
 MOST_RANDOM_STATES_WITHOUT_TIES = 300_000
@@ -24,16 +25,15 @@ MOST_RANDOM_STATES_WITHOUT_TIES = 300_000
 def solve_random(rules: WarRules, deal: State | None) -> RandomSolution:
     cards = _cards(rules, deal)
     most = MOST_RANDOM_STATES_WITHOUT_TIES if len(set(cards)) == len(cards) else MOST_RANDOM_STATES
-    graph = _graph(rules, deal, most, "take --deck 4x2 or 8x1, or let `bataille odds` sample the game")
+    graph = _graph(rules, deal, most, message("solve.smaller_random"))
     turns, wins, draws = expectation(graph, rules.seats)
     return RandomSolution(rules, deal and write_deal(deal, rules), graph.openings.total(), turns, wins, draws)
 
 
 def solve_chosen(rules: WarRules, deal: State | None) -> ChosenSolution:
     if rules.seats != 2:
-        raise BatailleError("--pickup chosen takes two players: with more, best play depends on alliances")
-    advice = "take --deck 5x2 or 8x1, or let `bataille tournament` compare fixed orders"
-    graph = _graph(rules, deal, MOST_CHOSEN_STATES, advice)
+        raise BatailleError(message("solve.two_players"))
+    graph = _graph(rules, deal, MOST_CHOSEN_STATES, message("solve.smaller_chosen"))
     best = BestPlay(graph)
     wins: Counter[int] = Counter()
     lengths = []
@@ -66,11 +66,11 @@ def _graph(rules: WarRules, deal: State | None, most: int, advice: str) -> WonTa
     in_play = sum(deal.sizes if deal else rules.dealing.sizes)
     # Every order of the cards, cut into hands in every way that leaves two players in the game.
     states = count_orders(cards) * (comb(in_play + rules.seats - 1, in_play) - rules.seats)
-    if len(cards) > MOST_CARDS or states > most:
-        size = f"{states:,}" if states < 10**12 else f"{Decimal(states):.1e}"
+    if len(cards) > MOST_SOLVED_CARDS or states > most:
+        size = states if states < 10**12 else f"{Decimal(states):.1e}"
+        limits = {"most_cards": MOST_SOLVED_CARDS, "most": most}
         raise BatailleError(
-            f"these {len(cards)} cards make up to {size} states, "
-            f"and the solver takes {MOST_CARDS} cards and {most:,} states: {advice}"
+            message("solve.too_large", cards=len(cards), states=size, advice=advice, **limits)
         )
     if deal is None:
         return WonTableGraph(rules, rules.dealing.every_deal())
