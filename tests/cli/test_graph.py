@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 
 from bataille import BatailleError
@@ -45,3 +46,12 @@ def test_a_likely_slip_is_pointed_out(run):
 def test_options_that_do_not_fit_are_refused(options, cause):
     with pytest.raises(BatailleError, match=cause):
         state_graph(**options)
+
+
+def test_numpy_integers_serve_as_arguments(tmp_path):
+    numbers = {"seed": 3, "depth": 1, "max_turns": 5, "down": 0}
+    for name, kind in (("python.gexf", int), ("numpy.gexf", np.int32)):
+        state_graph(
+            deck="3x2", basin=True, out=tmp_path / name, **{key: kind(n) for key, n in numbers.items()}
+        )
+    assert (tmp_path / "numpy.gexf").read_text() == (tmp_path / "python.gexf").read_text()

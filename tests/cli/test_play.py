@@ -1,8 +1,12 @@
 import json
 import tracemalloc
 from collections import deque
+from pathlib import Path
 
+import matplotlib
+import numpy as np
 import pytest
+from matplotlib.font_manager import fontManager
 
 from bataille import check
 from bataille.api.play import play
@@ -77,3 +81,29 @@ def test_a_limit_spares_the_wait_for_a_distant_verdict(caplog):
     with caplog.at_level("INFO", "bataille"):
         assert play("@spivey-2010").result == check("@spivey-2010")
     assert "--turns N stops sooner" in caplog.text
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_name_that_no_font_can_draw_costs_one_warning_and_the_seat_stands_in(tmp_path, caplog, monkeypatch):
+    own = [font for font in fontManager.ttflist if font.fname.startswith(matplotlib.get_data_path())]
+    monkeypatch.setattr(fontManager, "ttflist", own)
+    # DejaVu Sans lacks the script letter, and another of matplotlib's own fonts has it.
+    play("K 4 / 9 J", names=["太郎", "\N{SCRIPT SMALL G}"]).plot(tmp_path / "hands.svg")
+    picture = (tmp_path / "hands.svg").read_text("utf-8")
+    assert ["太郎" in record.message for record in caplog.records] == [True]
+    assert "<!-- Player 1 -->" in picture
+    assert "<!-- \N{SCRIPT SMALL G} -->" in picture
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device here is always full")
+def test_the_game_is_told_even_if_its_picture_cannot_be_written(run, tmp_path):
+    (tmp_path / "hands.png").symlink_to("/dev/full")
+    done = run("play", "K 4 / 9 2", "--plot", "hands.png")
+    assert (done.returncode, done.stderr) == (2, "Error: cannot write hands.png: No space left on device\n")
+    assert "Player 1 wins after 2 turns" in done.stdout
+
+
+def test_numpy_integers_serve_as_arguments():
+    numbers = {"seed": 3, "turns": 5, "down": 1, "players": 3, "max_turns": 50}
+    game = play(**{name: np.int64(number) for name, number in numbers.items()})
+    assert json.dumps(game.to_json()) == json.dumps(play(**numbers).to_json())

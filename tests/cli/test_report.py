@@ -3,6 +3,7 @@ import re
 import shlex
 from dataclasses import replace
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
@@ -161,3 +162,23 @@ def test_a_bad_request_is_refused_before_anything_is_written(tmp_path, asked, ca
     with pytest.raises(BatailleError, match=cause):
         report(**{"out": tmp_path / "pages"} | asked)
     assert not (tmp_path / "pages").exists()
+
+
+@pytest.mark.parametrize("name", ["index.md", "deal-1.md"])
+def test_a_report_never_overwrites_its_own_input(tmp_path, name):
+    (tmp_path / name).write_text("2 / 1")
+    with pytest.raises(BatailleError, match=f"{name}: this command also reads it"):
+        report(file=tmp_path / name, out=tmp_path)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "2 / 1")]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device here is always full")
+def test_a_page_that_cannot_be_written_costs_neither_the_earlier_index_nor_the_results(tmp_path):
+    (tmp_path / "index.md").write_text("earlier")
+    (tmp_path / "deal-1.md").symlink_to("/dev/full")
+    with pytest.raises(BatailleError, match=r"deal-1\.md: No space left") as raised:
+        report("2 / 1", out=tmp_path)
+    assert (raised.value.answer.results, (tmp_path / "index.md").read_text()) == (
+        (check("2 / 1"),),
+        "earlier",
+    )

@@ -18,7 +18,8 @@ from bataille.reports.commentary.records import TurnRecord, turn_records
 from bataille.reports.commentary.replay import turns_told
 from bataille.reports.pictures.figures import figure, picture_path, save
 from bataille.reports.pictures.hands import HANDS_INCHES, draw_hands, whole_game
-from bataille.words.language import language
+from bataille.saving import keeping
+from bataille.words.language import language, message
 
 MAX_NAME = 40
 LOOK_AHEAD = 10_000
@@ -48,7 +49,7 @@ class Playthrough:
     def plot(self, path: str | os.PathLike[str], *, lang: str = "en") -> None:
         """Draw each hand's size over time, as .png, .svg or .pdf."""
         target, words = picture_path(path), language(lang)
-        with figure(*HANDS_INCHES) as drawn:
+        with keeping(self), figure(*HANDS_INCHES) as drawn:
             draw_hands(drawn, self._case, self.result, whole_game(self.result), words, self.names)
             save(drawn, target)
 
@@ -94,9 +95,7 @@ def _judged_promptly(case: Case) -> Result:
         return replace(result, limits=limits)
     if limits.agreed or budget == limits.max_turns:
         return result
-    logger.info(
-        f"This game lasts over {budget:,} turns, so telling it takes a while. --turns N stops sooner."
-    )
+    logger.info(message("play.long_game", turns=budget))
     return case.result()
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Unpack
@@ -17,8 +17,8 @@ from bataille.formats.results import FORMAT, Result
 from bataille.games.rules import Rules
 from bataille.reports.pages.subjects import Subject, deals_in, finds_in, subject_of
 from bataille.runs.progress import Progress
-from bataille.saving import make_folder, writable_file
-from bataille.words.language import language
+from bataille.saving import keeping, make_folder, refuse_overwriting, replacing, writable_file
+from bataille.words.language import language, message
 
 MAX_PAGES = 200
 INDEXES = {"markdown": "index.md", "html": "index.html"}
@@ -71,10 +71,12 @@ def report(
     """
     words = language(lang)
     if format not in INDEXES:
-        raise BatailleError(f"--format takes markdown or html, not {format!r}")
+        raise BatailleError(message("page.format", given=repr(format)))
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns}
     requested, left_out = _requested(deals, file, Request(rules, options, limits, seed))
     subjects, errors = _sorted_out(requested)
+    source = "/dev/stdin" if str(file) == "-" else file
+    refuse_overwriting([Path(out, INDEXES[format])], [source])
     folder = make_folder(Path(out))
     writable_file(folder / INDEXES[format])
     if left_out:
@@ -89,13 +91,18 @@ def report(
         log_warnings(subject.case.warnings, name)
         pages.append(page_for(subject._replace(name=name), words))
         if progress:
-            note = f"{number} of {len(subjects)} pages"
+            note = message("page.progress", done=number, pages=len(subjects))
             progress(Progress(done=number / len(subjects), deals=number, note=note))
     files = dict((html_files if format == "html" else markdown_files)(pages, words, left_out))
-    for name, content in files.items():
-        (folder / name).write_bytes(content)
-    results = tuple(page.result for page in pages)
-    return Report(tuple(folder / name for name in files), results, errors, left_out)
+    paths = tuple(writable_file(folder / name) for name in files)
+    refuse_overwriting(paths, [source])
+    written = Report((), tuple(page.result for page in pages), errors, left_out)
+    # The index comes last, so that it never points to a page that is missing.
+    for path in reversed(paths):
+        with keeping(written), replacing(path) as draft:
+            draft.write_bytes(files[path.name])
+        written = replace(written, files=(path, *written.files))
+    return written
 
 
 def _requested(
@@ -106,14 +113,12 @@ def _requested(
         if request.seed is not None:
             return [subject_of(None, request)], 0
         deals = [f"@{entry.name}" for entry in entries()]
-    given = [deals] if isinstance(deals, str | Result) else deals or ()
+    given = [deals] if isinstance(deals, str | Result) else () if deals is None else deals
     finds = None if file is None else finds_in(Path(file), request)
     listed = deals_in(Path(file), request) if file is not None and finds is None else ()
     read = list(islice(chain((subject_of(deal, request) for deal in given), listed), MAX_PAGES + 1))
     if len(read) > MAX_PAGES:
-        raise BatailleError(
-            f"a report takes up to {MAX_PAGES} deals: split them, or use 'bataille check --file'"
-        )
+        raise BatailleError(message("page.too_many", most=MAX_PAGES))
     read += islice(finds or (), MAX_PAGES - len(read))
     return read, sum(1 for _ in finds or ())
 
@@ -122,5 +127,5 @@ def _sorted_out(requested: list[Subject | BadLine]) -> tuple[list[Subject], tupl
     subjects = [item for item in requested if isinstance(item, Subject)]
     errors = tuple(item for item in requested if isinstance(item, BadLine))
     if not subjects:
-        raise BatailleError(str(errors[0]) if errors else "there is no deal to write about")
+        raise BatailleError(str(errors[0]) if errors else message("page.no_deal"))
     return subjects, errors

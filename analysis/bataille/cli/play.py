@@ -11,6 +11,7 @@ from bataille.api.notices import log_warnings
 from bataille.cli import options as shared
 from bataille.formats.options import RuleOptions
 from bataille.reports.pictures.figures import picture_path
+from bataille.saving import showing_anyway
 from bataille.words.language import language
 
 
@@ -52,14 +53,19 @@ def play(
         **options,
     )
     log_warnings(game.result.warnings)
-    # The picture comes first, so that it is there even if the reader closes the pipe.
-    if plot:
-        game.plot(plot, lang=lang)
-    if as_json:
-        _stream_json(game)
-    else:
-        for line in game.commentary(lang=lang, every_turn=every_turn):
-            print(line)
+
+    def show(game: api.Playthrough) -> None:
+        if as_json:
+            _stream_json(game)
+        else:
+            for line in game.commentary(lang=lang, every_turn=every_turn):
+                print(line)
+
+    # The files come first, so that they are there even if the reader closes the pipe.
+    with showing_anyway(show):
+        if plot:
+            game.plot(plot, lang=lang)
+    show(game)
 
 
 def _stream_json(game: api.Playthrough) -> None:

@@ -8,8 +8,10 @@ from typer import Argument, Exit, Option
 
 from bataille.api import report as api
 from bataille.cli import options as shared
-from bataille.cli.output import BAD_INPUT, print_json, progress_bar, tell
+from bataille.cli.output import BAD_INPUT, print_json, progress_bar, tell_error
 from bataille.formats.options import RuleOptions
+from bataille.reports.text.result import short_answer
+from bataille.saving import showing_anyway
 from bataille.words.language import language
 
 
@@ -46,7 +48,14 @@ def report(
     """Write pages about deals, with pictures and, for an endless deal, the reason why it never ends."""
     # As in every command, arguments that are not whole deals are the hands of one.
     whole_deals = any(re.search("[/|@]", deal) and deal not in "/|" for deal in deals or ())
-    with progress_bar() as show:
+
+    def show_verdicts(written: api.Report) -> None:
+        if json:
+            print_json(written.to_json())
+        else:
+            print(*(short_answer(result, lang) for result in written.results), sep="\n")
+
+    with showing_anyway(show_verdicts), progress_bar() as show:
         written = api.report(
             (deals if whole_deals else [deals]) if deals else None,
             rules,
@@ -67,6 +76,6 @@ def report(
     else:
         print(language(lang).say("page.written", pages=len(written.results), index=written.files[0]))
     for error in written.errors:
-        tell(f"Error: {error}")
+        tell_error(str(error))
     if written.errors:
         raise Exit(BAD_INPUT)

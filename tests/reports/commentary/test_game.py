@@ -1,12 +1,13 @@
 import re
-from itertools import chain
+from collections import Counter
+from itertools import chain, pairwise
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import given, reject
 from hypothesis import strategies as st
 
+from bataille import BatailleError
 from bataille.api.play import play
-from bataille.games.rules import WarRules
 from bataille.notation.spelling import write_deal
 from tests.strategies import deals
 
@@ -125,11 +126,59 @@ def test_a_wrong_slap_and_its_burn_are_told():
     assert "2 wrong slaps, 2 cards burned." in paragraphs(game)[-1]
 
 
+@pytest.mark.parametrize(
+    ("deal", "options", "english", "french"),
+    [
+        ("2 5 / A 4", {"upset": "2:A"}, "An upset: 2 beats A! Player 1 takes", "un 2 bat un A"),
+        ("2 5 / 2 4 / A 3", {"upset": "2:A"}, "War! Only Player 1 and Player 2 fight it.", "seulement"),
+        ("2 3 / 2 4 / 9 5", {"order": "low"}, "War! Only Player 1 and Player 2 fight it.", "seulement"),
+        ("9 K 3 2 4 / 9 5 6 7 3", {"order": "low"}, "including 2 3 face down", "dont un 2 et un 3 parmi"),
+        ("9 Joker Q 2 4 / 9 5 6 7 8", {}, "including Joker Q face down", "dont un Joker et une D"),
+        ("9 3 4 / 9 2 5 6 7", {"short": "match"}, "Nobody lays more than 2 cards.", "plus de 2 cartes"),
+        ("7 2 / 8 9 3", {"rules": "beggar", "demands": "7=2"}, "lays 7, which demands 2", "un 8 et un 9"),
+        (
+            "4 2 / 6 3",
+            {"rules": "corse", "slaps": "tens", "demands": "none"},
+            "slaps first",
+            "Somme de dix !",
+        ),
+        ("4 2 / J 3", {"rules": "slapjack"}, "Player 1 slaps first", "Carte V !"),
+    ],
+)
+def test_house_rules_are_told(deal, options, english, french):
+    game = play(deal, turns=1, **options)
+    assert english in turn(game, 1)
+    assert french in turn(game, 1, lang="fr")
+
+
+def test_a_reshuffle_is_told_and_recorded_with_the_hand_that_it_gives():
+    game = play("9 8 / 2 3 4 5 6", pickup="reshuffle", seed=1, turns=3)
+    assert "Player 1 had run out, and shuffled" in turn(game, 3, every_turn=True)
+    assert "comes round" not in " ".join(game.commentary())
+    shuffle, laid, _ = list(game.turns())[2].moves
+    assert (shuffle.action, sorted(shuffle.cards), laid.cards) == ("shuffle", list("2389"), shuffle.cards[:1])
+
+
+def test_the_summary_counts_what_the_records_hold():
+    game = play(rules="corse", slapper="reflex", wrong=0.2, seed=3, turns=40)
+    records, summary = list(game.turns()), paragraphs(game)[-1]
+    burns = [move.cards for record in records for move in record.moves if move.action == "burn"]
+    slaps = Counter(move.seat for record in records for move in record.moves if move.action == "slap")
+    takers = Counter(record.taker for record in records)
+    assert f"Turns taken: {takers[1]} for Player 1, {takers[2]} for Player 2." in summary
+    assert f"Slaps: {slaps[1]} for Player 1, {slaps[2]} for Player 2." in summary
+    assert f"{len(burns)} wrong slaps, {sum(map(len, burns))} cards burned." in summary
+    leaders = [first > second for first, second in (record.hands for record in records) if first != second]
+    assert f"{sum(a != b for a, b in pairwise(leaders))} change" in summary
+
+
 @given(deals(), st.integers(0, 9))
 def test_any_game_is_told_in_full_and_its_records_agree_with_the_referee(deal, seed):
     rules, state = deal
-    assume(isinstance(rules, WarRules) or max(state.cards) > 10)  # The reader wants a court card.
-    game = play(write_deal(state, rules), rules, seed=seed, max_turns=30)
+    try:
+        game = play(write_deal(state, rules), rules, seed=seed, max_turns=30)
+    except BatailleError:
+        reject()  # The deal lacks a court card, or a rank that its rules name.
     records = list(game.turns())
     assert turns_covered(game) == [record.turn for record in records] == list(range(1, game.result.turns + 1))
     assert sum(line.startswith("Tour ") for line in game.commentary(lang="fr", every_turn=True)) == len(

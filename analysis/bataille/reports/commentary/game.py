@@ -1,14 +1,16 @@
 """A game told from the deal to the end, a line at a time and in constant memory."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from bataille.deals.case import Case
 from bataille.formats.results import Result
+from bataille.reports.commentary.corse import CorseTeller
 from bataille.reports.commentary.replay import replay, turns_told
 from bataille.reports.commentary.scorecard import Noted, Scorecard, noted_turns
-from bataille.reports.commentary.turn import Teller
+from bataille.reports.commentary.teller import Cue, Teller
+from bataille.reports.commentary.war import WarTeller
 from bataille.reports.text.result import advice, conditions, outcome, rule_lines, was_dealt
 from bataille.words.language import Language, paragraph, score
 
@@ -21,6 +23,11 @@ LONG_GAME = 2_000
 """A longer game is told closely only for `CLOSELY` turns at each end, and in `CHAPTERS` sums between."""
 CLOSELY = 100
 CHAPTERS = 20
+_TELLERS: dict[str, Callable[..., Teller]] = {"war": WarTeller, "corse": CorseTeller}
+
+
+def teller_for(case: Case, words: Language, names: Sequence[str] = ()) -> Teller:
+    return _TELLERS[case.rules.family](case, words, words.players(case.rules.seats, names))
 
 
 class Commentary:
@@ -30,8 +37,8 @@ class Commentary:
         self._case = case
         self._result = result
         self._words = words
-        self._players = words.players(case.rules.seats, names)
-        self._teller = Teller(case, words, self._players)
+        self._teller = teller_for(case, words, names)
+        self._players = self._teller.players
         self._say = self._teller.say
         self._last = turns_told(result)
         self._cycle_starts = result.cycle.lead_in.turns if result.cycle else None
@@ -41,8 +48,7 @@ class Commentary:
     def lines(self, every_turn: bool) -> Iterator[str]:
         yield from self._deal()
         yield ""
-        turns = noted_turns(self._case.deal, replay(self._case, self._last))
-        for chapter, stretch in groupby(turns, lambda noted: self._file(noted, every_turn)):
+        for chapter, stretch in groupby(self.turns(), lambda noted: self._file(noted, every_turn)):
             if chapter is None:
                 for noted in stretch:
                     yield from self._turn(noted)
@@ -54,6 +60,14 @@ class Commentary:
             yield from paragraph(ways_out)
         if self._total.turns:
             yield from paragraph(self._summary())
+
+    def turns(self) -> Iterator[Noted]:
+        return noted_turns(self._case.deal, replay(self._case, self._last))
+
+    def cues(self, noted: Noted) -> list[Cue]:
+        """All that is said of a turn. The last cue comes after the last card, when the table is taken."""
+        ending = [*self._teller.taking(noted.step), *self._remarks(noted)]
+        return [*self._teller.cues(noted.step), Cue(noted.step.contest.cards + 1, ending)]
 
     def _deal(self) -> Iterator[str]:
         yield self._say("dealt" if was_dealt(self._result) else "deal", seed=str(self._result.seed))
@@ -73,10 +87,11 @@ class Commentary:
             return None
         if self._last > LONG_GAME and CLOSELY < number <= self._last - CLOSELY:
             return 1 + (number - CLOSELY - 1) * CHAPTERS // (self._last - 2 * CLOSELY)
-        return None if _eventful(noted) else 0
+        eventful = noted.emptied or noted.new_leader is not None or noted.step.contest.cards >= BIG_PILE
+        return None if eventful or self._teller.stands_out(noted.step) else 0
 
     def _turn(self, noted: Noted) -> Iterator[str]:
-        return paragraph([*self._teller.turn(noted.step), *self._remarks(noted)])
+        return paragraph(sentence for cue in self.cues(noted) for sentence in cue.sentences)
 
     def _remarks(self, noted: Noted) -> Iterator[str]:
         step, cycle = noted.step, self._result.cycle
@@ -133,10 +148,3 @@ class Commentary:
 
     def _by_seat(self, counts: Counter[int]) -> str:
         return self._teller.for_each({seat: counts[seat] for seat in range(len(self._players))})
-
-
-def _eventful(noted: Noted) -> bool:
-    contest = noted.step.contest
-    if contest.wars or noted.emptied or noted.new_leader is not None:
-        return True
-    return contest.cards >= BIG_PILE or contest.slapped or bool(contest.missed or contest.burns)

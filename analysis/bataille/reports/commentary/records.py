@@ -1,14 +1,16 @@
 """The record of a turn, in one form for both families. Seats count from 1."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from bataille.deals.case import Case
-from bataille.games.corse import CorseContest, Taking
+from bataille.games.corse import CorseContest
+from bataille.games.rules import Rules
 from bataille.games.war import WarContest
 from bataille.notation.spelling import write_deal
-from bataille.reports.commentary.replay import card_namer, replay
+from bataille.reports.commentary.replay import PlayedTurn, card_namer, replay
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,10 +18,10 @@ class Move:
     """Something that one player did."""
 
     seat: int
-    action: Literal["up", "down", "pay", "slap", "burn"]
-    """A card laid face up, face down or against a demand; the winning slap; or a wrong slap."""
+    action: Literal["up", "down", "pay", "slap", "burn", "shuffle"]
+    """A card laid face up, face down or against a demand; the winning slap; a wrong slap; or a reshuffle."""
     cards: tuple[str, ...]
-    """The card laid, or those that a wrong slap cost."""
+    """The card laid, those that a wrong slap cost, or the hand that a reshuffle gave."""
     patterns: tuple[str, ...] = ()
     """What the pile showed once this card was on it."""
 
@@ -57,31 +59,42 @@ class TurnRecord:
 
 def turn_records(case: Case, turns: int) -> Iterator[TurnRecord]:
     name = card_namer(case)
-    for number, _, contest, after, sizes in replay(case, turns):
-        if isinstance(contest, WarContest):
-            moves = _war_moves(contest, name)
-        else:
-            assert isinstance(contest, CorseContest)
-            moves = _corse_moves(contest, name)
+    for turn in replay(case, turns):
+        contest, moves = turn.contest, tuple(moves_of(turn, case.rules, name))
         taker = None if contest.taker is None else contest.taker + 1
-        state = None if after is None else write_deal(after, case.rules)
-        yield TurnRecord(number, tuple(moves), taker, contest.cards, contest.wars, sizes, state)
+        state = None if turn.after is None else write_deal(turn.after, case.rules)
+        yield TurnRecord(turn.number, moves, taker, contest.cards, contest.wars, turn.sizes, state)
 
 
-def _war_moves(contest: WarContest, name: Callable[[int], str]) -> Iterator[Move]:
+def moves_of(turn: PlayedTurn[Any], rules: Rules, name: Callable[[int], str]) -> Iterator[Move]:
+    return _MOVES[rules.family](turn, name)
+
+
+def _war_moves(turn: PlayedTurn[WarContest], name: Callable[[int], str]) -> Iterator[Move]:
+    contest, laid = turn.contest, Counter[int]()
     for rows, face_up in contest.rounds:
         for row, following in zip(rows, [*rows[1:], {}], strict=False):
             for seat, card in row.items():
+                if turn.shuffles.get(seat) == laid[seat]:
+                    drawn = [row[seat] for row in contest.rows if seat in row][laid[seat] :]
+                    yield Move(seat + 1, "shuffle", tuple(map(name, (*drawn, *contest.hands[seat]))))
+                laid[seat] += 1
                 shown = seat in face_up and seat not in following
                 yield Move(seat + 1, "up" if shown else "down", (name(card),))
 
 
-def _corse_moves(contest: CorseContest, name: Callable[[int], str]) -> Iterator[Move]:
-    for lay in contest.lays:
+def _corse_moves(turn: PlayedTurn[CorseContest], name: Callable[[int], str]) -> Iterator[Move]:
+    for lay in turn.contest.lays:
         yield Move(
             lay.seat + 1, "pay" if lay.payment else "up", (name(lay.card),), tuple(map(str, lay.patterns))
         )
         for burn in lay.burns:
             yield Move(burn.seat + 1, "burn", tuple(map(name, burn.cards)))
-    if contest.taking is Taking.SLAP:
-        yield Move(contest.taker + 1, "slap", ())
+    if turn.contest.slapped:
+        yield Move(turn.contest.taker + 1, "slap", ())
+
+
+_MOVES: dict[str, Callable[[PlayedTurn[Any], Callable[[int], str]], Iterator[Move]]] = {
+    "war": _war_moves,
+    "corse": _corse_moves,
+}

@@ -1,38 +1,70 @@
 """A game played again for those who tell it: numbered turns, and cards as they are printed."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from bataille.cards.card import PLAIN, face_of, suit_of
 from bataille.cards.state import State
 from bataille.deals.case import Case
 from bataille.formats.results import Result
+from bataille.games.choices import Pickup
 from bataille.games.game import Contest, turns_from
+from bataille.games.rules import WarRules
 from bataille.games.setup import game_for
+from bataille.games.war import WarContest
 from bataille.notation.spelling import is_numeric, write_card
 from bataille.referee.ruling import Count
 
 FACELESS = "-"
 
 
-class PlayedTurn(NamedTuple):
-    """One turn. Seats count from 0 here."""
+C = TypeVar("C", bound=Contest)
+
+
+class PlayedTurn(NamedTuple, Generic[C]):
+    """Seats count from 0 here."""
 
     number: int
     before: State
-    contest: Contest
+    contest: C
     after: State | None
     sizes: tuple[int, ...]
     """The hands once it is over. A draw leaves the rest on the table."""
+    won_piles: Mapping[int, int] = {}
+    """Under `reshuffle`: how many of a seat's last cards then wait in its pile of won cards."""
+    shuffles: Mapping[int, int] = {}
+    """For each seat that shuffled that pile, how many cards it had laid in this turn before."""
+
+    @property
+    def cards_moved(self) -> int:
+        """Those laid, and those that wrong slaps burned."""
+        return self.contest.cards + sum(map(len, self.contest.burns))
 
 
-def replay(case: Case, turns: int) -> Iterator[PlayedTurn]:
+def replay(case: Case, turns: int) -> Iterator[PlayedTurn[Any]]:
     """The first turns of a game, one at a time."""
+    if isinstance(case.rules, WarRules) and Pickup.RESHUFFLE in case.rules.pickups_used:
+        return _with_won_piles(_numbered(case, turns), case.rules)
+    return _numbered(case, turns)
+
+
+def _numbered(case: Case, turns: int) -> Iterator[PlayedTurn[Any]]:
     before = case.deal
     played = turns_from(game_for(case.rules, case.seed), case.deal)
     for number, (contest, after) in zip(range(1, turns + 1), played, strict=False):
         yield PlayedTurn(number, before, contest, after, (after or State(contest.hands)).sizes)
         before = after or before
+
+
+def _with_won_piles(turns: Iterator[PlayedTurn[WarContest]], rules: WarRules) -> Iterator[PlayedTurn[Any]]:
+    piles: Counter[int] = Counter()
+    for turn in turns:
+        contest, taker = turn.contest, turn.contest.taker
+        shuffles = {seat: len(turn.before.hands[seat]) - piles.pop(seat) for seat in contest.reshuffled}
+        if taker is not None and rules.pickup_for(taker, len(contest.rows)) is Pickup.RESHUFFLE:
+            piles[taker] += contest.cards
+        yield turn._replace(won_piles=dict(piles), shuffles=shuffles)
 
 
 def turns_told(result: Result) -> int:
@@ -48,7 +80,7 @@ def seat_ahead(sizes: Sequence[int]) -> int | None:
 
 def card_namer(case: Case) -> Callable[[int], str]:
     """Names the cards of a deal. A plain card keeps its face and suit if the deal gave them."""
-    numeric = not case.rules.plain_alike and is_numeric(case.deal.cards)
+    numeric = is_numeric(tuple(filter(None, case.deal.cards)) if case.rules.plain_alike else case.deal.cards)
 
     def name(card: int) -> str:
         if case.rules.plain_alike and face_of(card) == PLAIN:

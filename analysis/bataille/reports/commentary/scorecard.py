@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bataille.cards.state import State
 from bataille.reports.commentary.replay import PlayedTurn, seat_ahead
@@ -20,18 +20,20 @@ class FirstWin(NamedTuple):
 class Noted(NamedTuple):
     """A turn, and what it changed."""
 
-    step: PlayedTurn
+    step: PlayedTurn[Any]
     new_leader: int | None
     """Who went ahead, if somebody else or nobody was the last to be."""
     overtaking: bool
     """Whether the new leader took over from another."""
     come_round: list[FirstWin]
+    """The first won cards that were played again in this turn, unless a shuffle came first."""
     emptied: list[int]
+    """The seats that it left without cards."""
     comeback: bool
     """Whether the taker slapped with an empty hand."""
 
 
-def noted_turns(deal: State, steps: Iterable[PlayedTurn]) -> Iterator[Noted]:
+def noted_turns(deal: State, steps: Iterable[PlayedTurn[Any]]) -> Iterator[Noted]:
     leader = seat_ahead(deal.sizes)
     dealt_left = list(deal.sizes)
     first_wins: dict[int, FirstWin] = {}
@@ -39,7 +41,7 @@ def noted_turns(deal: State, steps: Iterable[PlayedTurn]) -> Iterator[Noted]:
         contest, come_round, emptied = step.contest, [], []
         for seat, (before, left) in enumerate(zip(step.before.hands, contest.hands, strict=True)):
             drawn = len(before) - len(left)
-            if 0 <= dealt_left[seat] < drawn:
+            if 0 <= dealt_left[seat] < drawn and seat not in step.shuffles:
                 come_round.append(first_wins[seat])
             dealt_left[seat] -= drawn
             if before and step.after and not step.sizes[seat]:
@@ -76,8 +78,7 @@ class Scorecard:
     comebacks: int = 0
 
     def add(self, noted: Noted) -> None:
-        contest = noted.step.contest
-        moved = contest.cards + sum(map(len, contest.burns))
+        contest, moved = noted.step.contest, noted.step.cards_moved
         self.turns += 1
         self.cards += contest.cards
         if contest.taker is not None:

@@ -8,8 +8,8 @@ from bataille.deals.case import Case
 from bataille.games.rules import WarRules
 from bataille.notation.spelling import write_deal
 from bataille.referee.ruling import Cycle
+from bataille.reports.commentary.game import teller_for
 from bataille.reports.commentary.replay import seat_ahead
-from bataille.reports.commentary.turn import Teller
 from bataille.theory.cycles import Lap
 from bataille.words.language import Language, score
 
@@ -33,7 +33,7 @@ class Explanation:
     def __init__(self, case: Case, cycle: Cycle, lap: Lap, words: Language) -> None:
         self._rules, self._cycle, self._lap, self._words = case.rules, cycle, lap, words
         self._players = words.players(case.rules.seats)
-        self._teller = Teller(case, words, self._players)
+        self._teller = teller_for(case, words)
         self._turns = dict(enumerate(lap.turns, cycle.lead_in.turns + 1))
 
     def points(self) -> Iterator[Point]:

@@ -43,6 +43,23 @@ def figure(width: float = 8, height: float = 4.5) -> Iterator["Figure"]:
         yield Figure(figsize=(width, height), layout="constrained")
 
 
+def can_write(text: str) -> bool:
+    """Inside `figure`: whether the text can be drawn, once the installed fonts that it needs are added."""
+    from matplotlib import font_manager, rcParams
+
+    def lacking(font: str, letters: set[str]) -> set[str]:
+        known = font_manager.get_font(font).get_charmap()
+        return {letter for letter in letters if ord(letter) not in known}
+
+    missing = lacking(font_manager.findfont("DejaVu Sans"), set(text))
+    for font in sorted(font_manager.fontManager.ttflist, key=lambda font: font.fname):
+        # "Last Resort" has a placeholder for every letter.
+        usable = missing and not font.name.startswith("Last Resort") and Path(font.fname).exists()
+        if usable and (still := lacking(font.fname, missing)) != missing:
+            rcParams["font.family"], missing = [*rcParams["font.family"], font.name], still
+    return not missing
+
+
 def save(drawn: "Figure", path: str | os.PathLike[str]) -> None:
     """Write a figure in the format that the extension names."""
     target = picture_path(path)

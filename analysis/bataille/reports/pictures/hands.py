@@ -1,5 +1,6 @@
 """Each hand's size over time, with who is ahead, the wars or slaps, and the cycle."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import ceil
@@ -8,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from bataille.deals.case import Case
 from bataille.formats.results import Result
 from bataille.reports.commentary.replay import replay, seat_ahead, turns_told
-from bataille.reports.pictures.figures import SEAT_COLOURS
+from bataille.reports.pictures.figures import SEAT_COLOURS, can_write
 from bataille.reports.text.result import outcome
-from bataille.words.language import Language
+from bataille.words.language import Language, Player, message
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -51,7 +52,7 @@ def draw_hands(
     """Draw the positions from the one after turn `span[0]` to the one after turn `span[1]`."""
     from matplotlib.ticker import MaxNLocator
 
-    players, (first, last) = words.players(case.rules.seats, names), span
+    players, (first, last) = list(_legible_players(case.rules.seats, names, words)), span
     stride = max(ceil((last - first) / MOST_COLUMNS), 1)
     columns = list(_columns(case, first, last, stride))
 
@@ -86,6 +87,15 @@ def draw_hands(
     hands.tick_params(bottom=False)
     ahead.tick_params(bottom=not events)
     drawn.axes[-1].set_xlabel(words.say("play.axis_turn" if stride == 1 else "play.axis_turns", turns=stride))
+
+
+def _legible_players(seats: int, names: Sequence[str], words: Language) -> Iterator[Player]:
+    for player, seat in zip(words.players(seats, names), words.players(seats), strict=True):
+        if can_write(player.name):
+            yield player
+        else:
+            logging.getLogger("bataille").warning(message("play.no_font", name=player.name, seat=seat.name))
+            yield seat
 
 
 def _columns(case: Case, first: int, last: int, stride: int) -> Iterator[Column]:
