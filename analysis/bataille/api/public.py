@@ -23,9 +23,10 @@ from bataille.formats.options import RuleOptions
 from bataille.formats.results import Result
 from bataille.games.rules import Rules
 from bataille.graphs.summary import Basin, GraphSummary
-from bataille.referee.ruling import Count, Cycle, Length, Limits, Verdict
+from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Verdict
 from bataille.reports.commentary.records import Move, TurnRecord
 from bataille.runs.progress import Interrupted, Progress
+from bataille.saving import NotWrittenError
 from bataille.theory.estimates import Estimate
 from bataille.theory.odds.answer import ExactOdds, Holding, Lead, Odds, Probability, SampledOdds
 from bataille.theory.solve.answer import Choice, ChosenSolution, RandomSolution
@@ -52,10 +53,12 @@ __all__ = [
     "Length",
     "Limits",
     "Move",
+    "NotWrittenError",
     "Odds",
     "Playthrough",
     "Probability",
     "Progress",
+    "Proof",
     "RandomSolution",
     "Report",
     "Result",

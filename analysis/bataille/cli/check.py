@@ -38,6 +38,7 @@ def check(
     minutes: shared.Minutes = None,
     pace: shared.Pace = None,
     max_turns: shared.MaxTurns = None,
+    no_period: shared.NoPeriod = False,
     lang: shared.Lang = "en",
     json: shared.Json = False,
     table: Annotated[
@@ -61,6 +62,7 @@ def check(
         "minutes": minutes,
         "pace": pace,
         "max_turns": max_turns,
+        "period": False if no_period else None,
     }
     printer = (
         (lambda line, result: sys.stdout.write(json_line(result) + "\n"))
@@ -72,7 +74,8 @@ def check(
     if file:
         _print_all(api.check_file(file, rules, **asked, **options), printer, lang)
         return
-    result = api.check(deal or None, rules, **asked, **options)
+    with progress_bar() as show:
+        result = api.check(deal or None, rules, progress=show, **asked, **options)
     log_warnings(result.warnings)
     if printer:
         printer(None, result)

@@ -51,7 +51,10 @@ Pace = Annotated[
     float | None, Option(metavar="SECONDS", help="Time to lay a card, for --minutes. Default: 1.")
 ]
 MaxTurns = Annotated[
-    int | None, Option(metavar="N", help="Call a game undecided after this many turns. Default: 1,000,000.")
+    int | None, Option(metavar="N", help="Play at most this many turns. Default: 1,000,000.")
+]
+NoPeriod = Annotated[
+    bool, Option("--no-period", help="Stop at the first proof that a game never ends, even with no period.")
 ]
 
 _PANELS = {

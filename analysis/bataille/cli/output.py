@@ -6,7 +6,9 @@ import json
 import sys
 import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any
 
 from bataille.runs.progress import Progress
 from bataille.words.language import language, message
@@ -57,21 +59,26 @@ def progress_bar(wanted: bool = True) -> Iterator[Callable[[Progress], None]]:
     if not (wanted and sys.stderr.isatty()):
         yield lambda progress: None
         return
+    with ExitStack() as stack:
+        # Made on first use, since rich takes longer to load than a short `check` takes to answer.
+        @cache
+        def bar() -> Any:
+            return stack.enter_context(_bar())
+
+        def show(now: Progress) -> None:
+            total, note = None if now.done is None else 1, _words.worded(now.note)
+            bar().update(bar().task_ids[0], completed=now.done, total=total, description=note)
+
+        yield show
+
+
+def _bar() -> Any:
     from rich.console import Console
     from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
     from rich.progress import Progress as Bar
 
-    columns = (
-        BarColumn(16),
-        TaskProgressColumn(),
-        TimeRemainingColumn(),
-        TextColumn("{task.description}", markup=False),
-    )
-    with Bar(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda now: bar.update(
-            task,
-            completed=now.done,
-            total=None if now.done is None else 1,
-            description=_words.worded(now.note),
-        )
+    note = TextColumn("{task.description}", markup=False)
+    columns = BarColumn(16), TaskProgressColumn(), TimeRemainingColumn(), note
+    bar = Bar(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    bar.add_task("", total=None)
+    return bar

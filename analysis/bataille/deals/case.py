@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bataille.cards.chance import chosen_seed
 from bataille.cards.state import State
 from bataille.deals.slips import fit_deal
-from bataille.formats.results import Result
+from bataille.formats.results import Reason, Result
 from bataille.games.rules import Rules
 from bataille.notation.reading import read_deal
 from bataille.notation.spelling import write_deal
@@ -29,10 +29,24 @@ class Case(NamedTuple):
     def result(self, ruling: Ruling | None = None) -> "Result":
         """The plain referee's result, unless a ruling is at hand."""
         deal, rules, limits, seed, warnings = self
-        verdict, winner, turns, cards, cycle, count, _ = ruling or self.ruling()
+        ruling = ruling or self.ruling()
+        verdict, winner, turns, cards, cycle, count, _, lap, mesh = ruling
         text, digest = write_deal(deal, rules), state_hash(deal)
         return Result(
-            text, digest, rules, seed, limits, verdict, winner, turns, cards, cycle, count, warnings
+            text,
+            digest,
+            rules,
+            seed,
+            limits,
+            verdict,
+            winner,
+            turns,
+            cards,
+            cycle,
+            count,
+            warnings,
+            ruling.proof,
+            Reason(lap, mesh),
         )
 
 

@@ -4,19 +4,29 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from bataille.cards.chance import chosen_seed
 from bataille.errors import BatailleError
 from bataille.formats.written_rules import read_rules, write_rules
 from bataille.games.rules import Rules
-from bataille.referee.ruling import Count, Cycle, Length, Limits, Verdict
+from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Verdict
 
 FORMAT = 1
 MAX_JSON_LINE = 16 * 2**20
 """A whole search, with its thousand cycles, is one line."""
 _HOLDERS = "longest", "best", "leaders", "cycles", "found", "nearest", "results"
 """The fields in which other commands' JSON keeps results."""
+
+
+class Reason(NamedTuple):
+    """What the referee saw on the way to an endless verdict, for telling a person. It is not stored."""
+
+    lap: Length | None = None
+    mesh: Proof | None = None
+
+
+_NO_REASON = Reason()
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +49,9 @@ class Result:
     count: Count | None
     warnings: tuple[str, ...] = field(default=(), compare=False)
     """Likely slips in a typed deal. They are not part of the JSON."""
+    proof: Proof | None = None
+    """For a game that is proved endless and has no `cycle`."""
+    reason: Reason = field(default=_NO_REASON, compare=False, repr=False)
 
     def to_json(self) -> dict[str, Any]:
         count = self.count
@@ -48,19 +61,20 @@ class Result:
             "hash": self.hash,
             "rules": write_rules(self.rules),
             "seed": self.seed,
-            "limits": dict(vars(self.limits)),
+            "limits": {name: value for name, value in vars(self.limits).items() if value is not True},
             "verdict": str(self.verdict),
             "winner": self.winner,
             "turns": self.turns,
             "cards": self.cards,
             "cycle": self.cycle and asdict(self.cycle),
             "count": count and {"turns": count.turns, "hands": list(count.hands), "winner": count.winner},
+            "proof": self.proof and asdict(self.proof),
         }
 
 
 def json_line(result: Result) -> str:
     """`json.dumps(result.to_json())`, but the settings, which a long file repeats, are written only once."""
-    if result.cycle or result.count or result.seed is not None:
+    if result.cycle or result.count or result.proof or result.seed is not None:
         return json.dumps(result.to_json())
     line = _line_for(result.rules, result.limits)
     return line % (
@@ -98,7 +112,7 @@ def _settings(text: str) -> tuple[Rules | None, Limits | None]:
     try:
         return None if rules is None else read_rules(rules), None if limits is None else Limits(**limits)
     except TypeError:
-        raise BatailleError('"limits" takes only turns, minutes, pace and max_turns') from None
+        raise BatailleError('"limits" takes only turns, minutes, pace, max_turns and period') from None
 
 
 def holds_results(written: Any) -> bool:
@@ -130,6 +144,7 @@ def read_result(written: Any) -> Result:
             *(written["winner"], written["turns"], written["cards"]),
             cycle=None if cycle is None else Cycle(Length(**cycle["lead_in"]), Length(**cycle["period"])),
             count=None if count is None else Count(count["turns"], tuple(count["hands"])),
+            proof=None if written.get("proof") is None else Proof(**written["proof"]),
         )
     except KeyError as error:
         raise BatailleError(f"the result has no field {error}") from None

@@ -72,10 +72,20 @@ class Rules(ABC):
     def seats(self) -> int:
         return self.players or 2
 
-    @property
-    @abstractmethod
+    @cached_property
     def random(self) -> bool:
         """Whether chance plays a part after the deal. If so, a repeated state proves nothing."""
+        return self.chance_option is not None
+
+    @property
+    @abstractmethod
+    def chance_option(self) -> str | None:
+        """The option that brings chance in, as it is typed."""
+
+    @property
+    def one_way_option(self) -> str | None:
+        """An option without chance under which turns are not undone."""
+        return None
 
     @property
     def can_slap(self) -> bool:
@@ -157,9 +167,14 @@ class WarRules(Rules):
     order: Order = option(Order.HIGH, choice(Order), "ORDER", "Which card is best: {choices}. Default: high.")
     upset: Upset | None = option(None, UPSET, "LOW:HIGH", "A low rank that beats one high rank, such as 2:A.")
 
-    @cached_property
-    def random(self) -> bool:
-        return not self.pickups_used.isdisjoint((Pickup.RANDOM, Pickup.RESHUFFLE))
+    @property
+    def chance_option(self) -> str | None:
+        shuffling = self.pickups_used & {Pickup.RANDOM, Pickup.RESHUFFLE}
+        return f"--pickup {max(shuffling)}" if shuffling else None
+
+    @property
+    def one_way_option(self) -> str | None:
+        return self.upset and f"--upset {self.upset}"
 
     @cached_property
     def pickups_used(self) -> frozenset[Pickup]:
@@ -237,8 +252,8 @@ class CorseRules(Rules):
     )
 
     @property
-    def random(self) -> bool:
-        return self.slapper is Slapper.REFLEX and self.can_slap
+    def chance_option(self) -> str | None:
+        return "--slapper reflex" if self.slapper is Slapper.REFLEX and self.can_slap else None
 
     @property
     def can_slap(self) -> bool:

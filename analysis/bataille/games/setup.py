@@ -25,10 +25,15 @@ def game_for(rules: Rules, seed: int | None = None) -> Game:
 
 
 def can_play_backwards(rules: Rules) -> bool:
-    return rules.seats == 2 and not rules.random and not rules.can_slap
+    return _against_playing_backwards(rules) is None
 
 
 def reversible_game_for(rules: Rules) -> ReversibleGame:
-    if not can_play_backwards(rules):
-        raise BatailleError(message("options.not_backwards"))
+    if option := _against_playing_backwards(rules):
+        raise BatailleError(message("options.not_backwards", option=option))
     return _BOTH_WAYS[rules.family](rules, Chance(0))
+
+
+def _against_playing_backwards(rules: Rules) -> str | None:
+    """The option that stands in the way, if any."""
+    return f"--players {rules.seats}" if rules.seats != 2 else rules.chance_option or rules.one_way_option

@@ -8,20 +8,25 @@ import ast
 import hashlib
 import os
 import pickle
+import secrets
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import caching, compiler, serialize
+from numba.core import bytecode, caching, compiler, serialize
 from platformdirs import user_cache_path
 
 from bataille.saving import replacing
 
 _SOURCE_ROOT = Path(__file__).parents[2]
+# numba tells a function's compiled forms apart by a count that starts again in every process. Forms that
+# two processes cached could then share a symbol, so each process counts from somewhere else.
+vars(bytecode)["FunctionIdentity"]._unique_ids = count(secrets.randbits(48))
 _SEAL_BYTES = hashlib.sha256().digest_size
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba import extending
 from numba.core import event
 from numpy.typing import NDArray
 
@@ -32,6 +33,21 @@ def inner(function: F) -> F:
 def inline(function: F) -> F:
     """The same, for a small function that must melt into its caller's loop."""
     return cast(F, numba.njit(forceinline=True, **_INNER)(function))
+
+
+def by_family(war: F, corse: Callable[..., Any]) -> F:
+    """One name for two compiled functions that take the settings first. Only the one in use is compiled."""
+
+    def either(*arguments: Any) -> Any:
+        raise TypeError("this exists only inside a kernel")
+
+    def choose(*arguments: Any) -> Callable[..., Any]:
+        chosen = war if "is_war" in arguments[0].fields else corse
+        return lambda *arguments: chosen(*arguments)
+
+    options: Any = _INNER | {"forceinline": True}
+    extending.overload(either, jit_options=options, strict=False)(choose)
+    return cast(F, either)
 
 
 def _cached(function: F, options: dict[str, Any]) -> F:

@@ -1,7 +1,7 @@
 """Many deals, laid out for the kernels, and what comes of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple, Self
 
@@ -15,11 +15,16 @@ LANES = 32
 DRAW, ENDLESS, UNDECIDED = 0, -1, -2
 UNPLAYED = -3
 """Not played yet, or handed over by a tuned kernel to the general one."""
+NO_PERIOD = 0
+"""The period of a deal that a mesh proved endless. Its turns and cards are those up to the mesh."""
+TOO_LONG = -1
+"""A period that does not fit 64 bits. The turns and cards are the lead-in's; `lock_of` knows more."""
+NEVER = -1
 
 
 @dataclass(frozen=True)
 class Deals:
-    """Orders of one deck, cut into the same hand sizes, with seat 1 leading. Two seats or more hold cards."""
+    """Orders of one deck, cut into the same hand sizes, with one leader. Two seats or more hold cards."""
 
     blocks: Array
     """Ranks by [block, position, lane]: a vector holds the same position of `LANES` deals."""
@@ -28,6 +33,7 @@ class Deals:
     dealing: Dealing
     seeds: Array | None = None
     """Each game's own seed, for random rules."""
+    leader: int = 0
 
     @classmethod
     def of(cls, orders: Array, dealing: Dealing, seeds: Array | None = None) -> Self:
@@ -39,7 +45,7 @@ class Deals:
     @classmethod
     def of_states(cls, states: Sequence[State], dealing: Dealing, seeds: Array | None = None) -> Self:
         cards = np.fromiter(chain.from_iterable(hand for state in states for hand in state.hands), np.uint16)
-        return cls.of(cards.reshape(len(states), -1), dealing, seeds)
+        return replace(cls.of(cards.reshape(len(states), -1), dealing, seeds), leader=states[0].leader)
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -50,7 +56,9 @@ class Deals:
         return self.blocks[indexes // LANES, :, indexes % LANES]
 
     def state(self, index: int) -> State:
-        return self.dealing.deal(self.blocks[index // LANES, :, index % LANES].tolist())
+        return self.dealing.deal(self.blocks[index // LANES, :, index % LANES].tolist())._replace(
+            leader=self.leader
+        )
 
     def seed(self, index: int) -> int | None:
         return None if self.seeds is None else int(self.seeds[index])
@@ -64,9 +72,14 @@ class Outcomes(NamedTuple):
     turns: Array
     cards: Array
     period: Array
-    """In turns. It is set only for endless deals, like `period_cards`."""
+    """In turns, or `NO_PERIOD` or `TOO_LONG`. This and the next three are set only for endless deals."""
     period_cards: Array
+    lap: Array
+    """A number of turns after which the hand sizes repeat. It divides the period."""
+    lap_cards: Array
+    meshed: Array
+    """For endless and undecided deals: the turn from which the hands mesh, or `NEVER`."""
 
     @classmethod
     def unplayed(cls, count: int) -> Self:
-        return cls(np.full(count, UNPLAYED, np.int8), *np.empty((4, count), np.int64))
+        return cls(np.full(count, UNPLAYED, np.int8), *np.empty((7, count), np.int64))

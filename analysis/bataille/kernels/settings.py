@@ -18,10 +18,15 @@ from bataille.games.choices import AnySlap, Debt, Pickup, RankSlap, Slap
 from bataille.games.options import for_seat
 from bataille.games.rules import CorseRules, Rules, WarRules
 from bataille.kernels.compiling import Array
+from bataille.referee.lookout import can_mesh
+from bataille.referee.mesh import starts_strong
 
 RANKS = JOKER + 1
 HIGHEST_BYTE = 255
 NO_CODE = -1
+WEAK, STRONG, NO_MESH = range(3)
+"""The kind of place that a seat's pickup starts with."""
+_STARTS = {False: WEAK, True: STRONG, None: NO_MESH}
 RANK_SLAPS = 1 << len(Slap)
 """The bit that all `rank:X` slaps share. The table `slapped` says which ranks they are."""
 
@@ -49,29 +54,31 @@ _NUMBERS = (
     "reshuffles",
     "upset_low",
     "upset_high",
+    "leader",
+    "can_mesh",
 )
-_SETTINGS = np.dtype(
+_FIELDS = (
     [(name, np.int64) for name in _NUMBERS]
     + [
         (name, np.int64, MAX_PLAYERS)
         for name in ("sizes", "pickup", "pickup_after_war", "after_court", "from_pile")
     ]
+    + [(name, np.int64, MAX_PLAYERS) for name in ("starts_as_lower", "starts_as_higher")]
     + [(name, np.float64, MAX_PLAYERS) for name in ("reaction", "spread", "miss", "wrong")]
-    + [(name, np.uint16, RANKS) for name in ("code_of", "rank_of", "demand_of", "slapped")],
-    align=True,
+    + [(name, np.uint16, RANKS) for name in ("code_of", "rank_of", "demand_of", "slapped")]
 )
 
 
 @lru_cache(maxsize=64)
-def settings_for(rules: Rules, dealing: Dealing) -> Array:
-    """An array of one record."""
+def settings_for(rules: Rules, dealing: Dealing, leader: int = 0) -> Array:
+    """An array of one record. Its type names the family, for `by_family` to choose by."""
     seats = range(len(dealing.sizes))
-    settings = np.zeros(1, _SETTINGS)
+    settings = np.zeros(1, np.dtype([*_FIELDS, (f"is_{rules.family}", np.uint8)], align=True))
     codes = codes_for(rules, dealing)
     settings["code_of"][0, list(codes)] = list(codes.values())
     settings["rank_of"][0, list(codes.values())] = list(codes)
     settings["demand_of"][0, list(rules.demand_of)] = list(rules.demand_of.values())
-    shared = {"seats": len(seats), "random": rules.random, "sizes": dealing.sizes}
+    shared = {"seats": len(seats), "random": rules.random, "sizes": dealing.sizes, "leader": leader}
     recoded = {"recoded": list(codes) != list(codes.values())}
     for name, value in (shared | recoded | _FAMILY_SETTINGS[rules.family](rules, seats, codes)).items():
         if isinstance(value, list | tuple):
@@ -97,6 +104,9 @@ def _war(rules: WarRules, seats: range, codes: dict[int, int]) -> dict[str, Any]
         "pickup": [number_of(rules.pickup_for(seat, rows=1)) for seat in seats],
         "pickup_after_war": [number_of(rules.pickup_for(seat, rows=2)) for seat in seats],
         "reshuffles": Pickup.RESHUFFLE in rules.pickups_used,
+        "can_mesh": can_mesh(rules),
+        "starts_as_lower": [_STARTS[starts_strong(rules, seat, is_lower_seat=True)] for seat in seats],
+        "starts_as_higher": [_STARTS[starts_strong(rules, seat, is_lower_seat=False)] for seat in seats],
         "upset_low": upset_low,
         "upset_high": upset_high,
     }

@@ -38,10 +38,15 @@ def table_fields(card: type, seats: int, cards: int) -> list[Any]:
         ("burned", card, cards),
         ("laid_by", np.uint8, cards),
         ("row_starts", np.int16, cards + 1),
+        ("shape", np.uint64),  # A hash of the last turn's shape.
+        ("mark_bits", np.int64),  # If not 0, so many low bits of each card say which card it is.
+        ("rounds", np.int64),  # With marked cards, each round of the last turn is noted:
+        ("fighters", np.int16, cards),
+        ("shown", card, (cards, seats)),
     ]
 
 
-_TABLE = np.dtype(table_fields(np.uint16, MAX_PLAYERS, MAX_CARDS), align=True)
+_TABLE = np.dtype(table_fields(np.uint32, MAX_PLAYERS, MAX_CARDS), align=True)
 
 
 def new_tables(count: int) -> Array:
@@ -85,7 +90,7 @@ def deal(table: Record, rules: Record, blocks: Array, index: int) -> None:
         table.head[seat], table.tail[seat] = 0, rules.sizes[seat]
         table.won_pile[seat] = 0
         position += rules.sizes[seat]
-    table.leader = 0
+    table.leader = rules.leader
 
 
 @inner

@@ -1,15 +1,19 @@
-"""The plain referee: it follows a deal to its end, to its first repeat, or to the end of the budget."""
+"""The plain referee: it follows a deal to its end, to a proof that it has none, or to its budget."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from bataille.cards.state import State
-from bataille.games.game import Game, turns_from
-from bataille.games.rules import Rules
+from bataille.games.game import Game
+from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
+from bataille.referee.count import count_at_limit
 from bataille.referee.hashing import state_hash
-from bataille.referee.ruling import Count, Cycle, Length, Limits, Ruling, Verdict
-from bataille.referee.trail import Hasher, Moment, Trail
+from bataille.referee.lookout import Lookout
+from bataille.referee.pattern import lock_at, proved_cycle
+from bataille.referee.ruling import Cycle, Length, Limits, Proof, Ruling, Verdict
+from bataille.referee.trail import Hasher, Moment, Trail, moments
 
 TRAIL_CAPACITY = 16_384
 """About 90 MB with the largest deal."""
@@ -24,21 +28,38 @@ def judge(
     hasher: Hasher = state_hash,
     capacity: int = TRAIL_CAPACITY,
 ) -> Ruling:
-    ruling = _follow(game_for(rules, seed), deal, Trail(hasher, capacity), limits.max_turns, rules.random)
+    # The proofs are about War. Cycles of the Corse family are short enough to play out.
+    lookout = Lookout(rules) if isinstance(rules, WarRules) and not rules.random else None
+    ruling = _follow(game_for(rules, seed), deal, Trail(hasher, capacity), lookout, limits, rules.random)
     if not limits.agreed:
         return ruling
     return ruling._replace(at_limit=count_at_limit(game_for(rules, seed), deal, ruling, limits))
 
 
-def _follow(game: Game, deal: State, trail: Trail, budget: int, random: bool) -> Ruling:
-    now = Moment(0, 0, deal)
+def locked(deal: State, lead_in: int, lap: int, rules: WarRules, mesh: Proof | None) -> Ruling | None:
+    """The ruling on a game that is said to lock after that lead-in, if the checker confirms it."""
+    if not (proved := proved_cycle(deal, lead_in, lap, rules)):
+        return None
+    cycle, lock = proved
+    turns, cards = cycle.lead_in.turns + cycle.period.turns, cycle.lead_in.cards + cycle.period.cards
+    return Ruling(Verdict.ENDLESS, None, turns, cards, cycle, last=lock.start, lap=lock.lap, mesh=mesh)
+
+
+def _follow(
+    game: Game, deal: State, trail: Trail, lookout: Lookout | None, limits: Limits, random: bool
+) -> Ruling:
+    now, budget = Moment(0, 0, deal), limits.max_turns
     undecided = None
     while not now.state.over:
         if not random and (earlier := trail.visit(now)):
-            endless = _endless(game, trail, earlier, now)
+            endless = _endless(game, trail, earlier, now, lookout)
             return undecided if undecided and endless.turns > budget else endless
+        if lookout and not undecided and (proved := _proved(game, trail, lookout, now, limits)):
+            return proved
         if now.turns == budget:
-            undecided = Ruling(Verdict.UNDECIDED, None, now.turns, now.cards)
+            undecided = Ruling(
+                Verdict.UNDECIDED, None, now.turns, now.cards, mesh=lookout.mesh if lookout else None
+            )
         # A thinned trail notices a repeat late, so play looks that much past the budget.
         if undecided and now.turns >= budget + trail.stride - 1:
             return undecided
@@ -46,55 +67,46 @@ def _follow(game: Game, deal: State, trail: Trail, budget: int, random: bool) ->
         turns, cards = now.turns + 1, now.cards + contest.cards
         if after is None:
             return undecided or Ruling(Verdict.ENDS, None, turns, cards, last=now.state)
+        if lookout:
+            lookout.see_turn(contest)
         now = Moment(turns, cards, after)
     return undecided or Ruling(Verdict.ENDS, now.state.holders[0] + 1, now.turns, now.cards, last=now.state)
 
 
-def _moments(game: Game, start: Moment) -> Iterator[Moment]:
-    yield start
-    turns, cards, _ = start
-    for contest, after in turns_from(game, start.state):
-        turns, cards = turns + 1, cards + contest.cards
-        if after is not None:
-            yield Moment(turns, cards, after)
+def _proved(game: Game, trail: Trail, lookout: Lookout, now: Moment, limits: Limits) -> Ruling | None:
+    lookout.see_state(now.turns, now.state)
+    if lookout.mesh and not limits.period:
+        return Ruling(Verdict.ENDLESS, None, now.turns, now.cards, last=now.state, mesh=lookout.mesh)
+    for lead_in, lap in lookout.laps(now.turns, is_last=now.turns == limits.max_turns):
+        if ruling := _locked_at(game, trail, lookout, lead_in, lap):
+            return ruling
+    return None
 
 
-def _endless(game: Game, trail: Trail, earlier: Moment, again: Moment) -> Ruling:
+def _locked_at(game: Game, trail: Trail, lookout: Lookout, lead_in: int, lap: int) -> Ruling | None:
+    """The checker starts one turn before the lock, which spares it the rest of the lead-in."""
+    before = next(_moments_from(game, trail, max(lead_in - 1, 0)))
+    ruling = locked(before.state, lead_in - before.turns, lap, lookout.rules, lookout.mesh)
+    if not ruling or not ruling.cycle:
+        return None
+    cycle = replace(ruling.cycle, lead_in=Length(lead_in, before.cards + ruling.cycle.lead_in.cards))
+    return ruling._replace(turns=before.turns + ruling.turns, cards=before.cards + ruling.cards, cycle=cycle)
+
+
+def _moments_from(game: Game, trail: Trail, turns: int) -> Iterator[Moment]:
+    kept = trail.at_or_before(turns)
+    return islice(moments(game, kept), turns - kept.turns, None)
+
+
+def _endless(game: Game, trail: Trail, earlier: Moment, again: Moment, lookout: Lookout | None) -> Ruling:
     period = Length(again.turns - earlier.turns, again.cards - earlier.cards)
-
-    def moments_from(turns: int) -> Iterator[Moment]:
-        kept = trail.at_or_before(turns)
-        return islice(_moments(game, kept), turns - kept.turns, None)
-
     # The cycle begins within the last stride: at the first state that is back one period later.
     start = max(earlier.turns - trail.stride + 1, 0)
-    pairs = zip(moments_from(start), moments_from(start + period.turns), strict=True)
+    pairs = zip(*(_moments_from(game, trail, turns) for turns in (start, start + period.turns)), strict=True)
     entry, repeat = next((first, second) for first, second in pairs if first.state == second.state)
     cycle = Cycle(Length(entry.turns, entry.cards), period)
-    return Ruling(Verdict.ENDLESS, None, repeat.turns, repeat.cards, cycle, last=entry.state)
-
-
-def count_at_limit(game: Game, deal: State, ruling: Ruling, limits: Limits) -> Count | None:
-    """The count, or None if the game or the referee's budget ends first."""
-    never = float("inf")
-    turn_limit, card_limit = limits.turns or never, limits.cards or never
-    laps = 0
-    if cycle := ruling.cycle:
-        # Whole laps of the cycle that stop short of both limits change nothing, so they are skipped.
-        laps_to_limit = [
-            (limit - 1 - lead_in) // period
-            for limit, lead_in, period in (
-                (limits.turns, cycle.lead_in.turns, cycle.period.turns),
-                (limits.cards, cycle.lead_in.cards, cycle.period.cards),
-            )
-            if limit
-        ]
-        laps = max(min(laps_to_limit), 0)
-    elif turn_limit > ruling.turns and card_limit > ruling.cards:
-        return None
-    lap = cycle.period if cycle else Length(0, 0)
-    # Skipping laps at the start is sound: no limit then falls inside the lead-in.
-    for now in _moments(game, Moment(laps * lap.turns, laps * lap.cards, deal)):
-        if now.turns >= turn_limit or now.cards >= card_limit:
-            return None if now.state.over else Count(now.turns, now.state.sizes)
-    return None
+    lock = lookout and lock_at(entry.state, period.turns, lookout.rules)
+    lap, mesh = lock.lap if lock else period, lookout.mesh if lookout else None
+    return Ruling(
+        Verdict.ENDLESS, None, repeat.turns, repeat.cards, cycle, last=entry.state, lap=lap, mesh=mesh
+    )

@@ -32,14 +32,19 @@ class Limits:
     pace: float = 1
     """Seconds for each card laid."""
     max_turns: int = DEFAULT_MAX_TURNS
+    period: bool = True
+    """If false, play stops at the first proof that the game never ends, even if that gives no period."""
 
     def __post_init__(self) -> None:
+        if self.period not in (True, False):
+            raise BatailleError(message("options.period", given=repr(self.period)))
         # Stored as Python's own numbers, whatever kind was given.
         vars(self).update(
             turns=None if self.turns is None else whole_number("--turns", self.turns, 1, MAX_LIMIT),
             minutes=None if self.minutes is None else positive_number("--minutes", self.minutes),
             pace=positive_number("--pace", self.pace),
             max_turns=whole_number("--max-turns", self.max_turns, 1, MAX_TURNS),
+            period=bool(self.period),
         )
         if (self.cards or 0) > MAX_LIMIT:
             raise BatailleError(message("options.clock_too_long", most=MAX_LIMIT))
@@ -85,6 +90,16 @@ class Count:
         return self.hands.index(most) + 1 if self.hands.count(most) == 1 else None
 
 
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """Why a game never ends, where its period is not known."""
+
+    kind: str
+    """It is "mesh": from `turn` on, no card that is better than `rank` can be lost."""
+    turn: int
+    rank: int
+
+
 class Ruling(NamedTuple):
     verdict: Verdict
     winner: int | None
@@ -94,3 +109,11 @@ class Ruling(NamedTuple):
     at_limit: Count | None = None
     last: State | None = None
     """The final state, the one before a draw, or the first of the cycle. None if not known."""
+    lap: Length | None = None
+    """With a cycle: a length after which its hand sizes and takers repeat. It divides the period."""
+    mesh: Proof | None = None
+    """Where the hands first mesh, if they do within the budget."""
+
+    @property
+    def proof(self) -> Proof | None:
+        return None if self.cycle else self.mesh

@@ -1,9 +1,10 @@
 """The states that a game has been through, in bounded memory."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from bataille.cards.state import State
+from bataille.games.game import Game, turns_from
 
 Hasher = Callable[[State], Hashable]
 
@@ -55,3 +56,13 @@ class Trail:
         self.stride *= 2
         for digest, moment in survivors:
             self._keep(digest, moment)
+
+
+def moments(game: Game, start: Moment) -> Iterator[Moment]:
+    """That moment, and each one after it."""
+    yield start
+    turns, cards, _ = start
+    for contest, after in turns_from(game, start.state):
+        turns, cards = turns + 1, cards + contest.cards
+        if after is not None:
+            yield Moment(turns, cards, after)

@@ -2,6 +2,7 @@
 
 In a sentence, `{n}` is a number, `{n:card}` adds a noun with a regular plural, and `{n:card is|cards are}`
 gives both forms. `{who:takes|take}` is a player and a verb, whose second form goes with "you".
+A float takes Python's usual formats, such as `{x:.1%}`.
 """
 
 import re
@@ -23,6 +24,7 @@ class Language:
     code: str
     thousands: str
     point: str
+    percent: str
     courts: str
     """The letters of the jack, the queen and the king."""
     singular: tuple[int, ...]
@@ -34,6 +36,8 @@ class Language:
         for field, value in values.items():
             if type(value) is int:
                 values[field] = _Number(value, self)
+            elif isinstance(value, float):
+                values[field] = _Figure(value, self)
             elif isinstance(value, Message):
                 values[field] = self.worded(value)
         said = sentences(self.code, topic)[name].format_map(values)
@@ -47,8 +51,13 @@ class Language:
     def number(self, value: int) -> str:
         return f"{value:,}".replace(",", self.thousands)
 
+    def figure(self, value: float, spec: str) -> str:
+        """`format(value, spec)`, with this language's separators and its space before %."""
+        marks = {",": self.thousands, ".": self.point, "%": self.percent}
+        return format(value, spec).translate(str.maketrans(marks))
+
     def decimal(self, value: float) -> str:
-        return f"{value:.12g}".replace(".", self.point)
+        return self.figure(value, ".12g")
 
     def cards(self, written: str) -> str:
         """Cards or a deal, with this language's letters."""
@@ -89,10 +98,25 @@ class _Number:
         return f"{digits} {one if self.value in self.language.singular else many or one + 's'}"
 
 
+@dataclass(slots=True)
+class _Figure:
+    value: float
+    language: Language
+
+    def __format__(self, spec: str) -> str:
+        return self.language.figure(self.value, spec or ".12g")
+
+
 LANGUAGES = {
-    "en": Language("en", thousands=",", point=".", courts="JQK", singular=(1,), you="you"),
+    "en": Language("en", thousands=",", point=".", percent="%", courts="JQK", singular=(1,), you="you"),
     "fr": Language(
-        "fr", thousands="\N{NO-BREAK SPACE}", point=",", courts="VDR", singular=(0, 1), you="vous"
+        "fr",
+        thousands="\N{NO-BREAK SPACE}",
+        point=",",
+        percent="\N{NO-BREAK SPACE}%",
+        courts="VDR",
+        singular=(0, 1),
+        you="vous",
     ),
 }
 

@@ -8,40 +8,32 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bataille.cards.deck import Dealing
-from bataille.deals.case import case_of
+from bataille.deals.case import Case, case_of
+from bataille.explore.check.rulings import rulings
 from bataille.formats.catalogue import entries
 from bataille.formats.options import make_rules
 from bataille.kernels.dealer import listed, sample
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED, UNPLAYED, Deals, Outcomes
 from bataille.kernels.play import beggar_lanes, war_rows
-from bataille.kernels.play.batch import count_batch, play_batch
-from bataille.referee.judge import judge
+from bataille.kernels.play.batch import play_batch
 from bataille.referee.ruling import Limits, Verdict
 from tests.strategies import any_rules, corse_rules, ranks_for, war_rules
 
 
 def assert_conforms(rules, deals, limits=Limits()):  # noqa: B008
-    outcomes = play_batch(rules, deals, limits.max_turns)
-    quick = play_batch(rules, deals, limits.max_turns, lead_ins=False)
-    count_turns, count_hands = count_batch(rules, deals, outcomes, limits)
-    for index in range(deals.count):
-        ruling = judge(deals.state(index), rules, limits, deals.seed(index))
-        verdicts = {
-            Verdict.ENDS: ruling.winner or DRAW,
-            Verdict.ENDLESS: ENDLESS,
-            Verdict.UNDECIDED: UNDECIDED,
-        }
-        expected = verdicts[ruling.verdict], ruling.turns, ruling.cards
-        assert tuple(column[index] for column in outcomes[:3]) == expected, deals.state(index)
-        if ruling.cycle:
-            period = ruling.cycle.period
-            assert (outcomes.period[index], outcomes.period_cards[index]) == (period.turns, period.cards)
-            assert (quick.outcome[index], quick.period[index]) == (ENDLESS, period.turns)
+    cases = [Case(deals.state(index), rules, limits, deals.seed(index)) for index in range(deals.count)]
+    quick = play_batch(rules, deals, limits.max_turns, lead_ins=False, period=limits.period)
+    for index, (case, found) in enumerate(zip(cases, rulings(cases, with_last=True), strict=True)):
+        ruling = case.ruling()
+        # Any lap that divides the period will do.
+        assert found._replace(lap=None) == ruling._replace(lap=None), case
+        assert not ruling.lap or found.lap.turns % ruling.lap.turns == 0
+        if ruling.verdict is Verdict.ENDLESS:
+            assert quick.outcome[index] == ENDLESS
+            assert not limits.period or quick.period[index] == ruling.cycle.period.turns
         else:
-            assert tuple(column[index] for column in quick[:3]) == expected
-        count = ruling.at_limit
-        counted = (count.turns, list(count.hands)) if count else (0, [0] * rules.seats)
-        assert (count_turns[index], count_hands[index].tolist()) == counted
+            outcome = UNDECIDED if ruling.verdict is Verdict.UNDECIDED else ruling.winner or DRAW
+            assert tuple(column[index] for column in quick[:3]) == (outcome, ruling.turns, ruling.cards)
 
 
 @st.composite
@@ -53,6 +45,7 @@ def tiny_games(draw, rule_sets):
         turns=draw(st.sampled_from([None, 1, 7, 10**12])),
         minutes=draw(st.sampled_from([None, 0.2, 10**9])),
         max_turns=draw(st.integers(1, 30) | st.just(400)),
+        period=draw(st.booleans()),
     )
     dealing = Dealing(tuple(sorted(rules.seen(tuple(cards)))), sizes)
     return rules, sample(dealing, draw(st.integers(0, 999)), 0, 12, rules.random), limits
@@ -121,12 +114,30 @@ def test_every_deal_of_a_small_deck(preset, deck):
     assert_conforms(rules, listed(rules.dealing, 0, rules.dealing.orders))
 
 
+@pytest.mark.parametrize("period", [True, False])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"deck": "7x4", "down": 0},
+        {"deck": "9x3", "down": 0, "pickup": "sorted", "players": 3},
+        {"deck": "7x3", "down": 0, "pickup": "natural", "players": 3, "upset": "1:7"},
+        {"deck": "7x3", "down": 1, "pickup": "sorted", "hands": "11,10", "order": "low"},
+        {"deck": "6x4", "down": 1, "pickup": "by-player"},
+    ],
+)
+def test_locked_games_at_budgets_on_both_sides_of_their_proofs(options, period):
+    rules = make_rules("bataille", options)
+    for budget in 40, 150, 600, 3000:
+        limits = Limits(turns=1000, max_turns=budget, period=period)
+        assert_conforms(rules, sample(rules.dealing, budget, 0, 12), limits)
+
+
 @pytest.mark.parametrize("entry", entries(), ids=lambda entry: entry.name)
 def test_the_catalogue_with_its_long_and_endless_games(entry):
     result, deal = entry.result, case_of(entry.result).deal
     deals = Deals.of(np.array([deal.cards]), Dealing(tuple(sorted(deal.cards)), deal.sizes))
-    outcomes = play_batch(result.rules, deals, result.limits.max_turns)
-    expected = ENDLESS if result.cycle else result.winner or DRAW
+    outcomes = play_batch(result.rules, deals, result.limits.max_turns, period=result.limits.period)
+    expected = ENDLESS if result.verdict is Verdict.ENDLESS else result.winner or DRAW
     assert (outcomes.outcome[0], outcomes.turns[0], outcomes.cards[0]) == (
         expected,
         result.turns,

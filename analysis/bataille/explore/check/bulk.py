@@ -7,6 +7,7 @@ from itertools import islice
 
 from bataille.deals.files import FileDeal
 from bataille.deals.lines import BadLine
+from bataille.explore.check.single import ruling_on
 from bataille.formats.results import Result
 from bataille.referee.ruling import Ruling
 
@@ -23,7 +24,7 @@ def answers(items: Iterator[FileDeal | BadLine], plain_seconds: float = PLAIN_SE
     """In the file's order, holding one chunk at a time."""
     while plain_seconds > 0 and (item := next(items, None)):
         began = time.perf_counter()
-        answer = item if isinstance(item, BadLine) else (item.line, item.case.result())
+        answer = item if isinstance(item, BadLine) else (item.line, item.case.result(ruling_on(item.case)))
         plain_seconds -= time.perf_counter() - began
         yield answer
     while chunk := list(islice(items, CHUNK)):
@@ -37,8 +38,8 @@ def _on_kernels(chunk: list[FileDeal | BadLine]) -> Iterator[Answer]:
     for item in chunk:
         if isinstance(item, FileDeal):
             deal, rules, limits, *_ = item.case
-            if not deal.leader and not deal.over:
-                alike[rules, limits, deal.sizes, *sorted(deal.cards)].append(item)
+            if not deal.over:
+                alike[rules, limits, deal.sizes, deal.leader, *sorted(deal.cards)].append(item)
     ruled: dict[int, Ruling] = {}
     for group in alike.values():
         if len(group) >= FEWEST_FOR_KERNELS:
@@ -46,4 +47,8 @@ def _on_kernels(chunk: list[FileDeal | BadLine]) -> Iterator[Answer]:
                 zip([item.line for item in group], rulings([item.case for item in group]), strict=True)
             )
     for item in chunk:
-        yield item if isinstance(item, BadLine) else (item.line, item.case.result(ruled.get(item.line)))
+        yield (
+            item
+            if isinstance(item, BadLine)
+            else (item.line, item.case.result(ruled.get(item.line) or ruling_on(item.case)))
+        )

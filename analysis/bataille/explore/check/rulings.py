@@ -1,38 +1,77 @@
 """The kernels' outcomes, as the rulings that the referee would give."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import astuple
+from typing import cast
 
 import numpy as np
 
 from bataille.cards.deck import Dealing
 from bataille.deals.case import Case
-from bataille.kernels.deals import ENDLESS, UNDECIDED, Deals
-from bataille.kernels.play.batch import count_batch, deals_per_batch, play_batch
-from bataille.referee.ruling import Count, Cycle, Length, Ruling, Verdict
+from bataille.games.rules import Rules, WarRules
+from bataille.kernels.compiling import Array
+from bataille.kernels.deals import DRAW, ENDLESS, NEVER, TOO_LONG, UNDECIDED, Deals, Outcomes
+from bataille.kernels.play.batch import count_batch, deals_per_batch, play_batch, state_after
+from bataille.referee.mesh import mesh_rank
+from bataille.referee.pattern import Lock, lock_at
+from bataille.referee.ruling import Count, Cycle, Length, Proof, Ruling, Verdict
 
 
-def rulings(cases: Sequence[Case]) -> Iterator[Ruling]:
-    """The cases share their rules, limits, cards and hand sizes, and seat 1 leads a game that is not over."""
-    deal, rules, limits, *_ = cases[0]
+def rulings(cases: Sequence[Case], with_last: bool = False, watch: Array | None = None) -> Iterator[Ruling]:
+    """The cases share their rules, limits, cards, hand sizes and leader, and are not over.
+
+    `with_last` adds each ruling's `last` state. `watch` is as for `play_batch`.
+    """
+    deal, rules, limits = cases[0].deal, cases[0].rules, cases[0].limits
     dealing = Dealing(tuple(sorted(deal.cards)), deal.sizes)
     size = deals_per_batch(rules, dealing)
     for batch in (cases[start : start + size] for start in range(0, len(cases), size)):
         seeds = np.array([case.seed for case in batch], np.int64) if rules.random else None
         deals = Deals.of_states([case.deal for case in batch], dealing, seeds)
-        outcomes = play_batch(rules, deals, limits.max_turns)
+        outcomes = play_batch(rules, deals, limits.max_turns, period=limits.period, watch=watch)
         counts: list[Count | None] = [None] * len(batch)
         if limits.agreed:
             counted = zip(
-                *(column.tolist() for column in count_batch(rules, deals, outcomes, limits)), strict=True
+                *(each.tolist() for each in count_batch(rules, deals, outcomes, limits)), strict=True
             )
             counts = [Count(turns, tuple(hands)) if turns else None for turns, hands in counted]
-        for count, outcome, turns, laid, period, period_cards in zip(
-            counts, *(column.tolist() for column in outcomes), strict=True
-        ):
-            if outcome == ENDLESS:
-                cycle = Cycle(Length(turns - period, laid - period_cards), Length(period, period_cards))
-                yield Ruling(Verdict.ENDLESS, None, turns, laid, cycle, count)
-            elif outcome == UNDECIDED:
-                yield Ruling(Verdict.UNDECIDED, None, turns, laid, None, count)
+        columns = zip(counts, *(column.tolist() for column in outcomes[:3]), strict=True)
+        for index, (count, outcome, turns, cards) in enumerate(columns):
+            if outcome >= DRAW:
+                ruling = Ruling(Verdict.ENDS, outcome or None, turns, cards, None, count)
             else:
-                yield Ruling(Verdict.ENDS, outcome or None, turns, laid, None, count)
+                ruling = _unending(rules, deals, outcomes, index)._replace(at_limit=count)
+            if with_last and outcome != UNDECIDED:
+                # A draw leaves its cards on the table, so the state before it is the last.
+                turns = ruling.cycle.lead_in.turns if ruling.cycle else turns - (outcome == DRAW)
+                ruling = ruling._replace(last=state_after(rules, deals, index, turns))
+            yield ruling
+
+
+def lock_of(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> Lock:
+    """The plain checker's own proof for a game of War to which a kernel gave a lap and a lead-in."""
+    start = state_after(rules, deals, index, int(outcomes.turns[index] - max(outcomes.period[index], 0)))
+    lock = lock_at(start, int(outcomes.lap[index]), cast(WarRules, rules))
+    if lock is None:
+        raise RuntimeError(f"a kernel and the referee disagree, which is a bug: {deals.state(index)}")
+    return lock
+
+
+def _unending(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> Ruling:
+    outcome, turns, cards, period, period_cards, lap, lap_cards, meshed = (
+        int(each[index]) for each in outcomes
+    )
+    mesh = None
+    if meshed != NEVER:
+        rank = mesh_rank(state_after(rules, deals, index, meshed), cast(WarRules, rules))
+        if rank is None:
+            raise RuntimeError(f"a kernel and the referee disagree, which is a bug: {deals.state(index)}")
+        mesh = Proof("mesh", meshed, rank)
+    if outcome != ENDLESS or not period:
+        verdict = Verdict.ENDLESS if outcome == ENDLESS else Verdict.UNDECIDED
+        return Ruling(verdict, None, turns, cards, mesh=mesh)
+    if period == TOO_LONG:
+        period, period_cards = astuple(lock_of(rules, deals, outcomes, index).period)
+        turns, cards = turns + period, cards + period_cards
+    cycle = Cycle(Length(turns - period, cards - period_cards), Length(period, period_cards))
+    return Ruling(Verdict.ENDLESS, None, turns, cards, cycle, lap=Length(lap, lap_cards), mesh=mesh)

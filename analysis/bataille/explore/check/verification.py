@@ -3,16 +3,25 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from bataille.deals.case import case_of
+from bataille.amounts import whole_number
+from bataille.deals.case import Case, case_of
 from bataille.deals.files import json_object
 from bataille.deals.lines import BadLine, read_lines
 from bataille.deals.slips import fit_deal, has_whole_deck, is_standard_deck
 from bataille.errors import BatailleError
 from bataille.formats.results import FORMAT, MAX_JSON_LINE, Result, read_result, results_in
+from bataille.games.rules import WarRules
+from bataille.games.setup import game_for
+from bataille.referee.count import without_proofs
+from bataille.referee.mesh import mesh_rank
+from bataille.referee.ruling import Proof, Verdict
+from bataille.referee.trail import Moment, moments
 from bataille.runs.run_file import is_run_file, stored_results
+from bataille.words.language import message
 
 _CLAIMS = "hash", "verdict", "winner", "turns", "cards", "cycle", "count"
 
@@ -47,7 +56,8 @@ class Verification:
 
 
 def verified(name: str, written: Any) -> Verification:
-    case = case_of(read_result(written))
+    stored = read_result(written)
+    case = case_of(stored)
     deal, rules = case.deal, case.rules
     faults = []
     try:
@@ -56,7 +66,13 @@ def verified(name: str, written: Any) -> Verification:
         if len(deal.hands) != rules.seats:
             raise
         faults.append(str(error))
-    result = case.result()
+    ruling = case.ruling()
+    if stored.verdict is Verdict.UNDECIDED:
+        # That claims only that the game neither ends nor repeats within its budget, whatever proof exists.
+        ruling = without_proofs(deal, case.rules, case.limits, ruling)
+    result = case.result(ruling)
+    if stored.proof not in (None, ruling.mesh) and not _mesh_holds(stored.proof, case):
+        faults.append(message("answer.false_proof", proof=json.dumps(written["proof"])))
     found = result.to_json()
     for claim in _CLAIMS:
         said, true = (json.dumps(fields[claim], sort_keys=True) for fields in (written, found))
@@ -69,6 +85,16 @@ def verified(name: str, written: Any) -> Verification:
     equal_hands = deal.sizes == case.rules.even_hands(len(deal.cards)) and not deal.leader
     whole_deck = (has_whole_deck if rules.deck else is_standard_deck)(deal, case.rules)
     return Verification(name, result, tuple(faults), equal_hands, whole_deck)
+
+
+def _mesh_holds(proof: Proof | None, case: Case) -> bool:
+    """A mesh lasts, so a proof may name a later turn than the first."""
+    rules = case.rules
+    if not proof or proof.kind != "mesh" or not isinstance(rules, WarRules) or rules.random:
+        return False
+    turns = whole_number("proof.turn", proof.turn, 0, case.limits.max_turns)
+    then = next(islice(moments(game_for(rules), Moment(0, 0, case.deal)), turns, None), None)
+    return then is not None and mesh_rank(then.state, rules) == proof.rank
 
 
 def verify_file(path: Path) -> Iterator[Verification | BadLine]:

@@ -9,16 +9,17 @@ from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.games.rules import Rules, WarRules
 from bataille.kernels.compiling import Array
-from bataille.kernels.deals import ENDLESS, LANES, UNPLAYED, Deals, Outcomes
+from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNPLAYED, Deals, Outcomes
 from bataille.kernels.play import beggar_lanes, war_rows
-from bataille.kernels.play.follow import count_all, cycle_key, follow_all, play_to
+from bataille.kernels.play.follow import TABLES, Wanted, count_all, cycle_key, follow_all, play_to
+from bataille.kernels.play.locks import LockSpace
 from bataille.kernels.settings import settings_for
 from bataille.kernels.table import RING, new_tables
 from bataille.referee.ruling import Limits
 
 MAX_BATCH = 2**15
 _NO_SEEDS = np.empty(0, np.int64)
-_NEVER = 2**62
+_NO_LIMIT = 2**62
 
 
 def deals_per_batch(rules: Rules, dealing: Dealing | None = None) -> int:
@@ -31,52 +32,74 @@ def deals_per_batch(rules: Rules, dealing: Dealing | None = None) -> int:
     return min(max(wanted // LANES, 1) * LANES, MAX_BATCH)
 
 
-def play_batch(rules: Rules, deals: Deals, max_turns: int, *, lead_ins: bool = True) -> Outcomes:
-    """The referee's verdict on each deal. Without `lead_ins`, an endless one may have only its `period`."""
-    outcomes = Outcomes.unplayed(deals.count)
-    if _runs_in_lanes(rules, deals.dealing):
+def play_batch(
+    rules: Rules,
+    deals: Deals,
+    max_turns: int,
+    *,
+    lead_ins: bool = True,
+    period: bool = True,
+    watch: Array | None = None,
+) -> Outcomes:
+    """The referee's verdict on each deal.
+
+    Without `lead_ins`, an endless one may have only its `period`. Without `period`, as in `Limits`, a mesh is
+    enough. A `watch` lets another thread follow and stop one long game.
+    """
+    outcomes, cards = Outcomes.unplayed(deals.count), sum(deals.sizes)
+    if watch is None and _runs_in_lanes(rules, deals.dealing) and not deals.leader:
         beggar_lanes.play(deals, max_turns, outcomes)
-    elif _runs_by_rows(rules, deals.dealing):
-        war_rows.play(rules, deals, max_turns, outcomes)
+    elif watch is None and _runs_by_rows(rules, deals.dealing):
+        # Few games that end last this long, and a locked one is better left to the proofs.
+        war_rows.play(rules, deals, min(max_turns, 8 * cards**2), outcomes, period)
         if lead_ins:
             outcomes.outcome[outcomes.outcome == ENDLESS] = UNPLAYED
+    # Room for the shapes is not worth asking for where nothing is left to play.
+    shapes = max_turns if not rules.has_leader and UNPLAYED in outcomes.outcome else 0
     follow_all(
-        settings_for(rules, deals.dealing),
+        settings_for(rules, deals.dealing, deals.leader),
         deals.blocks,
         _seeds(rules, deals),
-        max_turns,
+        Wanted(max_turns, period, lead_ins, np.zeros(2, np.int64) if watch is None else watch),
         outcomes,
-        new_tables(2),
+        new_tables(TABLES),
+        LockSpace.for_games(cards, shapes),
     )
     return outcomes
 
 
 def count_batch(rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits) -> tuple[Array, Array]:
-    """Each deal's count: its turn, which is 0 where there is no count, and a row of hand sizes."""
-    limit = np.array([limits.turns or _NEVER, limits.cards or _NEVER])
+    """Each deal's count: its turn, which is 0 where there is no count, and a row of hand sizes.
+
+    The outcomes must have their lead-ins.
+    """
+    limit = np.array([limits.turns or _NO_LIMIT, limits.cards or _NO_LIMIT])
     played = np.stack([outcomes.turns, outcomes.cards], axis=1)
     endless = outcomes.outcome == ENDLESS
+    cyclic = endless & (outcomes.period != NO_PERIOD)
     # As in the referee, whole laps of a cycle are skipped.
-    period = np.where(endless[:, None], np.stack([outcomes.period, outcomes.period_cards], axis=1), 1)
-    laps = endless * np.maximum(((limit - 1 - (played - period)) // period).min(axis=1), 0)
-    wanted = (endless & limits.agreed) | (limit <= played).any(axis=1)
+    lead_in = played - cyclic[:, None] * np.stack([outcomes.period.clip(0), outcomes.period_cards], axis=1)
+    lap = np.where(cyclic[:, None], np.stack([outcomes.lap, outcomes.lap_cards], axis=1), 1)
+    laps = cyclic * np.maximum(((limit - 1 - lead_in) // lap).min(axis=1), 0)
+    in_reach = limit[0] <= limits.max_turns or limit[1] <= limits.max_turns * sum(deals.sizes)
+    wanted = (cyclic & limits.agreed) | (endless & in_reach) | (limit <= played).any(axis=1)
     turns, hands = np.zeros(deals.count, np.int64), np.zeros((deals.count, len(deals.sizes)), np.int64)
-    left = (limit - laps[:, None] * period) * wanted[:, None]
+    left = (limit - laps[:, None] * lap) * wanted[:, None]
     count_all(
-        settings_for(rules, deals.dealing),
+        settings_for(rules, deals.dealing, deals.leader),
         deals.blocks,
         _seeds(rules, deals),
-        left,
+        np.column_stack([left, np.where(endless & ~cyclic, limits.max_turns, _NO_LIMIT)]),
         turns,
         hands,
         new_tables(1),
     )
-    return (turns + laps * period[:, 0]) * wanted, hands
+    return (turns + laps * lap[:, 0]) * wanted, hands
 
 
 def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:
     """The state of one game that lasts at least that long."""
-    settings, tables = settings_for(rules, deals.dealing), new_tables(1)
+    settings, tables = settings_for(rules, deals.dealing, deals.leader), new_tables(1)
     play_to(settings, deals.blocks, _seeds(rules, deals), index, turns, tables)
     heads, tails, hands, rank_of = (
         tables["head"][0],

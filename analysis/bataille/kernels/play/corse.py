@@ -5,7 +5,7 @@ import numpy as np
 from bataille.cards.card import ACE, JOKER, KING, QUEEN
 from bataille.games.choices import Slap, Slapper
 from bataille.games.slaps import BLIND_HEAD_START
-from bataille.kernels.compiling import inline, inner
+from bataille.kernels.compiling import Array, inline, inner
 from bataille.kernels.draws import bell, happens
 from bataille.kernels.settings import bit_of, number_of
 from bataille.kernels.table import (
@@ -31,7 +31,7 @@ def corse_turn(table: Record, rules: Record) -> tuple[int, int]:
         card = table.pile[laid] = take_top(table, seat)
         laid += 1
         if rules.slaps:
-            pattern = (_patterns(table, laid) & rules.slaps | rules.slapped[np.uint64(card)]) != 0
+            pattern = slappable(rules, table.pile, laid)
             if rules.slapper == REFLEX:
                 taker, burned = _by_reflex(table, rules, seat, laid, pattern, burned)
             elif pattern:
@@ -75,21 +75,27 @@ def _next_player(table: Record, rules: Record, seat: int, skip: int) -> int:
 
 
 @inline
-def _under_top(table: Record, laid: int, depth: int) -> int:
-    """The card `depth` below the top or, if there is none, a rank that makes no pattern."""
-    return int(table.pile[max(laid - 1 - depth, 0)] - 10_000 * (depth >= laid))
+def slappable(rules: Record, pile: Array, laid: int) -> bool:
+    """Whether the first `laid` cards of the pile, from the bottom up, show an agreed pattern."""
+    return bool(_patterns(pile, laid) & rules.slaps | rules.slapped[np.uint64(pile[laid - 1])])
 
 
 @inline
-def _patterns(table: Record, laid: int) -> int:
-    top, second = _under_top(table, laid, 0), _under_top(table, laid, 1)
-    third, fourth = _under_top(table, laid, 2), _under_top(table, laid, 3)
+def _under_top(pile: Array, laid: int, depth: int) -> int:
+    """The card `depth` below the top or, if there is none, a rank that makes no pattern."""
+    return int(pile[max(laid - 1 - depth, 0)] - 10_000 * (depth >= laid))
+
+
+@inline
+def _patterns(pile: Array, laid: int) -> int:
+    top, second = _under_top(pile, laid, 0), _under_top(pile, laid, 1)
+    third, fourth = _under_top(pile, laid, 2), _under_top(pile, laid, 3)
     rise = top - second
     return int(
         DOUBLE * (top == second)
         | SANDWICH * (top == third)
         | BIG_MAC * (top == fourth)
-        | TOP_BOTTOM * ((laid > 1) & (top == table.pile[0]))
+        | TOP_BOTTOM * ((laid > 1) & (top == pile[0]))
         | RUN
         * (
             (abs(rise) == 1)

@@ -1,54 +1,94 @@
-"""The general kernel: any rules, turn by turn, to the referee's own verdict."""
+"""The general kernel: any rules, turn by turn, to the referee's own verdict.
+
+It plays on `tables[0]`. `tables[1]` holds the state that Brent's cycle test waits for, and the proofs use
+the other two. Now and then it stops to look for a proof, and to tell whoever watches how far it is.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from bataille.cards.chance import Stream
-from bataille.kernels.compiling import Array, inner, kernel
-from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED, UNPLAYED, Outcomes
+from bataille.kernels.compiling import Array, by_family, inline, inner, kernel
+from bataille.kernels.deals import DRAW, ENDLESS, NEVER, NO_PERIOD, UNDECIDED, UNPLAYED, Outcomes
 from bataille.kernels.draws import GAMMA, derive, mix
 from bataille.kernels.play.corse import corse_turn
+from bataille.kernels.play.locks import LockSpace, find_lock
+from bataille.kernels.play.mesh import meshes
 from bataille.kernels.play.war import war_turn
 from bataille.kernels.table import NOBODY, RING, Record, copy_state, deal, held, holders, same_state
 from bataille.kernels.vectors import lowest_bit
+from bataille.referee.lookout import LONGEST_LAP
 
+TABLES = 4
+FIRST_LOOK = 256
+TURNS_PLAYED, STOP = range(2)
+"""The places of a `watch`."""
 _PLAY = int(Stream.PLAY)
+
+
+class Wanted(NamedTuple):
+    budget: int
+    period: bool
+    """If false, a mesh is enough."""
+    lead_ins: bool
+    """If false, a mesh need not be traced back to its first turn."""
+    watch: Array
+    """Shared with another thread, which may read the turns played and set `STOP`."""
 
 
 @kernel
 def follow_all(
-    settings: Array, blocks: Array, seeds: Array, budget: int, outcomes: Outcomes, tables: Array
+    settings: Array,
+    blocks: Array,
+    seeds: Array,
+    wanted: Wanted,
+    outcomes: Outcomes,
+    tables: Array,
+    space: LockSpace,
 ) -> None:
     """Play every deal that is still `UNPLAYED`."""
-    rules, table, saved = settings[0], tables[0], tables[1]
+    rules, table = settings[0], tables[0]
     for index in range(len(outcomes.outcome)):
         if outcomes.outcome[index] != UNPLAYED:
             continue
         _start(table, rules, blocks, seeds, index)
-        outcome, turns, cards, period = _follow(table, saved, rules, budget)
-        if outcome == ENDLESS:
+        outcome, played, period = _follow(rules, tables, blocks, index, wanted, outcomes, space)
+        has_meshed = outcome < DRAW and _meshes(rules, table)
+        if period:
             _start(table, rules, blocks, seeds, index)
-            repeat, repeat_cards, period_cards = _first_repeat(table, saved, rules, period)
-            if repeat <= budget:
-                turns, cards = repeat, repeat_cards
-                outcomes.period[index], outcomes.period_cards[index] = period, period_cards
-            else:
-                outcome = UNDECIDED
-        outcomes.outcome[index], outcomes.turns[index], outcomes.cards[index] = outcome, turns, cards
+            repeat, cards, period_cards = _first_repeat(table, tables[1], rules, period)
+            if repeat <= wanted.budget:
+                outcome, outcomes.turns[index], outcomes.cards[index] = ENDLESS, repeat, cards
+                outcomes.period[index] = outcomes.lap[index] = period
+                outcomes.period_cards[index] = outcomes.lap_cards[index] = period_cards
+        meshed, cards = played if has_meshed else NEVER, outcomes.cards[index]
+        if has_meshed and (wanted.lead_ins or played > wanted.budget):
+            _start(table, rules, blocks, seeds, index)
+            meshed, cards = _first_mesh(rules, table, wanted.budget)
+        if meshed != NEVER and not wanted.period:
+            outcome, outcomes.turns[index], outcomes.cards[index] = ENDLESS, meshed, cards
+            outcomes.period[index] = outcomes.period_cards[index] = NO_PERIOD
+        outcomes.outcome[index], outcomes.meshed[index] = outcome, meshed
 
 
 @kernel
 def count_all(
     settings: Array, blocks: Array, seeds: Array, limits: Array, turns: Array, hands: Array, tables: Array
 ) -> None:
-    """Play each deal to its row of `limits`, in turns and cards. `turns` stays 0 if the game ends first."""
+    """Play each deal to its row of `limits`: in turns, in cards, and the most turns that it may take.
+
+    `turns` stays 0 if the game or that budget ends first.
+    """
     rules, table = settings[0], tables[0]
     for index in range(len(turns)):
         _start(table, rules, blocks, seeds, index)
         played = cards = 0
         outcome = UNPLAYED
         while outcome == UNPLAYED and played < limits[index, 0] and cards < limits[index, 1]:
-            outcome, laid = _turn(table, rules)
+            outcome, laid = _turn(rules, table)
             played, cards = played + 1, cards + laid
+            outcome = UNDECIDED if played > limits[index, 2] else outcome
         if outcome == UNPLAYED and played:
             turns[index] = played
             for seat in range(rules.seats):
@@ -60,7 +100,7 @@ def play_to(settings: Array, blocks: Array, seeds: Array, index: int, turns: int
     """Leave on the first table the state after that many turns."""
     _start(tables[0], settings[0], blocks, seeds, index)
     for _ in range(turns):
-        _turn(tables[0], settings[0])
+        _turn(settings[0], tables[0])
 
 
 @kernel
@@ -69,7 +109,7 @@ def cycle_key(settings: Array, period: int, tables: Array) -> int:
     rules, table = settings[0], tables[0]
     least = np.uint64(2**63 - 1)
     for _ in range(period):
-        _turn(table, rules)
+        _turn(rules, table)
         digest = np.uint64(table.leader)
         for seat in range(rules.seats):
             digest = derive(digest, held(table, seat))
@@ -86,10 +126,30 @@ def _start(table: Record, rules: Record, blocks: Array, seeds: Array, index: int
         table.generator[0] = derive(np.uint64(seeds[index]), _PLAY)
 
 
+@inline
+def _war_turn(rules: Record, table: Record) -> tuple[int, int]:
+    return war_turn(table, rules)
+
+
+@inline
+def _corse_turn(rules: Record, table: Record) -> tuple[int, int]:
+    return corse_turn(table, rules)
+
+
+@inline
+def _no_proof(*_: object) -> bool:
+    return False
+
+
+_family_turn = by_family(_war_turn, _corse_turn)
+_meshes = by_family(meshes, _no_proof)
+_find_lock = by_family(find_lock, _no_proof)
+
+
 @inner
-def _turn(table: Record, rules: Record) -> tuple[int, int]:
+def _turn(rules: Record, table: Record) -> tuple[int, int]:
     """Returns the outcome, which is `UNPLAYED` while the game goes on, and the cards laid."""
-    taker, laid = war_turn(table, rules) if rules.war else corse_turn(table, rules)
+    taker, laid = _family_turn(rules, table)
     if taker == NOBODY:
         return DRAW, laid
     left = holders(table, rules.seats)
@@ -97,28 +157,53 @@ def _turn(table: Record, rules: Record) -> tuple[int, int]:
 
 
 @inner
-def _follow(table: Record, saved: Record, rules: Record, budget: int) -> tuple[int, int, int, int]:
-    """Brent's method. Returns the outcome, the turns and cards within the budget, and any period.
+def _follow(
+    rules: Record,
+    tables: Array,
+    blocks: Array,
+    index: int,
+    wanted: Wanted,
+    outcomes: Outcomes,
+    space: LockSpace,
+) -> tuple[int, int, int]:
+    """Returns the outcome and the turns played. If a state came back, it is `UNDECIDED` with the period.
 
-    The state at the budget is the last to be saved: if the first repeat is within the budget, that state
-    is on the cycle and comes back within as many turns again.
+    Brent's method saves a state each time the turns have doubled. The state at the budget is the last to be
+    saved: if the first repeat is within the budget, that state comes back within as many turns again.
     """
-    turns = cards = saved_at = 0
-    next_save = min(16, budget)
+    table, saved, budget = tables[0], tables[1], wanted.budget
+    turns = cards = saved_at = period = 0
+    next_save, next_look = min(16, budget), min(FIRST_LOOK, budget)
+    outcome = UNPLAYED
     copy_state(table, saved, rules.seats)
     while turns < (budget if rules.random else 2 * budget):
-        outcome, laid = _turn(table, rules)
+        outcome, laid = _turn(rules, table)
         turns += 1
         cards += laid * (turns <= budget)
         if outcome != UNPLAYED:
-            return outcome if turns <= budget else UNDECIDED, min(turns, budget), cards, 0
+            break
         if not rules.random:
+            space.shapes[turns & (len(space.shapes) - 1)] = table.shape
             if same_state(table, saved, rules.seats):
-                return ENDLESS, min(turns, budget), cards, turns - saved_at
+                period = turns - saved_at
+                break
             if turns == next_save:
                 copy_state(table, saved, rules.seats)
                 saved_at, next_save = turns, min(2 * turns, budget)
-    return UNDECIDED, budget, cards, 0
+        if turns == next_look:
+            wanted.watch[TURNS_PLAYED] = turns
+            if wanted.watch[STOP] or (not wanted.period and _meshes(rules, table) and turns <= budget):
+                break
+            if (
+                turns <= budget
+                and not rules.random
+                and _find_lock(rules, tables, space, turns, blocks, index, outcomes)
+            ):
+                return ENDLESS, turns, 0
+            next_look = turns + min(turns // 2 + 1, LONGEST_LAP)
+            next_look = min(next_look, budget) if turns < budget else next_look
+    outcomes.turns[index], outcomes.cards[index] = min(turns, budget), cards
+    return outcome if outcome != UNPLAYED and turns <= budget else UNDECIDED, turns, period
 
 
 @inner
@@ -127,8 +212,17 @@ def _first_repeat(ahead: Record, behind: Record, rules: Record, period: int) -> 
     copy_state(ahead, behind, rules.seats)
     turns = cards = lead_in_cards = 0
     while turns < period or not same_state(ahead, behind, rules.seats):
-        cards += _turn(ahead, rules)[1]
+        cards += _turn(rules, ahead)[1]
         if turns >= period:
-            lead_in_cards += _turn(behind, rules)[1]
+            lead_in_cards += _turn(rules, behind)[1]
         turns += 1
     return turns, cards, cards - lead_in_cards
+
+
+@inner
+def _first_mesh(rules: Record, table: Record, budget: int) -> tuple[int, int]:
+    """The turns and cards up to the first mesh of a game that has one. `NEVER` if it is past the budget."""
+    turns = cards = 0
+    while not _meshes(rules, table):
+        turns, cards = turns + 1, cards + _turn(rules, table)[1]
+    return turns if turns <= budget else NEVER, cards

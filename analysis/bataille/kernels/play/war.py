@@ -1,8 +1,17 @@
-"""One turn of War, under any rules. Sets of seats are bits."""
+"""One turn of War, under any rules: `games.war`, compiled.
 
+A set of seats is an integer with a bit for each. The table is `pile`, in the order laid:
+
+    pile        7 7 2 | 4 9 | ...       laid_by says whose each card is
+    row_starts  0       3     5
+"""
+
+import numpy as np
+
+from bataille.cards.state import MAX_PLAYERS
 from bataille.games.choices import Pickup, Short
 from bataille.kernels.compiling import inline, inner
-from bataille.kernels.draws import below
+from bataille.kernels.draws import GAMMA, below
 from bataille.kernels.settings import number_of
 from bataille.kernels.table import (
     NOBODY,
@@ -26,6 +35,16 @@ LAST_CARD, SHORT_DRAWS, SHORT_MATCHES = map(number_of, (Short.LAST_CARD, Short.D
 @inner
 def war_turn(table: Record, rules: Record) -> tuple[int, int]:
     """Returns the taker, or `NOBODY` in a draw, and the cards laid."""
+    taker, laid, rows = war_contest(table, rules)
+    if taker != NOBODY:
+        pick_up(table, rules, taker, laid, rows)
+    return taker, laid
+
+
+@inline
+def war_contest(table: Record, rules: Record) -> tuple[int, int, int]:
+    """Lay the table, and leave it in `pile`. Returns the taker or `NOBODY`, the cards and the rows."""
+    table.shape = table.rounds = 0
     fighters = holders(table, rules.seats)
     table.row_starts[0] = 0
     laid, rows = _lay_row(table, rules, fighters, 0, 0), 1
@@ -34,7 +53,7 @@ def war_turn(table: Record, rules: Record) -> tuple[int, int]:
         for row in range(_rows_due(table, rules, fighters)):
             able = fighters & holders(table, rules.seats)
             if rules.short == SHORT_DRAWS and able != fighters:
-                return NOBODY, laid
+                return NOBODY, laid, rows
             if rules.short != LAST_CARD or (row == 0 and not able):
                 fighters = able
             if not able or not fighters & (fighters - 1):
@@ -42,10 +61,12 @@ def war_turn(table: Record, rules: Record) -> tuple[int, int]:
             laid, rows = _lay_row(table, rules, able, laid, rows), rows + 1
         fighters = _best_seats(table, rules, fighters)
     fighters = fighters or holders(table, rules.seats)
-    if not fighters:
-        return NOBODY, laid
-    _pick_up(table, rules, lowest_bit(fighters), laid, rows)
-    return lowest_bit(fighters), laid
+    return lowest_bit(fighters) if fighters else NOBODY, laid, rows
+
+
+@inline
+def _add_to_shape(table: Record, seen: int) -> None:
+    table.shape = (table.shape ^ table.shape >> np.uint64(29) ^ np.uint64(seen)) * GAMMA + GAMMA
 
 
 @inline
@@ -69,6 +90,7 @@ def _reshuffle(table: Record, seat: int) -> None:
 
 @inline
 def _lay_row(table: Record, rules: Record, seats: int, laid: int, row: int) -> int:
+    _add_to_shape(table, seats)
     while seats:
         seat, seats = lowest_bit(seats), seats & (seats - 1)
         if rules.reshuffles and table.won_pile[seat] == held(table, seat):
@@ -83,17 +105,24 @@ def _lay_row(table: Record, rules: Record, seats: int, laid: int, row: int) -> i
 @inline
 def _best_seats(table: Record, rules: Record, seats: int) -> int:
     best, highest, upsetting = -1, 0, 0
+    if table.mark_bits:
+        table.fighters[table.rounds] = seats
+        for seat in range(rules.seats):
+            table.shown[table.rounds, seat] = table.face_up[seat]
+        table.rounds += 1
     while seats:
         seat, seats = lowest_bit(seats), seats & (seats - 1)
-        card = table.face_up[seat]
+        card = table.face_up[seat] >> table.mark_bits
         highest = highest * (card <= best) | (card >= best) << seat
         upsetting |= (card == rules.upset_low) << seat
         best = max(best, card)
-    return upsetting if upsetting and best == rules.upset_high else highest
+    winners = upsetting if upsetting and best == rules.upset_high else highest
+    _add_to_shape(table, winners << MAX_PLAYERS)
+    return winners
 
 
 @inline
-def _pick_up(table: Record, rules: Record, taker: int, laid: int, rows: int) -> None:
+def pick_up(table: Record, rules: Record, taker: int, laid: int, rows: int) -> None:
     pickup, pile = rules.pickup[taker] if rows == 1 else rules.pickup_after_war[taker], table.pile
     if pickup in (BY_PLAYER, WINNER_PILE, LOSER_PILE):
         first_seat = 0 if pickup == BY_PLAYER else taker + (pickup == LOSER_PILE)
@@ -117,7 +146,10 @@ def _pick_up(table: Record, rules: Record, taker: int, laid: int, rows: int) -> 
     if pickup == SORTED:
         for last in range(1, laid):
             for at in range(last, 0, -1):
-                pile[at - 1], pile[at] = max(pile[at - 1], pile[at]), min(pile[at - 1], pile[at])
+                earlier, later = pile[at - 1], pile[at]
+                rises = later >> table.mark_bits > earlier >> table.mark_bits
+                pile[at - 1], pile[at] = (later, earlier) if rises else (earlier, later)
+                _add_to_shape(table, rises)
     elif pickup == RANDOM:
         for at in range(laid - 1, 0, -1):
             other = below(table.generator, at + 1)

@@ -14,7 +14,8 @@ from bataille.games.backwards import places_in_pickup
 from bataille.games.choices import Pickup
 from bataille.games.rules import WarRules
 from bataille.kernels.compiling import Array, inline, inner, kernel
-from bataille.kernels.deals import DRAW, ENDLESS, UNPLAYED, Deals, Outcomes
+from bataille.kernels.deals import DRAW, ENDLESS, NO_PERIOD, UNPLAYED, Deals, Outcomes
+from bataille.kernels.play.mesh import meshes
 from bataille.kernels.play.war import war_turn
 from bataille.kernels.settings import settings_for
 from bataille.kernels.table import NOBODY, RING, ROW, Record, deal, held, table_fields
@@ -50,13 +51,14 @@ def can_play(deck: Hand) -> bool:
     return len(deck) <= MOST_ROW_CARDS
 
 
-def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes) -> None:
+def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:
     """For an endless deal this gives the period, but not the lead-in: `turns` and `cards` run past it."""
     _play(
         settings_for(rules, deals.dealing),
         _shuffles(rules),
         deals.blocks,
         budget,
+        period,
         outcomes,
         np.zeros(GAMES, _GAME),
     )
@@ -87,7 +89,13 @@ def _shuffles(rules: WarRules) -> Array:
 
 @kernel
 def _play(
-    settings: Array, shuffles: Array, blocks: Array, budget: int, outcomes: Outcomes, games: Array
+    settings: Array,
+    shuffles: Array,
+    blocks: Array,
+    budget: int,
+    period: bool,
+    outcomes: Outcomes,
+    games: Array,
 ) -> None:
     rules, tables, count = settings[0], shuffles[0], len(outcomes.outcome)
     dealt = busy = min(GAMES, count)
@@ -99,7 +107,7 @@ def _play(
             signature = _step(game, tables, SPAN + 1)
             if signature != _UNSIGNED and signature != game.signature and game.head[0] < REWIND_AT:
                 continue
-            if not _attend(game, rules, tables, signature, budget, outcomes):
+            if not _attend(game, rules, tables, signature, budget, period, outcomes):
                 continue
             if dealt < count:
                 _start(game, rules, blocks, dealt)
@@ -159,7 +167,7 @@ def _start(game: Record, rules: Record, blocks: Array, index: int) -> None:
 
 @inner
 def _attend(
-    game: Record, rules: Record, tables: Record, signature: int, budget: int, outcomes: Outcomes
+    game: Record, rules: Record, tables: Record, signature: int, budget: int, period: bool, outcomes: Outcomes
 ) -> bool:
     """Everything that is rare. Returns whether this kernel is done with the game.
 
@@ -175,6 +183,8 @@ def _attend(
         return True
     if outcome != DRAW and not (held(game, 0) and held(game, 1)):
         outcome = 1 if held(game, 0) else 2
+    elif outcome != DRAW and not period and meshes(rules, game):
+        outcome, outcomes.period[game.index] = ENDLESS, NO_PERIOD
     elif outcome != DRAW and _is_saved_state(game):
         outcome = ENDLESS
         outcomes.period[game.index] = _least_period(game, rules, tables)

@@ -17,7 +17,7 @@ def answer(result: Result, lang: str = "en") -> str:
     """A few lines: the count if a limit was agreed, the verdict, and the rules under which they hold."""
     words = language(lang)
     lines = list(outcome(result, words, words.players(result.rules.seats)))
-    if ways_out := list(advice(result, words)):
+    if ways_out := [*reason(result, words), *advice(result, words)]:
         lines += paragraph(ways_out)
     if was_dealt(result):
         lines.append(words.say("answer.dealt", seed=str(result.seed), deal=words.cards(result.deal)))
@@ -29,6 +29,9 @@ def short_answer(result: Result, lang: str = "en") -> str:
     words = language(lang)
     if cycle := result.cycle:
         line = words.say("answer.short_endless", lead_in=cycle.lead_in.turns, period=cycle.period.turns)
+    elif proof := result.proof:
+        key = "answer.short_meshed" if result.verdict is Verdict.ENDLESS else "answer.short_meshed_undecided"
+        line = words.say(key, turn=proof.turn)
     else:
         kind = "undecided" if result.verdict is Verdict.UNDECIDED else "win" if result.winner else "draw"
         line = words.say(f"answer.short_{kind}", seat=result.winner, turns=result.turns, cards=result.cards)
@@ -57,7 +60,9 @@ def outcome(result: Result, words: Language, players: Sequence[Player]) -> Itera
         yield words.say(key, turn=count.turns, who=who, score=score(count.hands))
     yield from _verdict(result, words, players)
     if result.limits.agreed and not count:
-        yield words.say(f"answer.no_count_{result.verdict}")
+        yield words.say(
+            "answer.no_count_ends" if result.verdict is Verdict.ENDS else "answer.no_count_undecided"
+        )
 
 
 def _verdict(result: Result, words: Language, players: Sequence[Player]) -> Iterator[str]:
@@ -66,6 +71,10 @@ def _verdict(result: Result, words: Language, players: Sequence[Player]) -> Iter
         yield words.say(f"answer.endless{played_on}")
         key = "answer.repeats" if cycle.lead_in.turns else "answer.deal_repeats"
         yield words.say(key, turn=cycle.lead_in.turns, turns=cycle.period.turns, cards=cycle.period.cards)
+    elif result.proof:
+        yield words.say(f"answer.endless{played_on}")
+        if result.verdict is Verdict.UNDECIDED:
+            yield words.say("answer.period_past_budget", turns=result.turns)
     elif result.verdict is Verdict.UNDECIDED:
         yield words.say(
             "answer.undecided_by_chance" if result.rules.random else "answer.undecided", turns=result.turns
@@ -75,9 +84,20 @@ def _verdict(result: Result, words: Language, players: Sequence[Player]) -> Iter
         yield words.say(f"answer.{kind}{played_on}", who=who, turns=result.turns, cards=result.cards)
 
 
+def reason(result: Result, words: Language) -> Iterator[str]:
+    """Why a game of War never ends, where a proof says more than that a position comes back."""
+    cycle, lap = result.cycle, result.reason.lap
+    if mesh := result.proof or result.reason.mesh:
+        rank = words.cards(write_card(mesh.rank, is_numeric(case_of(result).deal.cards)))
+        yield words.say("answer.mesh" if mesh.turn else "answer.mesh_as_dealt", turn=mesh.turn, rank=rank)
+    elif cycle and lap and lap != cycle.period:
+        key = "answer.lock" if cycle.lead_in.turns else "answer.lock_as_dealt"
+        yield words.say(key, turn=cycle.lead_in.turns, turns=lap.turns)
+
+
 def advice(result: Result, words: Language) -> Iterator[str]:
     """For an endless deal, what that rests on and how to get out."""
-    if result.verdict is not Verdict.ENDLESS:
+    if not (result.cycle or result.proof):
         return
     if not result.rules.has_leader:
         yield words.say("answer.pickup_decides")

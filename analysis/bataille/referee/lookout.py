@@ -1,0 +1,71 @@
+"""Watching a game of War for a proof that it never ends. It only proposes: `mesh` and `pattern` confirm.
+
+A game counts as proved within a budget if its hands mesh by then, or if its lead-in and two laps fit in it.
+Neither depends on when one looks, provided that one looks at the end. So the kernels, which look at other
+turns, give the same answers.
+"""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from bataille.cards.state import State
+from bataille.games.game import Contest
+from bataille.games.rules import WarRules
+from bataille.games.war import WarContest
+from bataille.referee.mesh import mesh_rank, starts_strong
+from bataille.referee.pattern import shape_of
+from bataille.referee.ruling import Proof
+
+LONGEST_LAP = 2**19
+"""Longer ones are not looked for, which keeps memory bounded. Two of these outlast the default budget."""
+SHAPES_KEPT = 4 * LONGEST_LAP
+"""Looks are at most `LONGEST_LAP` turns apart, so a lock's first turn is still among them when it is seen."""
+
+
+def can_mesh(rules: WarRules) -> bool:
+    starts = [starts_strong(rules, seat, is_lower_seat=True) for seat in range(rules.seats)]
+    return len(starts) - starts.count(None) > 1 and not rules.random
+
+
+class Lookout:
+    def __init__(self, rules: WarRules) -> None:
+        self.rules = rules
+        self.mesh: Proof | None = None
+        """From the first turn at which the hands meshed."""
+        self._can_mesh = can_mesh(rules)
+        self._shapes = array("q")
+        self._next_look = 8
+
+    def see_state(self, turn: int, state: State) -> None:
+        if self._can_mesh and not self.mesh and (rank := mesh_rank(state, self.rules)) is not None:
+            self.mesh = Proof("mesh", turn, rank)
+
+    def see_turn(self, contest: Contest) -> None:
+        self._shapes.append(hash(shape_of(cast(WarContest, contest), self.rules)))
+
+    def laps(self, turn: int, is_last: bool) -> Iterator[tuple[int, int]]:
+        """If it is time to look: each lead-in and lap that fit the shapes so far."""
+        if turn >= self._next_look or is_last:
+            self._next_look = turn + min(turn // 4, LONGEST_LAP)
+            del self._shapes[:-SHAPES_KEPT]
+            yield from ((turn - turns, lap) for turns, lap in _repeats(self._shapes[::-1]))
+
+
+def _repeats(items: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """Each period with which the items start twice over or more, after how far it lasts.
+
+    `borders[n]` is the length of the longest proper start of the first n items that also ends them, so
+    their least period is n - borders[n] (the prefix function of Knuth, Morris and Pratt).
+    """
+    borders = array("l", [0, 0])
+    for size in range(1, len(items) + 1):
+        border = borders[size]
+        if size == len(items) or items[size] != items[border]:
+            if size <= 2 * border and size - border <= LONGEST_LAP:
+                yield size, size - border
+            if size == len(items):
+                return
+            while border and items[size] != items[border]:
+                border = borders[border]
+        borders.append(border + (items[size] == items[border]))

@@ -1,0 +1,181 @@
+"""The pattern: a proof that a game of War never ends, with its exact period, from one lap.
+
+A turn's *shape* is what one sees without reading ranks: who lays in each row, who is left in the fight
+after each round, and in which order the table goes under. Ranks act on a shape only through *meetings*:
+cards that are compared, in a round or by the `sorted` pickup.
+
+Suppose that some turns, a *lap*, bring every hand back to its size. They have then moved the cards by a
+permutation of the places. If the cards that this permutation brings to each meeting, applied again and
+again, always compare as the first ones did, then every later lap has the same shapes. So the game never
+ends: it is *locked*.
+
+A position can only come back with its shapes, so after a whole number of least laps. It does so as soon as
+each orbit of the permutation has its ranks back in place. That gives the least period.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from math import lcm
+from typing import Any, NamedTuple
+
+from bataille.cards.chance import Chance
+from bataille.cards.state import State
+from bataille.games.choices import Pickup
+from bataille.games.rules import WarRules
+from bataille.games.war import War, WarContest, best_seats
+from bataille.referee.ruling import Cycle, Length
+
+MOST_IMAGES = 100_000
+"""A meeting is followed for so many laps at most. That covers any two cards of the largest deck."""
+
+
+@dataclass(frozen=True)
+class Lock:
+    """A position whose shapes repeat for ever. Places run through the hands as `State.cards` does."""
+
+    start: State
+    lap: Length
+    """The least one."""
+    source: tuple[int, ...]
+    """After a lap, each place holds the card that was at `source[place]`."""
+
+    @property
+    def orbits(self) -> list[list[int]]:
+        """For each orbit, the places whose cards come to its first place, lap after lap."""
+        orbits: list[list[int]] = []
+        left = set(self.source)
+        while left:
+            orbit = [min(left)]
+            while self.source[orbit[-1]] != orbit[0]:
+                orbit.append(self.source[orbit[-1]])
+            orbits.append(orbit)
+            left.difference_update(orbit)
+        return orbits
+
+    @property
+    def period(self) -> Length:
+        ranks = self.start.cards
+        laps = lcm(*(least_rotation([ranks[place] for place in orbit]) for orbit in self.orbits))
+        return Length(laps * self.lap.turns, laps * self.lap.cards)
+
+
+class _Meeting(NamedTuple):
+    places: tuple[int, ...]
+    """Where its cards are when the lap starts."""
+    by_sorting: bool = False
+
+
+class _Placed(int):
+    """A card that remembers where it was when the lap started. It equals its bare rank."""
+
+    place: int
+
+
+def proved_cycle(deal: State, lead_in: int, lap: int, rules: WarRules) -> tuple[Cycle, Lock] | None:
+    """Confirm that the game locks after exactly `lead_in` turns, with `lap` turns or a divisor of it."""
+    war, state, cards, last_shape = War(rules, Chance(0)), deal, 0, None
+    for _ in range(lead_in):
+        contest = war.contest(state)
+        if (after := war.pickup(contest)) is None or after.over:
+            return None
+        state, cards, last_shape = after, cards + contest.cards, shape_of(contest, rules)
+    lock, shapes = _lock_and_shapes(state, lap, rules)
+    # If the turn before had the shape of the lap's last turn, the cycle would start a turn earlier.
+    if lock is None or last_shape == shapes[-1]:
+        return None
+    return Cycle(Length(lead_in, cards), lock.period), lock
+
+
+def lock_at(start: State, lap: int, rules: WarRules) -> Lock | None:
+    """The proof that the next `lap` turns repeat their shapes for ever, or None if they do not."""
+    return _lock_and_shapes(start, lap, rules)[0]
+
+
+def shape_of(contest: WarContest, rules: WarRules) -> Hashable:
+    """With the hand sizes, this settles where every card goes."""
+    order = _sorting(contest, rules)[1]
+    return tuple(map(tuple, contest.rows)), tuple(map(tuple, contest.winners)), tuple(order)
+
+
+def least_rotation(items: Sequence[object]) -> int:
+    """The fewest places by which the items can be rotated without changing."""
+    size = len(items)
+    return next(by for by in range(1, size + 1) if size % by == 0 and items[by:] == items[: size - by])
+
+
+def _lock_and_shapes(start: State, lap: int, rules: WarRules) -> tuple[Lock | None, list[Hashable]]:
+    war, state, cards = War(rules, Chance(0)), _placed(start), 0
+    shapes: list[Hashable] = []
+    known: dict[Hashable, Hashable] = {}  # One copy of each shape, since a lap can be very long.
+    meetings: set[_Meeting] = set()
+    for _ in range(lap):
+        contest = war.contest(state)
+        if (after := war.pickup(contest)) is None or after.over:
+            return None, shapes
+        shape = shape_of(contest, rules)
+        shapes.append(known.setdefault(shape, shape))
+        meetings.update(_meetings(contest, rules))
+        state, cards = after, cards + contest.cards
+    if state.sizes != start.sizes:
+        return None, shapes
+    if (least := least_rotation(shapes)) < lap:
+        return _lock_and_shapes(start, least, rules)
+    lock = Lock(start, Length(lap, cards), _places(state.cards))
+    return lock if _meetings_repeat(meetings, lock, rules) else None, shapes
+
+
+def _meetings_repeat(meetings: set[_Meeting], lock: Lock, rules: WarRules) -> bool:
+    """Follow each meeting round the permutation, until its own cards are back."""
+    ranks = lock.start.cards
+
+    def outcome(meeting: _Meeting) -> object:
+        cards = [ranks[place] for place in meeting.places]
+        if meeting.by_sorting:
+            return rules.strengths[cards[0]] >= rules.strengths[cards[1]]
+        return best_seats(dict(enumerate(cards)), rules)
+
+    while meetings:
+        first = image = meetings.pop()
+        for _ in range(MOST_IMAGES):
+            image = image._replace(places=tuple(lock.source[place] for place in image.places))
+            if image == first or outcome(image) != outcome(first):
+                break
+            meetings.discard(image)
+        if image != first:
+            return False
+    return True
+
+
+def _meetings(contest: WarContest, rules: WarRules) -> Iterator[_Meeting]:
+    for (_, face_up), winners in zip(contest.rounds, contest.winners, strict=True):
+        if rules.upset and face_up:
+            # Whether a low card upsets depends on all the cards shown, so they are followed together.
+            yield _Meeting(_places(list(face_up.values())))
+        else:
+            for seat, card in face_up.items():
+                if seat != winners[0]:
+                    yield _Meeting(_places((face_up[winners[0]], card)))
+    table, order = _sorting(contest, rules)
+    for neighbours in pairwise(order):
+        # The card that was laid earlier goes first, unless the other is better.
+        yield _Meeting(_places([table[at] for at in sorted(neighbours)]), by_sorting=True)
+
+
+def _sorting(contest: WarContest, rules: WarRules) -> tuple[list[int], list[int]]:
+    """Under `sorted`: the table as it was laid, and the order in which it goes under. Otherwise nothing."""
+    if contest.taker is None or rules.pickup_for(contest.taker, len(contest.rows)) is not Pickup.SORTED:
+        return [], []
+    table = [card for row in contest.rows for card in row.values()]
+    return table, sorted(range(len(table)), key=lambda at: -rules.strengths[table[at]])
+
+
+def _placed(state: State) -> State:
+    hands = tuple(tuple(map(_Placed, hand)) for hand in state.hands)
+    for place, card in enumerate(chain.from_iterable(hands)):
+        card.place = place
+    return State(hands)
+
+
+def _places(cards: Sequence[Any]) -> tuple[int, ...]:
+    return tuple([card.place for card in cards])
