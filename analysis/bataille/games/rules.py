@@ -88,6 +88,11 @@ class Rules(ABC):
         return None
 
     @property
+    @abstractmethod
+    def seats_alike(self) -> bool:
+        """Whether turning the table round, leader and all, leaves the game the same."""
+
+    @property
     def can_slap(self) -> bool:
         return False
 
@@ -176,6 +181,12 @@ class WarRules(Rules):
     def one_way_option(self) -> str | None:
         return self.upset and f"--upset {self.upset}"
 
+    @property
+    def seats_alike(self) -> bool:
+        # With three seats, a war that nobody can fight on goes to the lowest one.
+        by_seat_number = {Pickup.TABLE, Pickup.BY_PLAYER}
+        return self.seats == 2 and len(set(self.pickup)) == 1 and self.pickups_used.isdisjoint(by_seat_number)
+
     @cached_property
     def pickups_used(self) -> frozenset[Pickup]:
         return frozenset(self.pickup_for(seat, rows) for seat in range(len(self.pickup)) for rows in (1, 2))
@@ -254,6 +265,10 @@ class CorseRules(Rules):
     @property
     def chance_option(self) -> str | None:
         return "--slapper reflex" if self.slapper is Slapper.REFLEX and self.can_slap else None
+
+    @property
+    def seats_alike(self) -> bool:
+        return not self.slaps or self.slapper in (Slapper.NEXT, Slapper.LAYER)
 
     @property
     def can_slap(self) -> bool:

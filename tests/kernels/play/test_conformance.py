@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bataille.cards.deck import Dealing
 from bataille.deals.case import Case, case_of
-from bataille.explore.check.rulings import rulings
+from bataille.explore.check.rulings import batch_rulings
 from bataille.formats.catalogue import entries
 from bataille.formats.options import make_rules
 from bataille.kernels.dealer import listed, sample
@@ -23,7 +23,9 @@ from tests.strategies import any_rules, corse_rules, ranks_for, war_rules
 def assert_conforms(rules, deals, limits=Limits()):  # noqa: B008
     cases = [Case(deals.state(index), rules, limits, deals.seed(index)) for index in range(deals.count)]
     quick = play_batch(rules, deals, limits.max_turns, lead_ins=False, period=limits.period)
-    for index, (case, found) in enumerate(zip(cases, rulings(cases, with_last=True), strict=True)):
+    for index, (case, found) in enumerate(
+        zip(cases, batch_rulings(rules, deals, limits, with_last=True), strict=True)
+    ):
         ruling = case.ruling()
         # Any lap that divides the period will do.
         assert found._replace(lap=None) == ruling._replace(lap=None), case

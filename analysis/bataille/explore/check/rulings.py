@@ -14,7 +14,7 @@ from bataille.kernels.deals import DRAW, ENDLESS, NEVER, TOO_LONG, UNDECIDED, De
 from bataille.kernels.play.batch import count_batch, deals_per_batch, play_batch, state_after
 from bataille.referee.mesh import mesh_rank
 from bataille.referee.pattern import Lock, lock_at
-from bataille.referee.ruling import Count, Cycle, Length, Proof, Ruling, Verdict
+from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Ruling, Verdict
 
 
 def rulings(cases: Sequence[Case], with_last: bool = False, watch: Array | None = None) -> Iterator[Ruling]:
@@ -28,24 +28,28 @@ def rulings(cases: Sequence[Case], with_last: bool = False, watch: Array | None 
     for batch in (cases[start : start + size] for start in range(0, len(cases), size)):
         seeds = np.array([case.seed for case in batch], np.int64) if rules.random else None
         deals = Deals.of_states([case.deal for case in batch], dealing, seeds)
-        outcomes = play_batch(rules, deals, limits.max_turns, period=limits.period, watch=watch)
-        counts: list[Count | None] = [None] * len(batch)
-        if limits.agreed:
-            counted = zip(
-                *(each.tolist() for each in count_batch(rules, deals, outcomes, limits)), strict=True
-            )
-            counts = [Count(turns, tuple(hands)) if turns else None for turns, hands in counted]
-        columns = zip(counts, *(column.tolist() for column in outcomes[:3]), strict=True)
-        for index, (count, outcome, turns, cards) in enumerate(columns):
-            if outcome >= DRAW:
-                ruling = Ruling(Verdict.ENDS, outcome or None, turns, cards, None, count)
-            else:
-                ruling = _unending(rules, deals, outcomes, index)._replace(at_limit=count)
-            if with_last and outcome != UNDECIDED:
-                # A draw leaves its cards on the table, so the state before it is the last.
-                turns = ruling.cycle.lead_in.turns if ruling.cycle else turns - (outcome == DRAW)
-                ruling = ruling._replace(last=state_after(rules, deals, index, turns))
-            yield ruling
+        yield from batch_rulings(rules, deals, limits, with_last, watch)
+
+
+def batch_rulings(
+    rules: Rules, deals: Deals, limits: Limits, with_last: bool = False, watch: Array | None = None
+) -> Iterator[Ruling]:
+    outcomes = play_batch(rules, deals, limits.max_turns, period=limits.period, watch=watch)
+    counts: list[Count | None] = [None] * deals.count
+    if limits.agreed:
+        counted = zip(*(each.tolist() for each in count_batch(rules, deals, outcomes, limits)), strict=True)
+        counts = [Count(turns, tuple(hands)) if turns else None for turns, hands in counted]
+    columns = zip(counts, *(column.tolist() for column in outcomes[:3]), strict=True)
+    for index, (count, outcome, turns, cards) in enumerate(columns):
+        if outcome >= DRAW:
+            ruling = Ruling(Verdict.ENDS, outcome or None, turns, cards, None, count)
+        else:
+            ruling = _unending(rules, deals, outcomes, index)._replace(at_limit=count)
+        if with_last and outcome != UNDECIDED:
+            # A draw leaves its cards on the table, so the state before it is the last.
+            turns = ruling.cycle.lead_in.turns if ruling.cycle else turns - (outcome == DRAW)
+            ruling = ruling._replace(last=state_after(rules, deals, index, turns))
+        yield ruling
 
 
 def lock_of(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> Lock:

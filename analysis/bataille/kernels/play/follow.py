@@ -52,11 +52,11 @@ def follow_all(
     for index in range(len(outcomes.outcome)):
         if outcomes.outcome[index] != UNPLAYED:
             continue
-        _start(table, rules, blocks, seeds, index)
+        start_game(table, rules, blocks, seeds, index)
         outcome, played, period = _follow(rules, tables, blocks, index, wanted, outcomes, space)
         has_meshed = outcome < DRAW and _meshes(rules, table)
         if period:
-            _start(table, rules, blocks, seeds, index)
+            start_game(table, rules, blocks, seeds, index)
             repeat, cards, period_cards = _first_repeat(table, tables[1], rules, period)
             if repeat <= wanted.budget:
                 outcome, outcomes.turns[index], outcomes.cards[index] = ENDLESS, repeat, cards
@@ -64,7 +64,7 @@ def follow_all(
                 outcomes.period_cards[index] = outcomes.lap_cards[index] = period_cards
         meshed, cards = played if has_meshed else NEVER, outcomes.cards[index]
         if has_meshed and (wanted.lead_ins or played > wanted.budget):
-            _start(table, rules, blocks, seeds, index)
+            start_game(table, rules, blocks, seeds, index)
             meshed, cards = _first_mesh(rules, table, wanted.budget)
         if meshed != NEVER and not wanted.period:
             outcome, outcomes.turns[index], outcomes.cards[index] = ENDLESS, meshed, cards
@@ -82,7 +82,7 @@ def count_all(
     """
     rules, table = settings[0], tables[0]
     for index in range(len(turns)):
-        _start(table, rules, blocks, seeds, index)
+        start_game(table, rules, blocks, seeds, index)
         played = cards = 0
         outcome = UNPLAYED
         while outcome == UNPLAYED and played < limits[index, 0] and cards < limits[index, 1]:
@@ -98,7 +98,7 @@ def count_all(
 @kernel
 def play_to(settings: Array, blocks: Array, seeds: Array, index: int, turns: int, tables: Array) -> None:
     """Leave on the first table the state after that many turns."""
-    _start(tables[0], settings[0], blocks, seeds, index)
+    start_game(tables[0], settings[0], blocks, seeds, index)
     for _ in range(turns):
         _turn(settings[0], tables[0])
 
@@ -120,7 +120,7 @@ def cycle_key(settings: Array, period: int, tables: Array) -> int:
 
 
 @inner
-def _start(table: Record, rules: Record, blocks: Array, seeds: Array, index: int) -> None:
+def start_game(table: Record, rules: Record, blocks: Array, seeds: Array, index: int) -> None:
     deal(table, rules, blocks, index)
     if rules.random:
         table.generator[0] = derive(np.uint64(seeds[index]), _PLAY)
