@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Unpack
 
 from bataille.api.notices import logger
@@ -18,7 +19,7 @@ from bataille.reports.commentary.records import TurnRecord, turn_records
 from bataille.reports.commentary.replay import turns_told
 from bataille.reports.pictures.figures import figure, picture_path, save
 from bataille.reports.pictures.hands import HANDS_INCHES, draw_hands, whole_game
-from bataille.saving import keeping
+from bataille.saving import keeping, replacing, writable_file
 from bataille.words.language import language, message
 
 MAX_NAME = 40
@@ -53,9 +54,25 @@ class Playthrough:
             draw_hands(drawn, self._case, self.result, whole_game(self.result), words, self.names)
             save(drawn, target)
 
+    def page(self, path: str | os.PathLike[str], *, lang: str = "en") -> None:
+        """Write the game as one HTML page that steps through it, card by card."""
+        from bataille.reports.pages.game_page import game_page
+
+        target = page_path(path)
+        text = game_page(self._case, self.result, language(lang), self.names)
+        with keeping(self), replacing(target) as draft:
+            draft.write_bytes(text.encode())
+
     def to_json(self) -> dict[str, Any]:
         """Holds every turn at once: read `turns()` for a very long game."""
         return json_heading(self) | {"turns": [turn.to_json() for turn in self.turns()]}
+
+
+def page_path(path: str | os.PathLike[str]) -> Path:
+    """Refuse, before any long work, a path that no page can be saved to."""
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise BatailleError(message("stepper.not_html", path=path))
+    return writable_file(Path(path))
 
 
 def json_heading(game: Playthrough) -> dict[str, Any]:

@@ -9,9 +9,10 @@ from typer import Option
 from bataille.api import play as api
 from bataille.api.notices import log_warnings
 from bataille.cli import options as shared
+from bataille.cli.output import tell
 from bataille.formats.options import RuleOptions
 from bataille.reports.pictures.figures import picture_path
-from bataille.saving import showing_anyway
+from bataille.saving import refuse_overwriting, showing_anyway
 from bataille.words.language import language
 
 
@@ -26,6 +27,9 @@ def play(
     plot: Annotated[
         Path | None, Option(metavar="FILE", help="Draw each hand's size over time: .png, .svg or .pdf.")
     ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the game as an .html page to step through.")
+    ] = None,
     as_json: shared.Json = False,
     turns: shared.Turns = None,
     minutes: shared.Minutes = None,
@@ -38,9 +42,8 @@ def play(
 
     With no deal, a shuffled deck is dealt.
     """
-    language(lang)
-    if plot:
-        picture_path(plot)
+    words = language(lang)
+    refuse_overwriting([plot and picture_path(plot), out and api.page_path(out)])
     game = api.play(
         deal or None,
         rules,
@@ -65,7 +68,11 @@ def play(
     with showing_anyway(show):
         if plot:
             game.plot(plot, lang=lang)
+        if out:
+            game.page(out, lang=lang)
     show(game)
+    if out:
+        tell(words.say("stepper.written", path=out))
 
 
 def _stream_json(game: api.Playthrough) -> None:

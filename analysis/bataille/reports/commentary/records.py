@@ -94,7 +94,7 @@ def _corse_moves(turn: PlayedTurn[CorseContest], name: Callable[[int], str]) -> 
         yield Move(turn.contest.taker + 1, "slap", ())
 
 
-_MOVES: dict[str, Callable[[PlayedTurn[Any], Callable[[int], str]], Iterator[Move]]] = {
+_MOVES: dict[str, Callable[[Any, Callable[[int], str]], Iterator[Move]]] = {
     "war": _war_moves,
     "corse": _corse_moves,
 }

@@ -1,0 +1,94 @@
+"""Playing cards as SVG. Suits and figures are outlines of our own, so they need no font and no colour."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from bataille.cards.card import JOKER, PLAIN, Card, face_of, suit_of
+from bataille.deals.case import Case
+from bataille.notation.spelling import is_numeric
+from bataille.reports.commentary.replay import FACELESS
+from bataille.words.language import Language
+
+CARD_WIDTH, CARD_HEIGHT = 60, 84
+INDEX_WIDTH = 26
+"""What must show of a card in a fan."""
+INK, RED = "#1a1a1a", "#c3161c"
+FONT = 'font-family="Helvetica,Arial,Liberation Sans,sans-serif"'
+
+_SUITS = {"♠": "spade", "♥": "heart", "♦": "diamond", "♣": "club"}
+_FIGURES = {"J": "jack", "Q": "queen", "K": "king"}
+_FACE = '<circle cx="41" cy="47" r="8" fill="#fff"/><path d="M38 46v1m6-1v1"/>'
+_ROBE = '<path d="M28 78q0-19 13-21q13 2 13 21z"/>'
+_OUTLINED = 'stroke="currentColor" stroke-width="1.5" stroke-linejoin="round" stroke-linecap="round"'
+
+SHAPES = (
+    f'<rect id="blank" x=".7" y=".7" width="58.6" height="82.6" rx="6" fill="#fff" stroke="{INK}" '
+    'stroke-width="1.4"/>'
+    # Each suit is 20 wide and high, around its centre.
+    '<path id="spade" d="M0-10C3-5 9-2 9 3C9 8 3 8 1 5Q1 8 4 10H-4Q-1 8-1 5C-3 8-9 8-9 3C-9-2-3-5 0-10"/>'
+    '<path id="heart" d="M0 10C-3 5-10 1-10-4C-10-10-2-11 0-5C2-11 10-10 10-4C10 1 3 5 0 10"/>'
+    '<path id="diamond" d="M0-10Q3-4 8 0Q3 4 0 10Q-3 4-8 0Q-3-4 0-10"/>'
+    '<g id="club"><circle cy="-5" r="4.7"/><circle cx="-5.2" cy="2.5" r="4.7"/>'
+    '<circle cx="5.2" cy="2.5" r="4.7"/><path d="M-2-1H2Q0 7 4 10H-4Q0 7-2-1"/></g>'
+    '<path id="star" d="M0-10L2.6-3.2 10-3 4.2 1.6 6.2 9 0 4.8-6.2 9-4.2 1.6-10-3-2.6-3.2"/>'
+    f'<g id="king" {_OUTLINED}>{_ROBE}{_FACE}<path d="M34 51q7 3 14 0l-7 11z" fill="#fff"/>'
+    '<path d="M33 41l-3-15 6 7 5-10 5 10 6-7-3 15z" fill="#f2c94c"/><path d="M41 15v8m-3-5h6"/></g>'
+    f'<g id="queen" {_OUTLINED}>{_ROBE}<path d="M33 41q-6 10-3 17h22q3-7-3-17z" fill="#fff"/>{_FACE}'
+    '<path d="M34 41l-2-9 5 4 4-7 4 7 5-4-2 9z" fill="#f2c94c"/><path d="M39 51q2 1 4 0" fill="none"/>'
+    '<path d="M32 30v.1M41 27v.1M50 30v.1" stroke-width="3.5"/></g>'
+    f'<g id="jack" {_OUTLINED}>{_ROBE}{_FACE}<path d="M43 36q0-11 11-14q0 11-11 14" fill="#f2c94c"/>'
+    '<path d="M30 42q1-9 12-8q8 0 9 8z"/><path d="M39 51h4"/></g>'
+    '<g id="back"><use href="#blank"/><rect x="5" y="5" width="50" height="74" rx="3" fill="#27496d"/>'
+    '<path d="M30 12L49 42 30 72 11 42zM30 24L41 42 30 60 19 42z" fill="none" stroke="#fff" '
+    'stroke-width="1.5"/></g>'
+)
+"""What `card_face` refers to. A picture or a page defines them once."""
+
+
+def card_face(name: str, words: Language) -> str:
+    """The card that the commentary calls `name`, with its corner at the origin and this language's index."""
+    rank = name.rstrip("".join(_SUITS))
+    suit = _SUITS.get(name[len(rank) :], "")
+    colour = RED if suit in ("heart", "diamond") else INK
+    return f'<g color="{colour}" fill="{colour}"><use href="#blank"/>{"".join(_print(rank, suit, words))}</g>'
+
+
+def _print(rank: str, suit: str, words: Language) -> Iterator[str]:
+    if rank == FACELESS:
+        yield '<path d="M7 15h12M32 56h18" stroke="#888" stroke-width="3"/>'
+        return
+    if rank == "Joker":
+        yield '<text transform="translate(9 28)rotate(90)" font-size="14" font-weight="bold">JOKER</text>'
+        yield _shape("star", 14, 14, 0.9) + _shape("star", 41, 54, 1.5)
+        return
+    size = {1: 23, 2: 20}.get(len(rank), 14)
+    yield f'<text x="14" y="23" font-size="{size}" font-weight="bold" text-anchor="middle">'
+    yield f"{words.cards(rank)}</text>"
+    if figure := _FIGURES.get(rank):
+        yield f'<use href="#{figure}"/>'
+    elif not suit:
+        yield f'<text x="41" y="70" font-size="{size * 1.2:g}" fill="#777" text-anchor="middle">{rank}</text>'
+    if suit:
+        yield _shape(suit, 14, 37, 0.8)
+        yield _shape(suit, 41, 70, 0.55, ' fill="#fff"') if figure else _shape(suit, 41, 60, 1.4)
+
+
+def _shape(name: str, x: int, y: int, scale: float, style: str = "") -> str:
+    return f'<use href="#{name}" transform="translate({x} {y})scale({scale})"{style}/>'
+
+
+def with_suits(case: Case) -> Case:
+    """Lend suits to ordinary cards that were given none, so that the eye can follow each."""
+    faces = [face_of(card) for card in case.deal.cards]
+    if any(map(suit_of, case.deal.cards)) or is_numeric(tuple(filter(None, faces))):
+        return case
+    copies: Counter[int] = Counter()
+
+    def suited(card: int) -> int:
+        if (face := face_of(card)) in (PLAIN, JOKER):
+            return card
+        copies[face] += 1
+        return Card(card, list(_SUITS)[(face + copies[face]) % len(_SUITS)], int(face))
+
+    hands = tuple(tuple(map(suited, hand)) for hand in case.deal.hands)
+    return case._replace(deal=case.deal._replace(hands=hands))
