@@ -11,6 +11,7 @@ from bataille.cards.state import State
 from bataille.deals.case import case_of
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
+from bataille.referee.count import without_proofs
 from bataille.referee.hashing import state_hash
 from bataille.referee.judge import TRAIL_CAPACITY, judge
 from tests.strategies import any_rules, deals
@@ -37,8 +38,10 @@ def naive(rules, deal, budget):
 def test_the_cycle_is_the_one_that_a_list_of_all_states_finds(game, budget, capacity):
     rules, deal = game
     ruling = judge(deal, rules, Limits(max_turns=budget), capacity=capacity)
-    lead_in = ruling.cycle and ruling.cycle.lead_in.turns
-    assert (ruling.verdict, ruling.turns, ruling.cards, lead_in) == naive(rules, deal, budget)
+    played_out = without_proofs(deal, rules, Limits(max_turns=budget), ruling)
+    for found, turns in (played_out, budget), (ruling, max(budget, ruling.turns)):
+        lead_in = found.cycle and found.cycle.lead_in.turns
+        assert (found.verdict, found.turns, found.cards, lead_in) == naive(rules, deal, turns)
     if cycle := ruling.cycle:
         assert cycle.lead_in.turns + cycle.period.turns == ruling.turns
         assert cycle.lead_in.cards + cycle.period.cards == ruling.cards
@@ -49,9 +52,10 @@ def test_the_cycle_is_the_one_that_a_list_of_all_states_finds(game, budget, capa
 def test_a_game_is_undecided_when_it_needs_more_turns_whatever_algorithm_looks(name, capacity):
     result = bataille.check(name)
     deal, rules, *_ = case_of(result)
-    assert judge(deal, rules, Limits(max_turns=result.turns), capacity=capacity).cycle == result.cycle
-    short = judge(deal, rules, Limits(max_turns=result.turns - 1), capacity=capacity)
-    assert (short.verdict, short.turns) == (Verdict.UNDECIDED, result.turns - 1)
+    needed = min(result.turns, result.cycle.lead_in.turns + 2 * result.reason.lap.turns)
+    assert judge(deal, rules, Limits(max_turns=needed), capacity=capacity).cycle == result.cycle
+    short = judge(deal, rules, Limits(max_turns=needed - 1), capacity=capacity)
+    assert (short.verdict, short.turns) == (Verdict.UNDECIDED, needed - 1)
 
 
 @pytest.mark.parametrize("name", ["@casella-2024", "@paulhus-1999"])
