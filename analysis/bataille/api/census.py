@@ -28,6 +28,7 @@ def census(
     all_deals: bool = False,
     seed: int | None = None,
     max_turns: int | None = None,
+    period: bool = True,
     workers: int | None = None,
     scheduler: str | None = None,
     run: str | os.PathLike[str] | None = None,
@@ -43,7 +44,7 @@ def census(
     `scheduler` a Dask scheduler to use in place of this machine's `workers`. `shard`, such as "2/8", plays
     one part for `merge` to join. `plot` also draws the lengths, labelled in `lang`.
     """
-    request = Request(rules, options, {"max_turns": max_turns}, seed)
+    request = Request(rules, options, {"max_turns": max_turns, "period": period}, seed)
     dealt, limits = dealt_rules(request.own_rules), request.own_limits
     if all_deals == (deals is not None):
         raise BatailleError(message("census.sample_or_all"))

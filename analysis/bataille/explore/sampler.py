@@ -1,10 +1,10 @@
 """The one sampler: a run's numbered deals, dealt and played a batch at a time, and tallied in jobs."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 from operator import add
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from bataille.cards.state import State
 from bataille.explore.replay import claimed
 from bataille.formats.results import Result
 from bataille.games.rules import Rules
+from bataille.kernels.compiling import Array
 from bataille.kernels.dealer import game_seeds, listed, sample
 from bataille.kernels.deals import Deals, Outcomes
 from bataille.kernels.play.batch import deals_per_batch, play_batch
@@ -46,6 +47,15 @@ class Sampler:
     def _batch(self) -> int:
         return self.batch_size or deals_per_batch(self.rules)
 
+    @property
+    def size(self) -> int:
+        """How many numbers it takes to go through the whole deck."""
+        return self.rules.dealing.orders
+
+    def trial(self) -> tuple["Sampler", int]:
+        """A sampler and a few of its numbers that are typical of the deck, as its first orders are not."""
+        return replace(self, seed=0), min(4 * self._batch, self.size)
+
     def dealt(self, start: int, stop: int) -> Deals:
         if self.seed is None:
             return listed(self.rules.dealing, start, stop)
@@ -63,7 +73,7 @@ class Sampler:
                 return
 
     def claim(self, number: int) -> Result:
-        [batch] = self.batches(number, number + 1)
+        batch = Batch(self, number, self.dealt(number, number + 1))
         return claimed(self.rules, self.limits, batch.deals, batch.play(), 0)
 
     def spans(self, pool: Executor, done: Spans, end: int, first: int = 0) -> Iterator[tuple[int, int]]:
@@ -72,16 +82,23 @@ class Sampler:
         return done.missing(end, batches * self._batch, first)
 
 
-class Batch(NamedTuple):
+@dataclass(frozen=True)
+class Batch:
     sampler: Sampler
     first: int
     """The number of its first deal."""
     deals: Deals
+    weights: Array | None = None
+    """As for `Sums`, if each deal stands for several."""
 
     def play(self) -> Outcomes:
         """Under the sampler's rules."""
-        sampler = self.sampler
-        return play_batch(sampler.rules, self.deals, sampler.limits.max_turns, lead_ins=sampler.lead_ins)
+        rules, limits, lead_ins = self.sampler.rules, self.sampler.limits, self.sampler.lead_ins
+        return play_batch(rules, self.deals, limits.max_turns, lead_ins=lead_ins, period=limits.period)
+
+    def first_as_long(self, outcomes: Outcomes, index: int) -> int:
+        """The least number of a deal that lasts as long as that game, which is the first to do so here."""
+        return self.first + index
 
 
 @dataclass(frozen=True)

@@ -27,11 +27,15 @@ class Intervals:
 class Census:
     rules: Rules
     max_turns: int
+    period: bool = True
+    """False if play stopped at the first proof that a game never ends. `periods` is then empty."""
     seed: int | None
     """None for a census of every deal."""
     deals: int
     endless: int
     undecided: int
+    meshed: int = 0
+    """Those of the undecided that never end, but whose period is past `max_turns`."""
     draws: int
     wins: tuple[int, ...]
     """By seat."""
@@ -44,7 +48,8 @@ class Census:
     lengths: Mapping[int, int]
     """How many games end after each number of turns."""
     periods: Mapping[int, int]
-    """How many endless deals have each period."""
+    """How many endless deals have each period: the 10,000 shortest, if there are more."""
+    longest_period: int | None = None
     seconds: float = field(compare=False)
     shard: Part | None = None
     """Under `--shard`, what `merge` needs."""

@@ -21,10 +21,16 @@ def census_lines(census: Census, lang: str = "en") -> Iterator[str]:
         return
     yield _what_was_played(census, words)
     yield from columns(list(_outcome_rows(census, words)), "<>><")
-    if census.undecided:
-        yield words.say("census.undecided", turns=str(census.max_turns))
+    if census.meshed:
+        yield words.say("census.meshed", deals=census.meshed, turns=str(census.max_turns))
+    if census.undecided > census.meshed:
+        yield words.say(
+            "census.others_undecided" if census.meshed else "census.undecided", turns=str(census.max_turns)
+        )
     if len(periods := census.periods) == 1:
         yield words.say("census.one_period", turns=min(periods))
+    elif periods and census.longest_period not in periods:
+        yield words.say("census.many_periods", least=min(periods), most=census.longest_period)
     elif periods:
         common = max(periods, key=periods.__getitem__)
         yield words.say("census.periods", least=min(periods), most=max(periods), common=common)

@@ -1,0 +1,1 @@
+"""Compiled code for going through every deal of a small deck."""

@@ -1,0 +1,78 @@
+"""Naming the cycle that an endless deal reaches, by the least of its positions.
+
+A position is written as one row of numbers, and rows are compared from the left:
+
+    leader | size of hand 1, its cards | size of hand 2, its cards | ...
+
+Two deals get the same row only if they reach the same cycle, so no hash can confuse two cycles.
+"""
+
+import numpy as np
+
+from bataille.games.rules import Rules
+from bataille.kernels.compiling import Array, inline, kernel
+from bataille.kernels.deals import Deals
+from bataille.kernels.play.follow import _turn
+from bataille.kernels.settings import settings_for
+from bataille.kernels.table import RING, Record, copy_state, deal, held, new_tables, same_state
+
+_ABOVE_ALL = 2**16 - 1
+
+
+def cycle_names(rules: Rules, deals: Deals, indexes: Array, periods: Array) -> Array:
+    """A row for each of those endless deals. If the seats are alike, turning the table keeps the name."""
+    names = np.empty((len(indexes), 1 + len(deals.sizes) + sum(deals.sizes)), np.uint16)
+    views = rules.seats if rules.seats_alike else 1
+    settings = settings_for(rules, deals.dealing)
+    _name_all(settings, deals.blocks, indexes, periods, views, rules.has_leader, names, new_tables(2))
+    return names
+
+
+@kernel
+def _name_all(
+    settings: Array,
+    blocks: Array,
+    indexes: Array,
+    periods: Array,
+    views: int,
+    has_leader: bool,
+    names: Array,
+    tables: Array,
+) -> None:
+    rules, table, before = settings[0], tables[0], tables[1]
+    for at in range(len(indexes)):
+        deal(table, rules, blocks, indexes[at])
+        # Play whole periods until one comes back to where it began: the game is then on its cycle.
+        while True:
+            copy_state(table, before, rules.seats)
+            for _ in range(periods[at]):
+                _turn(rules, table)
+            if same_state(table, before, rules.seats):
+                break
+        name = names[at]
+        name[0] = _ABOVE_ALL
+        for _ in range(periods[at]):
+            _turn(rules, table)
+            for first in range(views):
+                leader = (table.leader - first) % rules.seats if has_leader else 0
+                _keep_least(name, table, rules.seats, first, leader)
+
+
+@inline
+def _keep_least(name: Array, table: Record, seats: int, first: int, leader: int) -> None:
+    """Put in `name` the position as seen from the seat `first`, if that is less than what is there."""
+    if leader > name[0]:
+        return
+    less, at = leader < name[0], 1
+    name[0] = leader
+    for shown in range(first, first + seats):
+        seat = shown - seats * (shown >= seats)
+        for place in range(-1, held(table, seat)):
+            value = (
+                held(table, seat) if place < 0 else table.hands[seat, (table.head[seat] + place) & (RING - 1)]
+            )
+            if value > name[at] and not less:
+                return
+            less |= value < name[at]
+            name[at] = value
+            at += 1
