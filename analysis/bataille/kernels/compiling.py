@@ -10,6 +10,7 @@ from numba.core import event
 from numpy.typing import NDArray
 
 from bataille.kernels.cache import KernelCache
+from bataille.kernels.deferring import DeferringCompiler
 from bataille.words.language import message
 
 Array = NDArray[Any]
@@ -17,17 +18,19 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels never allocate, and without numba's runtime no call pays to count references to its arrays.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-_INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
+_INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": DeferringCompiler}
 
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL, so ordinary threads use every core."""
-    return _cached(function, _OPTIONS)
+    compiled: Any = numba.njit(**_OPTIONS)(function)
+    compiled._cache = KernelCache(function)
+    return cast(F, compiled)
 
 
 def inner(function: F) -> F:
-    """Compile a function that only kernels call."""
-    return _cached(function, _INNER)
+    """Compile a function that only kernels call. It is cached as part of each of them."""
+    return cast(F, numba.njit(**_INNER)(function))
 
 
 def inline(function: F) -> F:
@@ -48,12 +51,6 @@ def by_family(war: F, corse: Callable[..., Any]) -> F:
     options: Any = _INNER | {"forceinline": True}
     extending.overload(either, jit_options=options, strict=False)(choose)
     return cast(F, either)
-
-
-def _cached(function: F, options: dict[str, Any]) -> F:
-    compiled: Any = numba.njit(**options)(function)
-    compiled._cache = KernelCache(function)
-    return cast(F, compiled)
 
 
 class _FirstCompilation(event.Listener):
