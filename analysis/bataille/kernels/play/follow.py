@@ -86,7 +86,7 @@ def count_all(
         played = cards = 0
         outcome = UNPLAYED
         while outcome == UNPLAYED and played < limits[index, 0] and cards < limits[index, 1]:
-            outcome, laid = _turn(rules, table)
+            outcome, laid = play_turn(rules, table)
             played, cards = played + 1, cards + laid
             outcome = UNDECIDED if played > limits[index, 2] else outcome
         if outcome == UNPLAYED and played:
@@ -100,7 +100,7 @@ def play_to(settings: Array, blocks: Array, seeds: Array, index: int, turns: int
     """Leave on the first table the state after that many turns."""
     start_game(tables[0], settings[0], blocks, seeds, index)
     for _ in range(turns):
-        _turn(settings[0], tables[0])
+        play_turn(settings[0], tables[0])
 
 
 @kernel
@@ -109,7 +109,7 @@ def cycle_key(settings: Array, period: int, tables: Array) -> int:
     rules, table = settings[0], tables[0]
     least = np.uint64(2**63 - 1)
     for _ in range(period):
-        _turn(rules, table)
+        play_turn(rules, table)
         digest = np.uint64(table.leader)
         for seat in range(rules.seats):
             digest = derive(digest, held(table, seat))
@@ -147,7 +147,7 @@ _find_lock = by_family(find_lock, _no_proof)
 
 
 @inner
-def _turn(rules: Record, table: Record) -> tuple[int, int]:
+def play_turn(rules: Record, table: Record) -> tuple[int, int]:
     """Returns the outcome, which is `UNPLAYED` while the game goes on, and the cards laid."""
     taker, laid = _family_turn(rules, table)
     if taker == NOBODY:
@@ -177,7 +177,7 @@ def _follow(
     outcome = UNPLAYED
     copy_state(table, saved, rules.seats)
     while turns < (budget if rules.random else 2 * budget):
-        outcome, laid = _turn(rules, table)
+        outcome, laid = play_turn(rules, table)
         turns += 1
         cards += laid * (turns <= budget)
         if outcome != UNPLAYED:
@@ -212,9 +212,9 @@ def _first_repeat(ahead: Record, behind: Record, rules: Record, period: int) -> 
     copy_state(ahead, behind, rules.seats)
     turns = cards = lead_in_cards = 0
     while turns < period or not same_state(ahead, behind, rules.seats):
-        cards += _turn(rules, ahead)[1]
+        cards += play_turn(rules, ahead)[1]
         if turns >= period:
-            lead_in_cards += _turn(rules, behind)[1]
+            lead_in_cards += play_turn(rules, behind)[1]
         turns += 1
     return turns, cards, cards - lead_in_cards
 
@@ -224,5 +224,5 @@ def _first_mesh(rules: Record, table: Record, budget: int) -> tuple[int, int]:
     """The turns and cards up to the first mesh of a game that has one. `NEVER` if it is past the budget."""
     turns = cards = 0
     while not _meshes(rules, table):
-        turns, cards = turns + 1, cards + _turn(rules, table)[1]
+        turns, cards = turns + 1, cards + play_turn(rules, table)[1]
     return turns if turns <= budget else NEVER, cards
