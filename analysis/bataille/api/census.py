@@ -5,14 +5,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Unpack
 
-from bataille.amounts import whole_number
+from bataille.amounts import positive_number, whole_number
+from bataille.cards.chance import chosen_seed
 from bataille.deals.request import Request
 from bataille.errors import BatailleError
-from bataille.explore.census.answer import Census
-from bataille.formats.options import RuleOptions, dealt_rules
+from bataille.explore.census.answer import Census, CensusRow
+from bataille.formats.options import RuleOptions, dealt_rules, make_rules
+from bataille.formats.variations import Variation, Vary, variations
 from bataille.games.rules import Rules
+from bataille.referee.ruling import Limits
 from bataille.reports.pictures.census import draw_census
 from bataille.reports.pictures.figures import picture_path
+from bataille.reports.pictures.variations import draw_census_table
 from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
 from bataille.runs.shards import read_shard
@@ -40,18 +44,15 @@ def census(
 ) -> Census:
     """Statistics over a uniform sample of `deals`, or with `all_deals` over every distinct one.
 
-    The result depends on the seed alone. `run` names a file in which to save and resume, and
-    `scheduler` a Dask scheduler to use in place of this machine's `workers`. `shard`, such as "2/8", plays
-    one part for `merge` to join. `plot` also draws the lengths, labelled in `lang`.
+    The result depends on the seed alone. With `period=False`, any proof that a game never ends will do.
+    `run` names a file in which to save and resume, and `scheduler` a Dask scheduler to use in place of this
+    machine's `workers`. `shard`, such as "2/8", plays one part for `merge` to join. `plot` also draws the
+    lengths, labelled in `lang`.
     """
     request = Request(rules, options, {"max_turns": max_turns, "period": period}, seed)
-    dealt, limits = dealt_rules(request.own_rules), request.own_limits
-    if all_deals == (deals is not None):
-        raise BatailleError(message("census.sample_or_all"))
-    if deals is None:
+    dealt, limits, deals = dealt_rules(request.own_rules), request.own_limits, _sample_size(deals, all_deals)
+    if all_deals:
         refuse_unlistable(dealt)
-    else:
-        deals = whole_number("--deals", deals, 1, MAX_DEALS)
     run_options = RunOptions(workers, scheduler, None if run is None else Path(run), progress)
     picture, words = None if plot is None else picture_path(plot), language(lang)
     refuse_overwriting([run, picture])
@@ -64,8 +65,59 @@ def census(
     return counted
 
 
+def vary_census(
+    vary: Vary,
+    rules: str | Rules | None = None,
+    *,
+    deals: int | None = None,
+    all_deals: bool = False,
+    seed: int | None = None,
+    max_turns: int | None = None,
+    period: bool = True,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    plot: str | os.PathLike[str] | None = None,
+    pace: float = 1,
+    lang: str = "en",
+    progress: Callable[[Progress], None] | None = None,
+    **options: Unpack[RuleOptions],
+) -> tuple[CensusRow, ...]:
+    """A census for each value of the options in `vary`, such as "pickup" or {"down": [0, 1]}.
+
+    All the rows play the same shuffles. `plot` draws them, with times at `pace` seconds a card. The other
+    options are those of `census`.
+    """
+    limits = Limits(period=period) if max_turns is None else Limits(max_turns=max_turns, period=period)
+    deals, seed, pace = _sample_size(deals, all_deals), chosen_seed(seed), positive_number("--pace", pace)
+    wanted = [(row, _rules_of(row, all_deals)) for row in variations(vary, rules, options)]
+    picture, words = None if plot is None else picture_path(plot), language(lang)
+    from bataille.explore.census.comparison import compare
+
+    rows = compare(wanted, limits, deals, seed, RunOptions(workers, scheduler, progress=progress))
+    if picture:
+        with keeping(rows):
+            draw_census_table(rows, pace, picture, words)
+    return rows
+
+
 def refuse_unlistable(rules: Rules) -> None:
     if rules.random:
         raise BatailleError(message("census.all_with_chance"))
     if (orders := rules.dealing.orders) > MAX_DEALS:
         raise BatailleError(message("census.too_many", power=str(len(str(orders)) - 1), most=MAX_DEALS))
+
+
+def _sample_size(deals: int | None, all_deals: bool) -> int | None:
+    if bool(all_deals) == (deals is not None):
+        raise BatailleError(message("census.sample_or_all"))
+    return None if all_deals else whole_number("--deals", deals, 1, MAX_DEALS)
+
+
+def _rules_of(row: Variation, all_deals: bool) -> Rules:
+    try:
+        rules = dealt_rules(make_rules(row.rules, row.options))
+        if all_deals:
+            refuse_unlistable(rules)
+    except BatailleError as error:
+        raise BatailleError(message("vary.row_refused", row=row.label, cause=error.message)) from None
+    return rules

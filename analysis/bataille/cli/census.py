@@ -1,23 +1,37 @@
 """`bataille census`."""
 
+import csv as csv_module
+import sys
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Unpack
+from typing import Annotated, Any, Unpack
 
 from typer import Option
 
 from bataille.api import census as api
 from bataille.cli import options as shared
-from bataille.cli.running import Run, Scheduler, Shard, how_to_resume, run_and_print
+from bataille.cli.output import print_json
+from bataille.cli.running import Run, Scheduler, Shard, Vary, how_to_resume, run_and_show
+from bataille.errors import BatailleError
+from bataille.explore.census.answer import Census, CensusRow
 from bataille.formats.options import RuleOptions
+from bataille.reports.census_sheet import census_sheet
 from bataille.reports.text.census import census_lines
+from bataille.reports.text.variations import census_table
+from bataille.words.language import message
 
 
 def census(
     deals: Annotated[int | None, Option(metavar="N", help="Play this many random deals.")] = None,
     all_deals: Annotated[bool, Option("--all", help="Play every distinct deal of a small --deck.")] = False,
+    vary: Vary = None,
+    pace: Annotated[
+        float | None, Option(metavar="SECONDS", help="Time to lay a card, for --vary's table. Default: 1.")
+    ] = None,
     plot: Annotated[
-        Path | None, Option(metavar="FILE", help="Draw the games' lengths: .png, .svg or .pdf.")
+        Path | None,
+        Option(metavar="FILE", help="Draw the games' lengths, or --vary's table: .png, .svg or .pdf."),
     ] = None,
     seed: shared.Seed = None,
     max_turns: shared.MaxTurns = None,
@@ -27,6 +41,9 @@ def census(
     scheduler: Scheduler = None,
     shard: Shard = None,
     json: shared.Json = False,
+    csv: Annotated[
+        bool, Option("--csv", help="Print a row for a spreadsheet, or one for each of --vary's.")
+    ] = False,
     lang: shared.Lang = "en",
     rules: shared.Preset = None,
     **options: Unpack[RuleOptions],
@@ -35,20 +52,32 @@ def census(
 
     It takes either --deals N or --all.
     """
-    work = partial(
-        api.census,
-        rules,
-        deals=deals,
-        all_deals=all_deals,
-        seed=seed,
-        max_turns=max_turns,
-        period=not no_period,
-        workers=workers,
-        scheduler=scheduler,
-        run=run,
-        shard=shard,
-        plot=plot,
-        lang=lang,
-        **options,
-    )
-    run_and_print(work, partial(census_lines, lang=lang), json, how_to_resume(run))
+    if json and csv:
+        raise BatailleError(message("vary.json_or_csv"))
+    if vary and (run or shard):
+        raise BatailleError(message("vary.one_run", option="run" if run else "shard"))
+    if pace is not None and not vary:
+        raise BatailleError(message("vary.pace_alone"))
+    seconds_a_card = 1 if pace is None else pace
+
+    def show(answer: Census | Sequence[CensusRow]) -> None:
+        if csv:
+            csv_module.writer(sys.stdout, lineterminator="\n").writerows(census_sheet(answer, seconds_a_card))
+        elif json:
+            for each in [answer] if isinstance(answer, Census) else answer:
+                print_json(each.to_json())
+        elif isinstance(answer, Census):
+            print(*census_lines(answer, lang), sep="\n")
+        else:
+            print(*census_table(answer, seconds_a_card, lang), sep="\n")
+
+    asked: dict[str, Any] = {"deals": deals, "all_deals": all_deals, "seed": seed, "max_turns": max_turns}
+    asked |= {"workers": workers, "scheduler": scheduler, "plot": plot, "lang": lang, **options}
+    if vary:
+        # The table shows no period, so it need not wait for any.
+        period = (json or csv) and not no_period
+        work = partial(api.vary_census, vary, rules, period=period, pace=seconds_a_card, **asked)
+        run_and_show(work, show, message("vary.stopped"))
+    else:
+        count = partial(api.census, rules, period=not no_period, run=run, shard=shard, **asked)
+        run_and_show(count, show, how_to_resume(run))

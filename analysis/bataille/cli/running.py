@@ -20,6 +20,14 @@ Run = Annotated[
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
 ]
+Vary = Annotated[
+    list[str] | None,
+    Option(
+        metavar="OPTION=A,B",
+        help="A table, with a row for each value of a rule option. The name alone tries all its choices. "
+        "Give it twice for every pair.",
+    ),
+]
 Shard = Annotated[
     str | None,
     Option(metavar="I/N", help="Do only part I of N, for a job array. 'merge' joins the parts' JSON."),

@@ -96,9 +96,9 @@ class Batch:
         rules, limits, lead_ins = self.sampler.rules, self.sampler.limits, self.sampler.lead_ins
         return play_batch(rules, self.deals, limits.max_turns, lead_ins=lead_ins, period=limits.period)
 
-    def first_as_long(self, outcomes: Outcomes, index: int) -> int:
-        """The least number of a deal that lasts as long as that game, which is the first to do so here."""
-        return self.first + index
+    def least_number(self, indexes: Array) -> int:
+        """The least number among the deals that those games stand for."""
+        return self.first + int(indexes.min())
 
 
 @dataclass(frozen=True)

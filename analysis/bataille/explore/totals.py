@@ -24,7 +24,7 @@ class Totals:
     cards: int = 0
     cards_squared: int = 0
     longest: tuple[int, int] = (0, 0)
-    """Its turns, and minus its number: the first of equals wins."""
+    """Its length, and minus its number: the first of equals wins."""
     longest_period: int = 0
     meshed: int = 0
     """Undecided deals that never end, but whose period is past the budget."""

@@ -56,3 +56,19 @@ class Census:
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CensusRow:
+    """A row of `vary_census`."""
+
+    values: Mapping[str, str]
+    """The options that vary, as they are in this row."""
+    census: Census
+    usual_cards: int | None
+    """Half of the games that end lay at most this many cards."""
+    long_cards: int | None
+    """And 19 in 20 at most this many."""
+
+    def to_json(self) -> dict[str, Any]:
+        return self.census.to_json()

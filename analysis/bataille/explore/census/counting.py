@@ -47,6 +47,8 @@ class Counting(Generic[C, A]):
     standing: type[C]
     tally: Callable[[Iterator[Batch]], Any]
     answer: Callable[[Launched[C]], A]
+    by: str | None = None
+    """What a search for the longest game measures it in."""
 
     def run(
         self,
@@ -60,6 +62,8 @@ class Counting(Generic[C, A]):
         """With `deals` None, it goes through the whole deck."""
         settings = {"command": self.command, "all": deals is None, "rules": write_rules(rules)}
         settings |= {"max_turns": limits.max_turns} | ({} if limits.period else {"period": False})
+        if self.by:
+            settings["by"] = self.by
         if deals:
             # Where a shard begins depends on the sample's size, so only a whole run can have it raised.
             settings |= {"seed": seed, "deals": deals} if shard else {"seed": seed}

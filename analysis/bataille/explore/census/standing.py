@@ -5,20 +5,25 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Self
 
+import numpy as np
+
 from bataille.explore.check.rulings import lock_of
 from bataille.explore.replay import replayed
 from bataille.explore.sampler import Batch, Sampler
 from bataille.explore.totals import Totals
 from bataille.formats.results import Result
-from bataille.kernels.deals import NO_PERIOD, UNDECIDED, Outcomes
+from bataille.kernels.deals import DRAW, NO_PERIOD, UNDECIDED, Outcomes
 from bataille.kernels.play.sums import Sums
 from bataille.runs.spans import Spans
 
 
 def totals_of(
-    batches: Iterator[Batch], by_cards: bool = False, also: Callable[[Batch, Outcomes], None] | None = None
+    batches: Iterator[Batch],
+    by: str = "turns",
+    by_cards: bool = False,
+    also: Callable[[Batch, Outcomes], None] | None = None,
 ) -> Totals:
-    """`also` sees each batch once it is played."""
+    """`by` measures the longest game, `by_cards` is as for `Sums`, and `also` sees each played batch."""
     sums, longest = Sums(by_cards), (0, 0)
     for batch in batches:
         outcomes = batch.play()
@@ -26,8 +31,10 @@ def totals_of(
             # Those that turn up on the way are no fair sample of the periods.
             outcomes.period[:] = NO_PERIOD
         index = sums.add(outcomes, batch.weights, partial(_vast_period, batch, outcomes))
-        if index >= 0 and (turns := int(outcomes.turns[index])) >= longest[0]:
-            longest = max(longest, (turns, -batch.first_as_long(outcomes, index)))
+        lengths = outcomes.turns if by == "turns" else outcomes.cards * (outcomes.outcome >= DRAW)
+        if index >= 0 and (most := int(lengths[index] if by == "turns" else lengths.max())) >= longest[0]:
+            as_long = np.flatnonzero((lengths == most) & (outcomes.outcome >= DRAW))
+            longest = max(longest, (most, -batch.least_number(as_long)))
         if also:
             also(batch, outcomes)
     return Totals.of(sums, longest)
@@ -44,9 +51,9 @@ class LongestReplay:
     """As in `Totals`."""
 
     def __call__(self) -> Result:
-        turns, minus_number = self.longest
+        length, minus_number = self.longest
         result = replayed(self.sampler.claim(-minus_number))
-        assert result.turns == turns, f"two kernels disagree on {result.deal}"
+        assert length in (result.turns, result.cards), f"two kernels disagree on {result.deal}"
         return result
 
 

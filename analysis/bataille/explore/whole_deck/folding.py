@@ -10,7 +10,8 @@ import numpy as np
 
 from bataille.explore.sampler import Batch, Sampler
 from bataille.games.rules import Rules, WarRules
-from bataille.kernels.deals import DRAW, UNPLAYED, Deals, Outcomes
+from bataille.kernels.compiling import Array
+from bataille.kernels.deals import UNPLAYED, Deals, Outcomes
 from bataille.kernels.play.batch import deals_per_batch
 from bataille.kernels.whole_deck import packed
 from bataille.kernels.whole_deck.openings import Openings
@@ -60,7 +61,7 @@ class FoldingSampler(Sampler):
         return done.missing(end, pool.batches_a_job(end - first - done.total), first)
 
     def trial(self) -> tuple[Sampler, int]:
-        return self, min(self.size // FEWEST_SLICES or 1, FEWEST_SLICES)
+        return self, min(self.size // 64 + 1, FEWEST_SLICES)
 
 
 class FoldedBatch(Batch):
@@ -78,10 +79,9 @@ class FoldedBatch(Batch):
                 column[left] = values
         return outcomes
 
-    def first_as_long(self, outcomes: Outcomes, index: int) -> int:
-        as_long = np.flatnonzero((outcomes.turns == outcomes.turns[index]) & (outcomes.outcome >= DRAW))
+    def least_number(self, indexes: Array) -> int:
         openings = _openings(self.sampler.rules)
-        unfolded = (_unfolded(order, openings) for order in self.deals.orders(as_long).tolist())
+        unfolded = (_unfolded(order, openings) for order in self.deals.orders(indexes).tolist())
         return _number_of(min(chain.from_iterable(unfolded)))
 
 

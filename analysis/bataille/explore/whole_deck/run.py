@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
@@ -45,10 +46,17 @@ class DeckSurvey:
 
 
 def survey_deck(
-    command: str, rules: Rules, limits: Limits, shard: Shard | None, run_options: RunOptions, cycles: bool
+    command: str,
+    rules: Rules,
+    limits: Limits,
+    shard: Shard | None,
+    run_options: RunOptions,
+    cycles: bool,
+    by: str = "turns",
 ) -> DeckSurvey:
-    """`command` names the run for its file and for `merge`. Unless `cycles`, none is listed."""
-    counting = Counting(command, Surveyed, _with_cycles if cycles else _without_cycles, _survey_of)
+    """`command` names the run for its file and for `merge`. It is after the `cycles`, or the longest `by`."""
+    tally = _with_cycles if cycles else partial(_without_cycles, by)
+    counting = Counting(command, Surveyed, tally, _survey_of, None if cycles else by)
     return counting.run(rules, limits, None, None, shard, run_options)
 
 
@@ -70,8 +78,8 @@ Cycles = dict[bytes, Reached]
 """By the cycle's name."""
 
 
-def _without_cycles(batches: Iterator[Batch]) -> tuple[Totals, Cycles]:
-    return totals_of(batches), {}
+def _without_cycles(by: str, batches: Iterator[Batch]) -> tuple[Totals, Cycles]:
+    return totals_of(batches, by), {}
 
 
 def _with_cycles(batches: Iterator[Batch]) -> tuple[Totals, Cycles]:

@@ -12,7 +12,7 @@ import numpy as np
 from bataille.games.rules import Rules
 from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import Deals
-from bataille.kernels.play.follow import _turn
+from bataille.kernels.play.follow import play_turn
 from bataille.kernels.settings import settings_for
 from bataille.kernels.table import RING, Record, copy_state, deal, held, new_tables, same_state
 
@@ -46,13 +46,13 @@ def _name_all(
         while True:
             copy_state(table, before, rules.seats)
             for _ in range(periods[at]):
-                _turn(rules, table)
+                play_turn(rules, table)
             if same_state(table, before, rules.seats):
                 break
         name = names[at]
         name[0] = _ABOVE_ALL
         for _ in range(periods[at]):
-            _turn(rules, table)
+            play_turn(rules, table)
             for first in range(views):
                 leader = (table.leader - first) % rules.seats if has_leader else 0
                 _keep_least(name, table, rules.seats, first, leader)

@@ -1,0 +1,46 @@
+"""A census, or the rows of `--vary`, as a table for a spreadsheet."""
+
+from collections.abc import Iterator, Sequence
+
+from bataille.explore.census.answer import Census, CensusRow
+from bataille.formats.written_rules import rules_label
+
+_TEXT = "'"
+"""Spreadsheets take what follows it as text, never as a formula, a number or a date."""
+
+
+def census_sheet(answer: Census | Sequence[CensusRow], pace: float) -> Iterator[Sequence[object]]:
+    """The header, then the rows."""
+    if isinstance(answer, Census):
+        records = [_cells(answer, len(answer.wins))]
+    else:
+        seats = max((len(row.census.wins) for row in answer), default=0)
+        records = [_row_cells(row, seats, pace) for row in answer]
+    yield from [list(record) for record in records[:1]]
+    yield from [list(record.values()) for record in records]
+
+
+def _row_cells(row: CensusRow, seats: int, pace: float) -> dict[str, object]:
+    # A value such as 2:14 or 3,2 would pass for a time or a number.
+    values = {
+        f"vary_{name}": text if text.isdecimal() or text[0].isalpha() else _TEXT + text
+        for name, text in row.values.items()
+    }
+    cards = {"usual_minutes": row.usual_cards, "long_minutes": row.long_cards}
+    return (
+        values | _cells(row.census, seats) | {name: laid and laid * pace / 60 for name, laid in cards.items()}
+    )
+
+
+def _cells(census: Census, seats: int) -> dict[str, object]:
+    wins = dict(enumerate(census.wins, 1))
+    return {
+        **{name: getattr(census, name) for name in ("deals", "endless", "undecided", "draws")},
+        **{f"wins_{seat}": wins.get(seat) for seat in range(1, seats + 1)},
+        "mean_turns": census.mean_turns,
+        "mean_cards": census.mean_cards,
+        "longest_turns": census.longest and census.longest.turns,
+        "rules": rules_label(census.rules, exact=True),
+        "seed": None if census.seed is None else f"{_TEXT}{census.seed}",
+        "max_turns": census.max_turns,
+    }

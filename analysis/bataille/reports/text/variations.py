@@ -1,0 +1,90 @@
+"""The table of `--vary`, for a deal or for a census."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from bataille.explore.census.answer import Census, CensusRow
+from bataille.explore.intervals import share_interval
+from bataille.formats.results import Result
+from bataille.formats.variations import Variation
+from bataille.formats.written_rules import rules_label
+from bataille.referee.ruling import Verdict
+from bataille.reports.text.columns import columns
+from bataille.reports.text.result import short_answer
+from bataille.words.language import Language, language, paragraph
+
+
+def deal_table(rows: Sequence[tuple[Variation, Result]], pace: float, lang: str = "en") -> Iterator[str]:
+    words, names = language(lang), _names(rows[0][0].values)
+    table = [[*names, words.say("vary.minutes"), words.say("vary.outcome")]]
+    for variation, result in rows:
+        cards = result.cards if result.verdict is Verdict.ENDS else None
+        table.append(
+            [*variation.values.values(), minutes_in_words(cards, pace, words), short_answer(result, lang)]
+        )
+    yield from columns(table, "<" * len(names) + "><")
+    notes = [words.say("vary.clock", pace=words.decimal(pace))]
+    if seeds := {result.seed for _, result in rows} - {None}:
+        chance = any(result.rules.random for _, result in rows)
+        notes.append(words.say("vary.chance" if chance else "vary.dealt", seed=str(seeds.pop())))
+    yield from paragraph(notes)
+    yield words.say("vary.first_row", rules=rules_label(rows[0][1].rules))
+
+
+def census_table(rows: Sequence[CensusRow], pace: float, lang: str = "en") -> Iterator[str]:
+    words = language(lang)
+    if not rows:
+        yield words.say("vary.no_rows")
+        return
+    first, names = rows[0].census, _names(rows[0].values)
+    outcomes = outcome_shares([row.census for row in rows], words)
+    table = [[*names, *outcomes, words.say("vary.usual"), words.say("vary.long")]]
+    for row, *shares in zip(rows, *outcomes.values(), strict=True):
+        times = (minutes_in_words(cards, pace, words) for cards in (row.usual_cards, row.long_cards))
+        table.append([*row.values.values(), *(_percent(share, words) for share in shares), *times])
+    if first.seed is None:
+        yield words.say("vary.every_deal")
+    else:
+        low, high = share_interval(first.deals // 2, first.deals)
+        yield words.say("vary.sample", deals=first.deals, seed=str(first.seed), points=50 * (high - low))
+    yield from columns(table, "<" * len(names) + ">")
+    yield from paragraph([words.say("vary.clock", pace=words.decimal(pace)), words.say("vary.percentiles")])
+    if any(row.census.undecided for row in rows):
+        yield words.say("census.undecided", turns=str(first.max_turns))
+    yield words.say("vary.first_row", rules=rules_label(first.rules))
+
+
+def outcome_shares(censuses: Sequence[Census], words: Language) -> dict[str, list[float | None]]:
+    """For each outcome worth a column, its share in each census. None is for a seat that is not there."""
+    counts: dict[str, list[int | None]] = {words.say("census.endless"): [each.endless for each in censuses]}
+    for seat in range(max(len(each.wins) for each in censuses)):
+        won = [each.wins[seat] if seat < len(each.wins) else None for each in censuses]
+        counts[words.say("answer.player", seat=seat + 1)] = won
+    for key, name in ("census.draws", "draws"), ("census.no_verdict", "undecided"):
+        if any(rare := [getattr(each, name) for each in censuses]):
+            counts[words.say(key)] = rare
+    return {
+        name: [
+            None if count is None else count / each.deals
+            for count, each in zip(column, censuses, strict=True)
+        ]
+        for name, column in counts.items()
+    }
+
+
+def minutes_in_words(cards: int | None, pace: float, words: Language) -> str:
+    if cards is None:
+        return "-"
+    minutes = cards * pace / 60
+    return words.figure(minutes, ",.0f" if minutes >= 10 else ".1f" if minutes >= 1 else ".2g")
+
+
+def _names(values: Mapping[str, str]) -> list[str]:
+    return [f"--{name}" for name in values]
+
+
+def _percent(share: float | None, words: Language) -> str:
+    """Rounding never makes a rare outcome look impossible, or a common one certain."""
+    if share is None:
+        return "-"
+    shown = min(max(share, 0.001), 0.999) if 0 < share < 1 else share
+    return "<" * (shown > share) + ">" * (shown < share) + words.figure(shown, ".1%")
