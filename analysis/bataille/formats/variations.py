@@ -26,7 +26,11 @@ class Variation:
 
     @property
     def label(self) -> str:
-        return " ".join(f"--{name} {value}" for name, value in self.values.items())
+        return as_options(self.values)
+
+
+def as_options(values: Mapping[str, str]) -> str:
+    return " ".join(f"--{name} {value}" for name, value in values.items())
 
 
 def variations(vary: Vary, rules: str | Rules | None, options: Mapping[str, object]) -> list[Variation]:

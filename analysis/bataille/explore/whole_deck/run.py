@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from bataille.runs.options import RunOptions
 from bataille.runs.shards import Part, Shard
 from bataille.words.language import message
 
+A = TypeVar("A")
 MOST_CYCLES = 500_000
 _TURNS_A_REPLAY = 10_000
 _CARD = np.dtype("<u2")
@@ -52,11 +53,17 @@ def survey_deck(
     shard: Shard | None,
     run_options: RunOptions,
     cycles: bool,
+    answer: Callable[[DeckSurvey], A],
     by: str = "turns",
-) -> DeckSurvey:
-    """`command` names the run for its file and for `merge`. It is after the `cycles`, or the longest `by`."""
+) -> A:
+    """`command` names the run for its file and for `merge`. It is after the `cycles`, or the longest `by`.
+
+    `answer` makes the command's own of the survey, which Ctrl-C and a failed save then carry too.
+    """
     tally = _with_cycles if cycles else partial(_without_cycles, by)
-    counting = Counting(command, Surveyed, tally, _survey_of, None if cycles else by)
+    counting = Counting(
+        command, Surveyed, tally, lambda launched: answer(_survey_of(launched)), None if cycles else by
+    )
     return counting.run(rules, limits, None, None, shard, run_options)
 
 

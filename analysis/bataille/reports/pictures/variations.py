@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from bataille.explore.census.answer import CensusRow
 from bataille.formats.results import Result
-from bataille.formats.variations import Variation
+from bataille.formats.variations import Variation, as_options
 from bataille.referee.ruling import Verdict
 from bataille.reports.pictures.figures import SEAT_COLOURS, figure, save
 from bataille.reports.text.variations import minutes_in_words, outcome_shares
@@ -63,11 +63,11 @@ def draw_census_table(
             left = [start + width for start, width in zip(left, widths, strict=True)]
         outcomes.set(xlim=(0, 1), xlabel=words.say("vary.share_of_deals"))
         outcomes.xaxis.set_major_formatter(lambda share, _: words.figure(share, ".0%"))
-        for name, colour in ("long", "#d9c9a3"), ("usual", "#8a6d1f"):
+        for name, colour, layer in ("usual", "#8a6d1f", 2), ("long", "#d9c9a3", 1):
             minutes = [(getattr(row, f"{name}_cards") or 0) * pace / 60 for row in rows]
-            times.barh(places, minutes, color=colour, label=words.say(f"vary.{name}_bar"))
+            times.barh(places, minutes, color=colour, zorder=layer, label=words.say(f"vary.{name}_bar"))
         for axes in outcomes, times:
-            axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, columnspacing=1)
+            axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, columnspacing=1)
         times.set_xlim(left=0)
         _label_rows(outcomes, [row.values for row in rows])
         _label_minutes(times, pace, words)
@@ -75,8 +75,8 @@ def draw_census_table(
 
 
 def _label_rows(axes: "Axes", rows: Sequence[Mapping[str, str]]) -> None:
-    axes.set_yticks(range(len(rows)), [", ".join(values.values()) for values in rows])
-    axes.set(ylabel=", ".join(f"--{name}" for name in rows[0]), ylim=(len(rows) - 0.5, -0.5))
+    axes.set_yticks(range(len(rows)), list(map(as_options, rows)))
+    axes.set_ylim(len(rows) - 0.5, -0.5)
 
 
 def _label_minutes(axes: "Axes", pace: float, words: Language) -> None:
