@@ -36,21 +36,26 @@ def odds(
     """Exact and sampled odds on a fresh deal or, for a game in progress, its prospects with shuffled pickups.
 
     `deals` is the number of games to sample: with 0, only the exact odds are given. `turns` is the one
-    limit to judge, in place of the usual few.
+    limit to judge, in place of the usual few. A game in progress is also played once under the rules' own
+    pickup, if that has no chance in it.
     """
     request = Request(rules, options, {"turns": turns, "max_turns": max_turns}, seed)
     games = whole_number("--deals", deals, 0 if deal is None else 1, MOST_DEALS)
     limits = request.own_limits
     if limits.turns and limits.turns > limits.max_turns:
         raise BatailleError(message("odds.turns_past_budget", most=limits.max_turns))
+    unshuffled = None
     if deal is None:
         from bataille.theory.odds.exact import exact_odds
 
         start, made = None, dealt_rules(request.own_rules)
-        exact = exact_odds(made)
+        if (exact := exact_odds(made)) is None and not games:
+            raise BatailleError(message("odds.upset_refused"))
     else:
         case = game_in_progress(request, deal)
         start, made, exact = case.deal, _left_to_chance(case.rules, options.get("pickup")), None
+        if made != case.rules:
+            unshuffled = case.result()
     sampled = None
     if games:
         from bataille.theory.odds.sampled import sampled_odds
@@ -58,7 +63,7 @@ def odds(
         sampled = sampled_odds(
             made, start, limits, chosen_seed(seed), games, RunOptions(workers, progress=progress)
         )
-    return Odds(made, start and write_deal(start, made), exact, sampled)
+    return Odds(made, start and write_deal(start, made), exact, sampled, unshuffled)
 
 
 def _left_to_chance(rules: Rules, pickup: object) -> Rules:

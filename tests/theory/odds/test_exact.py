@@ -7,9 +7,9 @@ from sympy import Rational
 
 from bataille.cards.chance import Chance
 from bataille.formats.options import make_rules
-from bataille.games.choices import Short, Slap
+from bataille.games.choices import Short
 from bataille.games.slaps import shows
-from bataille.games.war import War
+from bataille.games.war import War, best_seats
 from bataille.theory.odds.exact import COPIES, RANKS, exact_odds
 
 
@@ -72,13 +72,44 @@ def test_a_quiet_first_pass_matches_every_deal(deck, players):
     assert exact_odds(rules).quiet_pass == Rational(quiet, len(deals))
 
 
-@pytest.mark.parametrize("deck", ["9 10 10 J Q Q K A", "2 3 4 5 5 7 K K", "J J Q K"])
-def test_patterns_match_every_pile(deck):
-    rules = make_rules("corse", {"deck": deck})
+@pytest.mark.parametrize(
+    ("options", "changes"),
+    [
+        ({"players": 3, "order": "low"}, True),
+        ({"players": 3, "order": "ace-low"}, True),
+        ({"players": 3, "jokers": 1}, True),
+        ({"upset": "2:A"}, False),
+        ({"pickup": "reshuffle"}, False),
+    ],
+    ids=str,
+)
+def test_the_first_turn_and_the_first_pass_follow_the_house_rules(options, changes):
+    plain = {"deck": "2 2 5 A A A", "down": 0, "players": options.get("players")}
+    rules = make_rules("bataille", plain | options)
+    odds, turns = exact_odds(rules), first_turns(rules)
+    assert odds.wars[0].value == Rational(sum(turn.wars > 0 for turn in turns), len(turns))
+    assert odds.cards_moved == shares([turn.cards for turn in turns])
+    passes = [zip(*deal.hands, strict=True) for deal in every_deal(rules.dealing)]
+    quiet = sum(all(len(best_seats(dict(enumerate(row)), rules)) == 1 for row in rows) for rows in passes)
+    assert odds.quiet_pass == Rational(quiet, len(passes))
+    assert (odds != odds_of(**plain)) == changes
+
+
+@pytest.mark.parametrize(
+    ("deck", "rank"),
+    [
+        ("9 10 10 J Q Q K A", "10"),
+        ("2 3 4 5 5 7 K K", "K"),
+        ("J J Q K", "J"),
+        ("997 998 999 Joker Joker", "Joker"),
+    ],
+)
+def test_patterns_match_every_pile(deck, rank):
+    rules = make_rules("corse", {"deck": deck, "slaps": f"all,tens,rank:{rank}"})
     piles = list(permutations(rules.dealing.cards, 4))
     found = {name: chance.value for name, chance in exact_odds(rules).patterns.items()}
     assert found == {
-        pattern: Rational(sum(shows(pile, pattern) for pile in piles), len(piles)) for pattern in Slap
+        str(slap): Rational(sum(shows(pile, slap) for pile in piles), len(piles)) for slap in rules.slaps
     }
 
 
@@ -97,3 +128,7 @@ def test_formulas_hold_on_decks_that_they_were_not_fitted_to(preset, players, ra
 def test_no_formula_is_offered_for_an_irregular_deck():
     assert [war.formula for war in odds_of(deck="1 1 2 2 2 3").wars] == [None, None]
     assert odds_of("corse", deck="12x4").patterns["marriage"].formula is None
+    assert odds_of(deck="54").wars[0].formula is None
+    assert [chance.formula for chance in odds_of("corse", slaps="tens,rank:5").patterns.values()] == [
+        None
+    ] * 2

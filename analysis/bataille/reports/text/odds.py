@@ -6,8 +6,11 @@ from sympy import Rational, latex
 
 from bataille.errors import BatailleError
 from bataille.formats.answers import write_fraction
+from bataille.formats.results import Result
+from bataille.formats.written_rules import write_rules
 from bataille.reports.text.columns import columns
 from bataille.reports.text.estimates import figure, margin, percent, rules_line
+from bataille.reports.text.result import outcome
 from bataille.theory.odds.answer import ExactOdds, Odds, Probability, SampledOdds
 from bataille.words.language import Language, language, message
 
@@ -21,6 +24,10 @@ def odds_answer(odds: Odds, lang: str = "en") -> str:
     parts: list[Iterable[str]] = []
     if odds.exact and (events := _events(odds.exact, words)):
         parts.append(_exact(odds.exact, events, words))
+    elif not (odds.exact or odds.deal):
+        parts.append([words.say("odds.upset_sampled")])
+    if odds.unshuffled:
+        parts.append(_unshuffled(odds.unshuffled, words))
     if sampled := odds.sampled:
         parts += _outcomes(sampled, odds.deal, words), _holdings(sampled, words), _leads(sampled, words)
     return "\n\n".join([*filter(None, map("\n".join, parts)), rules_line(odds.rules, words)])
@@ -73,6 +80,12 @@ def _short(value: Rational) -> str:
     return fraction if len(fraction) <= WIDEST_ODDS else ""
 
 
+def _unshuffled(result: Result, words: Language) -> Iterator[str]:
+    yield words.say("odds.unshuffled", pickup=write_rules(result.rules)["pickup"])
+    yield from ("  " + line for line in outcome(result, words, words.players(result.rules.seats)))
+    yield words.say("odds.shuffled")
+
+
 def _outcomes(sampled: SampledOdds, deal: str | None, words: Language) -> Iterator[str]:
     key = "odds.sampled_games" if deal else "odds.sampled_deals"
     yield words.say(key, games=sampled.games, seed=str(sampled.seed))
@@ -83,7 +96,7 @@ def _outcomes(sampled: SampledOdds, deal: str | None, words: Language) -> Iterat
         "odds.undecided": sampled.undecided,
     }
     shares |= {words.say(key): share for key, share in others.items() if share.value}
-    rows = [(outcome, percent(share, words)) for outcome, share in shares.items()]
+    rows = [(name, percent(share, words)) for name, share in shares.items()]
     for key, mean in ("odds.mean_turns", sampled.mean_turns), ("odds.mean_cards", sampled.mean_cards):
         if mean:
             rows.append(

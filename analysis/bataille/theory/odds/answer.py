@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from bataille.formats.answers import as_json
+from bataille.formats.results import Result
 from bataille.games.rules import Rules
 from bataille.theory.estimates import Estimate
 
@@ -79,8 +80,10 @@ class Odds:
     deal: str | None
     """None for a fresh deal."""
     exact: ExactOdds | None
-    """None for a typed deal."""
+    """None for a typed deal, and for more than two players under `--upset`."""
     sampled: SampledOdds | None
+    unshuffled: Result | None = None
+    """A typed deal's game under the rules' own pickup, where the sample shuffles in its place."""
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)

@@ -3,17 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from math import comb, perm, prod
 from typing import Any
 
 from sympy import Expr, Rational, Symbol, factor, interpolate
 
-from bataille.cards.card import ACE, KING, QUEEN
+from bataille.cards.card import ACE, JOKER
 from bataille.cards.deck import count_orders, deck_of
 from bataille.cards.state import Hand
-from bataille.games.choices import Short, Slap
+from bataille.games.choices import AnySlap, RankSlap, Short, Slap
 from bataille.games.rules import CorseRules, Rules, WarRules
+from bataille.games.slaps import shows
 from bataille.theory.odds.answer import ExactOdds, Probability
 from bataille.theory.odds.ties import Tie, Ties, tie_chances
 
@@ -23,10 +24,11 @@ MOST_FORMULA_CARDS = 6
 MOST_FACE_UP = 52
 """Wars are followed as deep as this many cards could go. Deeper ones take too long to count."""
 MOST_PASS_TERMS = 1_000
-_PATTERN_CARDS = {Slap.SANDWICH: 3, Slap.BIG_MAC: 4, Slap.RUN: 4}
+_PATTERN_CARDS: dict[AnySlap, int] = {Slap.SANDWICH: 3, Slap.BIG_MAC: 4, Slap.RUN: 4}
 
 
-def exact_odds(rules: Rules) -> ExactOdds:
+def exact_odds(rules: Rules) -> ExactOdds | None:
+    """None where `--upset` can settle a tie for the best card, which takes a third player."""
     return _FAMILY_ODDS[rules.family](rules, rules.dealing.cards)
 
 
@@ -34,10 +36,13 @@ def _slap_odds(rules: CorseRules, deck: Hand) -> ExactOdds:
     return ExactOdds(patterns={str(pattern): _pattern_odds(pattern, deck) for pattern in rules.slaps})
 
 
-def _war_odds(rules: WarRules, deck: Hand) -> ExactOdds:
+def _war_odds(rules: WarRules, deck: Hand) -> ExactOdds | None:
+    if rules.upset and rules.seats > 2:
+        return None
+    strengths = tuple(rules.strengths[card] for card in deck)
     rows, complete = _war_rows(rules)
     by_depth = [list(_wars(rules.seats, depth)) for depth in range(len(rows) + 1)]
-    chances = tie_chances(deck, (ties for wars in by_depth for ties in wars))
+    chances = tie_chances(strengths, (ties for wars in by_depth for ties in wars))
     wars = tuple(
         _exact(sum(map(chances.__getitem__, wars)), deck, partial(_any_of, wars), rules.seats * depth)
         for depth, wars in enumerate(by_depth)
@@ -45,10 +50,10 @@ def _war_odds(rules: WarRules, deck: Hand) -> ExactOdds:
     )
     moved = _cards_moved(rules.seats, chances, rows, complete)
     mean = sum(cards * chance for cards, chance in moved.items()) if complete else None
-    return ExactOdds(wars, _quiet_pass(deck, rules.seats, min(rules.dealing.sizes)), moved, mean)
+    return ExactOdds(wars, _quiet_pass(strengths, rules.seats, min(rules.dealing.sizes)), moved, mean)
 
 
-_FAMILY_ODDS: dict[str, Callable[[Any, Hand], ExactOdds]] = {"war": _war_odds, "corse": _slap_odds}
+_FAMILY_ODDS: dict[str, Callable[[Any, Hand], ExactOdds | None]] = {"war": _war_odds, "corse": _slap_odds}
 
 
 def _war_rows(rules: WarRules) -> tuple[list[int], bool]:
@@ -60,7 +65,7 @@ def _war_rows(rules: WarRules) -> tuple[list[int], bool]:
     equal, full = len(set(sizes)) == 1, rules.down + 1
     rounds, left_over = divmod(min(sizes) - 1, full)
     rows = [full] * rounds + [left_over]
-    if equal and left_over and rules.short is Short.LAST_CARD:
+    if equal and left_over and rules.short in (Short.LAST_CARD, Short.MATCH):
         rows.append(0)  # The last cards are turned up, and may tie once more.
     deepest = MOST_FACE_UP // rules.seats
     return rows[:deepest], equal and len(rows) <= deepest
@@ -105,28 +110,36 @@ def _quiet_pass(deck: Hand, players: int, rows: int) -> Rational | None:
     )
 
 
-def _pattern_odds(pattern: Slap, deck: Hand) -> Probability:
+def _pattern_odds(pattern: AnySlap, deck: Hand) -> Probability:
     chance_in = partial(_pattern_chance, pattern)
+    if isinstance(pattern, RankSlap) or pattern is Slap.TENS:
+        # These depend on which ranks the deck has, and not only on how many, so they have no formula.
+        return Probability(chance_in(deck), None)
     return _exact(chance_in(deck), deck, chance_in, _PATTERN_CARDS.get(pattern, 2))
 
 
-def _pattern_chance(pattern: Slap, deck: Hand) -> Rational:
+def _pattern_chance(pattern: AnySlap, deck: Hand) -> Rational:
     """The chance that a card makes the pattern, once the pile is deep enough for it."""
     copies = Counter(deck)
+    if isinstance(pattern, RankSlap):
+        return Rational(copies[pattern.rank], len(deck))
     if len(deck) < _PATTERN_CARDS.get(pattern, 2):
         return Rational(0)
     if pattern is Slap.RUN:
-        rising = sum(prod(copies[rank + step] for step in range(4)) for rank in copies)
+        runs = (range(rank, rank + 4) for rank in copies)
+        rising = sum(prod(copies[rank] for rank in run) for run in runs if shows(run, pattern))
         return Rational(2 * rising, perm(len(deck), 4))
-    if pattern is Slap.MARRIAGE:
-        return Rational(2 * copies[QUEEN] * copies[KING], perm(len(deck), 2))
+    if pattern in (Slap.MARRIAGE, Slap.TENS):
+        pairs = (pair for pair in product(copies, repeat=2) if shows(pair, pattern))
+        ways = sum(copies[under] * (copies[top] - (top == under)) for under, top in pairs)
+        return Rational(ways, perm(len(deck), 2))
     return _any_of([(Tie(2, 2),)], deck)
 
 
 def _exact(chance: Rational, deck: Hand, chance_in: Callable[[Hand], Rational], cards: int) -> Probability:
     """An event that depends on that many cards, with its formula if the deck is a full grid."""
     copies = Counter(deck)
-    is_grid = len({copies[rank] for rank in range(deck[0], deck[-1] + 1)}) == 1
+    is_grid = JOKER not in deck and len({copies[rank] for rank in range(deck[0], deck[-1] + 1)}) == 1
     return Probability(
         chance, _formula(chance_in, cards) if chance and is_grid and cards <= MOST_FORMULA_CARDS else None
     )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bataille.errors import BatailleError
 from bataille.formats.options import dealt_rules, make_rules
+from bataille.games.options import items
 from bataille.games.rules import OPTIONS, Rules
 from bataille.words.language import message
 
@@ -54,8 +55,7 @@ def pairing(rules: Rules, first: str, second: str) -> Rules:
 def strategy_names(rules: Rules, given: str | Sequence[str] | None) -> tuple[str, ...]:
     if given is None:
         return FREEDOMS[rules.family].usual
-    items = given.split(",") if isinstance(given, str) else given
-    names = tuple(str(item).strip().lower() for item in items)
+    names = tuple(items("--strategies", given))
     if not 2 <= len(set(names)) == len(names) <= MOST_STRATEGIES:
         raise BatailleError(message("tournament.names", most=MOST_STRATEGIES))
     for name in names:
