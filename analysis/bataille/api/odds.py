@@ -8,17 +8,18 @@ from bataille.api.in_progress import game_in_progress
 from bataille.cards.chance import chosen_seed
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
+from bataille.explore.check.single import ruling_on
 from bataille.formats.options import RuleOptions, dealt_rules, make_rules
 from bataille.games.choices import Pickup
 from bataille.games.rules import Rules
 from bataille.notation.spelling import write_deal
 from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
+from bataille.runs.spans import MAX_DEALS
 from bataille.theory.odds.answer import Odds
 from bataille.words.language import message
 
 USUAL_GAMES = 100_000
-MOST_DEALS = 10**12
 
 
 def odds(
@@ -39,8 +40,8 @@ def odds(
     limit to judge, in place of the usual few. A game in progress is also played once under the rules' own
     pickup, if that has no chance in it.
     """
-    request = Request(rules, options, {"turns": turns, "max_turns": max_turns}, seed)
-    games = whole_number("--deals", deals, 0 if deal is None else 1, MOST_DEALS)
+    request = Request(rules, options, {"turns": turns, "max_turns": max_turns, "period": False}, seed)
+    games = whole_number("--deals", deals, 0 if deal is None else 1, MAX_DEALS)
     limits = request.own_limits
     if limits.turns and limits.turns > limits.max_turns:
         raise BatailleError(message("odds.turns_past_budget", most=limits.max_turns))
@@ -55,7 +56,7 @@ def odds(
         case = game_in_progress(request, deal)
         start, made, exact = case.deal, _left_to_chance(case.rules, options.get("pickup")), None
         if made != case.rules:
-            unshuffled = case.result()
+            unshuffled = case.result(ruling_on(case, progress))
     sampled = None
     if games:
         from bataille.theory.odds.sampled import sampled_odds

@@ -1,11 +1,11 @@
 """Strategy against strategy."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Unpack
 
 from bataille.amounts import whole_number
-from bataille.api.odds import MOST_DEALS
 from bataille.cards.chance import chosen_seed
 from bataille.deals.request import Request
 from bataille.formats.options import RuleOptions
@@ -13,19 +13,21 @@ from bataille.games.rules import Rules
 from bataille.reports.pictures.figures import picture_path
 from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
+from bataille.runs.spans import MAX_DEALS
 from bataille.saving import keeping
 from bataille.theory.tournament.answer import Tournament
-from bataille.theory.tournament.strategies import FREEDOMS, strategy_names, tournament_rules
+from bataille.theory.tournament.strategies import Strategies, read_strategies, tournament_rules, usual_deals
 from bataille.words.language import language
 
 FEWEST_TOURNAMENT_DEALS = 100
 """With fewer, the normal curve behind the intervals is too rough."""
+FEWEST_DUEL_TURNS = 10_000
 
 
 def tournament(
     rules: str | Rules | None = None,
     *,
-    strategies: str | Sequence[str] | None = None,
+    strategies: Strategies | None = None,
     deals: int | None = None,
     seed: int | None = None,
     turns: int | None = None,
@@ -38,21 +40,28 @@ def tournament(
 ) -> Tournament:
     """Play every strategy against every other, from both seats and on the same deals.
 
-    The strategies are pickup orders in War, and slapping habits in Bataille Corse. `deals` is for each
-    cell: 1,000,000 in War and 100,000 in Bataille Corse. `plot` also draws the table, in `lang`.
+    In War a strategy is a pickup order, "memory", "aces", or a function from a `TakerView` to the order of
+    its table. In Bataille Corse it is a slapping habit. A mapping gives them names of one's own.
+
+    `deals` is for each cell: by default 1,000,000 for pickup orders, 1,000 with a function among the
+    strategies, and otherwise 100,000. `plot` also draws the table, in `lang`.
     """
     made = tournament_rules(rules, options)
-    names = strategy_names(made, strategies)
+    entrants = read_strategies(made, strategies)
     if deals is None:
-        deals = FREEDOMS[made.family].deals
-    deals = whole_number("--deals", deals, FEWEST_TOURNAMENT_DEALS, MOST_DEALS)
+        deals = usual_deals(made, entrants.values())
+    deals = whole_number("--deals", deals, FEWEST_TOURNAMENT_DEALS, MAX_DEALS)
     limits = Request(limit_options={"turns": turns, "max_turns": max_turns}).own_limits
+    if max_turns is None and any(map(callable, entrants.values())):
+        # No proof covers a player who chooses, and hardly any game that ends lasts this long.
+        enough = max(10 * len(made.dealing.cards) ** 2, FEWEST_DUEL_TURNS, limits.turns or 0)
+        limits = replace(limits, max_turns=min(enough, limits.max_turns))
     picture, words = None if plot is None else picture_path(plot), language(lang)
     from bataille.reports.pictures.payoffs import draw_payoffs
     from bataille.theory.tournament.payoffs import play_tournament
 
     played = play_tournament(
-        made, names, deals, limits, chosen_seed(seed), RunOptions(workers, progress=progress)
+        made, entrants, deals, limits, chosen_seed(seed), RunOptions(workers, progress=progress)
     )
     if picture:
         with keeping(played):

@@ -20,14 +20,14 @@ def tournament(
         str | None,
         Option(
             metavar="LIST",
-            help="Values of --pickup, or of --habit. Default: "
+            help="Values of --pickup, and memory or aces, who remember cards. Or values of --habit. Default: "
             + "; or ".join(", ".join(freedom.usual) for freedom in FREEDOMS.values())
             + ".",
         ),
     ] = None,
     deals: Annotated[
         int | None,
-        Option(metavar="N", help="Deals in each cell. Default: 1,000,000 in War, 100,000 in Bataille Corse."),
+        Option(metavar="N", help="Deals in each cell. Default: 1,000,000 for pickups alone, else 100,000."),
     ] = None,
     turns: shared.Turns = None,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Draw the payoffs: .png, .svg or .pdf.")] = None,

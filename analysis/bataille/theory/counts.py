@@ -9,9 +9,9 @@ from bataille.kernels.play.batch import count_batch
 from bataille.referee.ruling import Limits
 
 
-def outcomes_at(turns: int, rules: Rules, deals: Deals, outcomes: Outcomes) -> tuple[Array, Array]:
-    """Under that limit: which games reach the count, and every game's outcome."""
-    counted_at, hands = count_batch(rules, deals, outcomes, Limits(turns))
+def outcomes_at(limits: Limits, rules: Rules, deals: Deals, outcomes: Outcomes) -> tuple[Array, Array]:
+    """Under the limit in turns: which games reach the count, and every game's outcome."""
+    counted_at, hands = count_batch(rules, deals, outcomes, limits)
     alone_ahead = (hands == hands.max(axis=1, keepdims=True)).sum(axis=1) == 1
     by_count = np.where(alone_ahead, hands.argmax(axis=1) + 1, DRAW)
     return counted_at > 0, np.where(counted_at > 0, by_count, outcomes.outcome)

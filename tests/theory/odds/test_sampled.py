@@ -7,6 +7,7 @@ from bataille.cards.card import ACE, JACK
 from bataille.kernels.dealer import sample
 from bataille.referee.judge import judge
 from bataille.referee.ruling import Limits, Verdict
+from bataille.reports.text.odds import odds_answer
 
 
 @pytest.mark.parametrize(
@@ -66,3 +67,24 @@ def test_a_game_in_progress_keeps_its_leader_and_its_seats():
 def test_games_past_the_budget_are_undecided_and_have_no_mean():
     sampled = odds(deals=50, max_turns=1, seed=1).sampled
     assert (sampled.undecided.value, sampled.mean_turns, sampled.leads) == (1, None, ())
+
+
+def test_locked_games_stop_at_their_first_proof_and_are_still_counted_at_the_limit():
+    # Their periods run to millions of turns, far past this budget.
+    found = odds(down=0, deals=32, seed=1, turns=1501, max_turns=4000)
+    deals = sample(found.rules.dealing, 1, 0, 32)
+    rulings = [
+        judge(deals.state(index), found.rules, Limits(max_turns=4000, period=False)) for index in range(32)
+    ]
+    assert found.sampled.endless.value == mean(ruling.verdict is Verdict.ENDLESS for ruling in rulings) > 0.9
+    assert found.sampled.leads[0].stopped.value == mean(not r.winner or r.turns > 1501 for r in rulings)
+
+
+def test_a_game_in_progress_shows_its_exact_outcome_beside_the_shuffles_that_nobody_asked_for():
+    found = odds("K 4 / 9 J", deals=100, seed=1)
+    assert (found.unshuffled.verdict, found.sampled.endless.value) == (Verdict.ENDLESS, 0)
+    assert found.to_json()["unshuffled"]["rules"]["pickup"] == "table"
+    told = odds_answer(found)
+    assert told.index("own pickup (table)") < told.index("never ends") < told.index("is shuffled")
+    assert odds("K 4 / 9 J", "natural", deals=100).unshuffled.winner == 1
+    assert odds("K 4 / 9 J", pickup="reshuffle", deals=100).unshuffled is None

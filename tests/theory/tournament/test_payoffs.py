@@ -57,3 +57,18 @@ def test_games_past_the_budget_are_counted_and_score_nothing():
 def test_the_number_of_threads_changes_nothing():
     one, three = (tournament(strategies="table,natural", deals=15_000, seed=2, workers=n) for n in (1, 3))
     assert one == three
+
+
+@pytest.mark.parametrize(("turns", "max_turns"), [(None, 300), (41, 300), (299, 300), (10**12 + 1, 10**6)])
+def test_games_that_mesh_are_decided_and_counted_at_any_limit(turns, max_turns):
+    terms = {"down": 0, "deck": "3x4", "deals": 100, "seed": 1}
+    played = tournament(strategies="table,natural", turns=turns, max_turns=max_turns, **terms)
+    deals, limits = (
+        sample(played.rules.dealing, 1, 0, 100),
+        Limits(turns, max_turns=max_turns, period=bool(turns)),
+    )
+    rulings = [judge(deals.state(index), played.rules, limits) for index in range(100)]
+    assert sum(ruling.mesh is not None for ruling in rulings) > 50
+    payoffs = [{1: 1, 2: -1, None: 0}[(ruling.at_limit or ruling).winner] for ruling in rulings]
+    assert played.seats[0].payoffs[0][0].value == pytest.approx(mean(payoffs))
+    assert played.undecided == 0

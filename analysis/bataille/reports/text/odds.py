@@ -9,7 +9,7 @@ from bataille.formats.answers import write_fraction
 from bataille.formats.results import Result
 from bataille.formats.written_rules import write_rules
 from bataille.reports.text.columns import columns
-from bataille.reports.text.estimates import figure, margin, percent, rules_line
+from bataille.reports.text.estimates import margin, percent, rules_line
 from bataille.reports.text.result import outcome
 from bataille.theory.odds.answer import ExactOdds, Odds, Probability, SampledOdds
 from bataille.words.language import Language, language, message
@@ -66,7 +66,7 @@ def _exact(exact: ExactOdds, events: dict[str, Probability], words: Language) ->
     if exact.mean_cards_moved is not None:
         shown[words.say("odds.mean_cards_moved")] = exact.mean_cards_moved
     yield words.say("odds.exact_patterns" if exact.patterns else "odds.exact")
-    rows = [(event, figure(words, float(value), ".6f"), _short(value)) for event, value in shown.items()]
+    rows = [(event, words.figure(float(value), ".6f"), _short(value)) for event, value in shown.items()]
     yield from columns(rows, "<><")
     if rarer or not all(map(_short, shown.values())):
         yield "  " + words.say("odds.more_in_json")
@@ -100,7 +100,7 @@ def _outcomes(sampled: SampledOdds, deal: str | None, words: Language) -> Iterat
     for key, mean in ("odds.mean_turns", sampled.mean_turns), ("odds.mean_cards", sampled.mean_cards):
         if mean:
             rows.append(
-                (words.say(key), " ± ".join(figure(words, n, ",.1f") for n in (mean.value, margin(mean))))
+                (words.say(key), " ± ".join(words.figure(n, ",.1f") for n in (mean.value, margin(mean))))
             )
     yield from columns(rows)
 

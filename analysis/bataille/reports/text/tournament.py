@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from bataille.reports.text.columns import columns
-from bataille.reports.text.estimates import figure, margin, rules_line
+from bataille.reports.text.estimates import margin, rules_line
+from bataille.theory.players.memory import BUILT_IN
 from bataille.theory.tournament.answer import Standings, Tournament
 from bataille.words.language import Language, language
 
@@ -21,16 +22,18 @@ def tables_of(played: Tournament, words: Language) -> dict[str, Standings]:
 
 
 def largest_margin(standings: Standings, words: Language) -> str:
-    return figure(words, max(margin(cell) for row in standings.payoffs for cell in row), ".3f")
+    return words.figure(max(margin(cell) for row in standings.payoffs for cell in row), ".3f")
 
 
 def signed(payoff: float, words: Language) -> str:
-    return figure(words, payoff, "+z.3f")
+    return words.figure(payoff, "+z.3f")
 
 
 def _terms(played: Tournament, words: Language) -> Iterator[str]:
     yield words.say("tournament.sample", deals=played.deals, seed=str(played.seed))
     yield words.say("tournament.payoff_at_limit" if played.turns else "tournament.payoff", turns=played.turns)
+    if BUILT_IN.keys() & played.strategies:
+        yield from map(words.say, ("tournament.knows", "tournament.knows_less"))
     if played.undecided:
         yield words.say("tournament.undecided", games=played.undecided)
 
@@ -50,5 +53,5 @@ def _equilibrium(played: Tournament, words: Language) -> Iterator[str]:
     yield words.say("tournament.value", **{name: signed(n, words) for name, n in vars(played.value).items()})
     yield words.say("tournament.equilibrium")
     for seat, mix in enumerate(played.equilibrium, 1):
-        shares = ", ".join(f"{name} {figure(words, share, '.1%')}" for name, share in mix.items())
+        shares = ", ".join(f"{name} {words.figure(share, '.1%')}" for name, share in mix.items())
         yield "  " + words.say("tournament.mix", seat=seat, shares=shares)

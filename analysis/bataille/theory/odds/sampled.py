@@ -91,7 +91,9 @@ def _tally(key_card: int | None, judged: list[int], batch: Batch) -> Counts:
             tally.update(("held", seat, cards) for cards in held.tolist())
             tally.update(("won", seat, cards) for cards in held[outcome == seat].tolist())
     for turns in judged:
-        stopped, limited = outcomes_at(turns, batch.sampler.rules, deals, outcomes)
+        stopped, limited = outcomes_at(
+            replace(batch.sampler.limits, turns=turns), batch.sampler.rules, deals, outcomes
+        )
         tally["stopped", turns] = int(stopped.sum())
         led, kept = stopped & won & (limited > DRAW), won & (limited == outcome)
         tally["led", turns], tally["led and won", turns] = int(led.sum()), int((led & kept).sum())

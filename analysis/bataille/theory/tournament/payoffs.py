@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from statistics import NormalDist
 
 import numpy as np
@@ -11,14 +12,13 @@ from bataille.explore.sampler import Batch, Sampler, tallied
 from bataille.games.rules import Rules
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import UNDECIDED
-from bataille.kernels.play.batch import deals_per_batch, play_batch
 from bataille.referee.ruling import Limits
 from bataille.runs.options import RunOptions
-from bataille.theory.counts import outcomes_at
 from bataille.theory.estimates import Estimate, mean_of
 from bataille.theory.tournament.answer import Standings, Tournament
+from bataille.theory.tournament.cells import Cell, batch_size, cell_of, cell_outcomes
 from bataille.theory.tournament.matrix import solve_matrix
-from bataille.theory.tournament.strategies import pairing
+from bataille.theory.tournament.strategies import Entrant
 
 
 @dataclass(frozen=True)
@@ -51,11 +51,13 @@ class Scores:
 
 
 def play_tournament(
-    rules: Rules, strategies: tuple[str, ...], deals: int, limits: Limits, seed: int, run_options: RunOptions
+    rules: Rules, entrants: dict[str, Entrant], deals: int, limits: Limits, seed: int, run_options: RunOptions
 ) -> Tournament:
-    cells = [pairing(rules, first, second) for first in strategies for second in strategies]
-    sampler = Sampler(max(cells, key=deals_per_batch), limits, seed, always_seeded=True)
-    scores = tallied(sampler, partial(_play, cells), deals, run_options)
+    strategies = tuple(entrants)
+    cells = [cell_of(rules, *pair) for pair in product(entrants.values(), repeat=2)]
+    sampler = Sampler(rules, limits, seed, always_seeded=True, batch_size=batch_size(cells))
+    twins = [cells.index(cell) for cell in cells]
+    scores = tallied(sampler, partial(_play, cells, twins), deals, run_options)
 
     # Each table gives, by [own strategy, the other's], the weights that pick its payoff out of the cells.
     first = np.eye(len(cells), dtype=np.int64).reshape(len(strategies), len(strategies), -1)
@@ -83,17 +85,14 @@ def play_tournament(
     )
 
 
-def _play(cells: list[Rules], batch: Batch) -> Scores:
-    deals, limits = batch.deals, batch.sampler.limits
-    outcomes = np.empty((len(cells), deals.count), np.int8)
-    for cell, rules in enumerate(cells):
-        if limits.turns:
-            played = play_batch(rules, deals, min(limits.turns, limits.max_turns))
-            _, outcomes[cell] = outcomes_at(limits.turns, rules, deals, played)
-        else:
-            outcomes[cell] = play_batch(rules, deals, limits.max_turns, lead_ins=False).outcome
-    payoffs = (outcomes == 1).astype(np.int64) - (outcomes == 2)
-    return Scores(deals.count, payoffs.sum(axis=1), payoffs @ payoffs.T, int((outcomes == UNDECIDED).sum()))
+def _play(cells: list[Cell], twins: list[int], batch: Batch) -> Scores:
+    """Each cell takes the outcomes of its twin, which is the first cell that equals it."""
+    played = {twin: cell_outcomes(cells[twin], batch.deals, batch.sampler.limits) for twin in set(twins)}
+    outcomes = np.stack([played[twin] for twin in twins])
+    # NumPy multiplies floats far faster than integers, and a batch's sums are small enough to stay exact.
+    payoffs = (outcomes == 1).astype(np.float32) - (outcomes == 2)
+    totals, products = (sums.astype(np.int64) for sums in (payoffs.sum(axis=1), payoffs @ payoffs.T))
+    return Scores(batch.deals.count, totals, products, int((outcomes == UNDECIDED).sum()))
 
 
 def _standings(scores: Scores, strategies: tuple[str, ...], table: Array, games: int = 1) -> Standings:

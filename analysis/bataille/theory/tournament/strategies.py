@@ -1,15 +1,22 @@
 """What the rules leave to the players: how to pick up in War, and when to slap in Bataille Corse."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from bataille.errors import BatailleError
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.options import items
 from bataille.games.rules import OPTIONS, Rules
+from bataille.theory.players.memory import BUILT_IN
+from bataille.theory.players.view import Strategy, name_of
 from bataille.words.language import message
 
 MOST_STRATEGIES = 12
+COMPILED_DEALS, PYTHON_DEALS = 100_000, 1_000
+
+Entrant = str | Strategy
+"""The value of a rule option, or a player who chooses."""
+Strategies = str | Sequence[Entrant] | Mapping[str, Entrant]
 
 
 class Freedom(NamedTuple):
@@ -52,15 +59,42 @@ def pairing(rules: Rules, first: str, second: str) -> Rules:
     return make_rules(rules, {FREEDOMS[rules.family].option: [first, second]})
 
 
-def strategy_names(rules: Rules, given: str | Sequence[str] | None) -> tuple[str, ...]:
-    if given is None:
-        return FREEDOMS[rules.family].usual
-    names = tuple(items("--strategies", given))
-    if not 2 <= len(set(names)) == len(names) <= MOST_STRATEGIES:
+def read_strategies(rules: Rules, given: Strategies | None) -> dict[str, Entrant]:
+    """Each strategy under its name."""
+    if isinstance(given, Mapping):
+        named = [(str(name), _entrant(rules, each)) for name, each in given.items()]
+    else:
+        listed = FREEDOMS[rules.family].usual if given is None else given
+        listed = (
+            listed
+            if isinstance(listed, Iterable) and not isinstance(listed, str)
+            else items("--strategies", listed)
+        )
+        entrants = [_entrant(rules, each) for each in listed]
+        named = [(each if isinstance(each, str) else name_of(each), each) for each in entrants]
+    if not 2 <= len(dict(named)) == len(named) <= MOST_STRATEGIES:
         raise BatailleError(message("tournament.names", most=MOST_STRATEGIES))
-    for name in names:
-        try:
-            pairing(rules, name, name)
-        except BatailleError as error:
-            raise BatailleError(message("tournament.bad_strategy", cause=error.message)) from None
-    return names
+    return dict(named)
+
+
+def usual_deals(rules: Rules, entrants: Iterable[Entrant]) -> int:
+    """For each cell: fewer where the players take longer to choose."""
+    choosers = [each for each in entrants if callable(each)]
+    if not choosers:
+        return FREEDOMS[rules.family].deals
+    return COMPILED_DEALS if all(each in BUILT_IN.values() for each in choosers) else PYTHON_DEALS
+
+
+def _entrant(rules: Rules, given: object) -> Entrant:
+    name = "".join(str(given).lower().split())
+    if callable(given) or name in BUILT_IN:
+        strategy = given if callable(given) else BUILT_IN[name]
+        if "pickup" not in rules.options():
+            raise BatailleError(message("tournament.only_war", name=name_of(strategy), preset=rules.name))
+        return strategy
+    try:
+        pairing(rules, name, name)
+    except BatailleError as error:
+        key = "tournament.bad_pickup" if "pickup" in rules.options() else "tournament.bad_strategy"
+        raise BatailleError(message(key, cause=error.message, players=", ".join(BUILT_IN))) from None
+    return name

@@ -1,0 +1,1 @@
+"""Players who choose the order of what they take."""

@@ -1,0 +1,113 @@
+"""`theory.players.memory`, compiled: each player puts the `pile` of the real table in its order.
+
+A player knows the hands only through its *mind*, a table of its own with `sense.unseen` for every card
+that it cannot place. The real table's hands are never read here.
+
+    mind, own hand      9 ? K           | the pile goes here
+    mind, other hand    4 ? A 7 7 Q ...   `coming` starts as a copy, and grows by what the other should win
+                              ^ the pile's first card meets coming[3]
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bataille.kernels.compiling import Array, inline, inner
+from bataille.kernels.table import RING, Record, held
+
+FIXED, MEMORY, ACES = range(3)
+UNFORESEEN = -1
+
+
+class Senses(NamedTuple):
+    """The tables of `CardSense` by card code, and who plays how."""
+
+    worth: Array
+    beats: Array
+    unseen: int
+    """The code after the best card's."""
+    players: Array
+    """By seat: `FIXED`, `MEMORY` or `ACES`."""
+    own_first: Array
+    """By seat: whether it puts its own card first after a turn without a war, or `UNFORESEEN`."""
+    coming: Array
+    """Room to work in."""
+
+
+@inner
+def choose(pile: Array, laid: int, mind: Record, seat: int, down: int, sense: Senses) -> None:
+    for last in range(1, laid):
+        for at in range(last, 0, -1):
+            pile[at - 1], pile[at] = max(pile[at - 1], pile[at]), min(pile[at - 1], pile[at])
+    own = held(mind, seat)
+    if sense.players[seat] == ACES:
+        ace = sense.unseen - 1
+        meets_ace = own + 1 < held(mind, 1 - seat) and _at(mind, 1 - seat, own + 1) == ace
+        if laid == 2 and pile[0] == ace and not meets_ace:
+            pile[0], pile[1] = pile[1], pile[0]
+        return
+    outlook = _outlook(mind, seat, down, sense)
+    best = _gain(pile, laid, own, outlook, down, sense)
+    for one in range(laid):
+        for other in range(one + 1, laid):
+            pile[one], pile[other] = pile[other], pile[one]
+            gain = _gain(pile, laid, own, outlook, down, sense)
+            if gain > best:
+                best = gain
+            else:
+                pile[one], pile[other] = pile[other], pile[one]
+
+
+@inline
+def _at(mind: Record, seat: int, place: int) -> int:
+    return int(np.int64(mind.hands[seat, (mind.head[seat] + place) & (RING - 1)]))
+
+
+@inline
+def _outlook(mind: Record, seat: int, down: int, sense: Senses) -> tuple[int, int, int, int]:
+    """Returns how much of `coming` is filled, then the hidden rows and the two stakes of any war."""
+    coming, unseen, own_first = sense.coming, sense.unseen, sense.own_first[1 - seat]
+    filled = held(mind, 1 - seat)
+    for place in range(filled):
+        coming[place] = _at(mind, 1 - seat, place)
+    hidden = own_stake = other_stake = rows = 0
+    sure = True
+    for row in range(held(mind, seat)):
+        if row == filled:
+            return 0, 0, 0, 0
+        card, met = _at(mind, seat, row), coming[row]
+        own_stake, other_stake, rows = own_stake + sense.worth[card], other_stake + sense.worth[met], rows + 1
+        if hidden:
+            hidden -= 1
+        elif card == met and card != unseen:
+            hidden = down
+        else:
+            sure &= card != unseen and met != unseen
+            if rows == 1 and own_first != UNFORESEEN:
+                coming[filled + own_first], coming[filled + 1 - own_first] = card, met
+            else:
+                for place in range(filled, filled + 2 * rows):
+                    coming[place] = unseen
+            filled += 2 * rows * (sure & (sense.beats[met, card] > 0))
+            own_stake = other_stake = rows = 0
+    return filled, hidden, own_stake, other_stake
+
+
+@inline
+def _gain(
+    pile: Array, laid: int, own: int, outlook: tuple[int, int, int, int], down: int, sense: Senses
+) -> int:
+    filled, hidden, own_stake, other_stake = outlook
+    gain = row = 0
+    while row < laid or own_stake:
+        card = np.int64(pile[row]) if row < laid else sense.unseen
+        met = sense.coming[own + row] if own + row < filled else sense.unseen
+        own_stake, other_stake, row = own_stake + sense.worth[card], other_stake + sense.worth[met], row + 1
+        if hidden:
+            hidden -= 1
+        elif card == met and card != sense.unseen:
+            hidden = down
+        else:
+            gain += sense.beats[card, met] * other_stake - sense.beats[met, card] * own_stake
+            own_stake = other_stake = 0
+    return gain

@@ -1,0 +1,116 @@
+"""A game of War in which one seat or both choose, by the plain rules, with what each has seen."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from bataille.cards.chance import Chance, Stream, derive
+from bataille.cards.state import Hand, State
+from bataille.errors import BatailleError
+from bataille.games.choices import Pickup
+from bataille.games.game import under
+from bataille.games.rules import WarRules
+from bataille.games.war import War, WarContest, fixed_order
+from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED
+from bataille.kernels.players.duel import FIRST_SAVE
+from bataille.referee.ruling import Count, Limits
+from bataille.theory.players.view import Remembered, Strategy, TakerView, name_of
+from bataille.words.language import message
+
+Mind = tuple[Remembered, ...]
+"""Both hands, as one player remembers them."""
+
+
+class Duel(NamedTuple):
+    rules: WarRules
+    """The pickup of a seat that chooses is `random` here, and is never carried out."""
+    strategies: tuple[Strategy | None, Strategy | None]
+    """None for a seat that picks up as the rules say."""
+
+    @property
+    def has_chance(self) -> bool:
+        fixed = (seat for seat in (0, 1) if not self.strategies[seat])
+        return any(self.rules.pickup_for(seat, rows) in _SHUFFLES for seat in fixed for rows in (1, 2))
+
+    def outcome(self, deal: State, seed: int | None, limits: Limits) -> int:
+        """The winning seat, also on the count, or `DRAW`, `ENDLESS` or `UNDECIDED`.
+
+        A game is endless once its cards and all that its players remember have come back.
+        """
+        last = min(limits.turns or limits.max_turns, limits.max_turns)
+        counted, may_repeat = last == limits.turns, not self.has_chance
+        saved, saved_at = None, 0
+        for turn, now in enumerate(self.turns(deal, seed), 1):
+            state, _ = now
+            if state.over:
+                return state.holders[0] + 1
+            if may_repeat and now == saved:
+                if not limits.turns:
+                    return ENDLESS
+                last, counted, may_repeat = turn + (limits.turns - turn) % (turn - saved_at), True, False
+            if turn == last:
+                return Count(turn, state.sizes).winner or DRAW if counted else UNDECIDED
+            if turn == max(2 * saved_at, FIRST_SAVE):
+                saved, saved_at = now, turn
+        return DRAW
+
+    def turns(self, deal: State, seed: int | None) -> Iterator[tuple[State, dict[int, Mind]]]:
+        """After each turn but a drawn one: the state, and the mind of each seat that chooses."""
+        war = War(self.rules, Chance(derive(seed or 0, Stream.PLAY)))
+        state, blank = deal, tuple((None,) * size for size in deal.sizes)
+        minds: dict[int, Mind] = {seat: blank for seat in (0, 1) if self.strategies[seat]}
+        while not state.over:
+            contest = war.contest(state)
+            if (taker := contest.taker) is None:
+                return
+            watched = {seat: _watched(mind, contest) for seat, mind in minds.items()}
+            if strategy := self.strategies[taker]:
+                order = self._chosen(strategy, contest, taker, watched[taker][0])
+                state = State(under(contest.hands, taker, order))
+            else:
+                state = war.pickup(contest) or state
+            taken = state.hands[taker][-contest.cards :]
+            minds = {
+                seat: under(hands, taker, taken if seat == taker else self._followed(rows, taker))
+                for seat, (hands, rows) in watched.items()
+            }
+            yield state, minds
+
+    def _chosen(self, strategy: Strategy, contest: WarContest, taker: int, mind: Mind) -> Hand:
+        table = tuple(card for row in contest.rows for card in row.values())
+        if not contest.hands[1 - taker]:
+            return table  # The game is over.
+        laid_by = tuple(seat + 1 for row in contest.rows for seat in row)
+        given = strategy(TakerView(table, laid_by, taker + 1, mind[taker], mind[1 - taker], self.rules))
+        order = list(given) if isinstance(given, Iterable) else []
+        if len(order) != len(table) or any(order.count(card) != table.count(card) for card in table):
+            raise BatailleError(
+                message("tournament.bad_order", name=name_of(strategy), given=repr(given), table=table)
+            )
+        return tuple(map(int, order))
+
+    def _followed(self, rows: list[dict[int, Any]], taker: int) -> Any:
+        """The table in the taker's hand, as the other seat remembers it."""
+        pickup, seen = (
+            self.rules.pickup_for(taker, len(rows)),
+            [card for row in rows for card in row.values()],
+        )
+        if pickup in _SHUFFLES or (pickup is Pickup.SORTED and None in seen):
+            return (None,) * len(seen)
+        return tuple(fixed_order(rows, pickup, taker, 2, self.rules.strengths.__getitem__))
+
+
+_SHUFFLES = Pickup.RANDOM, Pickup.RESHUFFLE
+
+
+def _watched(mind: Mind, contest: WarContest) -> tuple[Any, list[dict[int, Any]]]:
+    """The hands and the rows of a contest, as they are to a player who sees only the face-up cards."""
+    hands, rows = list(mind), []
+    for fought in contest.rounds:
+        last_row = {}
+        for row in fought.rows:
+            rows.append({seat: hands[seat][0] for seat in row})
+            for seat in row:
+                hands[seat], last_row[seat] = hands[seat][1:], rows[-1]
+        for seat in last_row.keys() & fought.face_up:
+            last_row[seat][seat] = fought.face_up[seat]
+    return tuple(hands), rows

@@ -1,0 +1,141 @@
+"""The built-in players, written plainly. Their kernels are held to these game by game."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import combinations, product
+from typing import NamedTuple
+
+from bataille.games.choices import Pickup
+from bataille.games.rules import WarRules
+from bataille.games.war import best_seats, fixed_order
+from bataille.theory.players.view import Strategy, TakerView
+
+
+def aces(view: TakerView) -> list[int]:
+    """Best card first. But an ace that took one card goes second, unless it would meet a known ace there.
+
+    The ace is the best rank of the deck, and the other's aces are all that this player needs to remember.
+    """
+    order, ace = _best_first(view), view.rules.key_card(view.rules.dealing.cards)
+    second = len(view.own) + 1
+    if len(order) == 2 and order[0] == ace and view.other[second : second + 1] != (ace,):
+        order.reverse()
+    return order
+
+
+def memory(view: TakerView) -> list[int]:
+    """Start from the best card first, and try each swap of two cards once, keeping those that gain.
+
+    An order's gain is the worth that its cards should win, less what they should lose, when they come back.
+    """
+    sense = card_sense(view.rules)
+    outlook, order = _outlook(view, sense), _best_first(view)
+    best = _gain(order, outlook, sense, view.rules.down)
+    for one, other in combinations(range(len(order)), 2):
+        tried = order.copy()
+        tried[one], tried[other] = order[other], order[one]
+        if (gain := _gain(tried, outlook, sense, view.rules.down)) > best:
+            order, best = tried, gain
+    return order
+
+
+BUILT_IN: dict[str, Strategy] = {"memory": memory, "aces": aces}
+
+
+def rank_values(rules: WarRules, cards: Iterable[int]) -> dict[int, int]:
+    """The r-th worst rank, from 0, counts 12 + r²: high cards win the others, so they are worth far more."""
+    ranks = sorted(set(cards), key=rules.strengths.__getitem__)
+    return {rank: 12 + place**2 for place, rank in enumerate(ranks)}
+
+
+class CardSense(NamedTuple):
+    """What `memory` makes of the cards. An unseen one, None, is any rank with equal chance.
+
+    Both tables are scaled to whole numbers, so that the kernel makes exactly the same choices.
+    """
+
+    worth: dict[int | None, int]
+    beats: dict[tuple[int | None, int | None], int]
+    """The chance that the first card beats the second."""
+
+
+@lru_cache(maxsize=32)
+def card_sense(rules: WarRules) -> CardSense:
+    values = rank_values(rules, rules.dealing.cards)
+    ranks = len(values)
+    worth: dict[int | None, int] = {rank: ranks * value for rank, value in values.items()}
+    worth[None] = sum(values.values())
+    beats = dict.fromkeys(product(worth, worth), 0)
+    for card, met in product(values, repeat=2):
+        if best_seats({0: card, 1: met}, rules) == [0]:
+            beats[card, met] += ranks**2
+            beats[card, None] += ranks
+            beats[None, met] += ranks
+            beats[None, None] += 1
+    return CardSense(worth, beats)
+
+
+def puts_own_card_first(rules: WarRules, seat: int) -> bool | None:
+    """How that seat, from 0, picks up a turn without a war. None if that cannot be foreseen."""
+    pickup = rules.pickup_for(seat, rows=1)
+    if pickup in (Pickup.RANDOM, Pickup.RESHUFFLE):
+        return None
+    return fixed_order([{each: int(each == seat) for each in (0, 1)}], pickup, seat, seats=2) == [1, 0]
+
+
+class _Outlook(NamedTuple):
+    """How the game should stand when the table comes back."""
+
+    coming: list[int | None]
+    """The cards that it will meet, as far as they can be foreseen."""
+    hidden: int = 0
+    """If a war is on, how many rows are still to go face down."""
+    own_stake: int = 0
+    """The worth of the player's cards that this war has on the table."""
+    other_stake: int = 0
+
+
+def _outlook(view: TakerView, sense: CardSense) -> _Outlook:
+    """Play the remembered hands through in the mind. An unseen card is taken to start no war."""
+    other, own_first = list(view.other), puts_own_card_first(view.rules, 2 - view.seat)
+    hidden = own_stake = other_stake = rows = 0
+    sure = True
+    for row, card in enumerate(view.own):
+        if row == len(other):
+            return _Outlook([])
+        met = other[row]
+        own_stake, other_stake, rows = own_stake + sense.worth[card], other_stake + sense.worth[met], rows + 1
+        if hidden:
+            hidden -= 1
+        elif card == met and card is not None:
+            hidden = view.rules.down
+        else:
+            # After a turn whose taker is in doubt, so are the places of all that the other wins.
+            sure = sure and None not in (card, met)
+            if sure and sense.beats[met, card]:
+                placed = rows == 1 and own_first is not None
+                other += ([met, card] if own_first else [card, met]) if placed else [None] * 2 * rows
+            own_stake = other_stake = rows = 0
+    return _Outlook(other[len(view.own) :], hidden, own_stake, other_stake)
+
+
+def _gain(order: list[int], outlook: _Outlook, sense: CardSense, down: int) -> int:
+    """Play the order against the coming cards, and on to the end of any war that it starts."""
+    coming, hidden, own_stake, other_stake = outlook
+    gain = row = 0
+    while row < len(order) or own_stake:
+        card = order[row] if row < len(order) else None
+        met = coming[row] if row < len(coming) else None
+        own_stake, other_stake, row = own_stake + sense.worth[card], other_stake + sense.worth[met], row + 1
+        if hidden:
+            hidden -= 1
+        elif card == met and card is not None:
+            hidden = down
+        else:
+            gain += sense.beats[card, met] * other_stake - sense.beats[met, card] * own_stake
+            own_stake = other_stake = 0
+    return gain
+
+
+def _best_first(view: TakerView) -> list[int]:
+    return sorted(view.table, key=view.rules.strengths.__getitem__, reverse=True)
