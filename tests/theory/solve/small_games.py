@@ -9,14 +9,16 @@ from bataille.games.war import War
 
 
 def every_turn(rules, deals):
-    """For each state that is not over: its taker, and the state after each distinct pickup."""
-    turns, waiting = {}, list(deals)
+    """For each state that is not over: its taker, and the state after each pickup that `random` allows."""
+    turns, waiting, war = {}, list(deals), War(rules, Chance(0))
     while waiting:
         state = waiting.pop()
         if not state.over and state not in turns:
-            contest = War(rules, Chance(0)).contest(state)
-            table = [card for row in contest.rows for card in row.values()]
-            orders = set() if contest.taker is None else set(permutations(table))
-            turns[state] = contest.taker, [State(under(contest.hands, contest.taker, o)) for o in orders]
-            waiting += turns[state][1]
+            contest, after = war.play_turn(state)
+            following = [after] if after else []
+            if after and rules.pickup_for(contest.taker, len(contest.rows)) == "random":
+                orders = set(permutations(card for row in contest.rows for card in row.values()))
+                following = [State(under(contest.hands, contest.taker, order)) for order in orders]
+            turns[state] = contest.taker, following
+            waiting += following
     return turns

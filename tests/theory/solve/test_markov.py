@@ -41,15 +41,35 @@ def test_distinct_cards_last_as_long_as_a_fair_random_walk(hands):
     assert solved.wins == (Rational(hands[0], 6), Rational(hands[1], 6))
 
 
-@pytest.mark.parametrize("short", ["last-card", "lose", "draw"])
+@pytest.mark.parametrize("short", ["last-card", "lose", "draw", "match"])
 @pytest.mark.parametrize(
     ("deal", "down"),
     [("1 3 2 / 2 1 3", 0), ("2 1 / 1 2 1 2", 1), ("1 2 / 2 1 / 1", 0), ("2 / 1 2 / . / 1", 1)],
 )
 def test_a_deal_agrees_with_the_unfolded_chain(deal, down, short):
-    case = Request(options={"down": down, "short": short}).case(deal)
+    case = Request(options={"down": down, "short": short, "pickup": "random"}).case(deal)
     solved = solve(deal, down=down, short=short, pickup="random")
     assert [solved.expected_turns, *solved.wins] == by_plain_elimination(case.rules, case.deal)
+
+
+@pytest.mark.parametrize(
+    ("deal", "options"),
+    [
+        ("A 2 5 / 5 A", {"order": "low"}),
+        ("A 2 5 / 5 A", {"order": "ace-low"}),
+        ("1 2 5 / 5 1", {"order": "one-high"}),
+        ("A 2 5 / 5 A", {"upset": "2:A"}),
+        ("Joker 2 5 / 5 Joker", {}),
+        ("A 2 5 / 5 A 2", {"pickup": "random,loser-pile"}),
+        ("A 2 5 / 5 A 2", {"pickup": "random+winner-pile"}),
+    ],
+    ids=str,
+)
+def test_house_rules_agree_with_the_unfolded_chain(deal, options):
+    plain = {"pickup": "random", "down": 0}
+    case, solved = Request(options=plain | options).case(deal), solve(deal, **plain | options)
+    assert [solved.expected_turns, *solved.wins] == by_plain_elimination(case.rules, case.deal)
+    assert (solved.expected_turns != solve(deal, **plain).expected_turns) == bool(options)
 
 
 @pytest.mark.parametrize(("deal", "deck"), [(None, "4x2"), ("4 1 2 / 3 3 1 4 2", None)])

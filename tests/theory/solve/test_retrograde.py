@@ -31,16 +31,37 @@ def test_the_known_solution_of_4x2():
 
 
 @pytest.mark.parametrize(
+    ("pickup", "wins"), [("chosen,natural", (1782, 492)), ("natural,chosen", (492, 1782))]
+)
+def test_the_known_best_reply_on_4x2(pickup, wins):
+    solved = solve(rules="natural", deck="4x2", pickup=pickup)
+    assert (solved.wins, solved.draws, solved.exact, solved.pickup) == (wins, 246, True, pickup)
+
+
+@pytest.mark.parametrize(
     "options",
     [
         {"deck": "3x2", "down": 0, "short": "lose"},
         {"deck": "3x2", "down": 1, "short": "last-card"},
         {"deck": "2x3", "down": 0, "short": "draw", "hands": "2,4"},
         {"deck": "5x1", "hands": "3,2"},
+        {"deck": "3x2", "down": 2, "short": "match"},
+        {"deck": "2 2 5 A", "jokers": 1, "hands": "3,2", "order": "ace-low"},
+        {"deck": "2 2 5 5 A", "hands": "3,2", "upset": "2:A"},
+        {"deck": "3x2", "down": 0, "pickup": "chosen,table"},
+        {"deck": "3x2", "down": 0, "pickup": "loser-pile,chosen"},
+        {
+            "deck": "1 1 2 2 3",
+            "hands": "2,3",
+            "down": 0,
+            "pickup": "chosen,loser-first+sorted",
+            "order": "low",
+        },
     ],
 )
 def test_every_state_and_its_line_agree_with_a_plain_search(options):
-    rules = make_rules("bataille", options)
+    options = {"pickup": "chosen"} | options
+    rules = make_rules("bataille", options | {"pickup": options["pickup"].replace("chosen", "random")})
     deals = list(rules.dealing.every_deal())
     turns, graph = every_turn(rules, deals), WonTableGraph(rules, deals)
     best, wins = BestPlay(graph), forced_wins(turns)
@@ -55,7 +76,7 @@ def test_every_state_and_its_line_agree_with_a_plain_search(options):
             state = after
         assert start not in wins or len(line) == wins[start][1] - 1
 
-    solved = solve(pickup="chosen", **options)
+    solved = solve(**options)
     winners = Counter(wins.get(deal, [None])[0] for deal in deals)
     assert (*solved.wins, solved.draws) == (winners[0], winners[1], winners[None])
     assert solved.turns == max(wins[deal][1] for deal in deals if deal in wins)

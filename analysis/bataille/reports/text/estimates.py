@@ -9,10 +9,6 @@ from bataille.theory.estimates import Estimate
 from bataille.words.language import Language
 
 
-def figure(words: Language, value: float, spec: str) -> str:
-    return format(value, spec).translate({44: words.thousands, 46: words.point})
-
-
 def margin(estimate: Estimate) -> float:
     """The wider side of the interval."""
     return max(estimate.high - estimate.value, estimate.value - estimate.low)
@@ -22,9 +18,7 @@ def percent(share: Estimate | None, words: Language) -> str:
     if share is None:
         return "-"
     digits = 1 if margin(share) >= 0.001 else 2 if margin(share) >= 0.0001 else 3
-    return (
-        f"{figure(words, share.value, f'.{digits}%')} ± {figure(words, 100 * margin(share), f'.{digits}f')}"
-    )
+    return f"{words.figure(share.value, f'.{digits}%')} ± {words.figure(100 * margin(share), f'.{digits}f')}"
 
 
 def rules_line(rules: Rules, words: Language, pickup: str | None = None) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from sympy import Rational
 
 from bataille.formats.answers import write_fraction
+from bataille.games.choices import Pickup
 from bataille.reports.text.columns import columns
-from bataille.reports.text.estimates import figure, rules_line
-from bataille.theory.solve.answer import CHOSEN, ChosenSolution, RandomSolution
+from bataille.reports.text.estimates import rules_line
+from bataille.theory.solve.answer import ChosenSolution, RandomSolution
 from bataille.words.language import Language, language
 
 WIDEST_SOLUTION = 60
@@ -16,14 +17,20 @@ WIDEST_SOLUTION = 60
 
 def solution_answer(solution: RandomSolution | ChosenSolution, lang: str = "en") -> str:
     words = language(lang)
+    lines = []
+    if solution.deal and solution.seed is not None:
+        lines.append(words.say("answer.dealt", seed=str(solution.seed), deal=words.cards(solution.deal)))
     if isinstance(solution, RandomSolution):
-        return "\n".join([*_random(solution, words), rules_line(solution.rules, words, "random")])
-    told = _deal(solution, words) if solution.deal else _deck(solution, words)
-    return "\n".join([*told, rules_line(solution.rules, words, CHOSEN)])
+        return "\n".join([*lines, *_random(solution, words), rules_line(solution.rules, words)])
+    if seat := solution.chooser:
+        lines.append(words.say("solve.reply", seat=seat, other=3 - seat, order=solution.rules.pickup[0]))
+    told = _deal if solution.deal else _deck if solution.exact else _sample
+    return "\n".join([*lines, *told(solution, words), rules_line(solution.rules, words, solution.pickup)])
 
 
 def _random(solution: RandomSolution, words: Language) -> Iterator[str]:
-    key = "solve.random_deal" if solution.deal else "solve.random_deck"
+    shuffles = "random" if solution.rules.pickups_used == {Pickup.RANDOM} else "mixed"
+    key = f"solve.{shuffles}_deal" if solution.deal else f"solve.{shuffles}_deck"
     yield words.say(key, deal=words.cards(solution.deal or ""), deals=solution.deals)
     values = {
         words.say("solve.mean_turns"): solution.expected_turns,
@@ -31,7 +38,7 @@ def _random(solution: RandomSolution, words: Language) -> Iterator[str]:
         words.say("theory.draw"): solution.draws,
     }
     rows = [
-        (name, figure(words, float(value), ".6f"), _fraction(value, words)) for name, value in values.items()
+        (name, words.figure(float(value), ".6f"), _fraction(value, words)) for name, value in values.items()
     ]
     yield from columns(rows, "<><")
     yield words.say("solve.all_end")
@@ -55,8 +62,21 @@ def _deck(solution: ChosenSolution, words: Language) -> Iterator[str]:
         yield words.say("solve.longest", turns=solution.turns)
 
 
-def _deal(solution: ChosenSolution, words: Language) -> Iterator[str]:
+def _sample(solution: ChosenSolution, words: Language) -> Iterator[str]:
+    yield words.say("solve.sample", deals=solution.deals, seed=str(solution.seed))
+    counts = {"solve.sample_won": sum(solution.wins), "solve.sample_undecided": solution.undecided}
+    yield from columns(
+        [(words.say(key, seat=solution.chooser), words.number(n)) for key, n in counts.items()]
+    )
     if solution.turns:
+        yield words.say("solve.longest_line", turns=solution.turns)
+
+
+def _deal(solution: ChosenSolution, words: Language) -> Iterator[str]:
+    if not solution.exact:
+        key = "solve.line_found" if solution.turns else "solve.no_line"
+        yield words.say(key, seat=solution.chooser, turns=solution.turns)
+    elif solution.turns:
         yield words.say("solve.chosen_win", seat=solution.wins.index(1) + 1, turns=solution.turns)
     else:
         yield words.say("solve.chosen_draw")

@@ -1,4 +1,4 @@
-"""Two-player War with open hands, where the taker chooses the order of the table."""
+"""Two-player War with open hands, where one seat or both choose the order of what they take."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bataille.cards.state import Hand, State
 from bataille.games.game import under
-from bataille.theory.solve.won_tables import Link, WonTableGraph, orders_of
+from bataille.theory.solve.won_tables import Link, WonTableGraph
 
 
 class Win(NamedTuple):
@@ -25,8 +25,8 @@ class BestPickup(NamedTuple):
 class BestPlay:
     """Retrograde analysis: outcomes spread backwards from the ends, the nearest first.
 
-    Seat 0 takes every won table of the graph. It wins one as soon as some order wins, and loses it once
-    every order loses. What is never settled is a draw: nobody can force a win.
+    The taker of a table wins as soon as some order wins, and loses once every order loses. What is never
+    settled is a draw: nobody can force a win.
     """
 
     def __init__(self, graph: WonTableGraph) -> None:
@@ -47,7 +47,8 @@ class BestPlay:
             seat, turns = self._wins[settled]
             for node, mirrored in earlier[settled]:
                 escapes[node] -= 1
-                if node not in self._wins and (seat ^ mirrored == 0 or not escapes[node]):
+                taker_wins = seat ^ mirrored == graph.nodes[node].taker
+                if node not in self._wins and (taker_wins or not escapes[node]):
                     self._wins[node] = Win(seat ^ mirrored, turns + 1)
                     waiting.append(node)
 
@@ -62,17 +63,17 @@ class BestPlay:
         while state not in seen:
             seen.add(state)
             number, mirrored = self._graph.link_from(state)
-            _, hands, table = self._graph.nodes[number]
-            if not table:
+            node = self._graph.nodes[number]
+            if (taker := node.taker) is None or not node.table:
                 return
-            choices = zip(self._graph.links[number], orders_of(table), strict=True)
-            _, order = max((self._worth(link), order) for link, order in choices)
-            hands = under(hands, 0, order)
+            choices = zip(self._graph.links[number], node.orders, strict=True)
+            _, order = max((self._worth(link, taker), order) for link, order in choices)
+            hands = under(node.hands, taker, order)
             state = State(hands[::-1] if mirrored else hands)
-            yield BestPickup(int(mirrored), order, state)
+            yield BestPickup(taker ^ mirrored, order, state)
 
-    def _worth(self, link: Link) -> tuple[int, int]:
-        """To seat 0: a quick win is best, then a draw, then a slow loss."""
+    def _worth(self, link: Link, seat: int) -> tuple[int, int]:
+        """To that seat: a quick win is best, then a draw, then a slow loss."""
         if (win := self.win_by(link)) is None:
             return 0, 0
-        return (1, -win.turns) if win.seat == 0 else (-1, win.turns)
+        return (1, -win.turns) if win.seat == seat else (-1, win.turns)

@@ -1,17 +1,20 @@
 """Small games of War solved whole, and how small they must be."""
 
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 from decimal import Decimal
 from math import comb
 
 from bataille.cards.deck import count_orders
 from bataille.cards.state import Hand, State
 from bataille.errors import BatailleError
+from bataille.games.choices import Pickup
 from bataille.games.rules import WarRules
 from bataille.notation.spelling import is_numeric, write_card, write_deal
 from bataille.theory.solve.answer import Choice, ChosenSolution, RandomSolution
 from bataille.theory.solve.markov import expectation
-from bataille.theory.solve.retrograde import BestPlay
+from bataille.theory.solve.retrograde import BestPickup, BestPlay
 from bataille.theory.solve.won_tables import WonTableGraph
 from bataille.words.language import message
 
@@ -30,10 +33,11 @@ def solve_random(rules: WarRules, deal: State | None) -> RandomSolution:
     return RandomSolution(rules, deal and write_deal(deal, rules), graph.openings.total(), turns, wins, draws)
 
 
-def solve_chosen(rules: WarRules, deal: State | None) -> ChosenSolution:
-    if rules.seats != 2:
-        raise BatailleError(message("solve.two_players"))
-    graph = _graph(rules, deal, MOST_CHOSEN_STATES, message("solve.smaller_chosen"))
+def solve_chosen(rules: WarRules, deal: State | None, chooser: int | None = None) -> ChosenSolution:
+    """If only one seat chooses, the other picks up as the rules say."""
+    pickup = tuple(Pickup.RANDOM if chooser in (None, seat) else rules.pickup[0] for seat in (0, 1))
+    advice = message("solve.smaller_chosen" if chooser is None else "solve.smaller_reply")
+    graph = _graph(replace(rules, pickup=pickup), deal, MOST_CHOSEN_STATES, advice)
     best = BestPlay(graph)
     wins: Counter[int] = Counter()
     lengths = []
@@ -41,11 +45,6 @@ def solve_chosen(rules: WarRules, deal: State | None) -> ChosenSolution:
         if win := best.win_by(link):
             wins[win.seat] += deals
             lengths.append(win.turns)
-    numeric = is_numeric(_cards(rules, deal))
-    line = tuple(
-        Choice(taker + 1, " ".join(write_card(card, numeric) for card in order), write_deal(after, rules))
-        for taker, order, after in (best.line(deal) if deal else ())
-    )
     return ChosenSolution(
         rules=rules,
         deal=deal and write_deal(deal, rules),
@@ -53,26 +52,45 @@ def solve_chosen(rules: WarRules, deal: State | None) -> ChosenSolution:
         wins=(wins[0], wins[1]),
         draws=graph.openings.total() - wins.total(),
         turns=max(lengths, default=None),
-        line=line,
+        line=written_line(best.line(deal) if deal else (), rules),
+        chooser=None if chooser is None else chooser + 1,
     )
+
+
+def written_line(line: Iterable[BestPickup], rules: WarRules) -> tuple[Choice, ...]:
+    return tuple(
+        Choice(
+            taker + 1,
+            " ".join(write_card(card, is_numeric(after.cards)) for card in order),
+            write_deal(after, rules),
+        )
+        for taker, order, after in line
+    )
+
+
+def is_small(rules: WarRules, deal: State | None, most: int = MOST_CHOSEN_STATES) -> bool:
+    return len(_cards(rules, deal)) <= MOST_SOLVED_CARDS and _states(rules, deal) <= most
+
+
+def without_suits(deal: State) -> State:
+    """Equal ranks stand for one another in a solution, so a card's suit cannot be followed."""
+    return State(tuple(tuple(map(int, hand)) for hand in deal.hands))
 
 
 def _cards(rules: WarRules, deal: State | None) -> Hand:
     return deal.cards if deal else rules.dealing.cards
 
 
-def _graph(rules: WarRules, deal: State | None, most: int, advice: str) -> WonTableGraph:
-    cards = _cards(rules, deal)
+def _states(rules: WarRules, deal: State | None) -> int:
+    """Every order of the cards, cut into hands in every way that leaves two players in the game."""
     in_play = sum(deal.sizes if deal else rules.dealing.sizes)
-    # Every order of the cards, cut into hands in every way that leaves two players in the game.
-    states = count_orders(cards) * (comb(in_play + rules.seats - 1, in_play) - rules.seats)
-    if len(cards) > MOST_SOLVED_CARDS or states > most:
+    return count_orders(_cards(rules, deal)) * (comb(in_play + rules.seats - 1, in_play) - rules.seats)
+
+
+def _graph(rules: WarRules, deal: State | None, most: int, advice: str) -> WonTableGraph:
+    if not is_small(rules, deal, most):
+        cards, states = len(_cards(rules, deal)), _states(rules, deal)
         size = states if states < 10**12 else f"{Decimal(states):.1e}"
         limits = {"most_cards": MOST_SOLVED_CARDS, "most": most}
-        raise BatailleError(
-            message("solve.too_large", cards=len(cards), states=size, advice=advice, **limits)
-        )
-    if deal is None:
-        return WonTableGraph(rules, rules.dealing.every_deal())
-    # Won tables are shared between states, so a card's suit cannot be followed.
-    return WonTableGraph(rules, [State(tuple(tuple(map(int, hand)) for hand in deal.hands))])
+        raise BatailleError(message("solve.too_large", cards=cards, states=size, advice=advice, **limits))
+    return WonTableGraph(rules, [without_suits(deal)] if deal else rules.dealing.every_deal())

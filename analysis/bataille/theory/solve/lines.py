@@ -1,0 +1,94 @@
+"""Winning lines against a fixed pickup, for games too large to solve. Replaying a line proves its win."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from bataille.cards.chance import Chance
+from bataille.cards.state import State
+from bataille.explore.sampler import Batch, Sampler, tallied
+from bataille.games.game import under
+from bataille.games.rules import WarRules
+from bataille.games.war import War
+from bataille.kernels.players.lines import winning_queue
+from bataille.notation.spelling import write_deal
+from bataille.referee.ruling import Limits
+from bataille.runs.executors import abandoned
+from bataille.runs.options import RunOptions
+from bataille.theory.players.memory import rank_values
+from bataille.theory.solve.answer import ChosenSolution
+from bataille.theory.solve.retrograde import BestPickup
+from bataille.theory.solve.solvers import without_suits, written_line
+
+SEARCHES_A_BATCH = 32
+
+
+@dataclass(frozen=True)
+class LineSearch:
+    rules: WarRules
+    """Their pickup is the other seat's."""
+    chooser: int
+    seconds: float
+    """For each deal."""
+
+    def of_deal(self, deal: State) -> ChosenSolution:
+        line = self._line(without_suits(deal))
+        found = self._solution(1, Counter([] if line is None else [len(line) + 1]))
+        return replace(found, deal=write_deal(deal, self.rules), line=written_line(line or (), self.rules))
+
+    def of_sample(self, deals: int, seed: int, run_options: RunOptions) -> ChosenSolution:
+        sampler = Sampler(self.rules, Limits(), seed, batch_size=SEARCHES_A_BATCH)
+        return replace(self._solution(deals, tallied(sampler, self._lengths, deals, run_options)), seed=seed)
+
+    def _line(self, deal: State) -> list[BestPickup] | None:
+        queue = winning_queue(
+            self.rules, deal, self.chooser, rank_values(self.rules, deal.cards), self.seconds
+        )
+        return None if queue is None else replayed_line(self.rules, deal, self.chooser, queue)
+
+    def _lengths(self, batch: Batch) -> Counter[int]:
+        lines = (
+            self._line(batch.deals.state(index)) for index in range(batch.deals.count) if not abandoned()
+        )
+        return Counter(len(line) + 1 for line in lines if line is not None)
+
+    def _solution(self, deals: int, lengths: Counter[int]) -> ChosenSolution:
+        """From how many lines were found of each length in turns."""
+        won = lengths.total()
+        return ChosenSolution(
+            rules=self.rules,
+            deal=None,
+            deals=deals,
+            wins=(0, won) if self.chooser else (won, 0),
+            draws=0,
+            turns=max(lengths, default=None),
+            line=(),
+            chooser=self.chooser + 1,
+            exact=False,
+            undecided=deals - won,
+        )
+
+
+def replayed_line(rules: WarRules, deal: State, chooser: int, queue: Sequence[int]) -> list[BestPickup]:
+    """Every turn but the last, by the plain rules, of the game in which the chooser lays `queue` and wins."""
+    war, state, line = War(rules, Chance(0)), deal, list[BestPickup]()
+    to_come = iter(queue[len(deal.hands[chooser]) :])
+    for _ in queue:  # The chooser lays a card at every turn.
+        contest = war.contest(state)
+        if (taker := contest.taker) is None or (after := war.pickup(contest)) is None:
+            break
+        if after.over:
+            if taker == chooser:
+                return line
+            break
+        table = after.hands[taker][-contest.cards :]
+        if taker == chooser:
+            # Cards that the game ends without laying again go last.
+            wanted = list(islice(to_come, len(table)))
+            if not Counter(wanted) <= Counter(table):
+                break
+            table = (*wanted, *(Counter(table) - Counter(wanted)).elements())
+        state = State(under(contest.hands, taker, table))
+        line.append(BestPickup(taker, table, state))
+    raise RuntimeError(f"a kernel's line does not win, which is a bug: {write_deal(deal, rules)}")

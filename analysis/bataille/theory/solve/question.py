@@ -1,0 +1,47 @@
+"""What `--pickup` asks of `solve`: the odds under shuffles, or best play by one seat or both."""
+
+from dataclasses import replace
+from typing import NamedTuple, cast
+
+from bataille.errors import BatailleError
+from bataille.formats.options import make_rules
+from bataille.games.choices import Pickup
+from bataille.games.options import items
+from bataille.games.rules import WarRules
+from bataille.theory.solve.answer import CHOSEN
+from bataille.words.language import message
+
+
+class Question(NamedTuple):
+    chosen: bool
+    orders: list[str]
+    """The pickups of the seats that do not choose."""
+    chooser: int | None = None
+    """From 0, if only one seat chooses."""
+
+    def rules_from(self, rules: WarRules) -> WarRules:
+        """Those rules with these pickups, unless no solver takes them."""
+        if self.chosen and rules.seats != 2:
+            raise BatailleError(message("solve.two_players"))
+        if not self.orders:
+            return rules
+        made = replace(rules, pickup=cast(WarRules, make_rules(rules, {"pickup": self.orders})).pickup)
+        if Pickup.RESHUFFLE in made.pickups_used:
+            raise BatailleError(message("solve.reshuffle"))
+        if self.chosen and made.random:
+            raise BatailleError(message("solve.fixed_reply", order=self.orders[0]))
+        if not self.chosen and not made.random:
+            raise BatailleError(message("solve.pickup"))
+        return made
+
+
+def read_question(pickup: object) -> Question:
+    if pickup is None:
+        raise BatailleError(message("solve.pickup"))
+    seats = items("--pickup", pickup)
+    orders = [order for order in seats if order != CHOSEN]
+    if orders == seats:
+        return Question(False, orders)
+    if len(seats) > 2:
+        raise BatailleError(message("solve.two_players"))
+    return Question(True, orders, seats.index(CHOSEN) if orders else None)
