@@ -1,4 +1,4 @@
-from statistics import mean
+from statistics import mean, stdev
 
 import pytest
 
@@ -15,6 +15,7 @@ from bataille.reports.text.odds import odds_answer
     [
         ("bataille", {"deck": "Q Q Q K K K A A A J", "down": 1}, ACE),
         ("natural", {"deck": "4x3", "players": 3, "pickup": "random"}, 4),
+        ("bataille", {"deck": "3x3", "hands": "3,4"}, 3),
         ("beggar", {"deck": "----------JJQK"}, JACK),
     ],
 )
@@ -26,8 +27,12 @@ def test_every_figure_matches_the_referee_on_the_same_deals(preset, options, key
     results = [judge(deal, rules, Limits(4), batch.seed(index)) for index, deal in enumerate(deals)]
     ended = [result for result in results if result.verdict is Verdict.ENDS]
 
-    assert sampled.mean_turns.value == pytest.approx(mean(result.turns for result in ended))
-    assert sampled.mean_cards.value == pytest.approx(mean(result.cards for result in ended))
+    for estimate, unit in (sampled.mean_turns, "turns"), (sampled.mean_cards, "cards"):
+        lengths = [getattr(result, unit) for result in ended]
+        assert estimate.value == pytest.approx(mean(lengths))
+        assert estimate.high - estimate.value == pytest.approx(
+            1.96 * stdev(lengths) / len(ended) ** 0.5, rel=1e-4
+        )
     assert sampled.endless.value == mean(result.verdict is Verdict.ENDLESS for result in results)
     assert sampled.draws.value == sum(result.winner is None for result in ended) / 300
     for seat, share in enumerate(sampled.wins):

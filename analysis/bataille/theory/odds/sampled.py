@@ -86,7 +86,7 @@ def _tally(key_card: int | None, judged: list[int], batch: Batch) -> Counts:
         tally[name, 1], tally[name, 2] = sum(lengths), sum(length**2 for length in lengths)
     if key_card is not None:
         is_key = deals.orders(np.arange(deals.count)) == key_card
-        hands = np.split(is_key, list(accumulate(deals.sizes[:-1])), axis=1)
+        *hands, _set_aside = np.split(is_key, list(accumulate(deals.sizes)), axis=1)
         for seat, held in enumerate((hand.sum(axis=1) for hand in hands), 1):
             tally.update(("held", seat, cards) for cards in held.tolist())
             tally.update(("won", seat, cards) for cards in held[outcome == seat].tolist())
