@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import pytest
 
+from bataille.theory.solve import equations
 from bataille.theory.solve.equations import Equation, Fractions, by_elimination, by_expansion, solve_exactly
 
 
@@ -36,3 +37,12 @@ def test_the_check_refuses_a_solution_that_is_barely_wrong():
     numerators, denominator = by_elimination(system)
     assert Fractions(numerators, denominator).satisfies(system)
     assert not Fractions([*numerators[:-1], numerators[-1] + 1], denominator).satisfies(system)
+
+
+def test_fractions_that_were_recognised_wrongly_are_not_given_out(monkeypatch):
+    system = leaky_ring(30, 8, seed=1)
+    right, recognised, wrong = by_elimination(system), equations._recognised, [Fractions([1] * 30, 3)]
+    monkeypatch.setattr(
+        equations, "_recognised", lambda *digits: wrong.pop() if wrong else recognised(*digits)
+    )
+    assert fractions(by_expansion(system)) == fractions(right)
