@@ -8,6 +8,7 @@ from bataille.deals.lines import BadLine
 from bataille.explore.check.verification import Verification, verified, verify_file
 from bataille.formats.catalogue import entry_named
 from bataille.formats.results import Result
+from bataille.words.language import message
 
 
 def verify(results: str | os.PathLike[str] | Result | Iterable[Result]) -> tuple[Verification | BadLine, ...]:
@@ -23,4 +24,7 @@ def verifications(
     if isinstance(results, str | os.PathLike):
         return verify_file(Path(results))
     listed = [results] if isinstance(results, Result) else results
-    return (verified(f"result {place}", result.to_json()) for place, result in enumerate(listed, start=1))
+    return (
+        verified(message("check.result", place=str(place)), result.to_json())
+        for place, result in enumerate(listed, start=1)
+    )

@@ -12,8 +12,8 @@ from typer import Exit, Option
 from bataille.api import check as api
 from bataille.api.notices import log_warnings
 from bataille.cli import options as shared
-from bataille.cli.output import BAD_INPUT, progress_bar, tell
-from bataille.deals.lines import BadLine
+from bataille.cli.output import BAD_INPUT, progress_bar, tell_error
+from bataille.deals.lines import BadLine, line_named
 from bataille.errors import BatailleError
 from bataille.explore.check.bulk import Answer
 from bataille.formats.options import RuleOptions
@@ -21,7 +21,7 @@ from bataille.formats.results import Result, json_line
 from bataille.formats.tables import COLUMNS, table_row
 from bataille.reports.text.result import answer, rule_lines, short_answer
 from bataille.runs.progress import Progress
-from bataille.words.language import language
+from bataille.words.language import language, message
 
 MAX_WARNINGS = 20
 Printer = Callable[[int | None, Result], object]
@@ -53,9 +53,9 @@ def check(
     """
     language(lang)
     if json and table:
-        raise BatailleError("--json and --csv both take standard output: choose one")
+        raise BatailleError(message("check.json_or_csv"))
     if file and deal:
-        raise BatailleError(f"give a deal or --file, not both: {deal[0]!r} was taken for a deal")
+        raise BatailleError(message("check.deal_or_file", word=repr(deal[0])))
     asked: dict[str, Any] = {
         "seed": seed,
         "turns": turns,
@@ -106,22 +106,22 @@ def _print_all(answers: Iterable[Answer], printer: Printer | None, lang: str) ->
     with progress_bar(wanted=not sys.stdout.isatty()) as show:
         for done, item in enumerate(answers):
             if done % 1024 == 0:
-                show(Progress(done=None, deals=done, note=f"{done:,} deals"))
+                show(Progress(done=None, deals=done, note=message("check.deals", deals=done)))
             if isinstance(item, BadLine):
                 bad += 1
-                tell(f"Error: {item}")
+                tell_error(str(item))
                 continue
             line, result = item
             if result.warnings and (warned := warned + 1) <= MAX_WARNINGS:
-                log_warnings(result.warnings, f"line {line}")
+                log_warnings(result.warnings, line_named(line))
             if printer:
                 printer(line, result)
                 continue
             if result.rules is not rules and result.rules != rules:
                 print(*rule_lines(rules := result.rules, lang), sep="\n")
             seed = f" (--seed {result.seed})" if result.rules.random else ""
-            print(f"{line}: {short_answer(result, lang)}{seed}")
+            print(language(lang).say("check.short", line=str(line), answer=short_answer(result, lang) + seed))
     if warned > MAX_WARNINGS:
-        log_warnings((f"{warned - MAX_WARNINGS:,} more deals are within a few cards of a standard deck",))
+        log_warnings([message("check.more_warnings", deals=warned - MAX_WARNINGS)])
     if bad:
         raise Exit(BAD_INPUT)

@@ -16,6 +16,7 @@ from bataille.errors import BatailleError
 from bataille.formats.results import read_question
 from bataille.formats.tables import stored_settings
 from bataille.notation.reading import LABEL, MAX_LINE, BadToken, cards_in
+from bataille.words.language import message
 
 MAX_TITLE_LINES = 20
 _JSON = re.compile(r'\s*\{\s*("[^"]*"\s*:|$)')
@@ -41,14 +42,15 @@ def read_file(path: Path, request: Request) -> Read:
         empty = False
         yield item
     if empty:
-        raise BatailleError(f"{'standard input' if str(path) == '-' else path} holds no deal")
+        source = message("files.standard_input") if str(path) == "-" else path
+        raise BatailleError(message("files.no_deal", path=source))
 
 
 def json_object(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise BatailleError(f"expected one JSON object a line: {getattr(error, 'msg', error)}") from None
+        raise BatailleError(message("files.json", cause=getattr(error, "msg", error))) from None
 
 
 def _read_any_form(lines: Lines, request: Request, is_table: bool) -> Read:
@@ -60,7 +62,7 @@ def _read_any_form(lines: Lines, request: Request, is_table: bool) -> Read:
                 if read := _read_from(line, above, lines, request, is_table):
                     return read
             except BatailleError as error:
-                return iter([BadLine(line.number, str(error))])
+                return iter([BadLine(line.number, error.message)])
         above.append(line)
         if len(above) > MAX_TITLE_LINES or (
             isinstance(line, Line) and isinstance(_one_line(line, request), FileDeal)
@@ -140,21 +142,15 @@ def _one_line(line: Line, request: Request) -> FileDeal | BadLine:
             return FileDeal(line.number, request.stored_case(*read_question(fields)), fields)
         return FileDeal(line.number, request.case(_uncommented(line).text or line.text))
     except BatailleError as error:
-        return BadLine(line.number, str(error))
+        return BadLine(line.number, error.message)
 
 
 def _block(lines: list[Line], size: int, next_label: Line | None, request: Request) -> FileDeal | BadLine:
     if size > MAX_LINE:
-        return BadLine(
-            lines[0].number, "the deal that starts here is too long, or has a line that cannot be read"
-        )
+        return BadLine(lines[0].number, message("files.long_block"))
     if next_label and _stands_as_title(lines, next_label):
         if mostly_cards(lines[-1].text):
-            return BadLine(
-                lines[-1].number,
-                f"{lines[-1].text!r} could end the hand above or head the next deal: "
-                "move it up, or put # before it",
-            )
+            return BadLine(lines[-1].number, message("files.hand_or_title", text=repr(lines[-1].text)))
         lines = lines[:-1]
     return _spread_deal(" ".join(line.text for line in lines), lines, request)
 
@@ -172,7 +168,7 @@ def _spread_deal(text: str, lines: list[Line], request: Request) -> FileDeal | B
         return FileDeal(lines[0].number, request.case(text))
     except BatailleError as error:
         blamed = [line for line in lines if isinstance(error, BadToken) and error.token in line.text]
-        return BadLine((blamed or lines)[0].number, str(error))
+        return BadLine((blamed or lines)[0].number, error.message)
 
 
 def _read_table(lines: Lines, header: Header, request: Request) -> Read:
@@ -200,7 +196,7 @@ def _read_table(lines: Lines, header: Header, request: Request) -> Read:
         except BatailleError as error:
             if not _repeats(header, line):
                 spoilt = True
-                yield BadLine(line.number, str(error))
+                yield BadLine(line.number, error.message)
 
 
 def _repeats(header: Header, line: Line) -> bool:
@@ -219,13 +215,13 @@ def _read_columns(lines: Lines, header: Header, request: Request) -> FileDeal | 
         try:
             for seat, cell in enumerate(header.row(line.text)[0]):
                 if cards_in(cell) > 1:
-                    raise BatailleError(f"{cell!r} is several cards, and the rows above have one a cell")
+                    raise BatailleError(message("files.several_cards", cell=repr(cell)))
                 if cell and len(hands[seat]) < len(rows):
-                    raise BatailleError(f"player {seat + 1} has a card here, below an empty cell")
+                    raise BatailleError(message("files.below_empty_cell", seat=seat + 1))
                 hands[seat] += [cell] if cell else []
             if len(rows) >= MAX_CARDS:
-                raise BatailleError(f"with a card a row, the deal has more than {MAX_CARDS} cards")
+                raise BatailleError(message("files.many_rows", most=MAX_CARDS))
         except BatailleError as error:
-            return BadLine(line.number, str(error))
+            return BadLine(line.number, error.message)
         rows.append(line)
     return _spread_deal(" / ".join(map(" ".join, hands)), rows, request)

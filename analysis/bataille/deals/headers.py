@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from bataille.deals.lines import BadLine, Line
 from bataille.errors import BatailleError
 from bataille.notation.reading import MAX_LINE, cards_in
+from bataille.words.language import message
 
 _PLAYER = re.compile(r"(?:player|joueur|joueuse|hand|main|seat|p|j)_?([0-9]{1,2})_?:?")
 _COLUMN_NUMBERS = ["0", "1"], ["1", "2"]
-_ADD_A_HEADER = "add a header, such as Player 1,Player 2"
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,11 @@ class Header:
         """A row's cell for each hand, and all its cells by name."""
         row = _cells(text, self.delimiter)
         if any(row[len(self.names) :]):
-            raise BatailleError(
-                f"the row has {len(row)} cells and the header {len(self.names)}: "
-                f"put quotes round a cell that holds {self.delimiter!r}"
-            )
+            sizes = {"cells": len(row), "columns": len(self.names)}
+            raise BatailleError(message("files.wide_row", separator=repr(self.delimiter), **sizes))
         row += [""] * (len(self.names) - len(row))
         if not any(self.names) and any(cell for column, cell in enumerate(row) if column not in self.hands):
-            raise BatailleError(f"the row fills a column that the first row leaves empty: {_ADD_A_HEADER}")
+            raise BatailleError(message("files.stray_column"))
         return [row[column] for column in self.hands], dict(zip(self.names, row, strict=False))
 
     def whole_rows(self, lines: Iterator[Line | BadLine]) -> Iterator[Line | BadLine]:
@@ -42,7 +40,7 @@ class Header:
                 if isinstance(more, Line) and len(row.text) <= MAX_LINE:
                     row = Line(row.number, f"{row.text} {more.text}")
                 else:
-                    yield BadLine(row.number, "a quote opens here and is not closed: the rest is not read")
+                    yield BadLine(row.number, message("files.open_quote"))
                     return
             yield row
 
@@ -66,7 +64,7 @@ def read_header(text: str) -> Header | None:
         are_cards = all(map(cards_in, names)) and (delimiter == "|" or not in_order)
         if len(seats) > 1 and not are_cards:
             if not in_order:
-                raise BatailleError("the header must name players 1, 2 and so on, once each")
+                raise BatailleError(message("files.header_seats"))
             return Header(delimiter, names, tuple(column for _, column in seats))
         if "deal" in names:
             return Header(delimiter, names, ())
@@ -80,12 +78,12 @@ def unnamed_columns(text: str, is_table: bool) -> Header | None:
         columns = tuple(column for column, cell in enumerate(row) if cell)
         filled = [row[column] for column in columns]
         if len(filled) > 1 and any(map(_is_whole_deal, filled)):
-            raise BatailleError("a deal stands beside other cells: add a header that names its column deal")
+            raise BatailleError(message("files.deal_beside_cells"))
         if len(filled) > 1 and all(counts := list(map(cards_in, filled))):
             if len(filled) > 2 and 1 in counts:
-                raise BatailleError(f"it is unclear which columns are hands: {_ADD_A_HEADER}")
+                raise BatailleError(message("files.unclear_columns"))
             if filled in _COLUMN_NUMBERS:
-                raise BatailleError(f"{' and '.join(filled)} could be cards or column names: {_ADD_A_HEADER}")
+                raise BatailleError(message("files.cards_or_header", first=filled[0], second=filled[1]))
             return Header(delimiter, ("",) * (columns[-1] + 1), columns)
     return None
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from bataille.errors import BatailleError
 from bataille.notation.reading import MAX_LINE
+from bataille.words.language import message
 
 _COMMENT = r"#(?!(?:NAME|NOM)\?|(?:VALUE|VALEUR|REF|NUM|DIV/0|ERROR)!|N/A\b|[,;]\w)"
 """Not the error that a spreadsheet makes of a hand of dashes, nor a header whose first column is `#`."""
@@ -29,7 +30,11 @@ class BadLine:
     message: str
 
     def __str__(self) -> str:
-        return f"line {self.line}: {self.message}"
+        return message("command.about", about=line_named(self.line), cause=self.message)
+
+
+def line_named(number: int) -> str:
+    return message("files.line", line=str(number))
 
 
 def read_lines(path: Path, longest: int = MAX_LINE) -> Iterator[Line | BadLine]:
@@ -40,16 +45,16 @@ def read_lines(path: Path, longest: int = MAX_LINE) -> Iterator[Line | BadLine]:
         with open(source, encoding="utf-8-sig", errors="surrogateescape", closefd=not piped) as file:
             for number, text in enumerate(iter(lambda: file.readline(longest + 1), ""), start=1):
                 if number == 1 and "\0" in text:
-                    raise BatailleError(f"{path} is not UTF-8 text: save it as text or CSV, in UTF-8")
+                    raise BatailleError(message("files.not_text", path=path))
                 if len(text.rstrip("\n")) > longest:
-                    yield BadLine(number, f"the line is longer than the limit of {longest // 1024:,} KiB")
+                    yield BadLine(number, message("files.long_line", size=longest // 1024))
                     while text and not text.endswith("\n"):
                         text = file.readline(longest)
                 elif _SKIPPED.match(text):
                     continue
                 elif _NOT_TEXT.search(text):
-                    yield BadLine(number, "this is not UTF-8 text: save the file as UTF-8")
+                    yield BadLine(number, message("files.line_not_text"))
                 else:
                     yield Line(number, text.rstrip("\n").lstrip("\ufeff"))
     except OSError as error:
-        raise BatailleError(f"cannot read {path}: {error.strerror}") from None
+        raise BatailleError(message("files.unreadable", path=path, cause=error.strerror)) from None

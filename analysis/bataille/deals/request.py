@@ -14,6 +14,7 @@ from bataille.formats.results import Result
 from bataille.games.rules import Rules
 from bataille.notation.reading import join_hands, read_deal
 from bataille.referee.ruling import Limits
+from bataille.words.language import message
 
 Deal = str | Sequence[str] | Result
 """A deal in any spelling, its hands one by one, an `@name`, or an earlier result."""
@@ -56,9 +57,7 @@ class Request:
             return self._stored(deal)
         if not isinstance(deal, str):
             if not isinstance(deal, Sequence) or not all(isinstance(hand, str) for hand in deal):
-                raise BatailleError(
-                    "a deal is a text such as 'K 4 / 9 J', or a list with a text for each hand"
-                )
+                raise BatailleError(message("notation.not_a_deal"))
             deal = join_hands(deal)
         if deal.lstrip().startswith("@"):
             return self._stored(entry_named(deal).result)
@@ -99,5 +98,5 @@ class Request:
     def _limits_over(self, limits: Limits) -> Limits:
         given = {name: value for name, value in self.limit_options.items() if value is not None}
         if "pace" in given and "minutes" not in given and limits.minutes is None:
-            raise BatailleError("--pace sets the clock for --minutes, which is not given")
+            raise BatailleError(message("check.pace_alone"))
         return replace(limits, **given) if given else limits

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from bataille.cards.card import JOKER, PLAIN, Card, face_of, rank_name
 from bataille.cards.deck import DOUBLE_DECK, FULL_DECK, ITALIAN_DECK, NAMED_DECKS, SHORT_DECK, deck_of
@@ -31,19 +31,16 @@ def fit_deal(deal: State, rules: Rules) -> tuple[Rules, tuple[str, ...]]:
 def _fit(cards: Hand, sizes: tuple[int, ...], rules: Rules) -> tuple[Rules, tuple[str, ...]]:
     """Cached, since the deals of a long file mostly hold the same cards."""
     if rules.players not in (None, len(sizes)):
-        raise BatailleError(
-            f"the deal has {len(sizes)} hands, and the options are for {rules.players} players"
-        )
-    if rules.hands not in (None, sizes):
-        raise BatailleError(
-            f"the deal has hands of {_listed(sizes)}, and --hands says {_listed(rules.hands)}"
-        )
+        raise BatailleError(message("notation.other_players", hands=len(sizes), players=rules.players))
+    if rules.hands and rules.hands != sizes:
+        found, said = (",".join(map(str, each)) for each in (sizes, rules.hands))
+        raise BatailleError(message("notation.other_sizes", sizes=found, said=said))
     rules = make_rules(rules, {"players": len(sizes)})
     rules.check(cards + rules.deck_in_use.cards)
     if rules.deck:
         if slips := _slips(cards, rules):
             raise BatailleError(
-                f"the deal does not match --deck {rules.deck.name}: {_told(cards, slips, rules)}"
+                message("notation.other_deck", deck=rules.deck.name, slips=_told(cards, slips, rules))
             )
         return rules, ()
     nearest = _slips_from_nearest_deck(cards, rules)
@@ -102,12 +99,16 @@ def _told(cards: Hand, slips: dict[int, int], rules: Rules) -> str:
     numeric = not rules.plain_alike and is_numeric(cards)
     told = []
     for rank, extra in slips.items():
-        name = "plain card" if rules.plain_alike and rank == PLAIN else write_card(rank, numeric)
-        article = "an" if name in ("A", "8", "11", "18") else "a"
-        subject = f"{article} {name} is" if abs(extra) == 1 else f"{abs(extra)} × {name} are"
-        told.append(f"{subject} {'extra' if extra > 0 else 'missing'}")
-    more = [f"and {len(told) - 2 * A_FEW} more ranks are off"] if len(told) > 2 * A_FEW else []
-    return f"{len(cards)} cards: {', '.join(told[: 2 * A_FEW] + more)}"
+        name = write_card(rank, numeric)
+        one = message("notation.an_rank" if name in ("A", "8", "11", "18") else "notation.a_rank", rank=name)
+        if rules.plain_alike and rank == PLAIN:
+            name, one = message("notation.plain_card"), message("notation.a_plain_card")
+        key, card = ("notation.", one) if abs(extra) == 1 else ("notation.many_", name)
+        told.append(message(key + ("extra" if extra > 0 else "missing"), card=card, copies=abs(extra)))
+    if len(told) > 2 * A_FEW:
+        told[2 * A_FEW :] = [message("notation.more_slips", ranks=len(told) - 2 * A_FEW)]
+    listed = reduce(lambda others, slip: message("notation.slip_after", others=others, slip=slip), told)
+    return message("notation.slips", cards=len(cards), slips=listed)
 
 
 def _check_suits(cards: Hand, rules: Rules) -> None:
@@ -116,11 +117,5 @@ def _check_suits(cards: Hand, rules: Rules) -> None:
     for (face, suit), times in suited.items():
         allowed = max(-(-deck.count(face) // _SUITS), 1)
         if times > allowed:
-            raise BatailleError(
-                f"{write_card(face)}{suit} is in the deal {times} times, and the deck holds {allowed}: "
-                "correct it, or name a larger --deck"
-            )
-
-
-def _listed(sizes: tuple[int, ...] | None) -> str:
-    return ",".join(map(str, sizes or ()))
+            card = write_card(face) + suit
+            raise BatailleError(message("notation.card_twice", card=card, times=times, allowed=allowed))

@@ -11,6 +11,7 @@ from bataille.errors import BatailleError
 from bataille.formats.written_rules import read_rules, write_rules
 from bataille.games.rules import Rules
 from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Verdict
+from bataille.words.language import message
 
 FORMAT = 1
 MAX_JSON_LINE = 16 * 2**20
@@ -97,9 +98,9 @@ def _line_for(rules: Rules, limits: Limits) -> str:
 def read_question(written: Any) -> tuple[str, Rules | None, Limits | None, int | None]:
     """The deal of a JSON object and, where it has them, its rules, limits and seed."""
     if not isinstance(written, dict) or not isinstance(written.get("deal"), str):
-        raise BatailleError('expected a JSON object with a "deal", as `check --json` writes')
+        raise BatailleError(message("files.json_without_deal"))
     if written.get("format", FORMAT) != FORMAT:
-        raise BatailleError(f"the result is in format {written['format']!r}: upgrade bataille to read it")
+        raise BatailleError(message("files.later_format", format=repr(written["format"])))
     rules, limits = _settings(json.dumps([written.get("rules"), written.get("limits")]))
     seed = written.get("seed")
     return written["deal"], rules, limits, None if seed is None else chosen_seed(seed)
@@ -112,7 +113,7 @@ def _settings(text: str) -> tuple[Rules | None, Limits | None]:
     try:
         return None if rules is None else read_rules(rules), None if limits is None else Limits(**limits)
     except TypeError:
-        raise BatailleError('"limits" takes only turns, minutes, pace, max_turns and period') from None
+        raise BatailleError(message("files.limits")) from None
 
 
 def holds_results(written: Any) -> bool:
@@ -136,7 +137,7 @@ def read_result(written: Any) -> Result:
     """A stored result, as it claims to be: nothing is replayed."""
     deal, rules, limits, seed = read_question(written)
     if rules is None or limits is None:
-        raise BatailleError('the result must have its "rules" and "limits"')
+        raise BatailleError(message("files.no_settings"))
     try:
         cycle, count = written["cycle"], written["count"]
         return Result(
@@ -147,6 +148,6 @@ def read_result(written: Any) -> Result:
             proof=None if written.get("proof") is None else Proof(**written["proof"]),
         )
     except KeyError as error:
-        raise BatailleError(f"the result has no field {error}") from None
+        raise BatailleError(message("files.no_field", field=error)) from None
     except (TypeError, ValueError) as error:
-        raise BatailleError(f"the result is malformed: {error}") from None
+        raise BatailleError(message("files.malformed", cause=error)) from None

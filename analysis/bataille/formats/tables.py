@@ -10,6 +10,7 @@ from bataille.formats.results import Result
 from bataille.formats.written_rules import read_rules_label, rules_label
 from bataille.games.rules import Rules
 from bataille.referee.ruling import Limits
+from bataille.words.language import message
 
 COLUMNS = (
     *("line", "deal", "verdict", "winner", "turns", "cards"),
@@ -62,7 +63,7 @@ def _rules(cell: str) -> Rules | None:
     try:
         return read_rules_label(cell) if cell else None
     except ValueError:
-        raise BatailleError(f"the rules {cell!r} are not a preset and options, each with a value") from None
+        raise BatailleError(message("files.rules_cell", cell=repr(cell))) from None
 
 
 @lru_cache(maxsize=64)
@@ -81,6 +82,4 @@ def _number(column: str, cell: str) -> Any:
     try:
         return None if not text else int(text) if text.isdecimal() else float(text)
     except ValueError:
-        raise BatailleError(
-            f"{cell!r} in the column {column} is not a number written as 1000 or 0.5"
-        ) from None
+        raise BatailleError(message("files.number_cell", cell=repr(cell), column=column)) from None

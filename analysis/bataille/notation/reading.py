@@ -44,8 +44,8 @@ _PUBLISHED_RANKS = bytes.maketrans(b"-JQKA", bytes([PLAIN, JACK, QUEEN, KING, AC
 
 
 class BadToken(BatailleError):
-    def __init__(self, token: str, cause: str) -> None:
-        super().__init__(f"{_quoted(token)} {cause}")
+    def __init__(self, token: str, key: str, **values: object) -> None:
+        super().__init__(message(f"notation.{key}", token=_quoted(token), **values))
         self.token = token
 
 
@@ -53,14 +53,14 @@ def read_deal(written: str | Sequence[str], rules: Rules) -> State:
     """Read one text, or one for each hand. The rules' family says how bare digits and dashes read."""
     text = written if isinstance(written, str) else join_hands(written)
     if len(text) > MAX_LINE:
-        raise BatailleError(f"a deal may be at most {MAX_LINE // 1024} KiB long, for {MAX_CARDS} cards")
+        raise BatailleError(message("notation.too_long", size=MAX_LINE // 1024, cards=MAX_CARDS))
     if rules.plain_alike and rules.usual_demands and _PUBLISHED.fullmatch(text):
         # Files hold millions of deals in this spelling, so it skips the tokens.
         return _within_limits(State(tuple(map(tuple, text.encode().translate(_PUBLISHED_RANKS).split(b"/")))))
 
     text = _tidied(text)
     if numbering := _NUMBERING.match(text):
-        raise BadToken(numbering[1], "could number the deal or be a card: take it out, or its brackets")
+        raise BadToken(numbering[1], "numbering")
     tokens = [_TOKEN.findall(hand) for hand in _split_hands(text)]
     marked = [seat for seat, hand in enumerate(tokens) if hand[:1] == ["+"]]
     tokens = [_without_marks(seat, hand) for seat, hand in enumerate(tokens)]
@@ -111,40 +111,40 @@ def _split_hands(text: str) -> list[str]:
     if not labelled:
         return re.split("[/|]", text)
     if _TOKEN.search(before):
-        raise BatailleError(f"{_quoted(before.strip())} stands before the first player's label")
+        raise BadToken(before.strip(), "before_label")
     seats = [int(seat) for seat in labelled[::2]]
     if sorted(seats) != list(range(1, len(seats) + 1)):
-        raise BatailleError(f"the hands are labelled {seats}: expected players 1, 2 and so on, once each")
+        raise BatailleError(message("notation.seats", seats=seats))
     return [hand.strip().rstrip("/|") for _, hand in sorted(zip(seats, labelled[1::2], strict=True))]
 
 
 def _without_marks(seat: int, tokens: list[str]) -> list[str]:
     cards = tokens[1:] if tokens[:1] == ["+"] else tokens
     if not cards:
-        raise BatailleError(f"hand {seat + 1} is blank: write its cards, or '.' for an empty hand")
+        raise BatailleError(message("notation.blank_hand", seat=seat + 1))
     return [] if cards == ["."] else cards
 
 
 def _within_limits(deal: State) -> State:
     seats, cards = len(deal.hands), sum(deal.sizes)
     if seats < 2:
-        raise BatailleError("the deal has one hand: it needs two or more, separated by '/'")
+        raise BatailleError(message("notation.one_hand"))
     if seats > MAX_PLAYERS:
-        raise BatailleError(f"the deal has {seats} hands, and the limit is {MAX_PLAYERS} players")
+        raise BatailleError(message("notation.many_hands", hands=seats, most=MAX_PLAYERS))
     if not 0 < cards <= MAX_CARDS:
-        raise BatailleError(f"the deal has {cards} cards: it must have from 1 to {MAX_CARDS}")
+        raise BatailleError(message("notation.size", cards=cards, most=MAX_CARDS))
     return deal
 
 
 def _leader(deal: State, marked: list[int], rules: Rules) -> int:
     if not rules.has_leader:
         if marked:
-            raise BatailleError("'+' marks the leader, but nobody leads in War: try --rules beggar or corse")
+            raise BatailleError(message("notation.no_leader"))
         return 0
     if len(marked) > 1:
-        raise BatailleError("'+' marks more than one hand: only one player leads")
+        raise BatailleError(message("notation.many_leaders"))
     if marked and not deal.hands[marked[0]]:
-        raise BatailleError(f"'+' marks hand {marked[0] + 1} as the leader, but it is empty")
+        raise BatailleError(message("notation.empty_leader", seat=marked[0] + 1))
     return (marked or deal.holders)[0]
 
 
@@ -156,9 +156,7 @@ def _read_hands(tokens: list[list[str]], rules: Rules, spaced: bool) -> tuple[Ha
         hands = _read_letters(tokens, [token for token in every_token if token != _JOKER])
     dashes = any("-" in token for token in every_token)
     if dashes and not rules.plain_alike:
-        raise BatailleError(
-            "'-' is a plain card of no rank, and these rules need ranks: try --rules beggar, or write them"
-        )
+        raise BatailleError(message("notation.dash_needs_beggar"))
     if dashes:
         _refuse_digits_among_dashes(every_token, rules)
     courts = any(card in rules.demand_of for hand in hands for card in hand)
@@ -180,7 +178,7 @@ def _refuse_digits_among_dashes(tokens: list[str], rules: Rules) -> None:
         # A rank that --demands names is a court card like J or Q.
         others = re.sub("10|[2-9]", lambda rank: "" if int(rank[0]) in rules.demand_of else rank[0], token)
         if "-" in token and re.search(unclear, others):
-            raise BadToken(token, "mixes dashes and digits: each '-' is a plain card, beside J, Q, K and A")
+            raise BadToken(token, "dashes_and_digits")
 
 
 def _read_numbers(tokens: list[list[str]], rules: Rules, spaced: bool) -> list[Hand]:
@@ -192,15 +190,12 @@ def _read_numbers(tokens: list[list[str]], rules: Rules, spaced: bool) -> list[H
         if may_be_demands and any(len(run) > 1 and int(run[:4]) not in rules.demand_of for run in runs):
             raise BatailleError(message("notation.demand_digits"))
         if not spaced and (run := next((run for run in runs if len(run) > 1), None)):
-            raise BatailleError(
-                f"{_quoted(run)} could be one card or several: put spaces between the cards"
-                + ("" if rules.plain_alike else ", or use --rules beggar if the digits are demands")
-            )
+            raise BadToken(run, "run" if rules.plain_alike else "run_or_demands")
     for token in (token for hand in tokens for token in hand):
         if may_be_demands and token.startswith("0") and token != "0":
-            raise BadToken(token, "looks like demands: write each hand as one run of digits, with no spaces")
+            raise BadToken(token, "spaced_demands")
         if len(token) > len(str(MAX_RANK)):
-            raise BadToken(token, f"is not a rank up to {MAX_RANK}: put spaces between cards")
+            raise BadToken(token, "high_rank", most=MAX_RANK)
     return [tuple(int({_JOKER: JOKER, "-": PLAIN}.get(token, token)) for token in hand) for hand in tokens]
 
 
@@ -214,9 +209,9 @@ def _read_letters(tokens: list[list[str]], every_token: list[str]) -> list[Hand]
         run_together = any(len(cards) > 1 and not token.isdigit() for token, cards in spelled.items())
         for token in filter(str.isdigit, spelled):
             if len(spelled[token]) > 1 and not run_together:
-                raise BadToken(token, "is not a card: next to letters, ranks run up to 14")
+                raise BadToken(token, "beside_letters")
             if run_together and token in ("11", "12", "13", "14"):
-                raise BadToken(token, "could be one card or two: write J, Q, K and A")
+                raise BadToken(token, "one_or_two")
     cards = {token: [_card(*card) for card in found] for token, found in spelled.items()}
     cards[_JOKER] = [JOKER]
     return [tuple(card for token in hand for card in cards[token]) for hand in tokens]
@@ -235,18 +230,10 @@ def _unsuited(token: str) -> list[tuple[str, str]]:
     if run := _spelled(_RUN_CARD, token):
         return run
     if long_dash := re.search("[‐-―−]", token):
-        cause = f"has the long dash '{long_dash[0]}', which may stand for several: retype each as '-'"
-    elif re.match("#[A-Z]", token):
-        cause = "is not a card: if a spreadsheet took the cell for a formula, type ' before the cards"
-    elif token.endswith(":"):
-        cause = "is not a card: hands are labelled 'Player 1:', 'Player 2:' and so on"
-    elif re.match(_SYMBOL, token):
-        cause = "is not a card: the suit comes after the rank, as in K♠"
-    elif _spelled(_SUITED_CARD, token):
-        cause = "has a suit letter, and letters are suits only if every card has one"
-    else:
-        cause = "is not a card: expected 2 to 10, J, Q, K or A (or V, D, R), with or without a suit"
-    raise BadToken(token, cause)
+        raise BadToken(token, "long_dash", dash=long_dash[0])
+    slips = {"formula": "#[A-Z].*", "label": ".*:", "suit_first": f"{_SYMBOL}.*"}
+    cause = "suit_letter" if _spelled(_SUITED_CARD, token) else "no_card"
+    raise BadToken(token, next((slip for slip in slips if re.fullmatch(slips[slip], token)), cause))
 
 
 def _card(rank: str, suit: str) -> int:

@@ -29,7 +29,7 @@ def test_the_kernels_answer_a_mixed_file_as_the_referee_does(tmp_path, monkeypat
         return list(bulk.answers(read_file(path, Request(limit_options=limits)), plain_seconds))
 
     assert answers(0) == answers(float("inf"))
-    assert len(on_kernels) == 120
+    assert len(on_kernels) == 140
 
 
 def test_a_file_of_any_length_streams():

@@ -10,7 +10,7 @@ from typing import Any
 from bataille.amounts import whole_number
 from bataille.deals.case import Case, case_of
 from bataille.deals.files import json_object
-from bataille.deals.lines import BadLine, read_lines
+from bataille.deals.lines import BadLine, line_named, read_lines
 from bataille.deals.slips import fit_deal, has_whole_deck, is_standard_deck
 from bataille.errors import BatailleError
 from bataille.formats.results import FORMAT, MAX_JSON_LINE, Result, read_result, results_in
@@ -65,7 +65,7 @@ def verified(name: str, written: Any) -> Verification:
     except BatailleError as error:
         if len(deal.hands) != rules.seats:
             raise
-        faults.append(str(error))
+        faults.append(error.message)
     ruling = case.ruling()
     if stored.verdict is Verdict.UNDECIDED:
         # That claims only that the game neither ends nor repeats within its budget, whatever proof exists.
@@ -77,11 +77,11 @@ def verified(name: str, written: Any) -> Verification:
     for claim in _CLAIMS:
         said, true = (json.dumps(fields[claim], sort_keys=True) for fields in (written, found))
         if said != true:
-            faults.append(f"{claim} is said to be {said}, and is {true}")
+            faults.append(message("check.false_field", field=claim, said=said, true=true))
     if rules.random and case.seed is None:
-        faults.append("the rules are random, and no seed is given")
+        faults.append(message("check.no_seed"))
     elif not rules.random and case.seed is not None and rules.dealing.shuffled(case.seed) != deal:
-        faults.append(f"seed {case.seed} deals other cards")
+        faults.append(message("check.other_seed", seed=str(case.seed)))
     equal_hands = deal.sizes == case.rules.even_hands(len(deal.cards)) and not deal.leader
     whole_deck = (has_whole_deck if rules.deck else is_standard_deck)(deal, case.rules)
     return Verification(name, result, tuple(faults), equal_hands, whole_deck)
@@ -104,7 +104,7 @@ def verify_file(path: Path) -> Iterator[Verification | BadLine]:
         empty = False
         yield item
     if empty:
-        raise BatailleError(f"{path} holds no result to verify")
+        raise BatailleError(message("check.nothing_to_verify", path=path))
 
 
 def _from_run_file(path: Path) -> Iterator[Verification]:
@@ -118,6 +118,7 @@ def _from_lines(path: Path) -> Iterator[Verification | BadLine]:
             continue
         try:
             for place, written in results_in(json_object(line.text)):
-                yield verified(f"line {line.number}{place and ', '}{place}", written)
+                name = line_named(line.number)
+                yield verified(message("check.within", whole=name, part=place) if place else name, written)
         except BatailleError as error:
-            yield BadLine(line.number, str(error))
+            yield BadLine(line.number, error.message)

@@ -7,48 +7,38 @@ from bataille.explore.check.verification import Verification
 from bataille.formats.catalogue import Entry
 from bataille.reports.text.columns import columns
 from bataille.reports.text.result import short_answer
+from bataille.words.language import Language
 
 
-def catalogue_lines(entries: Sequence[Entry]) -> Iterator[str]:
-    for title, endless, lengths in (
-        ("Long games", False, ("turns", "cards")),
-        ("Endless deals", True, ("lead-in", "period")),
-    ):
-        rows = []
-        for entry in entries:
-            result, cycle = entry.result, entry.result.cycle
-            if bool(cycle) == endless:
-                sizes = case_of(result).deal.sizes
-                figures = (cycle.lead_in.turns, cycle.period.turns) if cycle else (result.turns, result.cards)
-                credit = entry.credit + (f", extending @{entry.extends}" if entry.extends else "")
-                rows.append(
-                    ((result.rules.name, len(sizes), sum(sizes), *figures), entry.name, sizes, credit)
-                )
-        table = [
-            (
-                f"@{name}",
-                order[0],
-                "+".join(map(str, sizes)),
-                *(f"{figure:,}" for figure in order[3:]),
-                credit,
-            )
-            for order, name, sizes, credit in sorted(rows)
-        ]
-        yield title
-        yield from columns([("name", "rules", "hands", *lengths, "credit"), *table], "<<<>><")
-    yield "Some change a preset's settings: 'bataille check @name' gives the rules in full."
+def catalogue_lines(entries: Sequence[Entry], words: Language) -> Iterator[str]:
+    for kind, endless in ("long_games", False), ("endless_deals", True):
+        rows = sorted(_row(entry, words) for entry in entries if bool(entry.result.cycle) == endless)
+        yield words.say(f"check.{kind}")
+        heading = words.say(f"check.{kind}_columns").split(",")
+        yield from columns([heading, *(cells for _, cells in rows)], "<<<>><")
+    yield words.say("check.rules_in_full")
 
 
-def verification_line(checked: Verification) -> str:
-    hands = "Equal hands" if checked.equal_hands else "Not equal hands"
-    deck = "whole deck" if checked.whole_deck else "not a whole deck"
-    claim = (
-        f"holds: {short_answer(checked.result)}."
-        if checked.holds
-        else f"is FALSE: {'; '.join(checked.faults)}."
+def _row(entry: Entry, words: Language) -> tuple[tuple[str | int, ...], list[str]]:
+    """What it is sorted by, and its cells."""
+    result, cycle, sizes = entry.result, entry.result.cycle, case_of(entry.result).deal.sizes
+    figures = (cycle.lead_in.turns, cycle.period.turns) if cycle else (result.turns, result.cards)
+    credit = entry.extends and words.say("check.extending", credit=entry.credit, name=entry.extends)
+    cells = [f"@{entry.name}", result.rules.name, "+".join(map(str, sizes)), *map(words.number, figures)]
+    return (result.rules.name, len(sizes), sum(sizes), *figures), [*cells, credit or entry.credit]
+
+
+def verification_line(checked: Verification, words: Language) -> str:
+    return words.say(
+        "check.holds" if checked.holds else "check.false",
+        name=checked.name,
+        answer=short_answer(checked.result, words.code),
+        faults="; ".join(map(words.worded, checked.faults)),
+        hands=words.say("check.equal_hands" if checked.equal_hands else "check.unequal_hands"),
+        deck=words.say("check.whole_deck" if checked.whole_deck else "check.partial_deck"),
     )
-    return f"{checked.name} {claim} {hands}, {deck}."
 
 
-def verification_total(replayed: int, false: int, unread: int) -> str:
-    return f"{replayed:,} replayed, {false:,} false." + (f" Lines not read: {unread:,}." if unread else "")
+def verification_total(replayed: int, false: int, unread: int, words: Language) -> str:
+    total = words.say("check.total", replayed=replayed, false=false)
+    return f"{total} {words.say('check.unread', lines=unread)}" if unread else total
