@@ -1,19 +1,24 @@
 """Does this deal end?"""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Unpack
 
+from bataille.amounts import positive_number
+from bataille.cards.chance import chosen_seed
 from bataille.deals.files import read_file
 from bataille.deals.lines import BadLine
 from bataille.deals.request import Deal, Request
+from bataille.errors import BatailleError
 from bataille.explore.check.bulk import answers
 from bataille.explore.check.single import ruling_on
 from bataille.formats.options import RuleOptions
 from bataille.formats.results import Result
+from bataille.formats.variations import Variation, Vary, variations
 from bataille.games.rules import Rules
 from bataille.runs.progress import Progress
+from bataille.words.language import language, message
 
 
 def check(
@@ -26,6 +31,8 @@ def check(
     pace: float | None = None,
     max_turns: int | None = None,
     period: bool | None = None,
+    final: bool = False,
+    names: str | Sequence[str] | None = None,
     progress: Callable[[Progress], None] | None = None,
     **options: Unpack[RuleOptions],
 ) -> Result:
@@ -33,11 +40,56 @@ def check(
 
     With no deal, one is dealt from `seed`. `rules` is a preset, "bataille" unless the deal brings
     its own. `turns`, or `minutes` with `pace`, add the count at that limit. With `period=False`, a
-    proof that gives no period will do.
+    proof that gives no period will do. `final` adds the last position, and `names` names the players.
     """
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns, "period": period}
-    case = Request(rules, options, limits, seed).case(deal)
+    case = Request(rules, options, limits, seed, names, bool(final)).case(deal)
     return case.result(ruling_on(case, progress))
+
+
+def vary_check(
+    deal: Deal | None = None,
+    rules: str | Rules | None = None,
+    *,
+    vary: Vary,
+    seed: int | None = None,
+    turns: int | None = None,
+    minutes: float | None = None,
+    pace: float | None = None,
+    max_turns: int | None = None,
+    period: bool | None = None,
+    final: bool = False,
+    names: str | Sequence[str] | None = None,
+    plot: str | os.PathLike[str] | None = None,
+    lang: str = "en",
+    progress: Callable[[Progress], None] | None = None,
+    **options: Unpack[RuleOptions],
+) -> tuple[tuple[Variation, Result], ...]:
+    """One deal under each value of the options in `vary`, such as "pickup" or {"down": [0, 1]}.
+
+    All the rows share one seed. `plot` draws them, with times at `pace` seconds a card. The other options
+    are those of `check`.
+    """
+    from bataille.reports.pictures.figures import picture_path
+    from bataille.reports.pictures.variations import draw_deal_table
+    from bataille.saving import keeping
+
+    seed = chosen_seed(getattr(deal, "seed", None) if seed is None else seed)
+    seconds_a_card = 1 if pace is None else positive_number("--pace", pace)
+    limits = {"turns": turns, "minutes": minutes, "max_turns": max_turns, "period": period}
+    limits["pace"] = None if minutes is None else pace
+    picture, words = None if plot is None else picture_path(plot), language(lang)
+    cases = []
+    for row in variations(vary, rules, options):
+        try:
+            cases.append((row, Request(row.rules, row.options, limits, seed, names, bool(final)).case(deal)))
+        except BatailleError as error:
+            raise BatailleError(message("vary.row_refused", row=row.label, cause=error.message)) from None
+    rows = tuple((row, case.result(ruling_on(case, progress))) for row, case in cases)
+    if picture:
+        with keeping(rows):
+            draw_deal_table(rows, seconds_a_card, picture, words)
+    return rows
 
 
 def check_file(
@@ -50,6 +102,8 @@ def check_file(
     pace: float | None = None,
     max_turns: int | None = None,
     period: bool | None = None,
+    final: bool = False,
+    names: str | Sequence[str] | None = None,
     **options: Unpack[RuleOptions],
 ) -> Iterator[tuple[int, Result] | BadLine]:
     """Stream the answers to a file of deals: a line's number and its result, or a `BadLine`.
@@ -57,4 +111,4 @@ def check_file(
     The file "-" is standard input. The options are those of `check`.
     """
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns, "period": period}
-    return answers(read_file(Path(file), Request(rules, options, limits, seed)))
+    return answers(read_file(Path(file), Request(rules, options, limits, seed, names, bool(final))))

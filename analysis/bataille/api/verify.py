@@ -2,29 +2,40 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from bataille.deals.lines import BadLine
+from bataille.errors import BatailleError
 from bataille.explore.check.verification import Verification, verified, verify_file
 from bataille.formats.catalogue import entry_named
 from bataille.formats.results import Result
 from bataille.words.language import message
 
+Claims = str | os.PathLike[str] | Result
 
-def verify(results: str | os.PathLike[str] | Result | Iterable[Result]) -> tuple[Verification | BadLine, ...]:
-    """Replay stored results with the plain referee: a JSON Lines file, a run file, an `@name`, or results."""
+
+def verify(results: Claims | Iterable[Claims]) -> tuple[Verification | BadLine, ...]:
+    """Replay stored results with the plain referee: a file, a run file, an `@name`, a result or several."""
     return tuple(verifications(results))
 
 
-def verifications(
-    results: str | os.PathLike[str] | Result | Iterable[Result],
-) -> Iterator[Verification | BadLine]:
-    if isinstance(results, str) and results.startswith("@"):
-        return iter([verified(results, entry_named(results).result.to_json())])
-    if isinstance(results, str | os.PathLike):
-        return verify_file(Path(results))
-    listed = [results] if isinstance(results, Result) else results
-    return (
-        verified(message("check.result", place=str(place)), result.to_json())
-        for place, result in enumerate(listed, start=1)
-    )
+def verifications(results: Claims | Iterable[Claims]) -> Iterator[Verification | BadLine]:
+    """Where there are several files, each claim and each bad line names its own."""
+    listed = list(results) if isinstance(results, Iterable) and not isinstance(results, str) else [results]
+    for place, claims in enumerate(listed, start=1):
+        if isinstance(claims, Result):
+            yield verified(message("check.result", place=str(place)), claims.to_json())
+        elif isinstance(claims, str) and claims.startswith("@"):
+            yield verified(claims, entry_named(claims).result.to_json())
+        elif isinstance(claims, str | os.PathLike):
+            found = verify_file(Path(claims))
+            yield from found if len(listed) == 1 else (_within(os.fspath(claims), item) for item in found)
+        else:
+            raise BatailleError(message("check.not_results", given=type(claims).__name__))
+
+
+def _within(file: str, item: Verification | BadLine) -> Verification | BadLine:
+    if isinstance(item, BadLine):
+        return replace(item, file=file)
+    return replace(item, name=message("check.within", whole=file, part=item.name))

@@ -1,9 +1,8 @@
 """`bataille check`."""
 
-import csv
-import io
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Unpack
 
@@ -13,14 +12,18 @@ from bataille.api import check as api
 from bataille.api.notices import log_warnings
 from bataille.cli import options as shared
 from bataille.cli.output import BAD_INPUT, progress_bar, tell_error
+from bataille.cli.running import Vary
+from bataille.cli.tables import Separator, row_printer
 from bataille.deals.lines import BadLine, line_named
 from bataille.errors import BatailleError
 from bataille.explore.check.bulk import Answer
 from bataille.formats.options import RuleOptions
 from bataille.formats.results import Result, json_line
 from bataille.formats.tables import COLUMNS, table_row
+from bataille.formats.variations import Variation
 from bataille.reports.text.result import answer, rule_lines, short_answer
 from bataille.runs.progress import Progress
+from bataille.saving import showing_anyway
 from bataille.words.language import language, message
 
 MAX_WARNINGS = 20
@@ -39,11 +42,18 @@ def check(
     pace: shared.Pace = None,
     max_turns: shared.MaxTurns = None,
     no_period: shared.NoPeriod = False,
+    final: Annotated[bool, Option("--final", help="Also give the position after the last pickup.")] = False,
+    names: Annotated[str | None, Option(metavar="A,B", help="The players' names, in seat order.")] = None,
+    vary: Vary = None,
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw --vary's table: .png, .svg or .pdf.")
+    ] = None,
     lang: shared.Lang = "en",
     json: shared.Json = False,
     table: Annotated[
         bool, Option("--csv", help="Print a table for a spreadsheet, which --file reads back.")
     ] = False,
+    separator: Separator = None,
     rules: shared.Preset = None,
     **options: Unpack[RuleOptions],
 ) -> None:
@@ -51,57 +61,65 @@ def check(
 
     With no deal and no file, a shuffled deck is dealt.
     """
-    language(lang)
     if json and table:
         raise BatailleError(message("check.json_or_csv"))
     if file and deal:
         raise BatailleError(message("check.deal_or_file", word=repr(deal[0])))
-    asked: dict[str, Any] = {
-        "seed": seed,
-        "turns": turns,
-        "minutes": minutes,
-        "pace": pace,
-        "max_turns": max_turns,
-        "period": False if no_period else None,
-    }
-    printer = (
-        (lambda line, result: sys.stdout.write(json_line(result) + "\n"))
-        if json
-        else _table()
-        if table
-        else None
-    )
+    if (vary and file) or (plot and not vary):
+        raise BatailleError(message("check.vary_file" if vary else "check.plot_alone"))
+    print_row = row_printer(table, separator)
+    printer = _print_json if json else _table(print_row) if table else None
+    asked: dict[str, Any] = {"seed": seed, "turns": turns, "minutes": minutes, "pace": pace, **options}
+    asked |= {"max_turns": max_turns, "period": False if no_period else None, "final": final, "names": names}
     if file:
-        _print_all(api.check_file(file, rules, **asked, **options), printer, lang)
-        return
-    with progress_bar() as show:
-        result = api.check(deal or None, rules, progress=show, **asked, **options)
-    log_warnings(result.warnings)
-    if printer:
-        printer(None, result)
+        _print_all(api.check_file(file, rules, **asked), printer, lang)
+    elif vary:
+        show = partial(_print_varied, printer=printer, pace=pace or 1, lang=lang)
+        with showing_anyway(show), progress_bar() as bar:
+            rows = api.vary_check(deal or None, rules, vary=vary, plot=plot, lang=lang, progress=bar, **asked)
+        show(rows)
     else:
-        print(answer(result, lang))
+        with progress_bar() as bar:
+            result = api.check(deal or None, rules, progress=bar, **asked)
+        log_warnings(result.warnings)
+        if printer:
+            printer(None, result)
+        else:
+            print(answer(result, lang))
 
 
-def _table() -> Printer:
-    writer, started = csv.writer(sys.stdout), False
+def _print_json(line: int | None, result: Result) -> None:
+    sys.stdout.write(json_line(result) + "\n")
 
-    def print_row(line: int | None, result: Result) -> None:
-        nonlocal started
-        if not started:
-            if isinstance(sys.stdout, io.TextIOWrapper):
-                sys.stdout.reconfigure(encoding="utf-8", newline="")
-            # Without the byte-order mark, Excel garbles the suits.
-            sys.stdout.write("\ufeff")
-            started = writer.writerow(COLUMNS)
-        writer.writerow(table_row(line, result))
 
-    return print_row
+def _table(print_row: Callable[[Iterable[object]], None]) -> Printer:
+    """The header waits for the first row, so that a refusal leaves standard output empty."""
+    header = [COLUMNS]
+
+    def print_result(line: int | None, result: Result) -> None:
+        if header:
+            print_row(header.pop())
+        print_row(table_row(line, result))
+
+    return print_result
+
+
+def _print_varied(
+    rows: Sequence[tuple[Variation, Result]], printer: Printer | None, pace: float, lang: str
+) -> None:
+    from bataille.reports.text.variations import deal_table
+
+    log_warnings(dict.fromkeys(warning for _, result in rows for warning in result.warnings))
+    if printer:
+        for _, result in rows:
+            printer(None, result)
+    else:
+        print(*deal_table(rows, pace, lang), sep="\n")
 
 
 def _print_all(answers: Iterable[Answer], printer: Printer | None, lang: str) -> None:
     bad = warned = 0
-    rules = None
+    rules, words = None, language(lang)
     # Answers on the terminal show the progress themselves.
     with progress_bar(wanted=not sys.stdout.isatty()) as show:
         for done, item in enumerate(answers):
@@ -120,7 +138,8 @@ def _print_all(answers: Iterable[Answer], printer: Printer | None, lang: str) ->
             if result.rules is not rules and result.rules != rules:
                 print(*rule_lines(rules := result.rules, lang), sep="\n")
             seed = f" (--seed {result.seed})" if result.rules.random else ""
-            print(language(lang).say("check.short", line=str(line), answer=short_answer(result, lang) + seed))
+            place = words.say("check.named", line=str(line), name=result.name) if result.name else str(line)
+            print(words.say("check.short", line=place, answer=short_answer(result, lang) + seed))
     if warned > MAX_WARNINGS:
         log_warnings([message("check.more_warnings", deals=warned - MAX_WARNINGS)])
     if bad:

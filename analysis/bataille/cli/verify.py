@@ -13,16 +13,18 @@ from bataille.words.language import language
 
 
 def verify(
-    file: Annotated[
-        str,
-        Argument(metavar="FILE", help="JSON that holds results, a run file, or @name. - is standard input."),
+    files: Annotated[
+        list[str],
+        Argument(
+            metavar="FILE...", help="JSON that holds results, a run file, or @name. - is standard input."
+        ),
     ],
     json: shared.Json = False,
     lang: shared.Lang = "en",
 ) -> None:
     """Replay stored results with the plain referee, and fail on any false claim."""
     replayed = false = unread = 0
-    for item in verifications(file):
+    for item in verifications(files):
         if isinstance(item, BadLine):
             unread += 1
             tell_error(str(item))

@@ -1,7 +1,8 @@
 """A case: a deal with its rules, limits and seed, as it is put to the referee."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from bataille.cards.card import suit_of
 from bataille.cards.chance import chosen_seed
 from bataille.cards.state import State
 from bataille.deals.slips import fit_deal
@@ -22,37 +23,46 @@ class Case(NamedTuple):
     limits: Limits = Limits()
     seed: int | None = None
     warnings: tuple[str, ...] = ()
+    name: str | None = None
+    names: tuple[str, ...] = ()
+    with_final: bool = False
+    """Whether the result is to give the last position."""
 
     def ruling(self) -> Ruling:
         return judge(self.deal, self.rules, self.limits, self.seed)
 
     def result(self, ruling: Ruling | None = None) -> "Result":
         """The plain referee's result, unless a ruling is at hand."""
-        deal, rules, limits, seed, warnings = self
         ruling = ruling or self.ruling()
-        verdict, winner, turns, cards, cycle, count, _, lap, mesh = ruling
-        text, digest = write_deal(deal, rules), state_hash(deal)
+        verdict, winner, turns, cards, cycle, count, *_ = ruling
+        deal, rules, limits, seed, warnings, name, names, *_ = self
         return Result(
-            text,
-            digest,
-            rules,
-            seed,
-            limits,
-            verdict,
-            winner,
-            turns,
-            cards,
-            cycle,
-            count,
-            warnings,
-            ruling.proof,
-            Reason(lap, mesh),
+            *(write_deal(deal, rules), state_hash(deal), rules, seed, limits, verdict, winner, turns, cards),
+            cycle=cycle,
+            count=count,
+            warnings=warnings,
+            proof=ruling.proof,
+            reason=Reason(ruling.lap, ruling.mesh),
+            name=name,
+            names=names,
+            final=self._final(ruling) if self.with_final and ruling.winner else None,
+            with_final=self.with_final,
         )
+
+    def _final(self, ruling: Ruling) -> str:
+        last = ruling.last
+        # A kernel knows no suits, so the plain referee plays such a game again.
+        if last is None or any(map(suit_of, last.cards)) != any(map(suit_of, self.deal.cards)):
+            last = cast(State, self.ruling().last)
+        return write_deal(last, self.rules)
 
 
 def case_of(result: Result) -> Case:
     """The question that a result answers."""
-    return Case(read_deal(result.deal, result.rules), result.rules, result.limits, result.seed)
+    deal = read_deal(result.deal, result.rules)
+    return Case(
+        deal, result.rules, result.limits, result.seed, (), result.name, result.names, result.with_final
+    )
 
 
 def typed_case(deal: State, rules: Rules, limits: Limits, seed: int | None) -> Case:

@@ -14,7 +14,7 @@ from bataille.deals.lines import BadLine, Line, read_lines
 from bataille.deals.request import Request
 from bataille.errors import BatailleError
 from bataille.formats.results import read_question
-from bataille.formats.tables import stored_settings
+from bataille.formats.tables import stored_names, stored_settings
 from bataille.notation.reading import LABEL, MAX_LINE, BadToken, cards_in
 from bataille.words.language import message
 
@@ -139,7 +139,7 @@ def _one_line(line: Line, request: Request) -> FileDeal | BadLine:
     try:
         if _JSON.match(line.text):
             fields = json_object(line.text)
-            return FileDeal(line.number, request.stored_case(*read_question(fields)), fields)
+            return FileDeal(line.number, request.stored_case(*read_question(fields), fields), fields)
         return FileDeal(line.number, request.case(_uncommented(line).text or line.text))
     except BatailleError as error:
         return BadLine(line.number, error.message)
@@ -192,7 +192,8 @@ def _read_table(lines: Lines, header: Header, request: Request) -> Read:
             while len(hands) > 2 and not hands[-1]:
                 hands.pop()
             deal = " / ".join(hands) if hands else row["deal"]
-            yield FileDeal(line.number, request.stored_case(deal, *stored_settings(row)), row)
+            case = request.stored_case(deal, *stored_settings(row, header.delimiter), stored_names(row))
+            yield FileDeal(line.number, case, row)
         except BatailleError as error:
             if not _repeats(header, line):
                 spoilt = True

@@ -28,9 +28,13 @@ class BadLine:
 
     line: int
     message: str
+    file: str | None = None
+    """Named only where several files were read."""
 
     def __str__(self) -> str:
-        return message("command.about", about=line_named(self.line), cause=self.message)
+        line = line_named(self.line)
+        place = message("check.within", whole=self.file, part=line) if self.file else line
+        return message("command.about", about=place, cause=self.message)
 
 
 def line_named(number: int) -> str:

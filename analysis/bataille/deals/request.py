@@ -12,6 +12,7 @@ from bataille.formats.catalogue import entry_named
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.formats.results import Result
 from bataille.games.rules import Rules
+from bataille.notation.names import names_found, one_line, seated
 from bataille.notation.reading import join_hands, read_deal
 from bataille.referee.ruling import Limits
 from bataille.words.language import message
@@ -29,6 +30,9 @@ class Request:
     limit_options: Mapping[str, Any] = field(default_factory=dict)
     """Fields of `Limits`."""
     seed: int | None = None
+    names: str | Sequence[str] | None = None
+    """The players', in place of any that a deal brings."""
+    with_final: bool = False
 
     def __post_init__(self) -> None:
         vars(self)["seed"] = None if self.seed is None else chosen_seed(self.seed)
@@ -50,6 +54,14 @@ class Request:
 
     def case(self, deal: Deal | None) -> Case:
         """With no deal, one is dealt from the seed."""
+        return self._named(self._case(deal))
+
+    def _named(self, case: Case) -> Case:
+        if self.names is not None:
+            case = case._replace(names=seated(self.names, len(case.deal.hands)))
+        return case._replace(with_final=True) if self.with_final else case
+
+    def _case(self, deal: Deal | None) -> Case:
         if deal is None:
             rules, seed = dealt_rules(self.own_rules), chosen_seed(self.seed)
             return Case(rules.dealing.shuffled(seed), rules, self.own_limits, seed)
@@ -60,10 +72,17 @@ class Request:
                 raise BatailleError(message("notation.not_a_deal"))
             deal = join_hands(deal)
         if deal.lstrip().startswith("@"):
-            return self._stored(entry_named(deal).result)
+            return self._stored(entry_named(deal).result)._replace(name=None)
         return typed_case(read_deal(deal, self._typed_rules), self._typed_rules, self.own_limits, self.seed)
 
-    def stored_case(self, deal: str, rules: Rules | None, limits: Limits | None, seed: int | None) -> Case:
+    def stored_case(
+        self,
+        deal: str,
+        rules: Rules | None,
+        limits: Limits | None,
+        seed: int | None,
+        fields: Mapping[str, Any],
+    ) -> Case:
         """A deal that brings its own settings. Another preset replaces its rules, and options amend them."""
         if deal.lstrip().startswith("@"):
             return self.case(deal)
@@ -76,7 +95,12 @@ class Request:
         still_dealt = (
             seed is not None and not chosen.random and case.rules.dealing.shuffled(seed) == case.deal
         )
-        return case._replace(seed=seed) if still_dealt else case
+        if still_dealt:
+            case = case._replace(seed=seed)
+        if (name := fields.get("name")) or fields.get("names"):
+            names = names_found(fields.get("names"), len(case.deal.hands))
+            case = case._replace(name=one_line(name) or None, names=names)
+        return self._named(case)
 
     def validate(self) -> None:
         """Refuse a bad option once, before a file would repeat it on every line."""
@@ -93,7 +117,8 @@ class Request:
                 raise refusal from None
 
     def _stored(self, result: Result) -> Case:
-        return self.stored_case(result.deal, result.rules, result.limits, result.seed)
+        names = {"name": result.name, "names": list(result.names)}
+        return self.stored_case(result.deal, result.rules, result.limits, result.seed, names)
 
     def _limits_over(self, limits: Limits) -> Limits:
         given = {name: value for name, value in self.limit_options.items() if value is not None}

@@ -31,7 +31,7 @@ def _written(value: object) -> Any:
             return value.to_json()
         case Rules():
             return write_rules(value)
-        case tuple():
+        case tuple() | list():
             return list(map(_written, value))
         case Mapping():
             return {str(key): _written(item) for key, item in value.items()}

@@ -10,6 +10,7 @@ from bataille.cards.chance import chosen_seed
 from bataille.errors import BatailleError
 from bataille.formats.written_rules import read_rules, write_rules
 from bataille.games.rules import Rules
+from bataille.notation.names import names_found, one_line
 from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Verdict
 from bataille.words.language import message
 
@@ -53,10 +54,17 @@ class Result:
     proof: Proof | None = None
     """For a game that is proved endless and has no `cycle`."""
     reason: Reason = field(default=_NO_REASON, compare=False, repr=False)
+    name: str | None = field(default=None, compare=False)
+    """What the input called the deal."""
+    names: tuple[str, ...] = field(default=(), compare=False)
+    """The players'. Empty if they go by their seats."""
+    final: str | None = field(default=None, compare=False)
+    """The position after the last pickup, if it was asked for and somebody won."""
+    with_final: bool = field(default=False, compare=False, repr=False)
 
     def to_json(self) -> dict[str, Any]:
         count = self.count
-        return {
+        written = {
             "format": FORMAT,
             "deal": self.deal,
             "hash": self.hash,
@@ -71,11 +79,14 @@ class Result:
             "count": count and {"turns": count.turns, "hands": list(count.hands), "winner": count.winner},
             "proof": self.proof and asdict(self.proof),
         }
+        names = {key: value for key, value in (("name", self.name), ("names", list(self.names))) if value}
+        return written | ({"final": self.final} if self.with_final else {}) | names
 
 
 def json_line(result: Result) -> str:
     """`json.dumps(result.to_json())`, but the settings, which a long file repeats, are written only once."""
-    if result.cycle or result.count or result.proof or result.seed is not None:
+    extras = result.cycle or result.count or result.proof or result.with_final or result.name or result.names
+    if extras or result.seed is not None:
         return json.dumps(result.to_json())
     line = _line_for(result.rules, result.limits)
     return line % (
@@ -99,8 +110,9 @@ def read_question(written: Any) -> tuple[str, Rules | None, Limits | None, int |
     """The deal of a JSON object and, where it has them, its rules, limits and seed."""
     if not isinstance(written, dict) or not isinstance(written.get("deal"), str):
         raise BatailleError(message("files.json_without_deal"))
-    if written.get("format", FORMAT) != FORMAT:
-        raise BatailleError(message("files.later_format", format=repr(written["format"])))
+    if (format := str(written.get("format", FORMAT)).removesuffix(".0")) != str(FORMAT):
+        key = "files.later_format" if format.isdecimal() and format != "0" else "files.unknown_format"
+        raise BatailleError(message(key, format=repr(written["format"])))
     rules, limits = _settings(json.dumps([written.get("rules"), written.get("limits")]))
     seed = written.get("seed")
     return written["deal"], rules, limits, None if seed is None else chosen_seed(seed)
@@ -146,6 +158,10 @@ def read_result(written: Any) -> Result:
             cycle=None if cycle is None else Cycle(Length(**cycle["lead_in"]), Length(**cycle["period"])),
             count=None if count is None else Count(count["turns"], tuple(count["hands"])),
             proof=None if written.get("proof") is None else Proof(**written["proof"]),
+            name=one_line(written.get("name")) or None,
+            names=names_found(written.get("names"), rules.seats),
+            final=written.get("final"),
+            with_final="final" in written,
         )
     except KeyError as error:
         raise BatailleError(message("files.no_field", field=error)) from None

@@ -1,6 +1,8 @@
 """The table of results that `check --csv` writes for a spreadsheet, and its settings read back."""
 
+import csv
 import re
+from dataclasses import astuple
 from functools import lru_cache
 from typing import Any
 
@@ -16,7 +18,8 @@ COLUMNS = (
     *("line", "deal", "verdict", "winner", "turns", "cards"),
     *("lead_in_turns", "lead_in_cards", "period_turns", "period_cards"),
     *("count_turns", "count_hands", "count_winner"),
-    *("hash", "rules", "seed", "limit_turns", "limit_minutes", "pace", "max_turns"),
+    *("hash", "rules", "seed", "limit_turns", "limit_minutes", "pace", "max_turns", "period"),
+    *("proof_kind", "proof_turn", "proof_rank", "final", "name", "names"),
 )
 _LIMIT_COLUMNS = {
     "limit_turns": "turns",
@@ -26,15 +29,26 @@ _LIMIT_COLUMNS = {
 }
 _DECIMAL_COMMA = re.compile(",(?=[0-9]{1,2}$)")
 """Before three digits, a comma may mark thousands instead."""
+_PERIOD = dict.fromkeys(("", "yes", "true", "oui", "vrai"), True) | dict.fromkeys(
+    ("no", "false", "non", "faux"), False
+)
 _TEXT = "'"
 """Spreadsheets take what follows it as text, never as a formula, a number or a date."""
 
 
-def stored_settings(row: dict[str, str]) -> tuple[Rules | None, Limits | None, int | None]:
+def stored_settings(row: dict[str, str], delimiter: str) -> tuple[Rules | None, Limits | None, int | None]:
     """The rules, limits and seed of a row that `table_row` wrote."""
-    limits = _limits(tuple(row.get(column, "") for column in _LIMIT_COLUMNS))
+    # A stranger's table may have a column `period` that means something else.
+    period = row.get("period", "") if "max_turns" in row else ""
+    limits = _limits(tuple(row.get(column, "") for column in _LIMIT_COLUMNS), period, delimiter)
     seed = _number("seed", row.get("seed", ""))
     return _rules(row.get("rules", "")), limits, None if seed is None else chosen_seed(seed)
+
+
+def stored_names(row: dict[str, str]) -> dict[str, Any]:
+    """The `name` and `names` of a row, as its JSON would have them."""
+    name, names = (row.get(column, "").removeprefix(_TEXT) for column in ("name", "names"))
+    return {"name": name, "names": next(csv.reader([names], skipinitialspace=True)) if names else []}
 
 
 def table_row(line: int | None, result: Result) -> list[object]:
@@ -49,8 +63,21 @@ def table_row(line: int | None, result: Result) -> list[object]:
             _rules_cell(result.rules),
             None if result.seed is None else f"{_TEXT}{result.seed}",
         ),
-        *(limits.turns, limits.minutes, limits.pace, limits.max_turns),
+        *(limits.turns, limits.minutes, limits.pace, limits.max_turns, "yes" if limits.period else "no"),
+        *(astuple(result.proof) if result.proof else (None,) * 3),
+        result.final and _TEXT + result.final,
+        _words(result.name or ""),
+        _words(", ".join(map(_listed, result.names))),
     ]
+
+
+def _words(text: str) -> str:
+    """Text that starts with a letter and has no digit is safe as it is."""
+    return text if not text or (text[0].isalpha() and not re.search("[0-9]", text)) else _TEXT + text
+
+
+def _listed(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"' if re.search('[,"]', name) else name
 
 
 @lru_cache(maxsize=64)
@@ -67,14 +94,15 @@ def _rules(cell: str) -> Rules | None:
 
 
 @lru_cache(maxsize=64)
-def _limits(row: tuple[str, ...]) -> Limits | None:
-    given = {
-        field: _number(column, cell)
-        for (column, field), cell in zip(_LIMIT_COLUMNS.items(), row, strict=True)
-    }
-    return (
-        Limits(**{field: value for field, value in given.items() if value is not None}) if any(row) else None
-    )
+def _limits(row: tuple[str, ...], period: str, delimiter: str) -> Limits | None:
+    given = {}
+    for (column, field), cell in zip(_LIMIT_COLUMNS.items(), row, strict=True):
+        decimal_comma = delimiter == ";" and field in ("minutes", "pace")
+        if cell:
+            given[field] = _number(column, cell.replace(",", ".") if decimal_comma else cell)
+    if period.lower() not in _PERIOD:
+        raise BatailleError(message("files.period_cell", cell=repr(period)))
+    return Limits(**given, period=_PERIOD[period.lower()]) if given or period else None
 
 
 def _number(column: str, cell: str) -> Any:

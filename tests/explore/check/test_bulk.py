@@ -15,21 +15,27 @@ def test_the_kernels_answer_a_mixed_file_as_the_referee_does(tmp_path, monkeypat
         {"rules": "beggar", "deck": "------JJQ"},
         {"rules": "bataille", "deck": "4x3"},
         {"rules": "bataille", "deck": "3x3", "players": 3, "pickup": "random"},
+        {"rules": "bataille", "deck": "4x3", "pickup": "reshuffle", "down": 1},
         {"rules": "corse", "deck": "32", "slapper": "reflex"},
     ]
     results = [bataille.check(seed=seed, **table) for seed in range(30) for table in tables]
     results += [bataille.check(deal, "beggar") for deal in ("--J/+J-", "J-/.", "./J-/-Q")] * 10
+    results += [bataille.check("K♠ 4♥ 4♠ / 9♦ 2♣ 4♦")] * 8
     path = tmp_path / "deals"
     path.write_text("K Z / 4\n" + "".join(json.dumps(result.to_json()) + "\n" for result in results))
     on_kernels = []
     real = rulings.rulings
-    monkeypatch.setattr(rulings, "rulings", lambda cases: on_kernels.extend(cases) or real(cases))
+    monkeypatch.setattr(rulings, "rulings", lambda cases, last: on_kernels.extend(cases) or real(cases, last))
 
     def answers(plain_seconds):
-        return list(bulk.answers(read_file(path, Request(limit_options=limits)), plain_seconds))
+        request = Request(limit_options=limits, with_final=True)
+        found = bulk.answers(read_file(path, request), plain_seconds)
+        return [
+            item if isinstance(item, bataille.BadLine) else (item[0], item[1].to_json()) for item in found
+        ]
 
     assert answers(0) == answers(float("inf"))
-    assert len(on_kernels) == 140
+    assert len(on_kernels) == 178
 
 
 def test_a_file_of_any_length_streams():

@@ -35,20 +35,17 @@ def _on_kernels(chunk: list[FileDeal | BadLine]) -> Iterator[Answer]:
     from bataille.explore.check.rulings import rulings
 
     alike = defaultdict(list)
-    for item in chunk:
-        if isinstance(item, FileDeal):
-            deal, rules, limits, *_ = item.case
-            if not deal.over:
-                alike[rules, limits, deal.sizes, deal.leader, *sorted(deal.cards)].append(item)
+    cases = {place: item.case for place, item in enumerate(chunk) if isinstance(item, FileDeal)}
+    for place, (deal, rules, limits, *_) in cases.items():
+        if not deal.over:
+            alike[rules, limits, deal.sizes, deal.leader, *sorted(deal.cards)].append(place)
     ruled: dict[int, Ruling] = {}
-    for group in alike.values():
-        if len(group) >= FEWEST_FOR_KERNELS:
-            ruled.update(
-                zip([item.line for item in group], rulings([item.case for item in group]), strict=True)
-            )
-    for item in chunk:
-        yield (
-            item
-            if isinstance(item, BadLine)
-            else (item.line, item.case.result(ruled.get(item.line) or ruling_on(item.case)))
-        )
+    for places in alike.values():
+        if len(places) >= FEWEST_FOR_KERNELS:
+            group = [cases[place] for place in places]
+            ruled.update(zip(places, rulings(group, group[0].with_final), strict=True))
+    for place, item in enumerate(chunk):
+        if isinstance(item, BadLine):
+            yield item
+        else:
+            yield item.line, item.case.result(ruled.get(place) or ruling_on(item.case))

@@ -1,6 +1,7 @@
 """Replaying stored results with the plain referee."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -74,8 +75,8 @@ def verified(name: str, written: Any) -> Verification:
     if stored.proof not in (None, ruling.mesh) and not _mesh_holds(stored.proof, case):
         faults.append(message("answer.false_proof", proof=json.dumps(written["proof"])))
     found = result.to_json()
-    for claim in _CLAIMS:
-        said, true = (json.dumps(fields[claim], sort_keys=True) for fields in (written, found))
+    for claim in _CLAIMS + ("final",) * stored.with_final:
+        said, true = (_spelled(fields[claim]) for fields in (written, found))
         if said != true:
             faults.append(message("check.false_field", field=claim, said=said, true=true))
     if rules.random and case.seed is None:
@@ -85,6 +86,11 @@ def verified(name: str, written: Any) -> Verification:
     equal_hands = deal.sizes == case.rules.even_hands(len(deal.cards)) and not deal.leader
     whole_deck = (has_whole_deck if rules.deck else is_standard_deck)(deal, case.rules)
     return Verification(name, result, tuple(faults), equal_hands, whole_deck)
+
+
+def _spelled(claim: object) -> str:
+    """As text, so that `true` is not taken for 1. A data frame writes 3.0 for 3, and that is no fault."""
+    return re.sub(r"\.0(?=[,\]}]|$)", "", json.dumps(claim, sort_keys=True))
 
 
 def _mesh_holds(proof: Proof | None, case: Case) -> bool:
