@@ -1,21 +1,29 @@
 """A real Dask scheduler and workers, on loopback."""
 
+import os
+import signal
 import socket
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
 import bataille
 from bataille import BatailleError
+from bataille.runs import cluster as on_dask
+from bataille.runs.executors import executor
+from bataille.runs.launch import Launch
 
 distributed = pytest.importorskip("distributed")
 
 
 @pytest.fixture
-def cluster(tmp_path):
+def cluster(tmp_path, monkeypatch):
     """Yields the scheduler's address and the processes: the scheduler, then two workers."""
+    # A job is given up once it has killed both.
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "1")
     with ExitStack() as stack:
 
         def dask(*args):
@@ -63,13 +71,45 @@ def test_the_same_result_as_locally_also_when_a_worker_is_killed(cluster):
         bataille.census("natural", deals=20_000_000, scheduler=address, progress=killing(scheduler))
 
 
-def test_a_scheduler_lost_in_the_middle_of_a_call_is_a_clear_error(cluster, monkeypatch):
-    def reset(_client):
+@pytest.mark.skipif(sys.platform == "win32", reason="freezes a process with a POSIX signal")
+def test_a_cluster_that_cannot_do_the_work_is_a_clear_error(cluster, monkeypatch, tmp_path):
+    """One fault after another, since a cluster is slow to start."""
+    address, (scheduler, *_) = cluster
+    census = partial(
+        bataille.census, deck="4x2", deals=100, seed=1, scheduler=address, run=tmp_path / "run.db"
+    )
+
+    with (
+        monkeypatch.context() as patch,
+        pytest.raises(BatailleError, match=r"127\.0\.0\.1.* another version"),
+    ):
+        patch.setattr(on_dask, "source_fingerprint", lambda: "other code")
+        census()
+
+    def reset(*_, **__):
         raise distributed.comm.CommClosedError("connection reset")
 
-    monkeypatch.setattr(distributed.Client, "nthreads", reset)
+    with monkeypatch.context() as patch, pytest.raises(BatailleError, match="was lost"):
+        patch.setattr(distributed.Client, "submit", reset)
+        census()
+
+    with executor(scheduler=address) as pool:
+        with pytest.raises(BatailleError, match=r"a job failed .*ZeroDivisionError"):
+            list(pool.results([partial(divmod, 1, 0)]))
+        with pytest.raises(BatailleError, match="one worker after another died"):
+            list(pool.results([partial(os._exit, 1)]))
+
+    for name in "SILENCE_SECONDS", "CLOSE_SECONDS", "_RECOUNT_SECONDS":
+        monkeypatch.setattr(on_dask, name, 0.2)
+    monkeypatch.setattr(Launch, "save", freezing(scheduler, Launch.save))
     with pytest.raises(BatailleError, match="was lost"):
-        bataille.census("natural", deals=1000, scheduler=cluster[0])
+        census()
+    monkeypatch.undo()
+    assert census(scheduler=None) == census(scheduler=None, run=None)
+
+
+def freezing(process, function):
+    return lambda *args: (function(*args), process.send_signal(signal.SIGSTOP))
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(run):

@@ -7,13 +7,16 @@ import subprocess
 import sys
 import time
 from contextlib import closing, suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
+from filelock import FileLock
 
 import bataille
 from bataille import BatailleError
-from bataille.runs.run_file import open_run_file
+from bataille.explore.census import counting
+from bataille.explore.sampler import Sampler
+from bataille.runs.run_file import open_run_file, sqlite_uri
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
@@ -163,3 +166,81 @@ def test_a_run_file_in_format_1_still_resumes(tmp_path, command):
     resumed = command("natural", deck="3x3", deals=3000, run=path)
     unbroken = bataille.census("natural", deck="3x3", deals=3000, seed=1)
     assert (resumed.seed, resumed.deals, resumed.endless) == (1, 3000, unbroken.endless)
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "cause"),
+    [
+        ({"jokers": 2}, {}, "with (jokers 2|hands)"),
+        ({"order": "low"}, {}, "with order 'low'"),
+        ({}, {"upset": "2:A"}, "without upset '2:A'"),
+        ({"period": False}, {}, "with period False"),
+        ({"max_turns": 50}, {}, "max_turns 50 and not 1000000"),
+        ({"shard": "1/2"}, {"shard": "2/2"}, "shard '1/2' and not '2/2'"),
+        ({"shard": "1/2"}, {}, "another run"),
+    ],
+)
+def test_an_option_that_only_one_run_sets_tells_them_apart(tmp_path, first, then, cause):
+    bataille.census(deals=2, seed=1, run=tmp_path / "run.db", **first)
+    with pytest.raises(BatailleError, match=cause):
+        bataille.census(deals=2, seed=1, run=tmp_path / "run.db", **then)
+
+
+@pytest.mark.parametrize("contents", ["", "version = 1\n"])
+def test_a_users_own_lock_file_is_left_alone(tmp_path, contents):
+    (tmp_path / "uv.lock").write_text(contents)
+    bataille.census(deals=1, run=tmp_path / "uv")
+    assert (tmp_path / "uv.lock").read_text() == contents
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["uv", "uv.lock"]
+
+
+@pytest.mark.parametrize("name", ["my-journal", "my-wal"])
+def test_a_users_file_that_sqlite_would_delete_is_left_alone(tmp_path, name):
+    (tmp_path / name).write_text("Dear diary")
+    with pytest.raises(BatailleError, match=f"would delete .*{name}"):
+        bataille.census(deals=1, run=tmp_path / "my")
+    assert (tmp_path / name).read_text() == "Dear diary"
+
+
+def test_a_run_of_the_first_release_that_is_still_going_shuts_out_a_new_one(tmp_path):
+    with FileLock(tmp_path / "run.db.lock"), pytest.raises(BatailleError, match="another run"):
+        bataille.census(deals=1, run=tmp_path / "run.db")
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [(r"\\server\share\a b.db", "file:////server/share/a%20b.db"), (r"C:\a?.db", "file:///C:/a%3F.db")],
+)
+def test_a_windows_path_makes_a_uri_with_no_host(path, uri):
+    assert sqlite_uri(PureWindowsPath(path)) == uri
+
+
+def as_first_release(path):
+    """Rewrite a run file's progress as version 0.1 would have saved it."""
+    with open_run_file(path) as file:
+        kept = "outcomes", "lengths", "periods", "cards", "cards_squared", "longest"
+        totals = {name: file.progress["totals"][name] for name in kept}
+        file.save(file.settings, {"done": file.progress["done"], "totals": totals}, file.finds)
+
+
+def test_deals_that_the_first_release_left_undecided_stay_so_with_a_notice(tmp_path, caplog):
+    caplog.set_level("INFO", "bataille")
+    options = {"down": 0, "max_turns": 100, "seed": 1, "run": tmp_path / "run.db"}
+    first = bataille.census(deals=20, **options)
+    bataille.census(deals=20, **options)
+    assert "fresh run" not in caplog.text
+    as_first_release(tmp_path / "run.db")
+    for deals in 30, 40:
+        caplog.clear()
+        assert bataille.census(deals=deals, **options).undecided >= first.undecided > 0
+        assert f"{first.undecided} deals that an earlier version left undecided" in caplog.text
+
+
+def test_a_whole_deck_that_the_first_release_began_is_finished_deal_by_deal(tmp_path, monkeypatch):
+    options = {"deck": "4x2", "all_deals": True}
+    with monkeypatch.context() as patch:
+        patch.setattr(counting, "can_fold", lambda *_: False)
+        patch.setattr(Sampler, "size", 1000)
+        assert bataille.census(run=tmp_path / "run.db", **options).deals == 1000
+    as_first_release(tmp_path / "run.db")
+    assert bataille.census(run=tmp_path / "run.db", **options) == bataille.census(**options)

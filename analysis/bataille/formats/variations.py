@@ -68,7 +68,7 @@ def _values_of(given: str, values: object) -> tuple[str, list[str]]:
         values = PRESETS.keys() if name == "rules" else OPTIONS[name].kind.choices
     elif isinstance(values, str):
         # Where a value is itself a list, slashes set the values apart.
-        values = values.split("/" if "/" in values else ",")
+        values = values.removesuffix("/").split("/" if "/" in values else ",")
     texts = [_as_typed(value) for value in (values if isinstance(values, Iterable) else [values])]
     if not texts or not all(texts):
         raise BatailleError(message("vary.no_values", name=name))

@@ -1,11 +1,15 @@
+import json
 from collections import Counter
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import bataille
 from bataille import BatailleError
 from bataille.deals.case import Case
 from bataille.explore.intervals import mean_interval, share_interval
+from bataille.explore.sampler import Sampler
 
 
 @pytest.mark.parametrize(
@@ -113,3 +117,66 @@ def test_a_census_in_which_no_game_ends():
 def test_refusals(options, cause):
     with pytest.raises(BatailleError, match=cause):
         bataille.census(**options)
+
+
+@pytest.mark.parametrize(
+    ("rules", "options"),
+    [
+        ("bataille", {"jokers": 2, "order": "low", "pickup": "winner-pile"}),
+        ("bataille", {"upset": "7:A", "short": "match", "pickup": "loser-first+sorted"}),
+        ("bataille", {"order": "ace-low", "pickup": "reshuffle,loser-pile"}),
+        ("beggar", {"jokers": 1}),
+        ("beggar", {"demands": "7=1,8=2"}),
+        ("corse", {"slaps": "tens,rank:10", "jokers": 2}),
+        ("slapjack", {}),
+    ],
+)
+def test_a_sample_under_house_rules_is_played_by_them(rules, options):
+    census = bataille.census(rules, deck="32", deals=12, seed=1, **options)
+    deals = Sampler(census.rules, bataille.Limits(), 1).dealt(0, 12)
+    assert sorted(deals.state(0).cards) == list(census.rules.dealing.cards)
+    results = [Case(deals.state(at), census.rules, seed=deals.seed(at)).result() for at in range(12)]
+    assert census.lengths == Counter(result.turns for result in results if result.verdict == "ends")
+    assert census.wins == tuple(sum(result.winner == seat for result in results) for seat in (1, 2))
+
+
+def test_each_interval_is_of_its_own_count():
+    census = bataille.census(deck="3x4", deals=3000, seed=1, max_turns=15)
+    counts = census.endless, census.undecided, census.draws, *census.wins
+    assert len(set(counts)) == 5
+    shown = (
+        census.intervals.endless,
+        census.intervals.undecided,
+        census.intervals.draws,
+        *census.intervals.wins,
+    )
+    assert shown == tuple(share_interval(count, 3000) for count in counts)
+
+
+def test_no_period_counts_as_endless_the_deals_that_mesh():
+    exact, quick = (
+        bataille.census(down=0, deals=30, seed=1, max_turns=5000, period=p) for p in (True, False)
+    )
+    assert exact.meshed == exact.undecided > 0
+    assert (quick.endless, quick.undecided, quick.periods) == (exact.endless + exact.meshed, 0, {})
+    assert (quick.wins, quick.lengths) == (exact.wins, exact.lengths)
+
+
+def test_the_longest_game_is_not_put_forward_on_a_kernels_word(monkeypatch):
+    claim = Sampler.claim
+    monkeypatch.setattr(Sampler, "claim", lambda *args: replace(claim(*args), cards=1))
+    with pytest.raises(RuntimeError, match="disagree"):
+        bataille.census(deck="4x2", deals=10, seed=1)
+
+
+def test_numpy_integers_are_arguments_too(tmp_path):
+    whole = {"deals": 50, "seed": 3, "max_turns": 900, "workers": 1, "down": 1}
+    census = bataille.census(run=tmp_path / "run.db", **{name: np.int64(n) for name, n in whole.items()})
+    assert json.dumps(census.to_json())
+    assert census == bataille.census(**whole)
+
+
+def test_the_plot_cannot_be_the_run_file(tmp_path):
+    with pytest.raises(BatailleError, match="two different things"):
+        bataille.census(deals=10, run=tmp_path / "r.png", plot=tmp_path / "." / "r.png")
+    assert not list(tmp_path.iterdir())

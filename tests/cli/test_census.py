@@ -1,0 +1,44 @@
+import csv
+import json
+import sys
+
+import pytest
+
+from bataille import BatailleError
+from bataille.cli.census import census
+
+SMALL = {"deck": "4x2", "deals": 100, "seed": 1}
+
+
+def test_vary_prints_the_usual_object_or_a_row_for_each_value(capsys):
+    for asked in {"vary": ["down=0,1"], "json": True}, {"down": 1, "json": True}:
+        census(**SMALL, **asked)
+    _, varied, alone = (json.loads(line) | {"seconds": 0} for line in capsys.readouterr().out.splitlines())
+    assert varied == alone
+    census(**SMALL, vary=["down=0,1"], csv=True)
+    _, row = csv.DictReader(capsys.readouterr().out.splitlines())
+    assert (row["vary_down"], int(row["wins_2"])) == ("1", alone["wins"][1])
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"json": True, "csv": True}, "choose one"),
+        ({"pace": 2}, "--vary, which is not given"),
+        ({"vary": ["short"], "pace": 0}, "--pace"),
+        ({"vary": ["short"], "shard": "1/2"}, "--shard is for a single census"),
+        ({"vary": ["short"], "run": "run.db"}, "--run is for a single census"),
+    ],
+)
+def test_an_option_that_would_be_ignored_is_refused(options, cause):
+    with pytest.raises(BatailleError, match=cause):
+        census(**SMALL, **options)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_plot_on_a_full_disk_does_not_lose_the_census(run, tmp_path):
+    (tmp_path / "full.svg").symlink_to("/dev/full")
+    done = run("census", "--deals", 10, "--deck", "4x2", "--plot", "full.svg", "--lang", "fr")
+    assert done.returncode == 2
+    assert done.stdout.startswith("10 donnes tirées au hasard")
+    assert "full.svg" in done.stderr.splitlines()[-1]

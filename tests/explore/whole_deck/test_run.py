@@ -1,0 +1,104 @@
+from collections import Counter
+
+import pytest
+
+from bataille import BatailleError
+from bataille.cards.state import State
+from bataille.deals.case import Case, case_of
+from bataille.explore.whole_deck import run
+from bataille.explore.whole_deck.run import merged_survey, survey_deck
+from bataille.formats.options import dealt_rules, make_rules
+from bataille.games.game import turns_from
+from bataille.games.setup import game_for
+from bataille.referee.ruling import Limits
+from bataille.runs.options import RunOptions
+from bataille.runs.shards import Shard
+
+
+def surveyed(preset, options, shard=None, file=None, cycles=True, by="turns"):
+    rules, where = dealt_rules(make_rules(preset, options)), RunOptions(workers=1, run_file=file)
+    return survey_deck("test", rules, Limits(), shard, where, cycles, lambda survey: survey, by)
+
+
+def cycle_reached(deal, rules):
+    """Its states from every seat that is alike, found by plain play. None if the game ends."""
+    seen = {deal: 0}
+    for _, state in turns_from(game_for(rules), deal):
+        if state is None or state.over:
+            return None
+        if state in seen:
+            break
+        seen[state] = len(seen)
+    return frozenset(
+        State(hands[first:] + hands[:first], (leader - first) % rules.seats * rules.has_leader)
+        for hands, leader in list(seen)[seen[state] :]
+        for first in range(rules.seats if rules.seats_alike else 1)
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "cycles"),
+    [
+        ({"deck": "5x1", "hands": "3,2"}, 2),
+        ({"deck": "7x1", "hands": "4,3"}, 52),
+        ({"deck": "9x1", "hands": "5,4"}, 336),
+        ({"deck": "10x1"}, 48),
+        ({"deck": "3x4"}, 1),
+        ({"deck": "4x3"}, 2),
+        ({"deck": "6x2"}, 0),
+    ],
+)
+def test_the_cycles_of_known_decks(options, cycles):
+    survey = surveyed("natural", options)
+    assert survey.complete
+    assert len(survey.cycles) == cycles
+    assert sum(deals for _, deals in survey.cycles) == survey.endless
+
+
+@pytest.mark.parametrize(
+    ("preset", "options"),
+    [
+        ("bataille", {"deck": "6x1"}),
+        ("natural", {"deck": "1 1 2 2 3 4", "hands": "3,2"}),
+        ("natural", {"deck": "6x1", "players": 3, "pickup": "table"}),
+        ("beggar", {"deck": "----JJ"}),
+        ("beggar", {"deck": "------JJJ", "players": 3}),
+    ],
+)
+def test_each_cycle_has_the_deals_that_plain_play_leads_to_it(preset, options):
+    survey = surveyed(preset, options)
+    rules = survey.rules
+    expected = Counter(filter(None, (cycle_reached(deal, rules) for deal in rules.dealing.every_deal())))
+    assert {cycle_reached(case_of(found).deal, rules): deals for found, deals in survey.cycles} == expected
+    assert len(survey.cycles) == len(expected) > 0
+
+
+@pytest.mark.parametrize(("preset", "deck"), [("beggar", "-----JQK"), ("natural", "3x2")])
+def test_the_longest_game_in_cards(preset, deck):
+    survey = surveyed(preset, {"deck": deck}, cycles=False, by="cards")
+    results = [Case(deal, survey.rules).result() for deal in survey.rules.dealing.every_deal()]
+    assert survey.longest == max((r for r in results if r.verdict == "ends"), key=lambda r: r.cards)
+
+
+@pytest.mark.parametrize(
+    ("preset", "options"), [("natural", {"deck": "7x1", "hands": "4,3"}), ("beggar", {"deck": "--------JJ"})]
+)
+def test_shards_and_a_run_file_give_the_whole_survey(preset, options, tmp_path):
+    whole = surveyed(preset, options, file=tmp_path / "run.db")
+    shards = [surveyed(preset, options, Shard(number, 3)) for number in (1, 2, 3)]
+    assert not any(shard.complete for shard in shards)
+    assert merged_survey([shard.shard for shard in shards], 0) == whole
+    assert surveyed(preset, options, file=tmp_path / "run.db") == whole
+
+
+def test_a_cycle_that_the_referee_does_not_confirm_is_not_put_forward(monkeypatch):
+    reached = run.Reached
+    monkeypatch.setattr(run, "_together", lambda _, more: {n: reached(*c[:2], 1, 1) for n, c in more.items()})
+    with pytest.raises(RuntimeError, match="disagree"):
+        surveyed("natural", {"deck": "7x1", "hands": "4,3"})
+
+
+def test_too_many_cycles_are_refused(monkeypatch):
+    monkeypatch.setattr(run, "MOST_CYCLES", 51)
+    with pytest.raises(BatailleError, match="more than 51 cycles"):
+        surveyed("natural", {"deck": "7x1", "hands": "4,3"})

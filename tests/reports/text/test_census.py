@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import pytest
+
+import bataille
+from bataille.api.census import vary_census
+from bataille.formats.variations import variations
+from bataille.reports.census_sheet import census_sheet
+from bataille.reports.text.census import census_lines
+from bataille.reports.text.variations import census_table, deal_table
+
+
+def told(census, lang="en"):
+    return "\n".join(census_lines(census, lang))
+
+
+def test_it_says_what_a_whole_deck_counts():
+    one_aside, two_aside = (
+        bataille.census(deck="5x1", hands=hands, all_deals=True) for hands in ("2,2", "2,1")
+    )
+    assert told(one_aside).startswith("All 120 distinct deals.")
+    assert told(two_aside).startswith(
+        "All 120 distinct orders of the deck. The same hands count once for each"
+    )
+    assert told(replace(one_aside, deals=119)).startswith("Only 119 of the 120")
+
+
+def test_deals_that_mesh_point_to_no_period():
+    census = bataille.census(down=0, deals=10, seed=1, max_turns=2000)
+    assert f"{census.meshed} deals never end" in told(census)
+    assert "--no-period" in told(census)
+    assert "need more than" not in told(replace(census, undecided=census.meshed))
+
+
+def test_no_period_is_called_the_commonest_if_some_were_left_out():
+    census = replace(bataille.census(deck="3x2", all_deals=True), periods={4: 1, 6: 5}, longest_period=6)
+    assert "from 4 to 6 turns, most often 6." in told(census)
+    assert "from 4 to 9,000 turns." in told(replace(census, longest_period=9000))
+
+
+def test_french_has_french_numbers():
+    text = told(bataille.census("natural", deck="3x4", all_deals=True), "fr").replace("\xa0", " ")
+    assert "soit 34 650." in text
+    assert "Parties nulles 772 2,228 %" in " ".join(text.split())
+
+
+@pytest.fixture(scope="module")
+def rows():
+    return vary_census("players=2,3", deck="6x1", all_deals=True)
+
+
+def test_the_table_and_the_sheet_give_shares_and_minutes(rows):
+    two, three = (replace(row, usual_cards=90, long_cards=3000) for row in rows)
+    two = replace(two, census=replace(two.census, deals=10_000, endless=1, wins=(9999, 0)))
+    header, first, second = list(census_table([two, three], pace=2))[1:4]
+    assert header.split("  ")[1:5] == ["--players", "Endless", "Player 1", "Player 2"]
+    assert first.split() == ["2", "<0.1%", ">99.9%", "0.0%", "-", "3.0", "100"]
+    assert second.split()[4] == f"{three.census.wins[2] / 720:.1%}"
+    names, cells, _ = census_sheet([two, three], pace=2)
+    wanted = {"vary_players": "2", "wins_1": 9999, "wins_3": None, "usual_minutes": 3, "long_minutes": 100}
+    assert wanted.items() <= dict(zip(names, cells, strict=True)).items()
+
+
+def test_the_table_of_a_deal():
+    tried = variations("pickup=table,winner-first", None, {})
+    results = [bataille.check("1 3 / 4 2", **row.options) for row in tried]
+    assert [result.verdict for result in results] == ["endless", "ends"]
+    _, endless, ends, *_ = deal_table(list(zip(tried, results, strict=True)), pace=60)
+    assert endless.split()[:3] == ["table", "-", "endless:"]
+    assert float(ends.split()[1]) == results[1].cards

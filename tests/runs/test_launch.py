@@ -1,0 +1,73 @@
+"""The thread that saves and hears Ctrl-C never waits for a replay."""
+
+import sqlite3
+from contextlib import closing
+from threading import Event
+
+import pytest
+
+import bataille
+from bataille import Interrupted
+from bataille.explore.census import standing
+from bataille.runs import launch, run_file
+from bataille.runs.run_file import open_run_file
+from bataille.saving import NotWrittenError
+
+RUN = {"deck": "4x2", "deals": 200_000, "seed": 1, "workers": 1}
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    monkeypatch.setattr(launch, "TICK_SECONDS", 0.001)
+    monkeypatch.setattr(launch, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(run_file, "BUSY_SECONDS", 0.1)
+
+
+def test_a_run_is_saved_and_stopped_while_a_replay_hangs_and_resumes_with_it(tmp_path, monkeypatch):
+    path, free, replayed = tmp_path / "run.db", Event(), standing.replayed
+
+    def ctrl_c_once_saved(progress):
+        with closing(sqlite3.connect(path)) as database:
+            if "[[0, 200000]]" in database.execute("SELECT progress FROM run").fetchone()[0]:
+                monkeypatch.setattr(launch.Launch, "_tick", lambda *_: None)
+                raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(standing, "replayed", lambda claim: free.wait(60) and replayed(claim))
+        with pytest.raises(Interrupted) as stopped:
+            bataille.census(run=path, progress=ctrl_c_once_saved, **RUN)
+    free.set()
+    assert (stopped.value.so_far.deals, stopped.value.so_far.longest) == (200_000, None)
+    assert bataille.census(run=path, **RUN) == bataille.census(**RUN)
+
+
+@pytest.mark.parametrize("transaction", ["BEGIN", "BEGIN IMMEDIATE", "BEGIN EXCLUSIVE"])
+def test_a_run_outlasts_a_held_transaction(tmp_path, transaction, caplog, monkeypatch):
+    path = tmp_path / "run.db"
+    monkeypatch.setattr(run_file, "BUSY_SECONDS", 60)
+    with closing(sqlite3.connect(path, isolation_level=None, check_same_thread=False)) as other:
+        bataille.census(run=path, **RUN | {"deals": 1})
+        resume = launch.Launch.resume
+
+        def hold(run, *args):
+            resume(run, *args)
+            other.execute(transaction).execute("SELECT * FROM run").fetchall()
+
+        monkeypatch.setattr(launch.Launch, "resume", hold)
+        census = bataille.census(run=path, progress=lambda now: now.deals > 1 and other.rollback(), **RUN)
+    assert "The run goes on" in caplog.text
+    with open_run_file(path) as file:
+        assert file.progress["done"] == [[0, census.deals]]
+
+
+def test_a_transaction_that_is_held_to_the_end_loses_neither_the_answer_nor_the_last_save(tmp_path):
+    path = tmp_path / "run.db"
+    bataille.census(run=path, **RUN | {"deals": 1})
+    with closing(sqlite3.connect(path, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(NotWrittenError, match="locked by another program") as refused:
+            bataille.census(run=path, **RUN)
+        other.execute("ROLLBACK").execute("BEGIN EXCLUSIVE")
+        with pytest.raises(NotWrittenError, match="locked by another program"):
+            bataille.census(run=path, **RUN)
+    assert refused.value.answer == bataille.census(run=path, **RUN)
