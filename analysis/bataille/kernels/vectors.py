@@ -93,11 +93,13 @@ def _compiled_only(name: str, emit: Callable[[Any, Any, Any], Any]) -> Callable[
 
 
 minimum = _compiled_only("minimum", _call("umin"))
+maximum = _compiled_only("maximum", _call("umax"))
 saturating_add = _compiled_only("saturating_add", _call("uadd.sat"))
 high_product = _compiled_only("high_product", _high_product)
 
 for _name in ("add", "sub", "mul", "and_", "or_", "xor"):
-    _define(getattr(operator, _name), getattr(ir.IRBuilder, _name))
+    for _spelling in _name, "i" + _name.rstrip("_"):
+        _define(getattr(operator, _spelling), getattr(ir.IRBuilder, _name))
 _define(operator.lshift, ir.IRBuilder.shl)
 _define(operator.rshift, ir.IRBuilder.lshr)
 for _name, _sign in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():

@@ -1,6 +1,7 @@
 """Every kernel gives the plain referee's answer, deal by deal."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,10 +13,10 @@ from bataille.deals.case import Case, case_of
 from bataille.explore.check.rulings import batch_rulings
 from bataille.formats.catalogue import entries
 from bataille.formats.options import make_rules
+from bataille.games.rules import PRESETS
 from bataille.kernels.dealer import listed, sample
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED, UNPLAYED, Deals, Outcomes
-from bataille.kernels.play import beggar_lanes, war_rows
-from bataille.kernels.play.batch import play_batch
+from bataille.kernels.play.batch import play_batch, tuned_kernel
 from bataille.referee.ruling import Limits, Verdict
 from tests.strategies import any_rules, corse_rules, ranks_for, war_rules
 
@@ -23,12 +24,12 @@ from tests.strategies import any_rules, corse_rules, ranks_for, war_rules
 def assert_conforms(rules, deals, limits=Limits()):  # noqa: B008
     cases = [Case(deals.state(index), rules, limits, deals.seed(index)) for index in range(deals.count)]
     quick = play_batch(rules, deals, limits.max_turns, lead_ins=False, period=limits.period)
-    for index, (case, found) in enumerate(
-        zip(cases, batch_rulings(rules, deals, limits, with_last=True), strict=True)
-    ):
+    # Games that are watched go straight to the general kernel.
+    both = (batch_rulings(rules, deals, limits, True, watch) for watch in (None, np.zeros(2, np.int64)))
+    for index, (case, found, general) in enumerate(zip(cases, *both, strict=True)):
         ruling = case.ruling()
         # Any lap that divides the period will do.
-        assert found._replace(lap=None) == ruling._replace(lap=None), case
+        assert found._replace(lap=None) == general._replace(lap=None) == ruling._replace(lap=None), case
         assert not ruling.lap or found.lap.turns % ruling.lap.turns == 0
         if ruling.verdict is Verdict.ENDLESS:
             assert quick.outcome[index] == ENDLESS
@@ -55,12 +56,15 @@ def tiny_games(draw, rule_sets):
 
 DUEL = st.just(2)
 NO_SLAPS = corse_rules(DUEL, chance=False).map(lambda rules: make_rules(rules, {"slaps": "none"}))
+CROWD = war_rules(st.integers(3, 5), chance=False).map(lambda rules: replace(rules, pickup=rules.pickup[:1]))
 
 
 @pytest.mark.parametrize(
-    "rule_sets", [any_rules(), war_rules(DUEL, chance=False), NO_SLAPS], ids=["general", "rows", "lanes"]
+    "rule_sets",
+    [any_rules(), war_rules(DUEL), CROWD, corse_rules(DUEL, chance=False), NO_SLAPS],
+    ids=["general", "war", "crowd", "corse", "beggar"],
 )
-@settings(max_examples=250)
+@settings(max_examples=160)
 @given(data=st.data())
 def test_tiny_decks_under_every_rule_set(rule_sets, data):
     assert_conforms(*data.draw(tiny_games(rule_sets)))
@@ -84,7 +88,11 @@ def test_tiny_decks_under_every_rule_set(rule_sets, data):
         ("bataille", {"deck": "32x4", "pickup": "winner-first"}, 8),
         ("bataille", {"deck": "33x1"}, 10),
         ("bataille", {"players": 3, "deck": "32"}, 20),
-        ("bataille", {"pickup": "random"}, 20),
+        ("bataille", {"players": 5, "deck": "32", "pickup": "loser-first", "down": 1}, 20),
+        ("bataille", {"pickup": "random"}, 80),
+        ("bataille", {"pickup": "reshuffle"}, 20),
+        ("bataille", {"pickup": "reshuffle,random+sorted", "deck": "32", "down": 1}, 20),
+        ("bataille", {"pickup": "natural", "deck": "2x64", "down": 40, "hands": "120,8"}, 80),
         ("natural", {}, 80),
         ("natural", {"deck": "1 2 255 256 257 300 300 999"}, 50),
         ("sorted", {}, 50),
@@ -97,7 +105,8 @@ def test_tiny_decks_under_every_rule_set(rule_sets, data):
         ("beggar", {"demands": "J=1,Q=1,10=20"}, 100),
         ("slapjack", {}, 10),
         ("corse", {"deck": 54, "slaps": "all,tens,rank:Joker"}, 30),
-        ("corse", {}, 30),
+        ("corse", {}, 80),
+        ("corse", {"deck": "25x5", "slapper": "first"}, 10),
         ("corse", {"players": 4, "slapper": "reflex", "habit": "sight,court,pile:4,sight"}, 6),
     ],
 )
@@ -147,13 +156,23 @@ def test_the_catalogue_with_its_long_and_endless_games(entry):
     )
 
 
-@pytest.mark.parametrize("preset", ["beggar", "camicia", "bataille", "natural", "sorted"])
-def test_the_tuned_kernels_hand_over_next_to_nothing(preset):
+@pytest.mark.parametrize(
+    ("preset", "options"),
+    [
+        *((preset, {}) for preset in PRESETS),
+        *(("bataille", {"pickup": pickup}) for pickup in ("random", "reshuffle", "loser-first+sorted")),
+        ("bataille", {"upset": "2:A", "short": "match", "jokers": 2}),
+        ("bataille", {"players": 3}),
+        ("bataille", {"down": 0}),
+        ("beggar", {"jokers": 2}),
+        ("beggar", {"demands": "J=1,Q=1,10=20"}),
+        ("corse", {"slaps": "all,tens,rank:Joker", "jokers": 2}),
+    ],
+)
+def test_the_tuned_kernels_hand_over_next_to_nothing(preset, options):
     """Or else the tests above would only be testing the general kernel."""
-    rules = make_rules(preset, {})
-    deals, outcomes = sample(rules.dealing, 1, 0, 2000), Outcomes.unplayed(2000)
-    if rules.plain_alike:
-        beggar_lanes.play(deals, 10**6, outcomes)
-    else:
-        war_rows.play(rules, deals, 10**6, outcomes)
-    assert Counter(outcomes.outcome.tolist())[UNPLAYED] <= 1
+    rules = make_rules(preset, options)
+    deals, outcomes = sample(rules.dealing, 1, 0, 2000, rules.random), Outcomes.unplayed(2000)
+    tuned_kernel(rules, rules.dealing).play(rules, deals, 20_000, outcomes, period=False)
+    # Three players who are locked for good need the general kernel's proofs.
+    assert Counter(outcomes.outcome.tolist())[UNPLAYED] <= (1 if rules.seats == 2 else 10)

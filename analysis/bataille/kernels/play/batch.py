@@ -1,16 +1,16 @@
 """Playing many deals: the fastest kernel that fits the rules, then the general one for what it leaves."""
 
-from typing import TypeGuard
+from functools import lru_cache
+from types import ModuleType
 
 import numpy as np
 
-from bataille.cards.card import JOKER
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
-from bataille.games.rules import Rules, WarRules
+from bataille.games.rules import Rules
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNPLAYED, Deals, Outcomes
-from bataille.kernels.play import beggar_lanes, war_rows
+from bataille.kernels.play import beggar_lanes, corse_lanes, crowd, war_lanes
 from bataille.kernels.play.follow import TABLES, Wanted, count_all, cycle_key, follow_all, play_to
 from bataille.kernels.play.locks import LockSpace
 from bataille.kernels.settings import settings_for
@@ -20,15 +20,24 @@ from bataille.referee.ruling import Limits
 MAX_BATCH = 2**15
 _NO_SEEDS = np.empty(0, np.int64)
 _NO_LIMIT = 2**62
+_TUNED = {"war": (war_lanes, crowd), "corse": (beggar_lanes, corse_lanes)}
+"""Fastest first. Each has `can_play` and `play`, and leaves `UNPLAYED` the deals that it cannot decide."""
+
+
+@lru_cache(maxsize=64)
+def tuned_kernel(rules: Rules, dealing: Dealing) -> ModuleType | None:
+    return next((kernel for kernel in _TUNED[rules.family] if kernel.can_play(rules, dealing)), None)
 
 
 def deals_per_batch(rules: Rules, dealing: Dealing | None = None) -> int:
     """Some milliseconds of play. It depends on the rules alone, never on the machine."""
     dealing = dealing or rules.dealing
-    if _runs_in_lanes(rules, dealing):
+    if tuned_kernel(rules, dealing) is beggar_lanes:
         return MAX_BATCH
     # A game's length grows with the square of the cards.
-    wanted = (2**24 if _runs_by_rows(rules, dealing) else 2**22 // rules.seats) // sum(dealing.sizes) ** 2
+    wanted = (
+        2**24 if tuned_kernel(rules, dealing) is war_lanes and not rules.random else 2**22 // rules.seats
+    ) // sum(dealing.sizes) ** 2
     return min(max(wanted // LANES, 1) * LANES, MAX_BATCH)
 
 
@@ -47,15 +56,13 @@ def play_batch(
     enough. A `watch` lets another thread follow and stop one long game.
     """
     outcomes, cards = Outcomes.unplayed(deals.count), sum(deals.sizes)
-    if watch is None and _runs_in_lanes(rules, deals.dealing) and not deals.leader:
-        beggar_lanes.play(deals, max_turns, outcomes)
-    elif watch is None and _runs_by_rows(rules, deals.dealing):
+    if watch is None and (tuned := tuned_kernel(rules, deals.dealing)):
         # Few games that end last this long, and a locked one is better left to the proofs.
-        war_rows.play(rules, deals, min(max_turns, 8 * cards**2), outcomes, period)
+        tuned.play(rules, deals, min(max_turns, 8 * cards**2), outcomes, period)
         if lead_ins:
             outcomes.outcome[outcomes.outcome == ENDLESS] = UNPLAYED
-    # Room for the shapes is not worth asking for where nothing is left to play.
-    shapes = max_turns if not rules.has_leader and UNPLAYED in outcomes.outcome else 0
+        if UNPLAYED not in outcomes.outcome:
+            return outcomes
     follow_all(
         settings_for(rules, deals.dealing, deals.leader),
         deals.blocks,
@@ -63,7 +70,7 @@ def play_batch(
         Wanted(max_turns, period, lead_ins, np.zeros(2, np.int64) if watch is None else watch),
         outcomes,
         new_tables(TABLES),
-        LockSpace.for_games(cards, shapes),
+        LockSpace.for_games(cards, 0 if rules.has_leader else max_turns),
     )
     return outcomes
 
@@ -119,16 +126,6 @@ def cycle_of(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> int:
     settings, tables = settings_for(rules, deals.dealing), new_tables(1)
     play_to(settings, deals.blocks, _seeds(rules, deals), index, outcomes.turns[index], tables)
     return cycle_key(settings, outcomes.period[index], tables)
-
-
-def _runs_in_lanes(rules: Rules, dealing: Dealing) -> bool:
-    usual = rules.usual_demands and JOKER not in dealing.cards
-    return rules.plain_alike and usual and len(dealing.sizes) == 2 and beggar_lanes.can_play(dealing.cards)
-
-
-def _runs_by_rows(rules: Rules, dealing: Dealing) -> TypeGuard[WarRules]:
-    duel = isinstance(rules, WarRules) and len(dealing.sizes) == 2 and not (rules.random or rules.upset)
-    return duel and war_rows.can_play(dealing.cards)
 
 
 def _seeds(rules: Rules, deals: Deals) -> Array:

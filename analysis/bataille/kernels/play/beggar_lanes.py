@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from bataille.cards.card import JACK, PLAIN
-from bataille.cards.state import Hand
+from bataille.cards.card import JACK, JOKER, PLAIN
+from bataille.cards.deck import Dealing
+from bataille.games.rules import CorseRules
 from bataille.kernels.compiling import Array, inline, inner, kernel
 from bataille.kernels.deals import LANES, Deals, Outcomes
 from bataille.kernels.play.beggar_steps import (
@@ -38,11 +39,15 @@ _KEEP = 128
 TOTAL_TRICKS, TOTAL_CARDS = 0, LANES
 
 
-def can_play(deck: Hand) -> bool:
-    return len(deck) <= MOST_LANE_CARDS and len(deck) - deck.count(PLAIN) <= MAX_COURTS
+def can_play(rules: CorseRules, dealing: Dealing) -> bool:
+    deck = dealing.cards
+    usual = rules.plain_alike and rules.usual_demands and JOKER not in deck and len(dealing.sizes) == 2
+    return usual and len(deck) <= MOST_LANE_CARDS and len(deck) - deck.count(PLAIN) <= MAX_COURTS
 
 
-def play(deals: Deals, budget: int, outcomes: Outcomes) -> None:
+def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:
+    if deals.leader:
+        return
     deck = deals.dealing.cards
     memory = np.zeros((1 + SPREAD) * SIZE + LANES + 64, np.uint8)
     # Starting on a cache line, so that no row straddles two.

@@ -1,0 +1,223 @@
+"""The Corse family for two players, without chance, in lanes: a step lays one card in every game.
+
+A lane's two hands share a ring of 256 places, so that a place is a byte and wraps by itself. Seat 1 has the
+even places and seat 2 the odd ones. One seat's places, with 4 and K on the pile:
+
+    ring    . . 9 2 J 7 4 K . .
+                ^top    ^a copy of the pile
+                held = 4
+
+The invariant: behind each hand lies a copy of the pile, since a card is written behind both as it is laid.
+Taking the pile only changes the taker's `held`. The rows do not go by seat: row 0 is of the player who lays
+next and row 1 of the other, and they are swapped when the play passes. docs/kernels.md works a step through.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from bataille.cards.card import ACE, JOKER, KING, QUEEN
+from bataille.cards.deck import Dealing
+from bataille.games.choices import RankSlap, Slapper
+from bataille.games.rules import CorseRules
+from bataille.kernels.compiling import Array, inline, kernel
+from bataille.kernels.deals import ENDLESS, LANES, UNPLAYED, Deals, Outcomes
+from bataille.kernels.play.corse import BIG_MAC, DOUBLE, MARRIAGE, RUN, SANDWICH, TENS, TOP_BOTTOM
+from bataille.kernels.play.lanes import ALL_LANES, WIDTH, get, new_lanes, put, rows_of, unsigned
+from bataille.kernels.settings import RANK_SLAPS, bit_of
+from bataille.kernels.table import Record
+from bataille.kernels.vectors import (
+    Vector,
+    lane_bits,
+    load,
+    lowest_bit,
+    maximum,
+    minimum,
+    resized,
+    saturating_add,
+    store,
+    where,
+)
+
+MOST_CARDS = 127
+HIGHEST_RANK = 200
+_NO_CARD = 210
+"""A card is the low byte of its rank, 232 for a joker. Neither that nor this is next to a rank in a run."""
+_RING = 256
+_FIRST_SAVE = 64
+_MOST_TURNS = 2**14
+"""Twice as many still fit the 16 bits of `turns`."""
+
+_LANES = np.dtype(
+    rows_of(np.uint8, "top", "held", "end", "saved_top", shape=(2,))
+    + rows_of(np.uint8, "pile", shape=(3,))  # Its last cards, from the top down.
+    + rows_of(np.uint8, "card", "bottom", "owed", "saved_held", "saved_card")
+    + rows_of(np.uint16, "turns", "saved_turns", "next_save")
+    + rows_of(np.int64, "index", "began")
+    + [(name, np.uint8, (WIDTH, _RING)) for name in ("rings", "saved")]
+)
+_PLAN = np.dtype(
+    [(name, np.int64) for name in ("cards", "first_hand", "slaps", "loses_slaps", "specials")]
+    + [(name, np.uint8, MOST_CARDS) for name in ("special", "effect")]
+)
+_LOSES_SLAPS = {Slapper.NEXT: 0b11, Slapper.FIRST: 0b10}
+"""A bit for each seat that loses the pile when it lays a pattern."""
+
+
+def can_play(rules: CorseRules, dealing: Dealing) -> bool:
+    ranks_fit = all(rank <= HIGHEST_RANK or rank == JOKER for rank in dealing.cards)
+    return len(dealing.sizes) == 2 and not rules.random and len(dealing.cards) <= MOST_CARDS and ranks_fit
+
+
+def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:
+    """For an endless deal this gives the period, but not the lead-in: `turns` and `cards` run past it."""
+    lanes = new_lanes(_LANES)
+    lanes["pile"] = lanes["bottom"] = _NO_CARD
+    _play(_plan(rules, deals.dealing), deals.blocks, deals.leader, min(budget, _MOST_TURNS), outcomes, lanes)
+
+
+@lru_cache(maxsize=64)
+def _plan(rules: CorseRules, dealing: Dealing) -> Array:
+    """A `special` card's `effect` is its demand, with the bit of `RANK_SLAPS` if it may be slapped."""
+    effects = {
+        rank % 256: effect
+        for rank in set(dealing.cards)
+        if (effect := rules.demand_of.get(rank, 0) | RANK_SLAPS * (RankSlap(rank) in rules.slaps))
+    }
+    plan = np.zeros(1, _PLAN)
+    plan["cards"], plan["first_hand"], plan["specials"] = len(dealing.cards), dealing.sizes[0], len(effects)
+    plan["slaps"], plan["loses_slaps"] = (
+        sum(set(map(bit_of, rules.slaps))),
+        _LOSES_SLAPS.get(rules.slapper, 0),
+    )
+    plan["special"][0, : len(effects)], plan["effect"][0, : len(effects)] = (
+        list(effects),
+        list(effects.values()),
+    )
+    return plan
+
+
+@kernel
+def _play(
+    plans: Array, blocks: Array, leader: int, budget: int, outcomes: Outcomes, all_lanes: Array
+) -> None:
+    plan, lanes = plans[0], all_lanes[0]
+    free, busy, dealt, steps = ALL_LANES, 0, 0, 0
+    while True:
+        busy &= ~free
+        while free and dealt < len(outcomes.outcome):
+            lane, free = lowest_bit(free), free & (free - 1)
+            _deal(lanes, plan, blocks[dealt // LANES, :, dealt % LANES], leader, lane)
+            lanes.index[lane], lanes.began[lane], lanes.next_save[lane] = dealt, steps, _FIRST_SAVE
+            busy, dealt = busy | 1 << lane, dealt + 1
+        if not busy:
+            return
+        waiting, steps = _step(lanes, plan) & busy, steps + 1
+        while waiting:
+            lane, waiting = lowest_bit(waiting), waiting & (waiting - 1)
+            index, turns, outcome = lanes.index[lane], lanes.turns[lane], UNPLAYED
+            if turns > budget:
+                free |= 1 << lane
+            elif not lanes.held[1, lane]:
+                outcome = 1 + (lanes.top[0, lane] & 1)
+            elif _is_saved_state(lanes, lane):
+                outcome, outcomes.period[index] = ENDLESS, turns - lanes.saved_turns[lane]
+            elif turns == lanes.next_save[lane]:
+                _save(lanes, lane)
+            if outcome != UNPLAYED:
+                outcomes.outcome[index], outcomes.turns[index] = outcome, turns
+                outcomes.cards[index], free = steps - lanes.began[lane], free | 1 << lane
+
+
+@inline
+def _deal(lanes: Record, plan: Record, ranks: Array, leader: int, lane: int) -> None:
+    """A lane is freed between two turns, so its pile is already empty."""
+    for seat, hand in enumerate((ranks[: plan.first_hand], ranks[plan.first_hand :])):
+        for place in range(len(hand)):
+            lanes.rings[lane, unsigned(2 * place + seat)] = hand[place]
+        lanes.top[seat ^ leader, lane], lanes.held[seat ^ leader, lane] = seat, len(hand)
+    lanes.turns[lane] = lanes.saved_held[lane] = 0
+
+
+@inline
+def _save(lanes: Record, lane: int) -> None:
+    """For Brent's cycle test. A step looks out for the leader's hand size and last card."""
+    store(lanes.saved[lane], 0, load(lanes.rings[lane], 0, _RING))
+    lanes.saved_top[0, lane], lanes.saved_top[1, lane] = lanes.top[0, lane], lanes.top[1, lane]
+    lanes.saved_held[lane], lanes.saved_card[lane] = lanes.held[0, lane], lanes.card[lane]
+    lanes.saved_turns[lane], lanes.next_save[lane] = lanes.turns[lane], 2 * lanes.turns[lane]
+
+
+@inline
+def _is_saved_state(lanes: Record, lane: int) -> bool:
+    if lanes.held[0, lane] != lanes.saved_held[lane] or (lanes.top[0, lane] ^ lanes.saved_top[0, lane]) & 1:
+        return False
+    for player in range(2):
+        now, then = lanes.top[player, lane], lanes.saved_top[player, lane]
+        for place in range(0, 2 * lanes.held[player, lane], 2):
+            if lanes.rings[lane, (now + place) % _RING] != lanes.saved[lane, (then + place) % _RING]:
+                return False
+    return True
+
+
+@inline
+def _step(lanes: Record, plan: Record) -> int:
+    """Returns the lanes whose game has just ended, is due to be saved, or looks like its saved state."""
+    top, other_top = get(lanes.top[0]), get(lanes.top[1])
+    held, other_held = get(lanes.held[0]), get(lanes.held[1])
+    cards, owed = (held & 0) + plan.cards, get(lanes.owed)
+    put(lanes.end[0], top + (cards - other_held) * 2)
+    put(lanes.end[1], other_top + (cards - held) * 2)
+    # Each lane reads and writes places of its own, which no vector can do.
+    for lane in range(WIDTH):
+        ring = lanes.rings[lane]
+        lanes.card[lane] = ring[lanes.end[0, lane]] = ring[lanes.end[1, lane]] = ring[lanes.top[0, lane]]
+    card, top, held = get(lanes.card), top + 2, held - 1
+
+    effect = card & 0
+    for special in range(plan.specials):
+        effect = where(card == plan.special[special], plan.effect[special], effect)
+    slapped = (_patterns(lanes, card) | effect & RANK_SLAPS) & plan.slaps != 0
+    demand = effect & RANK_SLAPS - 1
+    # A card that pays no debt passes the play on, or takes the pile if the other player has no card.
+    pays = (demand == 0) & (owed != 0)
+    paid_up = (owed == 1) | (held == 0)
+    taken = slapped | where(pays, paid_up, other_held == 0)
+    loses_slap = ((top & 1) + 1) & plan.loses_slaps != 0
+    passes = where(slapped, loses_slap, where(pays, paid_up, other_held != 0))
+
+    top, other_top = where(passes, other_top, top), where(passes, top, other_top)
+    held, other_held = where(passes, other_held, held), where(passes, held, other_held)
+    put(lanes.top[0], top)
+    put(lanes.top[1], other_top)
+    held = where(taken, cards - other_held, held)
+    put(lanes.held[0], held)
+    put(lanes.held[1], other_held)
+    put(lanes.owed, where(taken, 0, where(pays, owed - 1, demand)))
+    put(lanes.bottom, where(taken, _NO_CARD, where(get(lanes.pile[0]) == _NO_CARD, card, get(lanes.bottom))))
+    put(lanes.pile[2], where(taken, _NO_CARD, get(lanes.pile[1])))
+    put(lanes.pile[1], where(taken, _NO_CARD, get(lanes.pile[0])))
+    put(lanes.pile[0], where(taken, _NO_CARD, card))
+    turns = get(lanes.turns) + resized(taken, 16)
+    put(lanes.turns, turns)
+    familiar = (held == get(lanes.saved_held)) & (card == get(lanes.saved_card))
+    return int(lane_bits(taken & ((other_held == 0) | familiar | (turns == get(lanes.next_save)))))
+
+
+@inline
+def _patterns(lanes: Record, card: Vector) -> Vector:
+    """The bits of the patterns that the card makes as it is laid on the pile."""
+    second, third, fourth = get(lanes.pile[0]), get(lanes.pile[1]), get(lanes.pile[2])
+    rise, nothing = card - second, card & 0
+    run = (second - third == rise) & (third - fourth == rise) & ((rise == 1) | (rise == 255))
+    marriage = (minimum(card, second) == QUEEN) & (maximum(card, second) == KING)
+    tens = saturating_add(where(card == ACE, 1, card), where(second == ACE, 1, second)) == 10
+    return (
+        where(card == second, DOUBLE, nothing)
+        | where(card == third, SANDWICH, nothing)
+        | where(card == fourth, BIG_MAC, nothing)
+        | where(card == get(lanes.bottom), TOP_BOTTOM, nothing)
+        | where(run, RUN, nothing)
+        | where(marriage, MARRIAGE, nothing)
+        | where(tens, TENS, nothing)
+    )

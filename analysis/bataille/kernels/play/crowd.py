@@ -1,0 +1,135 @@
+"""War for three players or more, up to the turn that leaves two. `war_lanes` plays the rest.
+
+Most of such a game is played by the last two, and when all seats pick up alike, they play it as seats 1 and
+2 would. Until then a war leaves the others' cards where they are, so the games cannot keep step in lanes.
+"""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from bataille.cards.deck import Dealing
+from bataille.cards.state import MAX_PLAYERS
+from bataille.games.rules import WarRules
+from bataille.games.war import fixed_order
+from bataille.kernels.compiling import Array, inline, kernel
+from bataille.kernels.deals import DRAW, LANES, UNPLAYED, Deals, Outcomes
+from bataille.kernels.play import war_lanes
+from bataille.kernels.play.lanes import signed, unsigned
+from bataille.kernels.play.war import SORTED, war_turn
+from bataille.kernels.play.war_steps import MOST_CARDS
+from bataille.kernels.settings import settings_for
+from bataille.kernels.table import NOBODY, RING, Record, deal, held, holders, new_tables
+from bataille.kernels.vectors import count_bits, lowest_bit
+
+_PLAYER_BITS = 4
+
+
+def can_play(rules: WarRules, dealing: Dealing) -> bool:
+    alike = len(set(rules.pickup)) == 1 and not rules.random
+    return len(dealing.sizes) > 2 and alike and len(dealing.cards) <= MOST_CARDS
+
+
+def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:
+    """As `war_lanes.play`."""
+    duels = replace(deals, blocks=deals.blocks.copy())
+    first_hands, openings = np.zeros(deals.count, np.uint8), np.zeros(deals.count, _OPENING)
+    settings, orders = settings_for(rules, deals.dealing), _quiet_pickups(rules)
+    # Few openings last this long, unless they are locked for good.
+    most_turns = min(budget, sum(deals.sizes) ** 2)
+    _play(settings, orders, deals.blocks, most_turns, duels.blocks, first_hands, openings, new_tables(1))
+    war_lanes.play(rules, duels, budget, outcomes, period, first_hands)
+    outcomes.turns[:] += openings["turns"]
+    outcomes.cards[:] += openings["cards"]
+    won = np.flatnonzero(outcomes.outcome > DRAW)
+    outcomes.outcome[won] = openings["seats"][won, outcomes.outcome[won] - 1] + 1
+    outcomes.outcome[(openings["seats"][:, 0] == NOBODY) | (outcomes.turns > budget)] = UNPLAYED
+
+
+_OPENING = np.dtype([("turns", np.int32), ("cards", np.int32), ("seats", np.int8, 2)], align=True)
+
+
+@lru_cache(maxsize=64)
+def _quiet_pickups(rules: WarRules) -> Array:
+    """By the players left and the taker among them: whose card goes under first, second, and so on."""
+    orders = np.zeros((MAX_PLAYERS + 1, MAX_PLAYERS, MAX_PLAYERS), np.uint8)
+    for players in range(1, MAX_PLAYERS + 1):
+        row = {player: player for player in range(players)}
+        for taker in row:
+            orders[players, taker, :players] = fixed_order([row], rules.pickup_for(0, rows=1), taker, players)
+    return orders
+
+
+@kernel
+def _play(
+    settings: Array,
+    orders: Array,
+    blocks: Array,
+    budget: int,
+    duels: Array,
+    first_hands: Array,
+    openings: Array,
+    tables: Array,
+) -> None:
+    """A game that is already won goes on as a duel with one empty hand. Any other has `NOBODY` for seats."""
+    rules, table = settings[0], tables[0]
+    for index in range(len(openings)):
+        deal(table, rules, blocks, index)
+        turns = cards = 0
+        seats = holders(table, rules.seats)
+        while count_bits(seats) > 2 and turns < budget:
+            if count_bits(seats) == 3:  # As a constant, this unrolls the loops.
+                quiet = _quiet_turns(table, rules, orders[3], seats, 3, budget - turns)
+            else:
+                quiet = _quiet_turns(
+                    table, rules, orders[count_bits(seats)], seats, count_bits(seats), budget - turns
+                )
+            turns, cards = turns + quiet, cards + quiet * count_bits(seats)
+            if holders(table, rules.seats) == seats:
+                taker, laid = war_turn(table, rules)
+                turns, cards = turns + 1, cards + laid
+                if taker == NOBODY:
+                    seats = 0
+                    break
+            seats = holders(table, rules.seats)
+        opening, duel = openings[index], duels[index // LANES, :, index % LANES]
+        opening.turns, opening.cards = turns, cards
+        opening.seats[0] = opening.seats[1] = NOBODY
+        if 0 < count_bits(seats) <= 2:
+            first_hands[index], dealt = held(table, lowest_bit(seats)), 0
+            for player in range(count_bits(seats)):
+                seat, seats = lowest_bit(seats), seats & (seats - 1)
+                opening.seats[player] = seat
+                for place in range(table.head[seat], table.tail[seat]):
+                    duel[unsigned(dealt)] = rules.rank_of[table.hands[seat, place & (RING - 1)]]
+                    dealt += 1
+
+
+@inline
+def _quiet_turns(table: Record, rules: Record, orders: Array, seats: int, players: int, most: int) -> int:
+    """Play until a player is out, or a turn is more than one row in a fixed order. Returns the turns."""
+    if rules.pickup[0] == SORTED:
+        return 0
+    seat_of, row = table.face_up, table.pile
+    for player in range(players):
+        seat_of[player], seats = lowest_bit(seats), seats & (seats - 1)
+    for turn in range(most):
+        best = second = -1
+        for player in range(players):
+            seat = unsigned(seat_of[player])
+            if not held(table, seat):
+                return turn
+            row[player] = card = table.hands[seat, (table.head[seat]) & (RING - 1)]
+            card = signed(card) << _PLAYER_BITS | player
+            best, second = max(best, card), max(second, min(best, card))
+        if best >> _PLAYER_BITS in (second >> _PLAYER_BITS, rules.upset_high):
+            return turn
+        taker = best & 2**_PLAYER_BITS - 1
+        seat = unsigned(seat_of[taker])
+        tail = table.tail[seat]
+        for player in range(players):
+            table.hands[seat, (tail + player) & (RING - 1)] = row[orders[taker, player]]
+            table.head[unsigned(seat_of[player])] += 1
+        table.tail[seat] = tail + players
+    return most

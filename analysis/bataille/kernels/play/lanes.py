@@ -1,0 +1,44 @@
+"""What the tuned kernels share: many games side by side, each in one *lane* of a row.
+
+    held    26 31  7 44 ...      a row has one fact about every game
+    seat     0  1  1  0 ...
+    lane     0  1  2  3 ... 63   and a lane has every fact about one game
+
+One vector operation moves all the games on. When a game ends, the next deal takes its lane.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from bataille.kernels.compiling import Array, inline
+from bataille.kernels.vectors import Vector, load, store
+
+WIDTH = 64
+"""The lanes in a row. A set of lanes is an integer with a bit for each."""
+ALL_LANES = -1
+unsigned: Any = np.uint64
+"""For an index in a hot loop. numba tests a signed one, in case it counts from the end."""
+signed: Any = np.int64
+_CACHE_LINE = 64
+
+
+def rows_of(kind: type, *names: str, shape: tuple[int, ...] = ()) -> list[Any]:
+    """Fields of a record: one row for each name, or an array of rows of that shape."""
+    return [(name, kind, (*shape, WIDTH)) for name in names]
+
+
+def new_lanes(record: np.dtype[Any]) -> Array:
+    """An array of one such record. It starts on a cache line, so that no row straddles two."""
+    memory = np.zeros(record.itemsize + _CACHE_LINE, np.uint8)
+    return memory[-memory.ctypes.data % _CACHE_LINE :][: record.itemsize].view(record)
+
+
+@inline
+def get(row: Array) -> Vector:
+    return load(row, 0, WIDTH)
+
+
+@inline
+def put(row: Array, vector: Vector) -> None:
+    store(row, 0, vector)
