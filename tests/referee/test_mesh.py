@@ -16,7 +16,16 @@ from bataille.reports.text.result import answer
 from tests.referee.brute_force import every_position, played_out
 from tests.strategies import FIXED_PICKUPS, deals, war_rules
 
-KEEP_A_MESH = "table", "winner-first", "loser-first", "natural", "sorted", "sorted+natural", "natural,table"
+KEEP_A_MESH = (
+    "table",
+    "winner-first",
+    "loser-first",
+    "natural",
+    "sorted",
+    "sorted+natural",
+    "natural,table",
+    "loser-pile",
+)
 MESHED = "9 2 5 5 / 5 8 3"
 
 
@@ -32,7 +41,7 @@ def assert_a_mesh_lasts_for_ever(rules, state):
             sorted(c for c in hand if rules.strengths[c] > rules.strengths[rank]) for hand in position.hands
         ]
 
-    assert all(safe(later) == safe(state) and mesh_rank(later, rules) == rank for later in states)
+    assert all(safe(later) == safe(state) and mesh_rank(later, rules) is not None for later in states)
     return True
 
 
@@ -59,6 +68,8 @@ def test_random_positions_under_every_rule_set(game):
         (MESHED, {}, None),
         (f". / {MESHED}", {}, None),
         ("2 9 5 5 / 5 3 8", {"order": "low"}, None),
+        ("2 9 5 3 / 4 5 8", {"pickup": "loser-pile"}, None),
+        ("2 9 5 3 / 4 9 8", {"pickup": "loser-pile"}, "no card is better than a weak one"),
         ("9 6 5 5 / 5 8 3", {}, "a weak card beats a strong one"),
         ("9 2 5 5 / 8 3", {}, "both top cards are strong"),
         ("9 2 5 5 / 5 5 3", {}, "one hand has no card better than 5"),

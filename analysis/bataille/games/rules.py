@@ -47,6 +47,8 @@ class Rules(ABC):
 
     name: str
     usual_deck: Deck = FULL_DECK
+    numbered: bool = False
+    """Whether its literature writes the ranks as 1 to N, so that a 1 is not taken for an ace."""
     crowded_deck: Deck | None = None
     """The usual deck for more than three players, if it is another."""
 
@@ -163,7 +165,7 @@ class WarRules(Rules):
         by_seat(PICKUP, ",".join),
         "ORDER",
         "How won cards go under: {choices}. A+B is A without a war and B after one. "
-        "A list gives one for each seat. The solve command takes random or chosen.",
+        "A list gives one for each seat. The solve command takes random, chosen or chosen,ORDER.",
         **_FIRST,
     )
     short: Short = option(
@@ -312,8 +314,8 @@ PRESETS: dict[str, Rules] = {
     rules.name: rules
     for rules in (
         WarRules(name="bataille"),
-        WarRules(name="natural", down=0, pickup=(Pickup.NATURAL,), short=Short.LOSE),
-        WarRules(name="sorted", down=0, pickup=(Pickup.SORTED,), short=Short.LOSE),
+        WarRules(name="natural", numbered=True, down=0, pickup=(Pickup.NATURAL,), short=Short.LOSE),
+        WarRules(name="sorted", numbered=True, down=0, pickup=(Pickup.SORTED,), short=Short.LOSE),
         CorseRules(name="corse", crowded_deck=DOUBLE_DECK),
         CorseRules(name="beggar", slaps=()),
         CorseRules(name="camicia", slaps=(), usual_deck=ITALIAN_DECK),

@@ -56,6 +56,7 @@ _NUMBERS = (
     "upset_high",
     "leader",
     "can_mesh",
+    "loose_mesh",
 )
 _FIELDS = (
     [(name, np.int64) for name in _NUMBERS]
@@ -105,6 +106,7 @@ def _war(rules: WarRules, seats: range, codes: dict[int, int]) -> dict[str, Any]
         "pickup_after_war": [number_of(rules.pickup_for(seat, rows=2)) for seat in seats],
         "reshuffles": Pickup.RESHUFFLE in rules.pickups_used,
         "can_mesh": can_mesh(rules),
+        "loose_mesh": Pickup.LOSER_PILE in rules.pickups_used,
         "starts_as_lower": [_STARTS[starts_strong(rules, seat, is_lower_seat=True)] for seat in seats],
         "starts_as_higher": [_STARTS[starts_strong(rules, seat, is_lower_seat=False)] for seat in seats],
         "upset_low": upset_low,

@@ -1,16 +1,21 @@
 """The mesh: a proof that a game of War never ends, from one look at the hands. It gives no period.
 
-Two players are left, and no card is laid face down. Their hands *mesh around the rank m* if:
+Two players are left, and no card is laid face down. Call the places of each hand strong and weak by turns.
+A pickup *starts strong* if it always puts the card that won in the first, third, fifth... place of the
+table, and *starts weak* if in the second, fourth... The hands *mesh around the rank m* if:
 
-1. each alternates strong places, which hold m or better, and weak places, which hold m or worse;
-2. each ends on the kind of place that its owner's pickup does not start with;
-3. one top card is in a strong place, and the other in a weak one;
-4. each holds a card better than m.
+1. each ends on the kind of place that its owner's pickup does not start with;
+2. one top card is in a strong place, and the other in a weak one;
+3. every weak place holds m or worse;
+4. each hand holds a card better than m.
 
-By 1 and 3, every row sets a strong place against a weak one. The strong card wins unless both are m, and
-then the next row decides: by 4, before either hand runs out. So the table is some pairs of m and one
-deciding pair. An m fits either kind of place, so by 2 the taker's hand still alternates after the pickup.
-A card better than m wins whenever it is laid, so 4 lasts too. Nobody ever runs out of cards.
+By 2, every row sets a strong place against a weak one. So by 3 a card better than m wins as soon as it is
+laid, and by 4 no war outlasts a hand. The table has an even number of cards, and only the one that won can
+be better than m. By 1, that card goes back to a strong place. So all four still hold after the turn, and
+nobody ever runs out of cards.
+
+Play then sorts the cards further, until every strong place holds m or better. That is waited for, since m
+is final from then on. Only `loser-pile` never gets there, as its wars put losing cards in strong places.
 """
 
 from bataille.cards.state import State
@@ -27,6 +32,7 @@ def starts_strong(rules: WarRules, seat: int, is_lower_seat: bool) -> bool | Non
         Pickup.NATURAL: True,
         Pickup.SORTED: True,
         Pickup.LOSER_FIRST: False,
+        Pickup.LOSER_PILE: False,
         Pickup.TABLE: is_lower_seat,
     }
     quiet, after_war = (starts.get(rules.pickup_for(seat, rows)) for rows in (1, 2))
@@ -52,6 +58,6 @@ def mesh_rank(state: State, rules: WarRules) -> int | None:
         return None
     strength = rules.strengths.__getitem__
     rank = max(weak, key=strength)
-    alternate = min(map(strength, strong)) >= strength(rank)
+    settled = min(map(strength, strong)) >= strength(rank) or Pickup.LOSER_PILE in rules.pickups_used
     safe = all(max(map(strength, state.hands[seat])) > strength(rank) for seat in seats)
-    return int(rank) if alternate and safe else None
+    return int(rank) if settled and safe else None

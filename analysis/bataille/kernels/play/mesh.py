@@ -27,4 +27,4 @@ def meshes(rules: Record, table: Record) -> bool:
             )
             best, strong = max(best, card), 1 - strong
         lesser_best = min(lesser_best, best)
-    return best_weak <= worst_strong and best_weak < lesser_best
+    return (best_weak <= worst_strong or rules.loose_mesh != 0) and best_weak < lesser_best

@@ -16,7 +16,10 @@ from bataille.words.language import Language, Player, language, paragraph, score
 def answer(result: Result, lang: str = "en") -> str:
     """A few lines: the count if a limit was agreed, the verdict, and the rules under which they hold."""
     words = language(lang)
-    lines = list(outcome(result, words, words.players(result.rules.seats)))
+    lines = [result.name] if result.name else []
+    lines += outcome(result, words, words.players(result.rules.seats, result.names))
+    if result.final:
+        lines.append(words.say("answer.final", state=words.cards(result.final)))
     if ways_out := [*reason(result, words), *advice(result, words)]:
         lines += paragraph(ways_out)
     if was_dealt(result):
@@ -34,11 +37,27 @@ def short_answer(result: Result, lang: str = "en") -> str:
         line = words.say(key, turn=proof.turn)
     else:
         kind = "undecided" if result.verdict is Verdict.UNDECIDED else "win" if result.winner else "draw"
-        line = words.say(f"answer.short_{kind}", seat=result.winner, turns=result.turns, cards=result.cards)
+        who = _in_a_line(result.winner, result, words)
+        line = words.say(f"answer.short_{kind}", who=who, turns=result.turns, cards=result.cards)
+    if result.final:
+        line = words.say("answer.short_final", verdict=line, state=words.cards(result.final))
     if count := result.count:
         key = "answer.short_count_win" if count.winner else "answer.short_count_draw"
-        return words.say(key, seat=count.winner, score=score(count.hands), turn=count.turns, verdict=line)
+        return words.say(
+            key,
+            who=_in_a_line(count.winner, result, words),
+            score=score(count.hands),
+            turn=count.turns,
+            verdict=line,
+        )
     return line
+
+
+def _in_a_line(seat: int | None, result: Result, words: Language) -> Player | None:
+    """A player as the middle of a line names them."""
+    if seat and result.names:
+        return words.players(len(result.names), result.names)[seat - 1]
+    return Player(words.say("answer.short_player", seat=seat), is_reader=False) if seat else None
 
 
 def rules_in_words(rules: Rules, lang: str = "en") -> str:
