@@ -15,8 +15,9 @@ def test_vary_prints_the_usual_object_or_a_row_for_each_value(capsys):
         census(**SMALL, **asked)
     _, varied, alone = (json.loads(line) | {"seconds": 0} for line in capsys.readouterr().out.splitlines())
     assert varied == alone
-    census(**SMALL, vary=["down=0,1"], csv=True)
-    _, row = csv.DictReader(capsys.readouterr().out.splitlines())
+    census(**SMALL, vary=["down=0,1"], csv=True, separator=";")
+    _, row = csv.DictReader(capsys.readouterr().out.removeprefix("\ufeff").splitlines(), delimiter=";")
+    assert row["mean_turns"] == str(alone["mean_turns"]).replace(".", ",")
     assert (row["vary_down"], int(row["wins_2"])) == ("1", alone["wins"][1])
 
 

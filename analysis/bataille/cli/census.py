@@ -1,7 +1,5 @@
 """`bataille census`."""
 
-import csv as csv_module
-import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -13,6 +11,7 @@ from bataille.api import census as api
 from bataille.cli import options as shared
 from bataille.cli.output import print_json
 from bataille.cli.running import Run, Scheduler, Shard, Vary, how_to_resume, run_and_show
+from bataille.cli.tables import Separator, row_printer
 from bataille.errors import BatailleError
 from bataille.explore.census.answer import Census, CensusRow
 from bataille.formats.options import RuleOptions
@@ -44,6 +43,7 @@ def census(
     csv: Annotated[
         bool, Option("--csv", help="Print a row for a spreadsheet, or one for each of --vary's.")
     ] = False,
+    separator: Separator = None,
     lang: shared.Lang = "en",
     rules: shared.Preset = None,
     **options: Unpack[RuleOptions],
@@ -58,11 +58,12 @@ def census(
         raise BatailleError(message("vary.one_run", option="run" if run else "shard"))
     if pace is not None and not vary:
         raise BatailleError(message("vary.pace_alone"))
-    seconds_a_card = 1 if pace is None else pace
+    seconds_a_card, print_row = 1 if pace is None else pace, row_printer(csv, separator)
 
     def show(answer: Census | Sequence[CensusRow]) -> None:
         if csv:
-            csv_module.writer(sys.stdout, lineterminator="\n").writerows(census_sheet(answer, seconds_a_card))
+            for cells in census_sheet(answer, seconds_a_card):
+                print_row(cells)
         elif json:
             for each in [answer] if isinstance(answer, Census) else answer:
                 print_json(each.to_json())

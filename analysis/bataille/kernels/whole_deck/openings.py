@@ -25,10 +25,12 @@ import numpy as np
 from bataille.cards.deck import Dealing
 from bataille.games.rules import WarRules
 from bataille.games.war import best_seats
-from bataille.kernels.compiling import Array, kernel
+from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import LANES, Deals
 from bataille.kernels.vectors import lowest_bit
 
+_U = np.uint64
+"""An unsigned index is not checked for counting from the end."""
 MOST_TABLES = 48
 """Each table's deciding cards can be swapped, so a deck with that many would have over 2^48 orders."""
 _WAYS = np.array([[min(comb(a + b, b), 2**62) for b in range(MOST_TABLES)] for a in range(MOST_TABLES)])
@@ -123,50 +125,54 @@ def _list(
     resuming = True
     steps[0].untried = in_deck & -(1 << order[0])
     while True:
-        while not steps[at].untried:
+        while not steps[_U(at)].untried:
             if at == 0:
                 return count
             at, resuming = at - 1, False
-            left[order[at]] += 1
-            in_deck |= 1 << order[at]
-        now, after = steps[at], steps[at + 1]
+            left[_U(order[_U(at)])] += 1
+            in_deck |= 1 << order[_U(at)]
+        now, after = steps[_U(at)], steps[_U(at + 1)]
         kind = lowest_bit(now.untried)
         now.untried &= now.untried - 1
-        resuming &= kind == order[at]
-        order[at] = kind
+        resuming &= kind == order[_U(at)]
+        order[_U(at)] = kind
 
         first, second, face_down = now.first, now.second, now.face_down
         if at & 1 and at < 2 * rows:
+            opposite = order[_U(at - 1)]
             if face_down:
                 face_down -= 1
-            elif kind == order[at - 1]:
+            elif kind == opposite:
                 face_down = down
             else:
-                lost = lost_to[order[at - 1]] >> kind & 1
+                lost = lost_to[_U(opposite)] >> kind & 1
                 first, second = first + 1 - lost, second + lost
 
         if at == last:
-            place = 0
-            while place < last and order[place] == end[place]:
-                place += 1
-            if order[place] >= end[place] or count == len(weights):
+            if count == len(weights) or not _precedes(order, end):
                 return count
-            for place in range(last + 1):
-                blocks[count // LANES, np.uint64(places[place]), count % LANES] = ranks[
-                    np.uint64(order[place])
-                ]
-            weights[count, 0] = ways[first, second]
-            weights[count, 1] = ways[first, second] * (mirrored and second < first)
+            block, lane = _U(count // LANES), _U(count % LANES)
+            for place in range(len(order)):
+                blocks[block, _U(places[place]), lane] = ranks[_U(order[place])]
+            weight = ways[_U(first), _U(second)]
+            weights[_U(count), 0], weights[_U(count), 1] = weight, weight * (mirrored and second < first)
             count += 1
             continue
 
-        left[kind] -= 1
-        in_deck ^= int(left[kind] == 0) << kind
+        left[_U(kind)] -= 1
+        in_deck ^= int(left[_U(kind)] == 0) << kind
         at += 1
-        allowed = in_deck & -(1 << order[at]) if resuming else in_deck
+        allowed = in_deck & -(1 << order[_U(at)]) if resuming else in_deck
         if at & 1 and at < 2 * rows and not face_down:
-            if second:
-                allowed &= lost_to[kind] | 1 << kind
-            if mirrored and second == first:
-                allowed &= ~lost_to[kind]
+            # Seat 2's card decides a row. Once it has taken a table, seat 1 may take no more.
+            allowed &= lost_to[_U(kind)] | 1 << kind if second else -1
+            allowed &= ~lost_to[_U(kind)] if mirrored and second == first else -1
         after.untried, after.first, after.second, after.face_down = allowed, first, second, face_down
+
+
+@inline
+def _precedes(order: Array, other: Array) -> bool:
+    for place in range(len(order)):
+        if order[place] != other[place]:
+            return bool(order[place] < other[place])
+    return False

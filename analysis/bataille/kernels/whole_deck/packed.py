@@ -48,7 +48,7 @@ def play(rules: Rules, deals: Deals) -> Outcomes:
     )
     own_first = tuple(after is not None and after.cards[0] == better for _, after in turns)
     outcomes = Outcomes.unplayed(deals.count)
-    games = np.zeros((6, len(deals.blocks) * LANES), np.uint64)
+    games = np.empty((6, len(deals.blocks) * LANES), np.uint64)
     _play(deals.blocks, codes, deals.sizes, own_first, games, outcomes)
     return outcomes
 
