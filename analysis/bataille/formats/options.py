@@ -8,7 +8,7 @@ from bataille.amounts import whole_number
 from bataille.cards.card import JOKER
 from bataille.cards.state import MAX_CARDS, MAX_PLAYERS
 from bataille.errors import BatailleError
-from bataille.games.rules import OPTIONS, PRESETS, Rules
+from bataille.games.rules import DEFAULT_PRESET, OPTIONS, PRESETS, Rules
 from bataille.notation.decks import read_deck
 from bataille.words.language import message
 
@@ -43,7 +43,7 @@ def make_rules(rules: str | Rules | None, options: Mapping[str, object]) -> Rule
     given = {name: value for name, value in options.items() if value is not None}
     if unknown := given.keys() - OPTIONS:
         raise BatailleError(message("options.unknown", name=repr(min(unknown))))
-    made = rules if isinstance(rules, Rules) else _preset("bataille" if rules is None else rules)
+    made = rules if isinstance(rules, Rules) else _preset(DEFAULT_PRESET if rules is None else rules)
     if foreign := [name for name in given if name not in made.options()]:
         raise BatailleError(message(f"options.not_{made.family}", name=foreign[0], preset=made.name))
     made = replace(made, **{name: OPTIONS[name].kind.read(f"--{name}", given[name]) for name in given})

@@ -6,7 +6,7 @@ from typing import Any
 
 from bataille.errors import BatailleError
 from bataille.formats.options import applies, make_rules
-from bataille.games.rules import OPTIONS, PRESETS, Rules
+from bataille.games.rules import DEFAULT_PRESET, OPTIONS, PRESETS, Rules
 from bataille.words.language import message
 
 
@@ -43,7 +43,7 @@ def changed_options(rules: Rules, exact: bool = False) -> dict[str, str]:
 
 def write_flags(rules: Rules, exact: bool = False) -> list[str]:
     """The words of a command line that give these rules."""
-    flags = [] if rules.name == "bataille" else ["--rules", rules.name]
+    flags = [] if rules.name == DEFAULT_PRESET else ["--rules", rules.name]
     for name, text in changed_options(rules, exact).items():
         flags += [f"--{name}={text}"] if text.startswith("-") else [f"--{name}", text]
     return flags

@@ -310,6 +310,7 @@ def _strengths(order: Order) -> tuple[int, ...]:
 FAMILIES: tuple[type[Rules], ...] = WarRules, CorseRules
 OPTIONS = {name: declared for family in FAMILIES for name, declared in family.options().items()}
 
+DEFAULT_PRESET = "bataille"
 PRESETS: dict[str, Rules] = {
     rules.name: rules
     for rules in (
