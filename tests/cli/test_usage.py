@@ -1,4 +1,5 @@
 import errno
+import os
 
 import pytest
 from typer.testing import CliRunner
@@ -53,3 +54,26 @@ def test_a_likely_slip_is_warned_of_once(run, command):
 def test_windows_has_its_own_error_for_a_closed_pipe(platform, error, closed, monkeypatch):
     monkeypatch.setattr(main.sys, "platform", platform)
     assert main._is_closed_pipe(error) is closed
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [
+        (["check", "--turn", "3"], "Option inconnue : --turn. Vouliez-vous dire"),
+        (["check", "--turns", "1,5"], "--turns attend un nombre entier"),
+        (["check", "--minutes", "1,500"], "--minutes attend un nombre comme"),
+        (["report"], "il manque --out"),
+        (["catalogue", "K"], "ne prend pas d’argument comme K"),
+        (["chek"], "Commande inconnue : 'chek'"),
+    ],
+)
+def test_mistakes_in_the_command_line_are_told_in_french(run, args, said):
+    refused = run(*args, "--lang", "fr")
+    assert (refused.returncode, refused.stderr[:9]) == (2, "Erreur : ")
+    assert said in refused.stderr
+
+
+def test_a_decimal_comma_is_read_and_the_language_leaves_json_alone(run):
+    asked = "check", "--seed", 1, "--minutes", 2, "--json"
+    in_french = run(*asked, "--pace=1,5", env=os.environ | {"BATAILLE_LANG": "fr"})
+    assert in_french.stdout == run(*asked, "--pace", "1.5").stdout != ""

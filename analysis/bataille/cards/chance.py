@@ -11,7 +11,7 @@ from typing import TypeVar
 from bataille.amounts import whole_number
 
 MAX_SEED = 2**63 - 1
-GAMMA = 0x9E3779B97F4A7C15
+INCREMENT = 0x9E3779B97F4A7C15
 MULTIPLIERS = 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 _WORD = 2**64 - 1
 
@@ -37,7 +37,7 @@ def _mix(word: int) -> int:
 def derive(seed: int, *path: int) -> int:
     """The generator state for one use of a seed, such as (seed, Stream.SAMPLE, block)."""
     for step in path:
-        seed = _mix((_mix((seed + GAMMA) & _WORD) + step) & _WORD)
+        seed = _mix((_mix((seed + INCREMENT) & _WORD) + step) & _WORD)
     return seed
 
 
@@ -54,7 +54,7 @@ class Chance:
 
     def word(self) -> int:
         """64 uniform bits."""
-        self._state = (self._state + GAMMA) & _WORD
+        self._state = (self._state + INCREMENT) & _WORD
         return _mix(self._state)
 
     def below(self, bound: int) -> int:

@@ -4,7 +4,6 @@ import errno
 import inspect
 import logging
 import os
-import re
 import signal
 import sys
 import time
@@ -12,14 +11,22 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 from math import inf
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, NoReturn
 
 import typer
-from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from bataille.api.notices import logger
+from bataille.cli.help import Commands
 from bataille.cli.options import with_rule_options
-from bataille.cli.output import BAD_INPUT, INTERRUPTED, spell_out_for_narrow_consoles, tell, tell_error
+from bataille.cli.output import (
+    BAD_INPUT,
+    INTERRUPTED,
+    choose_language,
+    spell_out_for_narrow_consoles,
+    tell,
+    tell_error,
+)
+from bataille.cli.parsing import DealCommand, UsageError, language_asked, usage_fault
 from bataille.errors import BatailleError
 from bataille.words.language import Message, message
 
@@ -28,54 +35,10 @@ COMMANDS = (
     *("odds", "solve", "tournament", "catalogue", "report"),
 )
 """Each is a function in the module of the same name."""
-_OPTION = re.compile(r"--[a-z]+(-[a-z]+)*(=.*)?|-[a-z]", re.DOTALL)
-_CARDS = re.compile("[-jqkavdr]+")
-_USAGE_ERROR: Any = typer.BadParameter.__base__
-"""typer exports only this one kind of it."""
-
-
-class _PlainHelp:
-    """Help without Python's types, and with each default in the option's own words."""
-
-    def get_params(self, ctx: Any) -> list[Any]:
-        params: list[Any] = super().get_params(ctx)  # type: ignore[misc]
-        for param in params:
-            param.show_default = False
-            if isinstance(param, TyperArgument) or param.is_flag:
-                # typer has no setting for this column.
-                vars(param)["display_type_rich"] = lambda ctx: None
-        return params
-
-
-class _Commands(_PlainHelp, TyperGroup):
-    pass
-
-
-class DealCommand(_PlainHelp, TyperCommand):
-    """Lets a deal start with dashes, as every published record does."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        takes_value = {
-            name for option in self.params if not getattr(option, "is_flag", 0) for name in option.opts
-        }
-        options: list[str] = []
-        positional: list[str] = []
-        words = iter(args)
-        for word in words:
-            if word == "--":
-                positional += words
-            elif _OPTION.fullmatch(word) and not _CARDS.fullmatch(word):
-                value = next(words, None) if word in takes_value else None
-                if value is None and word in takes_value:
-                    return super().parse_args(ctx, [word])
-                options += [word] if value is None else [word, value]
-            else:
-                positional.append(word)
-        return super().parse_args(ctx, [*options, "--", *positional])
 
 
 def build_app(commands: Sequence[str] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(cls=_Commands, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(cls=Commands, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_bataille)
     for name in commands:
         command = getattr(import_module(f"bataille.cli.{name}"), name)
@@ -128,6 +91,7 @@ def main() -> None:
     logger.setLevel(logging.INFO)
     try:
         try:
+            choose_language(language_asked(sys.argv[1:]))
             # Loading only the command that was asked for keeps `check` quick to start.
             app = build_app([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)
             status = app(sys.argv[1:] or ["--help"], prog_name="bataille", standalone_mode=False)
@@ -135,9 +99,8 @@ def main() -> None:
             # typer ends with 1, and no message, when the pipe that it writes to is closed.
             status = 0 if _is_closed_pipe(stop.__context__) else stop.code
         sys.stdout.flush()
-    except _USAGE_ERROR as error:
-        command = error.ctx.command_path if error.ctx else "bataille"
-        tell_error(message("command.usage", cause=error.format_message().removesuffix("."), command=command))
+    except UsageError as error:
+        tell_error(usage_fault(error))
         status = BAD_INPUT
     except (BatailleError, OSError) as error:
         status = 0 if _is_closed_pipe(error) else BAD_INPUT

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from bataille.cli.output import choose_language
-from bataille.games.rules import OPTIONS, PRESETS, CorseRules, Rules, WarRules
+from bataille.games.rules import OPTIONS, PRESETS
 
 Deal = Annotated[
     list[str] | None,
@@ -23,7 +23,6 @@ Preset = Annotated[
         "--rules",
         metavar="NAME",
         help=f"A preset: {', '.join(PRESETS)}. Default: bataille.",
-        rich_help_panel="Rules",
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on standard output.")]
@@ -57,22 +56,13 @@ NoPeriod = Annotated[
     bool, Option("--no-period", help="Stop at the first proof that a game never ends, even with no period.")
 ]
 
-_PANELS = {
-    Rules: "Rules",
-    WarRules: "Rules of War (each changes the preset)",
-    CorseRules: "Rules of the Corse family (each changes the preset)",
-}
-_REFLEX_PANEL = "Reflexes (one value, or one for each seat)"
-
 
 def _rule_parameter(name: str) -> inspect.Parameter:
     declared = OPTIONS[name]
-    panel = next(title for family, title in _PANELS.items() if name in family.options())
     shown = Option(
         f"--{name}",
         metavar=declared.metavar,
         help=declared.help.format(choices=", ".join(declared.kind.choices)),
-        rich_help_panel=_REFLEX_PANEL if declared.needs else panel,
     )
     annotation = Annotated[declared.kind.typed | None, shown]  # type: ignore[name-defined]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)

@@ -159,17 +159,21 @@ class Rules(ABC):
 class WarRules(Rules):
     family, has_leader, deals_every_card, measure = "war", False, False, "turns"
 
-    down: int = option(3, whole(0, MAX_CARDS), "N", "Cards laid face down in a war.", **_FIRST)
+    down: int = option(3, whole(0, MAX_CARDS), "N", "Cards laid face down in a war. Default: 3.", **_FIRST)
     pickup: tuple[Pickup | PickupPair, ...] = option(
         (Pickup.TABLE,),
         by_seat(PICKUP, ",".join),
         "ORDER",
-        "How won cards go under: {choices}. A+B is A without a war and B after one. "
+        "How won cards go under (default: table): {choices}. A+B is A without a war and B after one. "
         "A list gives one for each seat. The solve command takes random, chosen or chosen,ORDER.",
         **_FIRST,
     )
     short: Short = option(
-        Short.LAST_CARD, choice(Short), "RULE", "Running out of cards in a war: {choices}.", **_FIRST
+        Short.LAST_CARD,
+        choice(Short),
+        "RULE",
+        "Running out of cards in a war: {choices}. Default: last-card.",
+        **_FIRST,
     )
     order: Order = option(Order.HIGH, choice(Order), "ORDER", "Which card is best: {choices}. Default: high.")
     upset: Upset | None = option(None, UPSET, "LOW:HIGH", "A low rank that beats one high rank, such as 2:A.")

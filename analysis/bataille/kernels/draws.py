@@ -6,7 +6,7 @@ from bataille.cards import chance
 from bataille.kernels.compiling import Array, inline
 
 _U = np.uint64
-GAMMA = _U(chance.GAMMA)
+GAMMA = _U(chance.INCREMENT)
 FIRST_MULTIPLIER, SECOND_MULTIPLIER = map(_U, chance.MULTIPLIERS)
 _BELL_SCALE = chance.BELL_SCALE
 
