@@ -48,7 +48,7 @@ def wait_for_more_than(deals, path, process):
     ("command", "options"),
     [
         ("census", {"rules": "beggar", "deals": 30_000_000, "seed": 3}),
-        ("census", {"rules": "natural", "deck": "4x4", "pickup": "table", "all_deals": True}),
+        ("census", {"rules": "natural", "deck": "4x4", "hands": "9,7", "all_deals": True}),
         ("search", {"rules": "natural", "deck": "32", "deals": 2_000_000, "seed": 3}),
     ],
 )

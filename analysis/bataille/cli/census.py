@@ -10,7 +10,7 @@ from typer import Option
 from bataille.api import census as api
 from bataille.cli import options as shared
 from bataille.cli.output import print_json
-from bataille.cli.running import Run, Scheduler, Shard, Vary, how_to_resume, run_and_show
+from bataille.cli.running import Run, Scheduler, Shard, VaryOption, how_to_resume, run_and_show
 from bataille.cli.tables import Separator, row_printer
 from bataille.errors import BatailleError
 from bataille.explore.census.answer import Census, CensusRow
@@ -24,7 +24,7 @@ from bataille.words.language import message
 def census(
     deals: Annotated[int | None, Option(metavar="N", help="Play this many random deals.")] = None,
     all_deals: Annotated[bool, Option("--all", help="Play every distinct deal of a small --deck.")] = False,
-    vary: Vary = None,
+    vary: VaryOption = None,
     pace: Annotated[
         float | None, Option(metavar="SECONDS", help="Time to lay a card, for --vary's table. Default: 1.")
     ] = None,

@@ -20,7 +20,7 @@ Run = Annotated[
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
 ]
-Vary = Annotated[
+VaryOption = Annotated[
     list[str] | None,
     Option(
         metavar="OPTION=A,B",

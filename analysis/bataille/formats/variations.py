@@ -11,7 +11,7 @@ from bataille.formats.written_rules import typed_value
 from bataille.games.rules import OPTIONS, PRESETS, Rules
 from bataille.words.language import message
 
-MAX_ROWS = 200
+MAX_VARIATIONS = 200
 Vary = str | Sequence[str] | Mapping[str, Iterable[object] | None]
 """Such as "pickup" for all its values, "down=0,1", a list of those, or {"down": [0, 1], "pickup": None}."""
 
@@ -43,8 +43,8 @@ def variations(vary: Vary, rules: str | Rules | None, options: Mapping[str, obje
         varied[name] = values
     if not varied:
         raise BatailleError(message("vary.unknown", given=repr(vary), names=", ".join(["rules", *OPTIONS])))
-    if (rows := prod(map(len, varied.values()))) > MAX_ROWS:
-        raise BatailleError(message("vary.too_many", rows=rows, most=MAX_ROWS))
+    if (rows := prod(map(len, varied.values()))) > MAX_VARIATIONS:
+        raise BatailleError(message("vary.too_many", rows=rows, most=MAX_VARIATIONS))
     return [_row(dict(zip(varied, values, strict=True)), given) for values in product(*varied.values())]
 
 

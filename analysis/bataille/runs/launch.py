@@ -32,7 +32,7 @@ HURRIED_SECONDS = 0.7
 _QUIET_SECONDS = 2
 """A run file that is held for less than this is not worth a notice."""
 
-Job = Callable[[], Any]
+_Job = Callable[[], Any]
 
 
 class Standing(Protocol):
@@ -78,8 +78,8 @@ class Launch(Generic[S]):
         self._saved: S | None = None
         self._held_since = inf
         self._told_of_hold = False
-        self._next_replay: Callable[[S], Job | None] = lambda standing: None
-        self._replaying: dict[futures.Future[Any], Job] = {}
+        self._next_replay: Callable[[S], _Job | None] = lambda standing: None
+        self._replaying: dict[futures.Future[Any], _Job] = {}
 
     @property
     def seconds(self) -> float:
@@ -90,7 +90,7 @@ class Launch(Generic[S]):
         self.standing = read(stored, self._file.finds) if self._file and stored else fresh
         self._deals_at_start = self.standing.deals
 
-    def begin(self, warm_up: Job, next_replay: Callable[[S], Job | None] | None = None) -> None:
+    def begin(self, warm_up: _Job, next_replay: Callable[[S], _Job | None] | None = None) -> None:
         """Save once, so that a file that cannot be written costs no work, and start the clock when warm.
 
         `next_replay` gives a job that replays some claim of a standing, or None if it has none left.
@@ -102,7 +102,7 @@ class Launch(Generic[S]):
 
     def work(
         self,
-        jobs: Iterable[Job],
+        jobs: Iterable[_Job],
         done: Callable[[], float],
         seconds: float | None = None,
         until: Callable[[], bool] = lambda: False,

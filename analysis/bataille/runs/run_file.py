@@ -17,7 +17,7 @@ from bataille.saving import NotWrittenError
 from bataille.words.language import message
 
 T = TypeVar("T")
-FORMAT = 1
+RUN_FILE_FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"BATL")
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _SIDE_FILES = {"-journal": (bytes.fromhex("d9d505f9"), bytes(4)), "-wal": (bytes.fromhex("377f06"),)}
@@ -27,7 +27,7 @@ BUSY_SECONDS = 30.0
 _ONE_TRY_SECONDS = 0.05
 _SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
+    f"PRAGMA user_version = {RUN_FILE_FORMAT}",
     "CREATE TABLE run (id INTEGER PRIMARY KEY, settings TEXT, progress TEXT, checksum TEXT)",
     "CREATE TABLE finds (name TEXT PRIMARY KEY, result TEXT)",
 )
@@ -165,7 +165,7 @@ def _read(path: Path, database: sqlite3.Connection) -> tuple[str, str, str, dict
                 return None
             if application != APPLICATION_ID:
                 raise BatailleError(message("runs.foreign", path=path))
-            if version != FORMAT:
+            if version != RUN_FILE_FORMAT:
                 raise BatailleError(message("runs.newer", path=path, version=version))
             row = database.execute("SELECT settings, progress, checksum FROM run").fetchone()
             if health != "ok" or not row:

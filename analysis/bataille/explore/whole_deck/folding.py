@@ -20,7 +20,7 @@ from bataille.runs.executors import Executor, abandoned
 from bataille.runs.spans import Spans
 
 ORDERS_A_SLICE, FEWEST_SLICES = 2**20, 16
-"""Run files and shards count slices, so a change to these needs a new `FORMAT` of run file."""
+"""Run files and shards count slices, so a change to these needs a new `RUN_FILE_FORMAT`."""
 _GOLDEN_PARTS = 618, 1000
 
 

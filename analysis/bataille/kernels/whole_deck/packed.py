@@ -19,7 +19,7 @@ from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import ENDLESS, LANES, UNPLAYED, Deals, Outcomes
 from bataille.kernels.vectors import lane_bits, load, minimum, resized, shuffle, store, where
 
-MOST_CARDS = 16
+_MOST_CARDS = 16
 MOST_TURNS = 2**16
 """A game that is not decided by then is left `UNPLAYED`."""
 _WIDTH, _FIRST_STAGE = 16, 16
@@ -30,7 +30,7 @@ _FIRST, _SECOND, _HELD, _GAME, _STOPPED, _HELD_THEN = range(6)
 
 def can_play(rules: Rules) -> bool:
     cards = rules.dealing.cards
-    distinct = len({min(card, _TOP_RANK) for card in cards}) == len(cards) <= MOST_CARDS
+    distinct = len({min(card, _TOP_RANK) for card in cards}) == len(cards) <= _MOST_CARDS
     return (
         isinstance(rules, WarRules) and rules.seats == 2 and not rules.random and not rules.upset and distinct
     )
