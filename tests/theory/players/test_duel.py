@@ -50,6 +50,7 @@ def views_of(deal, habit, turns, **options):
         (memory, "by-player", {"deck": "3x6", "hands": "5,11"}),
         (memory, memory, {"deck": "5x3", "down": 0}),
         (aces, "loser-first", {"deck": "6x4"}),
+        (aces, "natural", {"deck": "6x4"}),
         (memory, aces, {"deck": "2 2 3 3 4 4 5 5 K K A A", "order": "ace-low", "down": 1}),
         ("loser-pile", aces, {"deck": "4x4", "jokers": 3}),
     ],

@@ -28,27 +28,31 @@ def test_memory_starts_a_war_that_wins_an_ace_face_down():
     assert memory(view((KING, 5), (), (5, ACE, ACE, ACE, 2))) == [5, KING]
 
 
-def test_memory_puts_the_best_card_first_when_it_knows_nothing():
-    assert memory(view((2, KING), (None,), (None,) * 4, "random")) == [KING, 2]
-    assert memory(view((2, KING), (None,), (None,) * 4, "random", order="low")) == [2, KING]
+@pytest.mark.parametrize("player", [memory, aces])
+def test_against_a_shuffler_the_worse_card_of_a_pair_goes_first(player):
+    assert player(view((2, KING), (None,), (None,) * 4, "random")) == [2, KING]
+    assert player(view((2, KING), (None,), (None,) * 4, "random", order="low")) == [KING, 2]
 
 
 @pytest.mark.parametrize(
-    ("table", "other", "order"),
+    ("habit", "table", "other", "order"),
     [
-        ((3, KING), (None, None, None), [KING, 3]),
-        ((ACE, 3), (None, ACE, None), [3, ACE]),
-        ((ACE, 3), (None, None, ACE), [ACE, 3]),
-        ((4, 4, ACE, 3), (None, None, None), [ACE, 4, 4, 3]),
+        ("loser-first", (3, KING), (None, None, None), [KING, 3]),
+        ("loser-first", (ACE, 3), (None, ACE, None), [3, ACE]),
+        ("loser-first", (ACE, 3), (None, None, ACE), [ACE, 3]),
+        ("winner-first", (3, KING), (None, None, None), [3, KING]),
+        ("winner-first", (ACE, 3), (None, None, ACE), [ACE, 3]),
+        ("winner-first", (ACE, 3), (None, ACE, None), [3, ACE]),
+        ("loser-first", (4, 4, ACE, 3), (None, None, None), [ACE, 4, 4, 3]),
     ],
 )
-def test_the_rule_of_the_aces(table, other, order):
-    assert aces(view(table, (None,), other)) == order
+def test_the_rule_of_the_aces(habit, table, other, order):
+    assert aces(view(table, (None,), other, habit)) == order
 
 
 def test_memory_beats_every_fixed_order_and_the_aces_keep_a_third_of_its_gain():
     played = tournament(strategies="memory,aces,loser-first,table,winner-first", deals=1000, seed=1)
-    (_, _, loser_first, table, winner_first), (_, _, by_aces, _, _) = played.overall.payoffs[:2]
-    assert min(loser_first.low, table.low, winner_first.low) > 0.95
-    assert by_aces.low > loser_first.high / 3
+    by_memory, by_aces = (row[2:] for row in played.overall.payoffs[:2])
+    assert min(payoff.low for payoff in by_memory) > 0.95
+    assert min(payoff.low for payoff in by_aces) > 1 / 3
     assert played.undecided == 0

@@ -39,12 +39,15 @@ def choose(pile: Array, laid: int, mind: Record, seat: int, down: int, sense: Se
     for last in range(1, laid):
         for at in range(last, 0, -1):
             pile[at - 1], pile[at] = max(pile[at - 1], pile[at]), min(pile[at - 1], pile[at])
+    if laid == 2:
+        pile[0], pile[1] = pile[1], pile[0]
     own = held(mind, seat)
     if sense.players[seat] == ACES:
-        ace = sense.unseen - 1
-        meets_ace = own + 1 < held(mind, 1 - seat) and _at(mind, 1 - seat, own + 1) == ace
-        if laid == 2 and pile[0] == ace and not meets_ace:
-            pile[0], pile[1] = pile[1], pile[0]
+        if laid == 2 and sense.own_first[1 - seat] != UNFORESEEN:
+            ace, strong = sense.unseen - 1, 1 - sense.own_first[1 - seat]
+            meets_ace = own + strong < held(mind, 1 - seat) and _at(mind, 1 - seat, own + strong) == ace
+            if (strong if pile[1] == ace and not meets_ace else 1 - strong) == 0:
+                pile[0], pile[1] = pile[1], pile[0]
         return
     outlook = _outlook(mind, seat, down, sense)
     best = _gain(pile, laid, own, outlook, down, sense)

@@ -13,6 +13,7 @@ from bataille.games.war import War, WarContest, fixed_order
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED
 from bataille.kernels.players.duel import FIRST_SAVE
 from bataille.referee.ruling import Count, Limits
+from bataille.theory.players.memory import CHANCE_PICKUPS
 from bataille.theory.players.view import Remembered, Strategy, TakerView, name_of
 from bataille.words.language import message
 
@@ -29,7 +30,7 @@ class Duel(NamedTuple):
     @property
     def has_chance(self) -> bool:
         fixed = (seat for seat in (0, 1) if not self.strategies[seat])
-        return any(self.rules.pickup_for(seat, rows) in _SHUFFLES for seat in fixed for rows in (1, 2))
+        return any(self.rules.pickup_for(seat, rows) in CHANCE_PICKUPS for seat in fixed for rows in (1, 2))
 
     def outcome(self, deal: State, seed: int | None, limits: Limits) -> int:
         """The winning seat, also on the count, or `DRAW`, `ENDLESS` or `UNDECIDED`.
@@ -90,16 +91,11 @@ class Duel(NamedTuple):
 
     def _followed(self, rows: list[dict[int, Any]], taker: int) -> Any:
         """The table in the taker's hand, as the other seat remembers it."""
-        pickup, seen = (
-            self.rules.pickup_for(taker, len(rows)),
-            [card for row in rows for card in row.values()],
-        )
-        if pickup in _SHUFFLES or (pickup is Pickup.SORTED and None in seen):
+        pickup = self.rules.pickup_for(taker, len(rows))
+        seen = [card for row in rows for card in row.values()]
+        if pickup in CHANCE_PICKUPS or (pickup is Pickup.SORTED and None in seen):
             return (None,) * len(seen)
         return tuple(fixed_order(rows, pickup, taker, 2, self.rules.strengths.__getitem__))
-
-
-_SHUFFLES = Pickup.RANDOM, Pickup.RESHUFFLE
 
 
 def _watched(mind: Mind, contest: WarContest) -> tuple[Any, list[dict[int, Any]]]:

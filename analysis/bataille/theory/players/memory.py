@@ -10,26 +10,31 @@ from bataille.games.rules import WarRules
 from bataille.games.war import best_seats, fixed_order
 from bataille.theory.players.view import Strategy, TakerView
 
+CHANCE_PICKUPS = Pickup.RANDOM, Pickup.RESHUFFLE
+
 
 def aces(view: TakerView) -> list[int]:
-    """Best card first. But an ace that took one card goes second, unless it would meet a known ace there.
+    """Put the winning card of a pair where the other's losing card will come up, but an ace where their
+    winning card will, unless that is known to be an ace too. After a war, put the best card first.
 
     The ace is the best rank of the deck, and the other's aces are all that this player needs to remember.
     """
-    order, ace = _best_first(view), view.rules.key_card(view.rules.dealing.cards)
-    second = len(view.own) + 1
-    if len(order) == 2 and order[0] == ace and view.other[second : second + 1] != (ace,):
-        order.reverse()
-    return order
+    order, own_first = _blind_order(view), puts_own_card_first(view.rules, 2 - view.seat)
+    if len(order) != 2 or own_first is None:
+        return order
+    ace, strong = view.rules.key_card(view.rules.dealing.cards), int(not own_first)
+    meets_ace = view.other[len(view.own) + strong :][:1] == (ace,)
+    winner_goes = strong if order[1] == ace and not meets_ace else 1 - strong
+    return order if winner_goes == 1 else order[::-1]
 
 
 def memory(view: TakerView) -> list[int]:
-    """Start from the best card first, and try each swap of two cards once, keeping those that gain.
+    """Start from the blind order, and try each swap of two cards once, keeping those that gain.
 
     An order's gain is the worth that its cards should win, less what they should lose, when they come back.
     """
     sense = card_sense(view.rules)
-    outlook, order = _outlook(view, sense), _best_first(view)
+    outlook, order = _outlook(view, sense), _blind_order(view)
     best = _gain(order, outlook, sense, view.rules.down)
     for one, other in combinations(range(len(order)), 2):
         tried = order.copy()
@@ -78,7 +83,7 @@ def card_sense(rules: WarRules) -> CardSense:
 def puts_own_card_first(rules: WarRules, seat: int) -> bool | None:
     """How that seat, from 0, picks up a turn without a war. None if that cannot be foreseen."""
     pickup = rules.pickup_for(seat, rows=1)
-    if pickup in (Pickup.RANDOM, Pickup.RESHUFFLE):
+    if pickup in CHANCE_PICKUPS:
         return None
     return fixed_order([{each: int(each == seat) for each in (0, 1)}], pickup, seat, seats=2) == [1, 0]
 
@@ -137,5 +142,6 @@ def _gain(order: list[int], outlook: _Outlook, sense: CardSense, down: int) -> i
     return gain
 
 
-def _best_first(view: TakerView) -> list[int]:
-    return sorted(view.table, key=view.rules.strengths.__getitem__, reverse=True)
+def _blind_order(view: TakerView) -> list[int]:
+    """The fixed habit that does best against a shuffler: of a pair the worse card first, else the best."""
+    return sorted(view.table, key=view.rules.strengths.__getitem__, reverse=len(view.table) > 2)

@@ -64,13 +64,11 @@ def read_strategies(rules: Rules, given: Strategies | None) -> dict[str, Entrant
     if isinstance(given, Mapping):
         named = [(str(name), _entrant(rules, each)) for name, each in given.items()]
     else:
-        listed = FREEDOMS[rules.family].usual if given is None else given
-        listed = (
-            listed
-            if isinstance(listed, Iterable) and not isinstance(listed, str)
-            else items("--strategies", listed)
-        )
-        entrants = [_entrant(rules, each) for each in listed]
+        if given is None:
+            given = FREEDOMS[rules.family].usual
+        elif isinstance(given, str) or not isinstance(given, Iterable):
+            given = items("--strategies", given)
+        entrants = [_entrant(rules, each) for each in given]
         named = [(each if isinstance(each, str) else name_of(each), each) for each in entrants]
     if not 2 <= len(dict(named)) == len(named) <= MOST_STRATEGIES:
         raise BatailleError(message("tournament.names", most=MOST_STRATEGIES))
