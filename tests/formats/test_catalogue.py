@@ -26,6 +26,7 @@ def test_names_are_distinct_and_every_entry_says_where_it_comes_from():
     for entry in ENTRIES.values():
         assert entry.credit
         assert bool(entry.source) != bool(entry.command)
+        assert bool(entry.version) == bool(entry.command) == ("version" in entry.to_json())
 
 
 def test_an_extension_is_longer_than_the_game_it_credits():
@@ -42,4 +43,26 @@ def test_the_known_record_is_for_the_same_game_and_deck():
 
     assert record("beggar").result.cards == 8344
     assert record("natural") == record("natural", deck="13x4") != record("natural", deck="32")
-    assert record("natural", down=1) is None
+    others = (
+        {"down": 1},
+        {"order": "low"},
+        {"upset": "2:A"},
+        {"jokers": 2},
+        {"short": "match"},
+        {"hands": "25,27"},
+    )
+    for options in (
+        *others,
+        {"pickup": "natural+sorted"},
+        {"pickup": "winner-pile"},
+        {"pickup": "reshuffle"},
+    ):
+        assert record("natural", **options) is None
+    for options in {"demands": "J=1,Q=2,K=3,A=5"}, {"demands": "none"}, {"jokers": 2}, {"slaps": "rank:J"}:
+        assert record("beggar", **options) is None
+    assert record("slapjack") is record("corse", slaps="all,tens") is None
+
+
+def test_the_commented_game_is_counted_after_its_fifty_turns():
+    assert bataille.check("@commented-game").count.hands == (28, 24)
+    assert "reconstruction" in ENTRIES["commented-game"].credit

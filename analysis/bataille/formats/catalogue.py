@@ -10,6 +10,9 @@ from typing import Any
 from bataille.errors import BatailleError
 from bataille.formats.results import Result, read_result
 from bataille.games.rules import Rules
+from bataille.words.language import message
+
+_NOTES = "source", "extends", "command", "version"
 
 
 @dataclass(frozen=True)
@@ -25,10 +28,11 @@ class Entry:
     """The name of the entry that it was played backwards from."""
     command: str | None = None
     """What found it, for this project's own finds."""
+    version: str | None = None
+    """The release of this project that ran the command. Another may find another game."""
 
     def to_json(self) -> dict[str, Any]:
-        notes = {"source": self.source, "extends": self.extends, "command": self.command}
-        given = {key: note for key, note in notes.items() if note}
+        given = {key: note for key in _NOTES if (note := getattr(self, key))}
         return {"name": self.name, "credit": self.credit} | given | self.result.to_json()
 
 
@@ -39,7 +43,7 @@ def entries() -> tuple[Entry, ...]:
     folder = package / "data" if (package / "data").is_dir() else package.parents[1] / "data"
     lines = [line for path in sorted(folder.glob("*.jsonl")) for line in path.read_text("utf-8").splitlines()]
     return tuple(
-        Entry(row["name"], row["credit"], read_result(row), *map(row.get, ("source", "extends", "command")))
+        Entry(row["name"], row["credit"], read_result(row), *map(row.get, _NOTES))
         for row in map(json.loads, lines)
     )
 
@@ -68,6 +72,6 @@ def entry_named(name: str) -> Entry:
     wanted = name.strip().removeprefix("@").lower()
     if wanted not in by_name:
         close = [known for known in by_name if known.startswith(wanted)] or get_close_matches(wanted, by_name)
-        hint = f"did you mean @{close[0]}?" if close else "'bataille catalogue' lists them"
-        raise BatailleError(f"the catalogue has no deal called @{wanted}: {hint}")
+        key = "catalogue.misspelt" if close else "catalogue.unknown"
+        raise BatailleError(message(key, name=wanted, close=next(iter(close), None)))
     return by_name[wanted]
