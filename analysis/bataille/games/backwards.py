@@ -12,6 +12,7 @@ from bataille.cards.state import Hand, State
 from bataille.games.choices import Pickup, Short
 from bataille.games.corse import Corse
 from bataille.games.game import Game
+from bataille.games.rules import WarRules
 from bataille.games.war import War, fixed_order
 
 Laid = tuple[Hand, Hand]
@@ -41,6 +42,12 @@ def places_in_pickup(counts: tuple[int, int], pickup: Pickup, taker: int) -> Lai
     return first, second
 
 
+def takers_place(rules: WarRules, taker: int) -> int:
+    """Whether the winning card goes under first (0) or second (1), after a turn without a war or an upset."""
+    pickup = rules.pickup_for(taker, rows=1)
+    return 0 if pickup is Pickup.SORTED else places_in_pickup((1, 1), pickup, taker)[taker][0]
+
+
 class ReversibleWar(War):
     def predecessors(self, state: State) -> Iterator[State]:
         return _confirmed(self, state, self._candidates(state))
@@ -56,7 +63,7 @@ class ReversibleWar(War):
                     if len(table) == 2 or table[first[0]] == table[second[0]]:
                         laid = tuple(table[at] for at in first), tuple(table[at] for at in second)
                         yield _handed_back(state, taker, laid)
-                elif list(table) == sorted(table, reverse=True):
+                elif list(table) == sorted(table, key=self.rules.strengths.__getitem__, reverse=True):
                     for laid in self._layouts(Counter(table), counts, ((), ())):
                         yield _handed_back(state, taker, laid)
 
@@ -71,8 +78,8 @@ class ReversibleWar(War):
             for first in range(1, table) if uneven else [table // 2] * (1 - table % 2):
                 counts = first, table - first
                 full_rounds = [n == max(counts) and self._face_up(n - 1) for n in counts]
-                cut_off = any(ran_out) and self.rules.short is Short.LOSE
-                if cut_off or all(full or out for full, out in zip(full_rounds, ran_out, strict=True)):
+                cut_short = any(ran_out) and self.rules.short in (Short.LOSE, Short.MATCH)
+                if cut_short or all(full or out for full, out in zip(full_rounds, ran_out, strict=True)):
                     yield counts
 
     def _face_up(self, row: int) -> bool:

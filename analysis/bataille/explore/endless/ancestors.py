@@ -6,7 +6,7 @@ from bataille.cards.state import State
 from bataille.games.rules import Rules
 from bataille.games.setup import reversible_game_for
 
-MAX_STEPS = 1000
+_MAX_STEPS = 1000
 
 
 def cards_off(state: State, rules: Rules) -> int:
@@ -23,7 +23,7 @@ def nearest_ancestor(state: State, rules: Rules) -> State:
     game = reversible_game_for(rules)
     nearest = cards_off(state, rules), state
     waiting, seen = [nearest], {state}
-    for _ in range(MAX_STEPS):
+    for _ in range(_MAX_STEPS):
         if not waiting or nearest[0] == 0:
             break
         for before in game.predecessors(heappop(waiting)[1]):

@@ -135,7 +135,8 @@ class Patterns:
     def cycles(self, family: PatternFamily, numbers: range) -> list[State]:
         """States that repeat one of these patterns for ever."""
         counts = np.ascontiguousarray(self._counts[: family.turns + 1, : family.wars + 1])
-        ranks, copies = np.unique(self._rules.dealing.cards, return_counts=True)
+        deck = Counter(sorted(self._rules.dealing.cards, key=self._rules.strengths.__getitem__))
+        ranks, copies = np.array(list(deck)), np.array(list(deck.values()))
         seed = derive(self._seed, Stream.SEARCH, family.turns, family.wars, numbers.start)
         found = deals_from_patterns(self._moves, counts, numbers, copies, self._cards, seed, CYCLES_A_JOB)
         orders = [(tuple(ranks[order].tolist()), size) for order, size in found]

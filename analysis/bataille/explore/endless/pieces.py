@@ -1,25 +1,25 @@
 """Endless Beggar-my-neighbour, assembled from pieces: `P1 P2 P3 -` against `J-`.
 
-Such cycles are plentiful, but very few have equal hands anywhere in their basins.
+Such cycles are plentiful, but very few have equal hands anywhere in their basins. Until a cycle is
+assembled, a card is written as the number of cards that it demands.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import count
 from typing import TypeVar
 
-from bataille.cards.card import JACK, PLAIN
+from bataille.cards.card import PLAIN
 from bataille.cards.chance import Chance, Stream, derive
 from bataille.cards.state import Hand, State
 from bataille.explore.endless.methods import Job, Proposal
-from bataille.games.rules import USUAL_DEMANDS, Rules
+from bataille.games.rules import Rules
 from bataille.kernels.backward.basins import nearest_in_basins
-from bataille.kernels.endless.pieces import find_pieces
+from bataille.kernels.endless.pieces import JACK_DEMAND, find_pieces
 
-FRAME = JACK, PLAIN, PLAIN
+FRAME = JACK_DEMAND, PLAIN, PLAIN
 """The cards that are in no piece."""
-_DIGIT = {PLAIN: 0, **dict(USUAL_DEMANDS)}
 KNOWN_A_JOB, TRIES_A_JOB = 8, 64
 
 T = TypeVar("T")
@@ -27,20 +27,24 @@ T = TypeVar("T")
 
 def _tally(cards: Iterable[int]) -> int:
     """The copies of each card as the digits of one number, so that sets of cards add up quickly."""
-    return sum(1 << 16 * _DIGIT[card] for card in cards)
+    return sum(1 << 16 * card for card in cards)
 
 
 def _one_of(choices: Collection[T], chance: Chance) -> T:
     return list(choices)[chance.below(len(choices))]
 
 
+def _demands(rules: Rules) -> list[int]:
+    return [rules.demand_of.get(card, PLAIN) for card in rules.dealing.cards]
+
+
 def can_assemble(rules: Rules) -> bool:
-    copies = Counter(rules.dealing.cards)
+    copies = Counter(_demands(rules))
     return (
         rules.plain_alike
         and rules.seats == 2
         and not rules.dealing.aside
-        and copies[JACK] > 1
+        and copies[JACK_DEMAND] > 1
         and copies[PLAIN] > 2
     )
 
@@ -51,8 +55,8 @@ class Pieces:
     share = 8
 
     def __init__(self, rules: Rules, seed: int) -> None:
-        self._dealing, self._seed = rules.dealing, seed
-        self._free = Counter(self._dealing.cards) - Counter(FRAME)
+        self._rules, self._seed = rules, seed
+        self._free = Counter(_demands(rules)) - Counter(FRAME)
         self._by_shape: dict[int, dict[int, Hand]] = {}
         self._by_tally: dict[int, dict[int, Hand]] = {}
 
@@ -69,7 +73,7 @@ class Pieces:
         return [_one_of(_one_of(shapes, chance).values(), chance) for _ in range(pieces if shapes else 0)]
 
     def _find(self, known: list[Hand], seed: int) -> Iterator[Proposal]:
-        deck = (JACK, *(card for card in self._free.elements() if card != JACK))
+        deck = (JACK_DEMAND, *(card for card in self._free.elements() if card != JACK_DEMAND))
         return self._keep(find_pieces(deck, known, 2**12 // len(deck) + 1, seed))
 
     def _keep(self, pieces: list[tuple[int, Hand]]) -> Iterator[Proposal]:
@@ -82,15 +86,21 @@ class Pieces:
         """Draw the first pieces by shape, and the last ones among those that use up the deck."""
         known, hands = self._by_tally, []
         for _ in range(TRIES_A_JOB if known else 0):
-            pieces = self._draw(chance, self._free[JACK] - 2)
+            pieces = self._draw(chance, self._free[JACK_DEMAND] - 2)
             left = _tally(self._free.elements()) - sum(map(_tally, pieces))
             endings: list[tuple[int, ...]] = [(one, left - one) for one in known if left - one in known]
             endings += [(left,)] if left in known else []
             if endings:
                 pieces += [_one_of(known[tally].values(), chance) for tally in _one_of(endings, chance)]
                 hands.append(sum(pieces, ()))
-        return [State(((*hand, PLAIN), (JACK, PLAIN))) for hand in dict.fromkeys(hands)]
+        return [self._with_ranks((*hand, PLAIN), (JACK_DEMAND, PLAIN)) for hand in dict.fromkeys(hands)]
+
+    def _with_ranks(self, *hands: Hand) -> State:
+        """Cards that demand the same play the same, so they may take those places in any order."""
+        ranks = defaultdict(list)
+        for demand, rank in zip(_demands(self._rules), self._rules.dealing.cards, strict=True):
+            ranks[demand].append(rank)
+        return State(tuple(tuple(ranks[demand].pop() for demand in hand) for hand in hands))
 
     def _walk_basins(self, cycles: list[State]) -> list[Proposal]:
-        nearest = nearest_in_basins(cycles, len(self._dealing.cards), self._dealing.sizes[0])
-        return [Proposal(state, cycles=1) for state in nearest]
+        return [Proposal(state, cycles=1) for state in nearest_in_basins(cycles, self._rules)]

@@ -1,161 +1,140 @@
-"""Walking the tree of states that lead to a state, level by level, for the deepest fresh deal in it."""
+"""Walking the tree of states that lead to a state, level by level, for the deepest fresh deal in it.
 
-from collections.abc import Callable, Iterator
-from itertools import combinations, islice, permutations
+    anchor  <-  level 1  <-  level 2  <-  ...  <-  the last level that holds a state with the dealt sizes
+
+Only two levels are in memory, and each is thinned at random to the walk's population before it is undone.
+Invariant: while `complete` is set, a level holds every state that is so many turns before the anchor.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
-from bataille.games.backwards import Laid, places_in_pickup
-from bataille.games.choices import Pickup
-from bataille.games.rules import Rules, WarRules
-from bataille.kernels.backward.undo import (
-    CHUNK,
-    LAID,
-    MAX_ROWS,
-    MAX_SHAPES,
-    SIZE,
-    UNDOING,
-    YOUNG,
-    undo_trick,
-    undo_war,
-)
-from bataille.kernels.compiling import Array, inline, kernel
+from bataille.games.rules import Rules
+from bataille.kernels.backward.levels import FIRST_SIZE, LAID_SHIFT, SECOND_SEAT_LEADS, YOUNG, new_level
+from bataille.kernels.backward.undo_trick import undo_any_trick, undo_paid_trick
+from bataille.kernels.backward.undo_war import UNDOING, describe_war, undo_war
+from bataille.kernels.compiling import Array, kernel
 from bataille.kernels.draws import happens
-from bataille.kernels.table import Record
+from bataille.kernels.settings import codes_for, settings_for
 
-STATES_A_CALL = 2_000_000
-"""A few hundredths of a second, after which a walk can be abandoned."""
-MAX_ROUNDS = 3
+CARDS_A_CALL = 100_000_000
+"""The cards in a few hundredths of a second's worth of states, after which a walk can be abandoned."""
+_FEW_LAYOUTS = 32
 _WALK = np.dtype(
-    [(name, np.int64) for name in ("war", "by_cards", "wanted_size", "population", "max_depth")]
-    + [(name, np.int64) for name in ("depth", "count", "young", "states", "thinned", "best")]
-    + [("generator", np.uint64, 1)],
-    align=True,
+    [(name, np.int64) for name in ("by_cards", "wanted_size", "population", "max_depth")]
+    + [(name, np.int64) for name in ("depth", "count", "young", "complete", "best")]
+    + [("generator", np.uint64, 1)]
 )
+_DESCRIBE: dict[str, Callable[[Any, Any], None]] = {"war": describe_war, "corse": lambda how, rules: None}
 
 
-def bytes_per_state(dealing: Dealing) -> int:
+def bytes_per_state(rules: Rules) -> int:
     """The memory that a walk needs for each state of its population: two levels, with room to double."""
-    return 4 * (len(dealing.cards) * np.min_scalar_type(max(dealing.cards)).itemsize + 8)
+    return 4 * (len(rules.dealing.cards) * _code_type(rules).itemsize + 8)
+
+
+def _code_type(rules: Rules) -> np.dtype[Any]:
+    return np.min_scalar_type(max(codes_for(rules, rules.dealing).values()))
 
 
 class Walker:
-    """Walks two-player rules that can be played backwards.
+    """Walks rules that can be played backwards, towards the hand sizes that they deal."""
 
-    Each level is thinned at random to `population` states. In War, wars of over `MAX_ROUNDS` rounds and
-    those in which a player ran short are not undone.
-    """
-
-    def __init__(self, rules: Rules, dealing: Dealing, population: int, by_cards: bool = False) -> None:
-        self._dealing = dealing
-        self._how = _undoing(rules, sum(dealing.sizes))
-        self._walk = np.zeros(1, _WALK)
-        self._walk[["war", "by_cards"]] = isinstance(rules, WarRules), by_cards
-        self._walk[["wanted_size", "population"]] = dealing.sizes[0], population
-        cards, capacity = sum(dealing.sizes), 2 * population + 4 * MAX_SHAPES
-        card = np.min_scalar_type(max(dealing.cards))
-        self._rows = np.zeros((2, (capacity + 3) * cards + 2 * CHUNK + 4 * MAX_ROWS), card)
-        self._notes, self._best = np.zeros((2, capacity), np.int64), np.zeros(cards, card)
+    def __init__(self, rules: Rules, population: int, by_cards: bool = False) -> None:
+        self._rules, self._settings = rules, settings_for(rules, rules.dealing)
+        cards, code = sum(rules.dealing.sizes), _code_type(rules)
+        self._how, self._walk = np.zeros(1, UNDOING), np.zeros(1, _WALK)
+        self._how["cards"] = cards
+        _DESCRIBE[rules.family](self._how[0], rules)
+        self._walk[["by_cards", "wanted_size", "population"]] = by_cards, rules.dealing.sizes[0], population
+        self._rows, self._notes = zip(
+            *(new_level(2 * population + 64, cards, code) for _ in "ab"), strict=True
+        )
+        self._best = np.zeros(cards, code)
 
     @property
-    def thinned(self) -> bool:
-        """Whether the last walk left out states for want of room."""
-        return bool(self._walk["thinned"][0])
+    def exhausted(self) -> bool:
+        """Whether the last walk met every state that leads to its anchor."""
+        return bool(self._walk["complete"][0] and not self._walk["count"][0])
 
     def deepest(
         self, anchor: State, seed: int, max_depth: int, abandoned: Callable[[], bool] = lambda: False
     ) -> State | None:
-        """The deal with the dealing's hand sizes that is furthest before `anchor`, by turns or by cards."""
-        anchor = anchor.led_by_first_seat()
-        self._rows[0, : len(self._best)], self._notes[0, 0] = anchor.cards, anchor.sizes[0]
-        walk = self._walk[0]
-        walk["depth"] = walk["young"] = walk["thinned"] = walk["best"] = 0
-        walk["count"], walk["max_depth"], walk["generator"] = 1, max_depth, seed
-        while _descend(self._walk, self._how, self._rows, self._notes, self._best) and not abandoned():
+        """The deal that is furthest before `anchor`, by turns or by cards. The anchor may be a game's end."""
+        walk, rules, led = self._walk[0], self._rules, anchor.led_by_first_seat()
+        self._rows[0][: len(self._best)] = self._settings["code_of"][0, list(led.cards)]
+        self._notes[0][0] = led.sizes[0] | SECOND_SEAT_LEADS * (anchor.leader and not rules.seats_alike)
+        walk["depth"] = walk["young"] = walk["best"] = self._how["cut"] = 0
+        walk["count"], walk["complete"], walk["max_depth"], walk["generator"] = 1, True, max_depth, seed
+        descend = _descent(war=not rules.has_leader)
+        arrays = self._walk, self._settings, self._how, self._rows, self._notes, self._best
+        while descend(*arrays) and not abandoned():
             pass
-        return self._dealing.deal(self._best.tolist()) if walk["best"] else None
+        return self._state(self._best, rules.dealing.sizes[0]) if walk["best"] else None
+
+    def level(self) -> list[State]:
+        """The states at which the last walk stopped."""
+        walk, cards = self._walk[0], len(self._best)
+        rows, notes = self._rows[walk["depth"] & 1], self._notes[walk["depth"] & 1][: walk["count"]]
+        return [self._state(rows[at * cards :][:cards], note) for at, note in enumerate(notes.tolist())]
+
+    def _state(self, row: Array, note: int) -> State:
+        sizes = note & FIRST_SIZE, len(row) - (note & FIRST_SIZE)
+        state = Dealing((), sizes).deal(self._settings["rank_of"][0, row].tolist())
+        return State(state.hands[::-1], 1) if note & SECOND_SEAT_LEADS else state
 
 
-def _undoing(rules: Rules, cards: int) -> Array:
-    how = np.zeros(1, UNDOING)
-    how["cards"] = cards
-    if not isinstance(rules, WarRules):
-        return how
-    how["round"] = rules.down + 1
-    for taker in (0, 1):
-        pickup = rules.pickup_for(taker, rows=1)
-        how["sorted"][0, taker] = pickup is Pickup.SORTED
-        how["ends_in_tie"][0, taker] = pickup is Pickup.NATURAL
-        if pickup is Pickup.SORTED or (pickup is Pickup.NATURAL and not rules.down):
-            how["rising"][0, taker] = -1
-        elif pickup in (Pickup.TABLE, Pickup.WINNER_FIRST, Pickup.LOSER_FIRST) and rules.down < MAX_ROWS:
-            winner_first = places_in_pickup((1, 1), pickup, taker)[taker] == (0,)
-            how["rising"][0, taker], how["lag"][0, taker] = -1 if winner_first else 1, rules.down
-        for kind, places in enumerate(islice(_shapes(pickup, rules.down, taker), MAX_SHAPES)):
-            shape = how["shapes"][0, taker, kind]
-            shape["rows"], shape["places"][:, : len(places[0])] = len(places[0]), places
-            how["shape_count"][0, taker] = kind + 1
-    return how
+@cache
+def _descent(war: bool) -> Callable[..., bool]:
+    """A kernel for each family, so that a search compiles only its own."""
 
+    def descend(
+        walks: Array, settings: Array, hows: Array, levels: Array, notes_by_level: Array, best: Array
+    ) -> bool:
+        """Go down some levels. Returns whether any are left."""
+        walk, rules, how = walks[0], settings[0], hows[0]
+        cards, states = how.cards, 0
+        while walk.count and walk.depth < walk.max_depth and states * cards < CARDS_A_CALL:
+            rows, notes = levels[walk.depth & 1], notes_by_level[walk.depth & 1]
+            out, out_notes = levels[~walk.depth & 1], notes_by_level[~walk.depth & 1]
+            # Young states die within a lap, so they get a small share, once the others are dying out.
+            old, share = walk.count - walk.young, walk.population // 16 + 1
+            keep_young = old <= share
+            old_rate, young_rate = walk.population / max(old, 1), share / max(walk.young, 1)
+            thinning = old_rate < 1 or young_rate < 1
+            walk.complete &= not thinning and (keep_young or not war)
+            # A sorted war with cards down has so many layouts that one state could fill the level.
+            how.patience = _FEW_LAYOUTS + walk.complete * share
+            count, room = int(np.int64(0)), len(out_notes) - 2
+            for state in range(walk.count):
+                note, start = notes[state], state * cards
+                if thinning and not happens(walk.generator, young_rate if note & YOUNG else old_rate):
+                    continue
+                if war:
+                    count = undo_war(how, rows, start, note, out, out_notes, count, keep_young)
+                elif rules.slaps or note & FIRST_SIZE == cards:
+                    count = undo_any_trick(rules, cards, rows, start, note, out, out_notes, count)
+                else:
+                    count = undo_paid_trick(rules, cards, rows, start, note, out, out_notes, count)
+                if count >= room:
+                    break
+            walk.complete &= count < room and not how.cut
+            states += walk.count
+            walk.count, walk.depth, young = count, walk.depth + 1, 0
+            for state in range(count):
+                note = out_notes[state]
+                young += (note & YOUNG) != 0
+                score = note >> LAID_SHIFT if walk.by_cards else walk.depth
+                if score > walk.best and note & (FIRST_SIZE | SECOND_SEAT_LEADS) == walk.wanted_size:
+                    walk.best = score
+                    for place in range(cards):
+                        best[place] = out[state * cards + place]
+            walk.young = young
+        return bool(walk.count and walk.depth < walk.max_depth)
 
-def _shapes(pickup: Pickup, down: int, taker: int) -> Iterator[Laid]:
-    """Where each seat's cards may lie in a table, the turn without a war first."""
-    for wars, rows in enumerate(range(1, MAX_ROWS + 1, down + 1)[: MAX_ROUNDS + 1]):
-        if pickup is not Pickup.SORTED:
-            yield places_in_pickup((rows, rows), pickup, taker)
-            continue
-        # Tied cards lie side by side. Of the rest the highest wins, and hidden ones are tried in one order.
-        for starts in combinations(range(2 * rows - 1), wars):
-            rest = [place for place in range(2 * rows) if place not in starts and place - 1 not in starts]
-            for ties in permutations(starts) if len(rest) == 2 * (rows - wars) else ():
-                pairs = list(zip(rest[: len(rest) // 2], rest[len(rest) // 2 :], strict=True))[::-1]
-                for war, tie in enumerate(ties):
-                    pairs.insert(war * (down + 1), (tie, tie + 1))
-                takers, others = zip(*pairs, strict=True)
-                yield (others, takers) if taker else (takers, others)
-
-
-@kernel
-def _descend(walks: Array, hows: Array, rows: Array, notes: Array, best: Array) -> bool:
-    """Go down some levels. Returns whether any are left."""
-    walk, how = walks[0], hows[0]
-    walk.states = 0
-    while walk.count and walk.depth < walk.max_depth and walk.states < STATES_A_CALL:
-        here = walk.depth & 1
-        _expand(walk, how, rows[here], notes[here], rows[1 - here], notes[1 - here])
-        walk.depth += 1
-        walk.young = 0
-        for state in range(walk.count):
-            note = notes[1 - here, state]
-            walk.young += (note & YOUNG) != 0
-            score = note >> LAID if walk.by_cards else walk.depth
-            if score > walk.best and note & SIZE == walk.wanted_size:
-                walk.best = score
-                for place in range(how.cards):
-                    best[place] = rows[1 - here, state * how.cards + place]
-    return bool(walk.count and walk.depth < walk.max_depth)
-
-
-@inline
-def _expand(walk: Record, how: Record, rows: Array, notes: Array, out: Array, out_notes: Array) -> None:
-    # Young states die within a lap, so they get a small share, and only once the others are dying out.
-    old, share = walk.count - walk.young, walk.population // 16 + 1
-    keep_young = old <= share
-    old_rate, young_rate = walk.population / max(old, 1), share / max(walk.young, 1)
-    thinning = old_rate < 1 or young_rate < 1
-    count, room = 0, len(out_notes) - 2 * MAX_SHAPES - 1
-    for state in range(walk.count):
-        note = notes[state]
-        if thinning and not happens(walk.generator, young_rate if note & YOUNG else old_rate):
-            continue
-        if count >= room:
-            break
-        if walk.war:
-            count = undo_war(how, rows, state * how.cards, note, out, out_notes, count, keep_young)
-        else:
-            count = undo_trick(how.cards, rows, state * how.cards, note, out, out_notes, count)
-    walk.thinned |= thinning or count >= room or (walk.war != 0 and not keep_young)
-    walk.states += walk.count
-    walk.count = count
+    return kernel(descend)

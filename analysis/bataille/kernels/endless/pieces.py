@@ -3,6 +3,12 @@
 A run of cards that ends with its only jack makes a *pass* if, led against a hand of `J-`, it is used up
 just as its owner takes a pile, and leaves the other hand at `J-` again. The piles won are then another such
 run, one card out of step. A *piece* makes pass after pass, whatever is queued behind it.
+
+    the run         - - J           a pass:  - J - | - - J -  ...
+    the other hand  J -
+
+Only demands matter here, so a card is written as the number of cards that it demands, and a *jack* is any
+card that demands one. Invariant: a run's row holds the whole deck, with the unused cards behind its jack.
 """
 
 from collections import Counter
@@ -10,13 +16,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bataille.cards.card import JACK, PLAIN
+from bataille.cards.card import PLAIN
 from bataille.cards.state import Hand
 from bataille.kernels.compiling import Array, inline, inner, kernel
 from bataille.kernels.draws import below
-from bataille.kernels.usual_demands import demand
 
-MAX_STEPS, STEPS_AMONG_PIECES = 20_000, 2000
+JACK_DEMAND = 1
+_MAX_STEPS, STEPS_AMONG_PIECES = 20_000, 2000
 PASSES = 8
 """A run that makes so many is taken for a piece. The proof comes later, for the whole cycle."""
 VARIANTS = 32
@@ -30,13 +36,13 @@ def find_pieces(deck: Hand, known: Sequence[Hand], walks: int, seed: int) -> lis
     cards = len(deck)
     # The cards that a run leaves out wait behind its jack.
     starts = np.array([(*piece, *(Counter(deck) - Counter(piece)).elements()) for piece in known], np.uint8)
-    courts = np.array([card for card in deck if card > JACK], np.uint8)
+    courts = np.array([card for card in deck if card > JACK_DEMAND], np.uint8)
     runs, other = np.zeros((4, 2 * cards + 4), np.uint8), np.zeros((cards + 2) ** 2, np.uint8)
     found = np.zeros(((len(known) + walks) * VARIANTS, cards + 1), np.int64)
     total = _walk_all(
         starts.reshape(-1, cards), courts, walks, np.array([seed], np.uint64), runs, other, found
     )
-    return [(row[0], tuple(row[1 : row.index(JACK, 1) + 1])) for row in found[:total].tolist()]
+    return [(row[0], tuple(row[1 : row.index(JACK_DEMAND, 1) + 1])) for row in found[:total].tolist()]
 
 
 @kernel
@@ -51,7 +57,7 @@ def _walk_all(
                 run[place] = starts[walk, place]
         else:
             # Pieces rich in court cards are the hardest to find, so they get the longest walks.
-            steps = min(1 + _draw_run(run[:cards], courts, generator) ** 4 // 2, MAX_STEPS)
+            steps = min(1 + _draw_run(run[:cards], courts, generator) ** 4 // 2, _MAX_STEPS)
         total += _walk(cards, steps, generator, runs, other, found[total : total + VARIANTS])
     return total
 
@@ -62,7 +68,7 @@ def _draw_run(run: Array, courts: Array, generator: Array) -> int:
     used = below(generator, len(courts) + 1)
     size = used + 1 + below(generator, len(run) - len(courts) - 1)
     run[:] = PLAIN
-    run[size] = JACK
+    run[size] = JACK_DEMAND
     _shuffle(courts, generator)
     for court in range(len(courts)):
         run[court if court < used else size + 1 + court - used] = courts[court]
@@ -73,7 +79,7 @@ def _draw_run(run: Array, courts: Array, generator: Array) -> int:
 @inline
 def _before_jack(run: Array) -> int:
     size = 0
-    while run[size] != JACK:
+    while run[size] != JACK_DEMAND:
         size += 1
     return size
 
@@ -146,7 +152,7 @@ def _follow(size: int, runs: Array, other: Array) -> tuple[int, int]:
 @inline
 def _make_pass(run: Array, size: int, won: Array, other: Array) -> int:
     """Returns a digest of the piles' sizes, or 0 if the run makes no pass."""
-    other[0], other[1], won[0] = JACK, PLAIN, PLAIN
+    other[0], other[1], won[0] = JACK_DEMAND, PLAIN, PLAIN
     laid, head, tail, kept, piles = 0, 0, 2, 1, 1
     own_turn = True
     while laid < size:
@@ -160,7 +166,7 @@ def _make_pass(run: Array, size: int, won: Array, other: Array) -> int:
             won[np.uint64(kept + pile)] = other[np.uint64(tail + pile)] = card
             pile += 1
             if card != PLAIN or not owed:
-                own_turn, owed = not own_turn, demand(card)
+                own_turn, owed = not own_turn, int(np.int64(card))
             elif (owed := owed - 1) == 0:
                 break
         own_turn = not own_turn
@@ -168,4 +174,8 @@ def _make_pass(run: Array, size: int, won: Array, other: Array) -> int:
         piles = (piles * 1009 + pile) % 2**40 + 1
         if head == tail:
             return 0
-    return piles if own_turn and tail - head == 2 and other[head] == JACK and other[head + 1] == PLAIN else 0
+    return (
+        piles
+        if own_turn and tail - head == 2 and other[head] == JACK_DEMAND and other[head + 1] == PLAIN
+        else 0
+    )
