@@ -16,7 +16,18 @@ def test_a_find_comes_with_the_command_that_checks_it(run):
 def test_json_holds_results_that_check_gives_again(run):
     answer = json.loads(run("endless", "--count", 2, "--json").stdout)
     assert answer.keys() == {
-        *("format", "rules", "found", "nearest", "deals", "patterns_tried", "cycles_built", "seed", "seconds")
+        *(
+            "format",
+            "rules",
+            "found",
+            "nearest",
+            "deals",
+            "patterns_tried",
+            "cycles_built",
+            "seed",
+            "seconds",
+        ),
+        *("all_deals", "exhausted", "shard"),
     }
     stored = "\n".join(map(json.dumps, answer["found"]))
     replayed = run("check", "--file", "-", "--json", input=stored).stdout.splitlines()

@@ -1,9 +1,13 @@
 """Finding or constructing deals that never end."""
 
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Unpack
 
 from bataille.amounts import positive_number, whole_number
+from bataille.api.census import refuse_unlistable
+from bataille.api.search import refuse_given
 from bataille.cards.chance import chosen_seed
 from bataille.errors import BatailleError
 from bataille.explore.endless.answer import EndlessDeals
@@ -11,7 +15,10 @@ from bataille.formats.options import RuleOptions, dealt_rules, make_rules
 from bataille.games.rules import Rules
 from bataille.reports.text.endless import endless_note
 from bataille.runs.executors import executor
+from bataille.runs.options import RunOptions
 from bataille.runs.progress import Interrupted, Progress
+from bataille.runs.shards import read_shard
+from bataille.words.language import message
 
 DEFAULT_TIME = 60
 
@@ -19,24 +26,46 @@ DEFAULT_TIME = 60
 def endless(
     rules: str | Rules | None = None,
     *,
-    time: float = DEFAULT_TIME,
-    count: int = 1,
+    time: float | None = None,
+    count: int | None = None,
+    all_deals: bool = False,
     seed: int | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
+    run: str | os.PathLike[str] | None = None,
+    shard: str | tuple[int, int] | None = None,
     progress: Callable[[Progress], None] | None = None,
     **options: Unpack[RuleOptions],
 ) -> EndlessDeals:
-    """Find or construct `count` endless deals within `time` seconds, each replayed by the referee.
+    """Find or construct `count` endless deals (1) within `time` seconds (60), each replayed by the referee.
 
-    Finding none proves nothing: the answer then says how far the search went.
+    Finding none proves nothing: the answer then says how far the search went. With `all_deals` it lists
+    every cycle of a small deck instead, and takes `scheduler`, `run` and `shard` as `census` does.
     """
-    dealt, chosen = dealt_rules(make_rules(rules, options)), chosen_seed(seed)
-    seconds, count = positive_number("--time", time), whole_number("--count", count, 1)
+    dealt = dealt_rules(make_rules(rules, options))
     if dealt.random:
-        raise BatailleError(
-            "with chance in the rules a repeated position proves nothing, so no deal can be called endless: "
-            "choose a --pickup other than random, or a --slapper other than reflex"
-        )
+        raise BatailleError(message("endless.chance", option=dealt.chance_option))
+    if all_deals:
+        refuse_given("search.not_with_all", {"--time": time, "--count": count, "--seed": seed})
+        refuse_unlistable(dealt)
+        from bataille.explore.endless.all_deals import every_cycle
+
+        run_options = RunOptions(workers, scheduler, None if run is None else Path(run), progress)
+        return every_cycle(dealt, read_shard(shard), run_options)
+    refuse_given("endless.needs_all", {"--scheduler": scheduler, "--run": run, "--shard": shard})
+    seconds = DEFAULT_TIME if time is None else positive_number("--time", time)
+    count = 1 if count is None else whole_number("--count", count, 1)
+    return _hunt(dealt, chosen_seed(seed), count, seconds, workers, progress)
+
+
+def _hunt(
+    dealt: Rules,
+    chosen: int,
+    count: int,
+    seconds: float,
+    workers: int | None,
+    progress: Callable[[Progress], None] | None,
+) -> EndlessDeals:
     from bataille.explore.endless.run import Hunt
 
     hunt = Hunt(dealt, chosen, count, seconds)

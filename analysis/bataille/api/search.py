@@ -5,13 +5,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Unpack
 
+from bataille.api.census import refuse_unlistable
 from bataille.deals.request import Deal, Request
+from bataille.errors import BatailleError
 from bataille.explore.search.answer import Search
 from bataille.explore.search.plan import budget_for, plan_for
 from bataille.formats.options import RuleOptions
 from bataille.games.rules import Rules
 from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
+from bataille.runs.shards import read_shard
+from bataille.words.language import message
 
 
 def search(
@@ -21,6 +25,7 @@ def search(
     deals: int | None = None,
     rounds: int | None = None,
     start: Deal | None = None,
+    all_deals: bool = False,
     by: str | None = None,
     population: int | None = None,
     seed: int | None = None,
@@ -28,17 +33,37 @@ def search(
     workers: int | None = None,
     scheduler: str | None = None,
     run: str | os.PathLike[str] | None = None,
+    shard: str | tuple[int, int] | None = None,
     progress: Callable[[Progress], None] | None = None,
     **options: Unpack[RuleOptions],
 ) -> Search:
     """Search for the longest games that end, `by` "turns" or "cards", or extend the game `start`.
 
     It stops after `time` seconds, `deals` sampled deals or `rounds` rounds: by default after a minute.
-    The last two give the same result on any machine. The other options are those of `census`.
+    The last two give the same result on any machine. With `all_deals` it finds the exact longest game of a
+    small deck. The other options are those of `census`.
     """
-    budget = budget_for(time, deals, rounds, extending=start is not None)
-    plan = plan_for(Request(rules, options, {"max_turns": max_turns}, seed), start, by, population)
+    if all_deals:
+        sampling = {"--time": time, "--deals": deals, "--rounds": rounds, "--seed": seed}
+        refuse_given("search.not_with_all", sampling | {"--from": start, "--population": population})
+    else:
+        refuse_given("search.shard_needs_all", {"--shard": shard})
+    budget, part = budget_for(time, deals, rounds, extending=start is not None), read_shard(shard)
+    request = Request(rules, options, {"max_turns": max_turns}, seed)
+    plan = plan_for(request, start, by, population)
     run_options = RunOptions(workers, scheduler, None if run is None else Path(run), progress)
+    from bataille.explore.search.all_deals import search_all
+    from bataille.explore.search.order_walk import order_tree
     from bataille.explore.search.run import run_search
 
-    return run_search(plan, budget, seed, run_options)
+    if not all_deals:
+        return run_search(plan, budget, request.seed, run_options)
+    if not order_tree(plan.rules):
+        refuse_unlistable(plan.rules)
+    return search_all(plan, part, run_options)
+
+
+def refuse_given(refusal: str, options: dict[str, object]) -> None:
+    for option, value in options.items():
+        if value is not None:
+            raise BatailleError(message(refusal, option=option))

@@ -6,26 +6,49 @@ from typing import Annotated, Unpack
 from typer import Option
 
 from bataille.api import endless as api
-from bataille.api.endless import DEFAULT_TIME
 from bataille.cli import options as shared
-from bataille.cli.running import run_and_print
+from bataille.cli.running import Run, Scheduler, Shard, how_to_resume, run_and_print
 from bataille.formats.options import RuleOptions
 from bataille.reports.text.endless import endless_lines
+from bataille.words.language import message
 
 
 def endless(
     time: Annotated[
-        float, Option(metavar="SECONDS", help="Stop after this long, compile time aside. Default: 60.")
-    ] = DEFAULT_TIME,
+        float | None, Option(metavar="SECONDS", help="Stop after this long, compile time aside. Default: 60.")
+    ] = None,
     count: Annotated[
-        int, Option(metavar="N", help="Stop at this many deals, each with its own cycle. Default: 1.")
-    ] = 1,
+        int | None, Option(metavar="N", help="Stop at this many deals, each with its own cycle. Default: 1.")
+    ] = None,
+    all_deals: Annotated[
+        bool, Option("--all", help="List every cycle of a small --deck, or prove that it has none.")
+    ] = False,
     seed: shared.Seed = None,
     workers: shared.Workers = None,
+    run: Run = None,
+    scheduler: Scheduler = None,
+    shard: Shard = None,
     json: shared.Json = False,
+    lang: shared.Lang = "en",
     rules: shared.Preset = None,
     **options: Unpack[RuleOptions],
 ) -> None:
-    """Find or construct deals that never end, with equal hands."""
-    work = partial(api.endless, rules, time=time, count=count, seed=seed, workers=workers, **options)
-    run_and_print(work, partial(endless_lines, wanted=count), json, "Stopped.")
+    """Find or construct deals that never end, with equal hands.
+
+    --run, --scheduler and --shard go with --all.
+    """
+    work = partial(
+        api.endless,
+        rules,
+        time=time,
+        count=count,
+        all_deals=all_deals,
+        seed=seed,
+        workers=workers,
+        scheduler=scheduler,
+        run=run,
+        shard=shard,
+        **options,
+    )
+    stopped = how_to_resume(run) if all_deals else message("endless.stopped")
+    run_and_print(work, partial(endless_lines, wanted=count or 1, lang=lang), json, stopped)

@@ -7,7 +7,7 @@ from typer import Option
 
 from bataille.api import search as api
 from bataille.cli import options as shared
-from bataille.cli.running import Run, Scheduler, how_to_resume, run_and_print
+from bataille.cli.running import Run, Scheduler, Shard, how_to_resume, run_and_print
 from bataille.formats.options import RuleOptions
 from bataille.reports.text.search import search_lines
 
@@ -26,6 +26,9 @@ def search(
     start: Annotated[
         str | None, Option("--from", metavar="DEAL", help="Extend this game, or @name, instead of sampling.")
     ] = None,
+    all_deals: Annotated[
+        bool, Option("--all", help="Find the exact longest game of a small --deck, and prove it.")
+    ] = False,
     by: Annotated[
         str | None, Option(metavar="turns|cards", help="What to maximise. Default: turns in War, else cards.")
     ] = None,
@@ -38,7 +41,9 @@ def search(
     workers: shared.Workers = None,
     run: Run = None,
     scheduler: Scheduler = None,
+    shard: Shard = None,
     json: shared.Json = False,
+    lang: shared.Lang = "en",
     rules: shared.Preset = None,
     **options: Unpack[RuleOptions],
 ) -> None:
@@ -50,6 +55,7 @@ def search(
         deals=deals,
         rounds=rounds,
         start=start,
+        all_deals=all_deals,
         by=by,
         population=population,
         seed=seed,
@@ -57,6 +63,7 @@ def search(
         workers=workers,
         scheduler=scheduler,
         run=run,
+        shard=shard,
         **options,
     )
-    run_and_print(work, search_lines, json, how_to_resume(run))
+    run_and_print(work, partial(search_lines, lang=lang), json, how_to_resume(run))

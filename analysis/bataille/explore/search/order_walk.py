@@ -1,0 +1,122 @@
+"""The longest game of a deck of distinct cards, from the walk of partial orders, as a run in jobs."""
+
+import logging
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+from typing import Any, Self
+
+from bataille.deals.case import Case
+from bataille.errors import BatailleError
+from bataille.explore.search.answer import Search
+from bataille.explore.search.plan import Plan
+from bataille.formats.results import Result
+from bataille.games.backwards import takers_place
+from bataille.games.rules import Rules, WarRules
+from bataille.kernels.backward.partial_orders import MOST_NAMED, OrderTree
+from bataille.referee.ruling import Limits, Verdict
+from bataille.runs.executors import abandoned
+from bataille.runs.launch import Launch, launch
+from bataille.runs.options import RunOptions
+from bataille.runs.shards import WHOLE_RUN, Part, Shard
+from bataille.runs.spans import Spans
+from bataille.words.language import message
+
+NODES_A_SECOND = 40_000_000
+"""On one thread, roughly."""
+NODES_A_JOB = 10**7
+MOST_NODES = 10**15
+
+
+def order_tree(rules: Rules) -> OrderTree | None:
+    """The tree of these rules, if no two cards tie and a turn only asks which of two cards is better."""
+    cards, sizes = rules.dealing.cards, rules.dealing.sizes
+    if not isinstance(rules, WarRules) or rules.seats != 2 or rules.random or rules.upset:
+        return None
+    if len(set(cards)) < len(cards) or sum(sizes) > MOST_NAMED:
+        return None
+    return OrderTree(sizes, [takers_place(rules, seat) == 0 for seat in (0, 1)])
+
+
+@dataclass(frozen=True)
+class BranchJob:
+    rules: Rules
+    limits: Limits
+    start: int
+    stop: int
+
+    def __call__(self) -> "Walked":
+        tree, rules = order_tree(self.rules), self.rules
+        assert tree
+        _, turns, branch, order = tree.longest(self.start, self.stop, abandoned)
+        if not turns:
+            return Walked(Spans().plus(self.start, self.stop))
+        if turns > self.limits.max_turns:
+            raise BatailleError(message("search.outlasts", turns=turns))
+        ranks = sorted(rules.dealing.cards, key=rules.strengths.__getitem__)
+        result = Case(rules.dealing.deal([ranks[card] for card in order]), rules, self.limits).result()
+        if (result.verdict, result.turns) != (Verdict.ENDS, turns):
+            raise RuntimeError(f"a kernel and the referee disagree, which is a bug: {result.deal}")
+        return Walked(Spans().plus(self.start, self.stop), result, branch)
+
+
+@dataclass(frozen=True)
+class Walked:
+    """The standing: the branches that are done, and their longest game. The first of equals wins."""
+
+    done: Spans = field(default_factory=Spans)
+    best: Result | None = None
+    branch: int = 0
+    deals = 0
+
+    @property
+    def finds(self) -> dict[str, Result]:
+        return {"longest": self.best} if self.best else {}
+
+    def merged(self, job: object, other: Self) -> Self:
+        done = self.done
+        for span in other.done.spans:
+            done = done.plus(*span)
+        longer = max(self, other, key=lambda part: (part.best.turns if part.best else 0, -part.branch))
+        return replace(longer, done=done)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"done": self.done.spans, "branch": self.branch}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any], finds: dict[str, Result]) -> Self:
+        return cls(Spans.from_json(stored["done"]), finds.get("longest"), stored["branch"])
+
+    def answer(self, rules: Rules, by: str, seconds: float, part: Part | None = None) -> Search:
+        tree = order_tree(rules)
+        assert tree
+        whole = self.done.total == tree.branches
+        return Search.of_whole_deck(rules, by, self.best, whole, seconds, part)
+
+
+def walk_orders(plan: Plan, shard: Shard | None, run_options: RunOptions) -> Search:
+    rules, limits, settings = plan.rules, plan.limits, {"all": True} | plan.settings
+    tree = order_tree(rules)
+    assert tree
+    first, end = (shard or WHOLE_RUN).span(tree.branches)
+    run: Launch[Walked]
+    with launch(run_options, settings, shard) as run:
+        run.resume(Walked(), Walked.from_json)
+
+        def answer() -> Search:
+            part = run.part(finished=run.standing.done.total == end - first)
+            return run.standing.answer(rules, plan.by, run.seconds, part)
+
+        with run.saving(answer):
+            [(_, nodes)] = run.pool.results([tree.estimated_nodes])
+            if nodes > MOST_NODES:
+                raise BatailleError(
+                    message("search.tree_too_large", nodes=float(nodes), most=float(MOST_NODES))
+                )
+            run.begin(BranchJob(rules, limits, 0, 0))
+            left = nodes * (end - first - run.standing.done.total) / tree.branches
+            wait = timedelta(seconds=round(left / NODES_A_SECOND / run.pool.threads()))
+            logging.getLogger("bataille").info(message("search.tree", nodes=float(nodes), time=wait))
+            size = min(tree.branches * NODES_A_JOB // nodes + 1, tree.branches)
+            jobs = (BranchJob(rules, limits, *span) for span in run.standing.done.missing(end, size, first))
+            run.work(jobs, lambda: run.standing.done.total / max(end - first, 1))
+        return answer()
