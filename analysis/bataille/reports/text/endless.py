@@ -1,38 +1,83 @@
 """A search for endless deals, told to a person."""
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import reduce
 
-from bataille.explore.endless.answer import EndlessDeals
+from bataille.explore.endless.answer import CycleDeal, EndlessDeals
 from bataille.formats.results import Result
+from bataille.reports.text.columns import columns
 from bataille.reports.text.commands import check_command
 from bataille.reports.text.result import rule_lines, short_answer
+from bataille.words.language import Language, language, message
+
+CYCLES_SHOWN = 20
 
 
-def endless_lines(answer: EndlessDeals, wanted: int) -> Iterator[str]:
-    for result in answer.found:
-        yield from _deal_lines(result)
-    if not answer.found:
-        yield "No endless deal was found, which does not mean that there is none."
-    elif len(answer.found) < wanted:
-        yield f"Found {len(answer.found):,} of the {wanted:,} asked for. There may be more."
-    if nearest := answer.nearest:
-        sizes = " and ".join(map(str, nearest.rules.hands or ()))
-        yield f"The nearest endless position has hands of {sizes}:"
-        yield from _deal_lines(nearest)
-    yield f"Looked at {_effort(answer)} in {answer.seconds:.1f} s, with --seed {answer.seed}."
-    if shown := answer.found[0] if answer.found else nearest:
-        yield f"To check {'the first' if len(answer.found) > 1 else 'it'}: {check_command(shown)}"
-    yield from rule_lines(answer.rules)
+def endless_lines(answer: EndlessDeals, wanted: int = 1, lang: str = "en") -> Iterator[str]:
+    words = language(lang)
+    if answer.shard:
+        yield words.say("shards.part", shard=answer.shard.shard)
+    yield from _whole_deck(answer, words) if answer.all_deals else _finds(answer, wanted, words)
+    if shown := answer.found[0] if answer.found else answer.nearest:
+        key = "endless.check_first" if len(answer.found) > 1 else "endless.check"
+        yield words.say(key, command=check_command(shown))
+    yield from rule_lines(answer.rules, lang)
 
 
 def endless_note(answer: EndlessDeals) -> str:
-    return f"{len(answer.found):,} found; {_effort(answer)}"
+    return message("endless.note", found=len(answer.found), effort=_effort(answer))
 
 
-def _deal_lines(result: Result) -> tuple[str, str]:
-    return result.deal, f"  {short_answer(result)}"
+def _finds(answer: EndlessDeals, wanted: int, words: Language) -> Iterator[str]:
+    for result in answer.found:
+        yield from _deal_lines(result, words)
+    if not answer.found:
+        yield words.say("endless.none")
+    elif len(answer.found) < wanted:
+        yield words.say("endless.fewer", found=len(answer.found), wanted=wanted)
+    if nearest := answer.nearest:
+        yield words.say("endless.nearest", sizes=words.listed(nearest.rules.hands or ()))
+        yield from _deal_lines(nearest, words)
+    seed, seconds = str(answer.seed), float(answer.seconds)
+    yield words.say("endless.looked", effort=_effort(answer), seconds=seconds, seed=seed)
+
+
+def _whole_deck(answer: EndlessDeals, words: Language) -> Iterator[str]:
+    reached = [
+        (found, found.cycle.period.turns)
+        for found in answer.found
+        if isinstance(found, CycleDeal) and found.cycle
+    ]
+    counts = {
+        "deals": answer.deals,
+        "cycles": len(reached),
+        "endless": sum(found.deals for found, _ in reached),
+    }
+    key = "unsettled" if not answer.exhausted else "every_cycle" if reached else "none_exists"
+    yield words.say(f"endless.{key}", **counts)
+    if not reached:
+        return
+    if answer.rules.seats_alike:
+        yield words.say("endless.mirrors")
+    rows = [(words.number(period), words.number(found.deals), found.deal) for found, period in reached]
+    heads = [words.say(f"endless.{head}") for head in ("period", "reached_by", "one_deal")]
+    yield from columns([heads, *rows[:CYCLES_SHOWN]], ">><")
+    if len(rows) > CYCLES_SHOWN:
+        by_period = Counter(period for _, period in reached).items()
+        periods = words.listed(
+            words.say("endless.of_period", cycles=n, turns=turns) for turns, n in by_period
+        )
+        yield words.say("endless.more", more=len(rows) - CYCLES_SHOWN, periods=periods)
+
+
+def _deal_lines(result: Result, words: Language) -> tuple[str, str]:
+    return result.deal, f"  {short_answer(result, words.code)}"
 
 
 def _effort(answer: EndlessDeals) -> str:
-    done = {"random deal": answer.deals, "pattern": answer.patterns_tried, "built cycle": answer.cycles_built}
-    return ", ".join(f"{n:,} {thing}{'s' * (n > 1)}" for thing, n in done.items() if n) or "nothing"
+    done = {"deals": answer.deals, "patterns": answer.patterns_tried, "built": answer.cycles_built}
+    told = [message(f"endless.{thing}", n=n) for thing, n in done.items() if n] or [
+        message("endless.nothing")
+    ]
+    return reduce(lambda first, then: message("runs.notes", first=first, then=then), told)

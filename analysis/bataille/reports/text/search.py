@@ -7,30 +7,56 @@ from bataille.formats.catalogue import known_record
 from bataille.reports.text.census import length_in_words
 from bataille.reports.text.commands import check_command
 from bataille.reports.text.result import rule_lines
+from bataille.words.language import Language, language
 
 LEADERS_SHOWN = 5
 
 
-def search_lines(search: Search) -> Iterator[str]:
-    by = search.by
+def search_lines(search: Search, lang: str = "en") -> Iterator[str]:
+    words = language(lang)
+    if search.shard:
+        yield words.say("shards.part", shard=search.shard.shard)
+    yield from _games(search, words)
+    yield from _effort(search, words)
+    if search.endless:
+        key = "search.all_endless" if search.all_deals else "search.endless"
+        yield words.say(key, deals=search.endless, cycles=len(search.cycles))
+    if search.undecided:
+        yield words.say("search.undecided", deals=search.undecided)
+    yield from rule_lines(search.rules, lang)
+
+
+def _games(search: Search, words: Language) -> Iterator[str]:
+    by, settled = search.by, search.all_deals and search.exhausted
+
+    def lengths(*numbers: int) -> str:
+        return words.say(
+            f"search.{by}", lengths=words.say("search.semicolon").join(map(words.number, numbers))
+        )
+
     if search.best:
-        yield f"The longest game found takes {length_in_words(search.best)}:"
+        yield words.say("search.settled" if settled else "search.found", length=length_in_words(search.best))
         yield f"  {check_command(search.best)}"
         if record := known_record(search.rules, by):
             known, found = getattr(record.result, by), getattr(search.best, by)
-            verdict = "beats" if found > known else "equals" if found == known else "is short of"
-            yield f"That {verdict} the catalogue's record: {known:,} {by}, @{record.name} ({record.credit})."
-    else:
-        yield "No game that ends was found with equal hands."
+            key = (
+                "search.beats" if found > known else "search.equals" if found == known else "search.short_of"
+            )
+            yield words.say(key, length=lengths(known), name=record.name, credit=record.credit)
+    elif not search.unreplayed:
+        yield words.say("search.none_ends" if settled else "search.none")
     if others := search.leaders[1 : 1 + LEADERS_SHOWN]:
-        yield f"The next longest: {'; '.join(f'{getattr(game, by):,}' for game in others)} {by}."
-    sampled = f"{search.deals:,} deals sampled, " if search.deals else ""
-    rounds = f"{search.rounds:,} round{'s' * (search.rounds != 1)}"
-    yield f"With --seed {search.seed}: {sampled}{rounds} finished, {search.seconds:,.1f} s."
-    if search.exhausted:
-        yield "The walk backwards ran out of states, so more time would find no longer game from this one."
-    if search.endless:
-        yield f"Endless deals met: {search.endless:,}. Distinct cycles, in --json: {len(search.cycles):,}."
-    if search.undecided:
-        yield f"Undecided deals, which may be longer: {search.undecided:,}. Raise --max-turns to follow them."
-    yield from rule_lines(search.rules)
+        yield words.say("search.next", lengths=lengths(*(getattr(game, by) for game in others)))
+    if search.unreplayed:
+        yield words.say("search.unreplayed", games=search.unreplayed)
+
+
+def _effort(search: Search, words: Language) -> Iterator[str]:
+    if search.all_deals:
+        key = "partly" if not search.exhausted else "listed" if search.deals else "walked"
+    else:
+        key = "joint" if search.seed is None else "sampled" if search.deals else "climbed"
+    work = {"deals": search.deals, "rounds": search.rounds, "seconds": float(search.seconds)}
+    yield words.say(f"search.{key}", seed=str(search.seed), **work)
+    if search.exhausted and not search.all_deals:
+        yield words.say("search.exhausted")
