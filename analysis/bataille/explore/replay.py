@@ -1,12 +1,19 @@
 """No deal is put forward on a kernel's word: the plain referee replays it first."""
 
-from functools import lru_cache
+from concurrent.futures import CancelledError
+from itertools import islice
 
 from bataille.deals.case import Case, case_of
 from bataille.formats.results import Result
+from bataille.games.game import turns_from
 from bataille.games.rules import Rules
+from bataille.games.setup import game_for
 from bataille.kernels.deals import Deals, Outcomes
 from bataille.referee.ruling import Limits, Ruling, Verdict
+from bataille.runs.executors import abandoned
+
+REFEREE_PACE = 25_000
+"""Turns a second that the plain referee can be counted on for."""
 
 
 def claimed(rules: Rules, limits: Limits, deals: Deals, outcomes: Outcomes, index: int) -> Result:
@@ -18,11 +25,21 @@ def claimed(rules: Rules, limits: Limits, deals: Deals, outcomes: Outcomes, inde
 
 def replayed(claim: Result) -> Result:
     """The same result, once the referee has found it too."""
-    if not _holds(claim):
+    case = case_of(claim)
+    ruling = _played_out(case, claim.turns)
+    if not ruling or case.result(ruling) != claim:
         raise RuntimeError(f"a kernel and the referee disagree, which is a bug: {claim.to_json()}")
     return claim
 
 
-@lru_cache(maxsize=256)
-def _holds(claim: Result) -> bool:
-    return case_of(claim).result() == claim
+def _played_out(case: Case, most_turns: int) -> Ruling | None:
+    """The ruling on a game that ends within so many turns. It has no repeat, so none is looked for."""
+    cards = 0
+    played = islice(turns_from(game_for(case.rules, case.seed), case.deal), most_turns)
+    for turns, (contest, after) in enumerate(played, start=1):
+        cards += contest.cards
+        if after is None or after.over:
+            return Ruling(Verdict.ENDS, after and after.holders[0] + 1, turns, cards)
+        if turns % 1000 == 0 and abandoned():
+            raise CancelledError
+    return None

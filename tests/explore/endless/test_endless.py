@@ -4,7 +4,7 @@ from itertools import islice
 
 import pytest
 
-from bataille import BatailleError, check
+from bataille import BatailleError, check, verify
 from bataille.api.endless import endless
 from bataille.cards.state import State
 from bataille.deals.case import Case, case_of
@@ -14,8 +14,9 @@ from bataille.formats import catalogue
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
+from bataille.reports.text.endless import endless_lines
 
-AMPLE = 600
+AMPLE = 120
 
 
 def cycle_of(case):
@@ -58,12 +59,57 @@ def test_the_catalogues_deals_are_found_again_without_it(name, monkeypatch):
         ("natural", {"deck": "12x4", "hands": "20,28"}, (20, 28)),
         ("corse", {"deck": "TJQKATJQKA"}, (5, 5)),
         ("beggar", {"deck": "32"}, (16, 16)),
+        ("natural", {"deck": "7x4", "order": "low"}, (14, 14)),
+        ("natural", {"deck": "32", "order": "ace-low"}, (16, 16)),
+        ("sorted", {"deck": "6x4", "jokers": 4}, (14, 14)),
+        ("bataille", {"upset": "2:A", "short": "match"}, (26, 26)),
+        ("bataille", {"pickup": "winner-pile+loser-pile", "deck": "32"}, (16, 16)),
+        ("beggar", {"deck": "32", "demands": "7=1,8=2,9=3,A=4"}, (16, 16)),
+        ("beggar", {"deck": "16x2", "demands": "1=1,2=1,3=2,4=2,5=3,6=3,7=4,8=4"}, (16, 16)),
+        ("slapjack", {"deck": "JJ2345", "slapper": "layer"}, (3, 3)),
         ("beggar", {"deck": "---------JJJ", "players": 3}, (4, 4, 4)),
     ],
 )
 def test_finds_are_whole_deals_of_the_deck(rules, options, sizes):
     (found,) = endless(rules, seed=1, time=AMPLE, **options).found
     assert_fair_and_endless(found, sizes)
+    assert found.rules == dealt_rules(make_rules(rules, options))
+
+
+def test_cycles_of_millions_of_turns_are_told_apart_from_one_lap():
+    found = endless("natural", players=3, count=40, seed=1, time=AMPLE).found
+    assert len(set(found)) == 40
+
+
+def test_meshed_deals_are_distinct_only_if_they_keep_other_cards(monkeypatch):
+    deals = [case_of(check(down=0, seed=seed, period=False)) for seed in (2, 3)]
+    later = next(turns_from(game_for(deals[0].rules), deals[0].deal)).after
+    evened = next(
+        after for _, after in turns_from(game_for(deals[0].rules), later) if after.sizes == (26, 26)
+    )
+    put_forward(monkeypatch, [deals[0].deal, evened, deals[1].deal], meshed=True)
+    found = endless(down=0, count=2, time=AMPLE).found
+    assert [case_of(result).deal for result in found] == [deals[0].deal, deals[1].deal]
+    assert all(check(result) == result and result.proof for result in found)
+
+
+def test_a_whole_deck_gives_each_cycle_with_the_deals_that_reach_it():
+    options = {"deck": "5x1", "hands": "3,2"}
+    rules = dealt_rules(make_rules("natural", options))
+    cases = [Case(deal, rules) for deal in rules.dealing.every_deal()]
+    answer = endless("natural", all_deals=True, **options)
+    assert answer.exhausted
+    assert {cycle_of(case_of(result)): result.to_json()["deals"] for result in answer.found} == Counter(
+        cycle_of(case) for case in cases if case.ruling().cycle
+    )
+    assert all(checked.holds for checked in verify(answer.found))
+
+
+def test_only_a_whole_deck_proves_that_no_deal_is_endless():
+    whole, part = (endless("natural", deck="4x2", all_deals=True, shard=shard) for shard in (None, "1/2"))
+    assert "has no endless deal. That is proved" in next(endless_lines(whole))
+    assert "proved" not in " ".join(endless_lines(part))
+    assert (whole.exhausted, part.exhausted) == (True, False)
 
 
 def test_beggar_reaches_a_cycle_that_is_neither_casellas_nor_longs():
@@ -112,12 +158,12 @@ def test_a_deck_without_cycles_runs_out_of_time(rules, deck):
     assert answer.deals > 0
 
 
-def put_forward(monkeypatch, states):
+def put_forward(monkeypatch, states, meshed=False):
     class Scripted:
         share = 1
 
         def jobs(self):
-            yield lambda: map(Proposal, states)
+            yield lambda: [Proposal(state, meshed=meshed) for state in states]
 
     monkeypatch.setattr(hunting, "methods_for", lambda rules, seed: [Scripted()])
 
@@ -149,6 +195,10 @@ def test_ctrl_c_keeps_what_was_found():
         ({"count": 0}, "--count"),
         ({"seed": -1}, "--seed"),
         ({"workers": 0}, "--workers"),
+        ({"pickup": "reshuffle"}, "--pickup reshuffle"),
+        ({"all_deals": True}, "smaller --deck"),
+        ({"all_deals": True, "deck": "4x2", "count": 2}, "not go with --count"),
+        ({"run": "r.db"}, "--run goes with --all"),
     ],
 )
 def test_mistakes_are_refused(options, message):

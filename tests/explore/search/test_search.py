@@ -1,11 +1,25 @@
+import json
+import sqlite3
 from collections import Counter
+from dataclasses import replace
+from itertools import islice
 
+import numpy as np
 import pytest
 
 import bataille
 from bataille import BatailleError
 from bataille.deals.case import case_of
+from bataille.explore.replay import replayed
+from bataille.explore.search import jobs
 from bataille.explore.search.finds import MAX_CYCLES
+from bataille.explore.search.joint import joint_search
+from bataille.games.game import turns_from
+from bataille.games.setup import game_for
+from bataille.notation.spelling import write_deal
+from bataille.runs.launch import Launch
+
+SHORT_WARS = "1 2 4 4 4 3 / 1 3 1 2 2 3"
 
 
 def test_collins_deal_extends_to_7544_cards():
@@ -69,6 +83,167 @@ def test_at_most_a_thousand_cycles_are_kept():
     assert len(bataille.search(deck="12x1", deals=4_000_000, seed=1).cycles) == MAX_CYCLES
 
 
+def test_a_walk_is_exhausted_only_once_it_has_undone_the_short_wars_too():
+    search = bataille.search(start=SHORT_WARS)
+    assert search.exhausted
+    assert search.best.turns >= bataille.check("4 1 2 2 4 1 / 2 1 3 3 4 3").turns == 26
+    assert case_of(search.best).ruling().last == case_of(bataille.check(SHORT_WARS)).ruling().last
+
+
+@pytest.mark.parametrize("start", ["@collins-2006", SHORT_WARS])
+def test_a_thinned_walk_is_not_exhausted(start):
+    assert not bataille.search(start=start, population=8, rounds=2, seed=1).exhausted
+
+
+def test_a_walk_from_the_middle_of_a_game_is_not_exhausted(monkeypatch):
+    monkeypatch.setitem(jobs.FIRST_ANCHORS, "war", range(3, 4))
+    monkeypatch.setattr(jobs, "LATER_ANCHORS", range(3, 4))
+    assert not bataille.search(start=SHORT_WARS, rounds=1, seed=1).exhausted
+
+
+@pytest.mark.parametrize("field", ["turns", "cards", "winner"])
+@pytest.mark.parametrize("error", [-1, 1])
+def test_the_replay_refuses_a_false_claim(field, error):
+    true = bataille.check(SHORT_WARS)
+    assert replayed(true) == true
+    with pytest.raises(RuntimeError, match="disagree"):
+        replayed(replace(true, **{field: getattr(true, field) + error}))
+
+
+def test_no_game_is_shown_on_a_kernels_word(monkeypatch):
+    claimed = jobs.claimed
+    monkeypatch.setattr(jobs, "claimed", lambda *game: replace(claimed(*game), cards=10**6))
+    with pytest.raises(RuntimeError, match="disagree"):
+        bataille.search("natural", deck="4x3", deals=200, seed=1)
+
+
+def test_games_left_unreplayed_are_not_shown_and_the_run_file_keeps_them(tmp_path, monkeypatch):
+    search = lambda **more: bataille.search("natural", deck="5x4", deals=200, seed=1, **more)  # noqa: E731
+    with monkeypatch.context() as patch:
+        patch.setattr(Launch, "_keep_replaying", lambda self: False)
+        patch.setattr(Launch, "replay", lambda self, seconds: None if seconds < 1 else ctrl_c())
+        with pytest.raises(KeyboardInterrupt) as stopped:
+            search(run=tmp_path / "r.db")
+    assert (stopped.value.so_far.leaders, stopped.value.so_far.unreplayed) == ((), 10)
+    assert (
+        sqlite3.connect(tmp_path / "r.db").execute("SELECT * FROM finds WHERE name LIKE 'leader%'").fetchall()
+        == []
+    )
+    assert search(run=tmp_path / "r.db") == search()
+
+
+def ctrl_c():
+    raise KeyboardInterrupt
+
+
+def populations_walked(monkeypatch, **options):
+    """Of a resumed round, whose climbs are not carried out."""
+    asked = []
+    with monkeypatch.context() as patch:
+        patch.setattr(jobs.ClimbJob, "__call__", lambda job: asked.append(job.population) or jobs.Found())
+        bataille.search(start="@courbet-natural-32", workers=1, **options)
+    return asked[1:]
+
+
+@pytest.fixture
+def wide_round(tmp_path, monkeypatch):
+    """A run file that was stopped at the start of a round of very wide climbs."""
+    path = tmp_path / "wide.db"
+    populations_walked(monkeypatch, rounds=20, seed=1, run=path)
+    return path
+
+
+def test_a_resumed_round_obeys_a_lower_population(wide_round, monkeypatch):
+    asked = populations_walked(monkeypatch, rounds=21, population=4000, run=wide_round)
+    assert 0 < sum(asked) <= 4000
+
+
+def test_a_resumed_round_is_narrowed_to_fit_a_short_time(wide_round, monkeypatch):
+    assert 0 < max(populations_walked(monkeypatch, time=0.3, run=wide_round)) < 10_000
+
+
+def test_a_launch_too_short_for_any_climb_leaves_narrower_ones(wide_round, monkeypatch):
+    clock = iter([0])
+    with monkeypatch.context() as patch:
+        patch.setattr(Launch, "work", lambda *work: None)
+        patch.setattr(Launch, "seconds", property(lambda self: next(clock, 2)))
+        bataille.search(start="@courbet-natural-32", rounds=21, time=1, run=wide_round)
+    assert set(populations_walked(monkeypatch, rounds=21, run=wide_round)) == {2**21 // 8}
+
+
+def test_numpy_integers_are_taken_and_written_as_plain_ones(tmp_path):
+    numbers = {"deals": 300, "rounds": 3, "population": 500, "seed": 1, "max_turns": 999, "workers": 1}
+    as_numpy = {name: np.int32(number) for name, number in numbers.items()}
+    search = bataille.search("natural", deck="4x3", run=tmp_path / "r.db", time=np.int64(60), **as_numpy)
+    assert search == bataille.search("natural", deck="4x3", **numbers)
+    found = bataille.endless(count=np.int64(1), seed=np.uint8(1), time=np.int64(60), workers=np.int8(1))
+    assert json.dumps([search.to_json(), found.to_json()])
+
+
+HOUSE_RULES = [
+    ("natural", {"deck": "5x4", "jokers": 2}),
+    ("sorted", {"deck": "5x4", "order": "low"}),
+    ("bataille", {"deck": "5x4", "short": "match"}),
+    ("bataille", {"deck": "5x4", "pickup": "winner-pile,loser-pile"}),
+    ("bataille", {"deck": "5x4", "pickup": "loser-first+sorted", "down": 1}),
+    ("beggar", {"deck": "5x4", "demands": "1=1,2=1,3=5"}),
+    ("corse", {"deck": "32", "slapper": "first", "slaps": "tens,double"}),
+    ("slapjack", {"deck": "32"}),
+]
+
+
+@pytest.mark.parametrize(("rules", "options"), HOUSE_RULES, ids=str)
+def test_house_rules_are_searched_and_played_backwards(rules, options):
+    sampled = bataille.search(rules, deals=1300, seed=1, **options)
+    assert sampled.best.rules == bataille.check(rules=rules, seed=1, **options).rules
+    games = (bataille.check(rules=rules, seed=seed, **options) for seed in range(20))
+    start = case_of(next(game for game in games if game.verdict == "ends" and game.turns > 8))
+    # Some way in, so that seat 2 may lead and the hands are uneven.
+    middle = next(islice(turns_from(game_for(start.rules), start.deal), 4, None)).after
+    extended = bataille.search(rules, start=write_deal(middle, start.rules), rounds=1, seed=1, **options).best
+    assert extended.rules == start.rules
+    assert getattr(extended, sampled.by) >= getattr(start.result(), sampled.by)
+    assert case_of(extended).ruling().last.led_by_first_seat() == start.ruling().last.led_by_first_seat()
+
+
+@pytest.mark.parametrize("options", [{"upset": "1:5"}, {"pickup": "reshuffle"}], ids=str)
+def test_rules_that_cannot_be_undone_are_sampled_and_refused_by_name(options):
+    best = bataille.search(deck="5x4", deals=1300, seed=1, **options).best
+    assert best.rules == bataille.check(deck="5x4", seed=1, **options).rules
+    with pytest.raises(BatailleError, match=f"--{next(iter(options))}"):
+        bataille.search(start=best)
+
+
+def test_endless_deals_are_counted_at_their_first_proof_and_cycles_kept_from_one_lap():
+    search = bataille.search(down=0, deals=256, seed=1)
+    assert (search.undecided, search.endless > 240) == (0, True)
+    search = bataille.search("natural", players=3, deals=256, seed=1)
+    assert max(result.cycle.period.turns for result in search.cycles) > 10**6
+
+
+def test_several_searches_merge_into_their_joint_leaders():
+    one, two = (bataille.search("natural", deck="3x4", deals=3000, seed=seed) for seed in (1, 2))
+    joint = joint_search([("one", one.to_json()), ("two", two.to_json())])
+    assert joint.best.turns == max(one.best.turns, two.best.turns)
+    assert set(joint.leaders) <= {*one.leaders, *two.leaders}
+    assert (
+        len({frozenset(case_of(game).ruling().last.hands) for game in joint.leaders})
+        == len(joint.leaders)
+        > 5
+    )
+    assert (joint.deals, joint.endless, len(joint.cycles)) == (
+        6000,
+        one.endless + two.endless,
+        len(one.cycles),
+    )
+    false = two.to_json()
+    false["leaders"][0]["turns"] += 1
+    others = {"false claim": false, "seed of one": one.to_json(), "by": two.to_json() | {"by": "cards"}}
+    for cause, other in others.items():
+        with pytest.raises(BatailleError, match=f"two .*{cause}"):
+            joint_search([("one", one.to_json()), ("two", other)])
+
+
 def test_time_stops_the_search_and_progress_is_told():
     heard = []
     search = bataille.search("corse", time=0.5, seed=1, progress=heard.append)
@@ -86,6 +261,13 @@ def test_time_stops_the_search_and_progress_is_told():
         ({"by": "wars"}, "--by"),
         ({"time": 0}, "--time"),
         ({"population": 1}, "--population"),
+        ({"all_deals": True}, "smaller --deck"),
+        ({"all_deals": True, "deck": "30x1", "rules": "natural"}, "smaller --deck"),
+        ({"all_deals": True, "deck": "6x1", "pickup": "random"}, "chance"),
+        ({"all_deals": True, "deck": "8x1", "max_turns": 3}, "raise --max-turns"),
+        ({"all_deals": True, "deck": "6x1", "time": 5}, "not go with --time"),
+        ({"all_deals": True, "start": "2 / 1"}, "not go with --from"),
+        ({"shard": "1/2"}, "--shard splits --all"),
     ],
 )
 def test_refusals(options, cause):

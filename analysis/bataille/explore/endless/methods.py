@@ -14,6 +14,8 @@ class Proposal(NamedTuple):
     deals: int = 0
     patterns: int = 0
     cycles: int = 0
+    meshed: bool = False
+    """Whether the state is put forward for its mesh alone, since its period is out of reach."""
 
 
 Job = Callable[[], Iterable[Proposal]]

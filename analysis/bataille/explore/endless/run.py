@@ -8,28 +8,27 @@ from itertools import islice
 from bataille.cards.state import State
 from bataille.deals.case import Case
 from bataille.deals.slips import has_whole_deck
+from bataille.explore.cycle_keys import turned_keys
 from bataille.explore.endless.ancestors import cards_off
 from bataille.explore.endless.methods import Job, Method, Proposal
 from bataille.explore.endless.patterns import Patterns
 from bataille.explore.endless.pieces import Pieces, can_assemble
 from bataille.explore.endless.sampling import ShuffledDeals, Stacking, layers_of
+from bataille.explore.replay import REFEREE_PACE
 from bataille.formats.results import Result
-from bataille.games.game import turns_from
 from bataille.games.rules import Rules, WarRules
-from bataille.games.setup import game_for
 from bataille.referee.judge import judge
 from bataille.referee.ruling import DEFAULT_MAX_TURNS, Limits, Ruling, Verdict
 from bataille.runs.executors import Executor
 
 MAX_ROUND = 16
 """Jobs for each share."""
-REFEREE_PACE = 25_000
-"""Turns a second that the plain referee can be counted on for."""
 
 
 def methods_for(rules: Rules, seed: int) -> list[Method]:
     methods: list[Method] = [ShuffledDeals(rules, seed)]
-    if isinstance(rules, WarRules):
+    # Both methods for War take it that the ranks are in one order, which an upset breaks.
+    if isinstance(rules, WarRules) and not rules.upset:
         methods += [Stacking(rules, seed)] if layers_of(rules) else []
         methods += [Patterns(rules, seed)] if rules.seats == 2 else []
     elif can_assemble(rules):
@@ -48,8 +47,9 @@ class Hunt:
         self._rules, self._seed, self._count, self._seconds = rules, seed, count, seconds
         self._began = time.monotonic()
         self._nearest_off = len(rules.dealing.cards)
-        self._known: dict[int, set[State]] = {}
-        """By period, one state of each cycle found."""
+        self._keys: set[str] = set()
+        """Of the cycles found, and of each with the seats turned round."""
+        self._meshed: list[Ruling] = []
 
     @property
     def elapsed(self) -> float:
@@ -62,7 +62,7 @@ class Hunt:
             self.patterns += proposal.patterns
             self.cycles += proposal.cycles
             if proposal.state:
-                self._consider(proposal.state)
+                self._consider(proposal.state, proposal.meshed)
             if len(self.found) == self._count or self.elapsed >= self._seconds:
                 return
             yield
@@ -92,12 +92,13 @@ class Hunt:
         self._began += time.monotonic() - began
         return proposals
 
-    def _consider(self, state: State) -> None:
+    def _consider(self, state: State, meshed: bool) -> None:
         dealt = state.sizes == self._rules.dealing.sizes
         if not dealt and (self.found or cards_off(state, self._rules) >= self._nearest_off):
             return
         affordable = int(max(self._seconds - self.elapsed, 1) * REFEREE_PACE)
-        ruling = judge(state, self._rules, Limits(max_turns=min(affordable, DEFAULT_MAX_TURNS)))
+        limits = Limits(period=not meshed)
+        ruling = judge(state, self._rules, replace(limits, max_turns=min(affordable, DEFAULT_MAX_TURNS)))
         if ruling.verdict is Verdict.UNDECIDED:
             return
         if ruling.verdict is Verdict.ENDS or state.leader or not has_whole_deck(state, self._rules):
@@ -106,20 +107,29 @@ class Hunt:
             self._nearest_off = cards_off(state, self._rules)
             self.nearest = Case(state, replace(self._rules, hands=state.sizes)).result(ruling)
         elif self._is_new(ruling):
-            self.found.append(Case(state, self._rules).result(ruling))
+            self.found.append(Case(state, self._rules, limits).result(ruling))
             self.nearest = None
 
     def _is_new(self, ruling: Ruling) -> bool:
-        """Whether no earlier find has this cycle, even with the seats turned round. Notes it if so."""
-        assert ruling.cycle and ruling.last
-        period = ruling.cycle.period.turns
-        known = self._known.setdefault(period, set())
-        lap = islice(turns_from(game_for(self._rules), ruling.last), period if known else 0)
-        if any(after in known for _, after in lap):
+        """Whether no earlier find can have this cycle, even with the seats turned round. Notes it if so."""
+        assert ruling.last
+        keys = set(turned_keys(ruling.last, ruling.lap.turns, self._rules)) if ruling.lap else set()
+        unkeyed = (known for known in self._meshed if not (known.cycle and ruling.cycle))
+        if keys & self._keys or (
+            ruling.mesh and any(self._keep_the_same(ruling, known) for known in unkeyed)
+        ):
             return False
-        hands, leader = ruling.last
-        seats = len(hands)
-        for turned in range(seats):
-            led = (leader - turned) % seats if self._rules.has_leader else 0
-            known.add(State(hands[turned:] + hands[:turned], led))
+        self._keys |= keys
+        self._meshed += [ruling] if ruling.mesh else []
         return True
+
+    def _keep_the_same(self, *rulings: Ruling) -> bool:
+        """Meshed hands keep for ever the cards that beat the mesh's rank, so those can tell games apart."""
+        strength = self._rules.strengths
+        least = max(strength[ruling.mesh.rank] for ruling in rulings if ruling.mesh)
+        one, other = (
+            sorted(sorted(card for card in hand if strength[card] > least) for hand in ruling.last.hands)
+            for ruling in rulings
+            if ruling.last
+        )
+        return one == other

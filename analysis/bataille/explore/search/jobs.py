@@ -9,24 +9,30 @@ from bataille.cards.chance import Chance, Stream, derive
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.deals.case import Case
-from bataille.explore.replay import claimed
+from bataille.explore.check.rulings import batch_rulings
+from bataille.explore.replay import claimed, replayed
 from bataille.explore.sampler import Sampler
-from bataille.explore.search.finds import MAX_LEADERS, CycleFind, Leader, leader
+from bataille.explore.search.finds import MAX_LEADERS, CycleFind, Leader, key_of, leader
+from bataille.explore.steps import deals_per_step
 from bataille.explore.totals import Totals
-from bataille.games.rules import WarRules
 from bataille.kernels.backward.walk import Walker
 from bataille.kernels.deals import DRAW, ENDLESS, UNPLAYED, Deals, Outcomes
-from bataille.kernels.play.batch import cycle_of, deals_per_batch, play_batch, state_after
+from bataille.kernels.play.batch import play_batch, state_after
 from bataille.kernels.play.sums import Sums
 from bataille.notation.reading import read_deal
+from bataille.referee.ruling import MAX_TURNS, Limits
 from bataille.runs.executors import abandoned
 
-QUICK_WAR_WALK, QUICK_TRICK_WALK = (60, 300), (12, 2000)
+QUICK_WALKS = {"war": (60, 300), "corse": (12, 2000)}
 """For a sampled game: the turn at which its walk starts, as further in gains little, and its population."""
-FIRST_ANCHORS, LATER_ANCHORS = range(40, 500), range(40, 300)
+FIRST_ANCHORS = {"war": range(40, 500), "corse": range(MAX_TURNS, MAX_TURNS + 1)}
+"""Where a climb first walks from. With no wars to branch on, a tree is small enough to walk from its end."""
+LATER_ANCHORS = range(40, 300)
 MISSES = 3
 FEW_CYCLES, CYCLES_TRIED = 10, 128
 TURNS_A_SHARE, FIRST_SHARES = 200, 50
+TURNS_A_TRY, LAPS_A_REPLAY = 5, 2
+"""What a kernel's look at an endless deal, and the proof of its cycle, cost in turns of the referee."""
 
 
 class Found(NamedTuple):
@@ -45,27 +51,28 @@ class Aim:
     """Only longer games are put forward."""
     promising: int | None = None
     """Sampled games of at least this many turns are walked back at once."""
-    known_cycles: frozenset[int] | None = field(default_factory=frozenset)
+    known_cycles: frozenset[str] | None = field(default_factory=frozenset)
     """None once no more are wanted."""
 
 
 @dataclass(frozen=True)
 class SampleJob:
-    source: Sampler
+    sampler: Sampler
     aim: Aim
     start: int
     stop: int
 
     def __call__(self) -> Found:
-        rules, aim = self.source.rules, self.aim
-        anchor, population = QUICK_WAR_WALK if isinstance(rules, WarRules) else QUICK_TRICK_WALK
-        walker = Walker(rules, rules.dealing, population, aim.by == "cards") if aim.promising else None
+        rules, aim = self.sampler.rules, self.aim
+        anchor, population = QUICK_WALKS[rules.family]
+        walker = Walker(rules, population, aim.by == "cards") if aim.promising else None
         sums, leaders, cycles = Sums(), [], []
-        for batch in self.source.batches(self.start, self.stop):
-            first, deals, outcomes = batch.first, batch.deals, batch.play()
+        for batch in self.sampler.batches(self.start, self.stop):
+            deals = batch.deals
+            outcomes = play_batch(rules, deals, self.sampler.limits.max_turns, lead_ins=False, period=False)
             sums.add(outcomes)
-            if sums.periods:
-                cycles += self._cycles(first, deals, outcomes)
+            if ENDLESS in outcomes.outcome:
+                cycles += self._cycles(batch.first, deals, outcomes)
             games = self._walked_back(walker, anchor, deals, outcomes) if walker else (deals, outcomes)
             leaders += self._leaders(*games)
         return Found(tuple(leaders), tuple(cycles), Totals.of(sums))
@@ -75,13 +82,13 @@ class SampleJob:
         longer = np.flatnonzero(measure > self.aim.floor)
         longer = longer[outcomes.outcome[longer] >= DRAW]
         longest = longer[np.argsort(-measure[longer], kind="stable")[:MAX_LEADERS]]
-        return [_leader(self.source, deals, outcomes, index) for index in longest.tolist()]
+        return [_leader(self.sampler, deals, outcomes, index) for index in longest.tolist()]
 
     def _walked_back(
         self, walker: Walker, anchor: int, deals: Deals, outcomes: Outcomes
     ) -> tuple[Deals, Outcomes]:
         """The promising games, each with the deepest deal that leads into it."""
-        rules, budget = self.source.rules, self.source.limits.max_turns
+        rules, budget = self.sampler.rules, self.sampler.limits.max_turns
         games: list[State] = []
         for index in np.flatnonzero(outcomes.turns >= self.aim.promising).tolist():
             if outcomes.outcome[index] >= DRAW:
@@ -102,21 +109,26 @@ class SampleJob:
 
     def _cycles(self, first: int, deals: Deals, outcomes: Outcomes) -> list[CycleFind]:
         """Replays are slow, so they are rationed: every 2^k-th batch gets 2^k shares of turns."""
-        rules, known = self.source.rules, self.aim.known_cycles
+        rules, known = self.sampler.rules, self.aim.known_cycles
         if known is None:
             return []
-        batch = first // deals_per_batch(rules) + 1
+        batch = first // deals_per_step(rules) + 1
         # Where cycles may be rare, none should be passed over.
         allowed = TURNS_A_SHARE * max(batch & -batch, FIRST_SHARES if len(known) < FEW_CYCLES else 0)
-        wanted = (outcomes.outcome == ENDLESS) & (outcomes.turns <= allowed)
-        found = {}
-        for index in np.flatnonzero(wanted)[:CYCLES_TRIED].tolist():
-            key = cycle_of(rules, deals, outcomes, index)
-            if key not in found and key not in known:
-                result = Case(deals.state(index), rules, self.source.limits).result()
-                assert result.cycle, f"a kernel and the referee disagree on {result.deal}"
+        tried = np.flatnonzero(outcomes.outcome == ENDLESS)[: min(allowed // TURNS_A_TRY, CYCLES_TRIED)]
+        endless, found = Deals.of(deals.orders(tried), deals.dealing), {}
+        limits = Limits(max_turns=min(allowed, self.sampler.limits.max_turns))
+        for index, ruling in zip(tried.tolist(), batch_rulings(rules, endless, limits, True), strict=True):
+            if (
+                ruling.cycle
+                and ruling.lap
+                and (key := key_of(ruling, rules)) not in found
+                and key not in known
+            ):
+                result = Case(deals.state(index), rules, self.sampler.limits).result()
+                assert result.cycle == ruling.cycle, f"a kernel and the referee disagree on {result.deal}"
                 found[key] = CycleFind(first + index, key, result)
-                if (allowed := allowed - result.turns) <= 0:
+                if (allowed := allowed - ruling.cycle.lead_in.turns - LAPS_A_REPLAY * ruling.lap.turns) <= 0:
                     break
         return list(found.values())
 
@@ -125,7 +137,7 @@ class SampleJob:
 class ClimbJob:
     """Walk back from some way into a game, then from some way into the best found, while that gains."""
 
-    source: Sampler
+    sampler: Sampler
     by: str
     deal: str
     length: int
@@ -135,34 +147,47 @@ class ClimbJob:
     number: int
 
     def __call__(self) -> Found:
-        rules, limits = self.source.rules, self.source.limits
-        chance = Chance(derive(self.source.seed or 0, Stream.SEARCH, self.round, self.number))
-        walker = Walker(rules, rules.dealing, self.population, self.by == "cards")
-        start = read_deal(self.deal, rules).led_by_first_seat()
+        rules, limits = self.sampler.rules, self.sampler.limits
+        chance = Chance(derive(self.sampler.seed or 0, Stream.SEARCH, self.round, self.number))
+        walker = Walker(rules, self.population, self.by == "cards")
+        start = read_deal(self.deal, rules)
         game = Deals.of_states([start], Dealing(rules.dealing.cards, start.sizes))
         played = play_batch(rules, game, limits.max_turns)
-        # Without wars to branch on, a whole tree is small enough to walk from the game's last turn.
-        anchors = (
-            FIRST_ANCHORS if isinstance(rules, WarRules) else range(limits.max_turns, limits.max_turns + 1)
-        )
+        turn = FIRST_ANCHORS[rules.family][chance.below(len(FIRST_ANCHORS[rules.family]))]
         best, misses, exhausted = 0, 0, False
-        while misses < MISSES and not abandoned():
-            last_turn = int(played.turns[0]) - 1
-            anchor = min(anchors[chance.below(len(anchors))], last_turn)
-            depth = limits.max_turns - (last_turn + 1 - anchor)
-            misses, anchors = misses + 1, LATER_ANCHORS
-            if deal := walker.deepest(state_after(rules, game, 0, anchor), chance.word(), depth, abandoned):
-                longer = Deals.of_states([deal], rules.dealing)
-                outcomes = play_batch(rules, longer, limits.max_turns)
+        leaders: tuple[Leader, ...] = ()
+        while misses < MISSES and not exhausted and not abandoned():
+            turn, misses = min(turn, _last_turn(played, 0)), misses + 1
+            anchor, room = state_after(rules, game, 0, turn), limits.max_turns - int(played.turns[0]) + turn
+            deal = walker.deepest(anchor, chance.word(), room, abandoned)
+            exhausted = walker.exhausted and turn == _last_turn(played, 0)
+            if deal:
+                found = Deals.of_states([deal], rules.dealing)
+                outcomes = play_batch(rules, found, limits.max_turns)
                 if (length := int(getattr(outcomes, self.by)[0])) > best:
-                    game, played, best, misses = longer, outcomes, length, 0
-            if exhausted := anchor == last_turn and not walker.thinned:
-                break
-        leaders = (_leader(self.source, game, played, 0),) if best > self.length else ()
+                    best, misses = length, 0
+                    leaders = (_leader(self.sampler, found, outcomes, 0),) if best > self.length else ()
+                # A thinned walk may lose the game's own path.
+                if length > getattr(played, self.by)[0]:
+                    game, played = found, outcomes
+            turn = LATER_ANCHORS[chance.below(len(LATER_ANCHORS))] % (_last_turn(played, 0) + 1)
         return Found(leaders, exhausted=exhausted)
 
 
-def _leader(source: Sampler, deals: Deals, outcomes: Outcomes, index: int) -> Leader:
-    claim = claimed(source.rules, source.limits, deals, outcomes, index)
-    # A draw leaves its cards on the table, so the state before it is the last.
-    return leader(claim, state_after(source.rules, deals, index, claim.turns - (claim.winner is None)))
+@dataclass(frozen=True)
+class ReplayJob:
+    game: Leader
+
+    def __call__(self) -> Found:
+        replayed(self.game.result)
+        return Found((self.game,))
+
+
+def _leader(sampler: Sampler, deals: Deals, outcomes: Outcomes, index: int) -> Leader:
+    claim = claimed(sampler.rules, sampler.limits, deals, outcomes, index)
+    return leader(claim, state_after(sampler.rules, deals, index, _last_turn(outcomes, index)))
+
+
+def _last_turn(outcomes: Outcomes, index: int) -> int:
+    """The turn that leaves a game's last state. A draw leaves none, since its cards stay on the table."""
+    return int(outcomes.turns[index]) - int(outcomes.outcome[index] == DRAW)

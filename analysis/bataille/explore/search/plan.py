@@ -1,19 +1,25 @@
 """What a search is asked to do, checked before any work starts."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from bataille.amounts import positive_number, whole_number
 from bataille.deals.case import Case
 from bataille.deals.request import Deal, Request
 from bataille.deals.slips import deck_name
 from bataille.errors import BatailleError
+from bataille.explore.check.single import ruling_on
+from bataille.explore.search.finds import Leader, leader
 from bataille.formats.options import dealt_rules, make_rules
+from bataille.formats.written_rules import write_rules
 from bataille.games.rules import Rules
 from bataille.games.setup import reversible_game_for
+from bataille.notation.spelling import write_deal
 from bataille.referee.ruling import Limits, Verdict
+from bataille.runs.spans import MAX_DEALS
+from bataille.words.language import message
 
 DEFAULT_SECONDS = 60
-MAX_DEALS = 10**14
 MAX_POPULATION = 10**9
 
 
@@ -38,12 +44,21 @@ class Plan:
     by: str
     start: Case | None
     """The game to extend. With one, nothing is sampled."""
+    given: Leader | None
+    """That game, if it starts from a fresh deal."""
     population: int | None
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What the result depends on, for a run file."""
+        start = self.start and write_deal(self.start.deal, self.rules)
+        played = {"rules": write_rules(self.rules), "max_turns": self.limits.max_turns}
+        return {"command": "search", **played, "by": self.by, "from": start}
 
 
 def budget_for(seconds: float | None, deals: int | None, rounds: int | None, extending: bool) -> Budget:
     if deals is not None and extending:
-        raise BatailleError("--from samples no deals, so --deals cannot stop it: use --time or --rounds")
+        raise BatailleError(message("search.from_with_deals"))
     if seconds is None and deals is None and rounds is None:
         seconds = DEFAULT_SECONDS
     return Budget(
@@ -55,21 +70,22 @@ def budget_for(seconds: float | None, deals: int | None, rounds: int | None, ext
 
 def plan_for(request: Request, start: Deal | None, by: str | None, population: int | None) -> Plan:
     if population is not None:
-        whole_number("--population", population, 2, MAX_POPULATION)
-    case = None if start is None else _start(request.case(start))
+        population = whole_number("--population", population, 2, MAX_POPULATION)
+    case, given = (None, None) if start is None else _start(request.case(start))
     rules = case.rules if case else dealt_rules(request.own_rules)
     if by not in (None, "turns", "cards"):
-        raise BatailleError(f"--by takes turns or cards, not {by!r}")
+        raise BatailleError(message("search.by", given=repr(by)))
     by = by or rules.measure
-    return Plan(rules, case.limits if case else request.own_limits, by, case, population)
+    return Plan(rules, case.limits if case else request.own_limits, by, case, given, population)
 
 
-def _start(case: Case) -> Case:
+def _start(case: Case) -> tuple[Case, Leader | None]:
     """The game to extend, under rules that state its own cards as the deck."""
-    deal, rules = case.deal.led_by_first_seat(), case.rules
+    rules = case.rules
+    deal = case.deal.led_by_first_seat() if rules.seats_alike else case.deal
     reversible_game_for(rules)
     if deal.over:
-        raise BatailleError("--from takes a game to play, and this one is already over")
+        raise BatailleError(message("search.from_over"))
     cards = len(deal.cards)
     sizes = rules.hands or (
         deal.sizes if cards % 2 and not rules.deals_every_card else rules.even_hands(cards)
@@ -78,6 +94,8 @@ def _start(case: Case) -> Case:
         rules, {"deck": rules.deck.name if rules.deck else deck_name(deal, rules), "hands": sizes}
     )
     start = Case(deal, rules, replace(case.limits, turns=None, minutes=None, pace=1), warnings=case.warnings)
-    if (verdict := start.ruling().verdict) is not Verdict.ENDS:
-        raise BatailleError(f"--from takes a game that ends, and this one is {verdict}")
-    return start
+    ruling = ruling_on(start._replace(limits=replace(start.limits, period=False)))
+    if ruling.verdict is not Verdict.ENDS:
+        raise BatailleError(message(f"search.from_{ruling.verdict}"))
+    fresh = deal.sizes == sizes and not deal.leader
+    return start, leader(start.result(ruling), ruling.last or deal) if fresh else None

@@ -9,22 +9,23 @@ from itertools import accumulate
 from typing import Any
 
 from bataille.cards.chance import Chance, Stream, derive
-from bataille.explore.replay import replayed
 from bataille.explore.sampler import Sampler
-from bataille.explore.search.finds import MAX_CYCLES, MAX_LEADERS, Finds, leader
-from bataille.explore.search.jobs import Aim, ClimbJob, Found, SampleJob
-from bataille.explore.search.plan import Plan
+from bataille.explore.search.finds import MAX_CYCLES, MAX_LEADERS, Finds
+from bataille.explore.search.jobs import Aim, ClimbJob, Found, ReplayJob, SampleJob
+from bataille.explore.search.plan import MAX_POPULATION, Plan
+from bataille.explore.steps import deals_per_step
 from bataille.explore.totals import Totals
 from bataille.formats.results import Result
 from bataille.games.setup import can_play_backwards
 from bataille.kernels.backward.walk import bytes_per_state
-from bataille.kernels.play.batch import deals_per_batch
 from bataille.notation.spelling import write_deal
 from bataille.runs.launch import Launch
 from bataille.runs.spans import Spans
 
 WALK_MEMORY = 1400 * 10**6
 """What the default population takes, in bytes, over all the climbs of a round."""
+CLIMB_PACE = 50_000_000
+"""A climb's population times the square of the cards, for each second of the launch."""
 ONE_PROMISING_IN = 20_000
 
 Climb = tuple[int, str, int, int]
@@ -42,7 +43,8 @@ class Searched:
     floor: int = 0
     promising: int | None = None
     climbs: tuple[Climb, ...] = ()
-    exhausted: bool = False
+    walked_out: bool = False
+    """Whether a climb has met every state that leads to the end of its game."""
     done: Spans = field(default_factory=Spans)
     totals: Totals = field(default_factory=Totals)
 
@@ -52,7 +54,7 @@ class Searched:
 
     @property
     def best(self) -> Result | None:
-        return replayed(self.kept.leaders[0].result) if self.kept.leaders else None
+        return self.kept.replayed[0].result if self.kept.replayed else None
 
     @property
     def finds(self) -> dict[str, Result]:
@@ -63,14 +65,23 @@ class Searched:
         known = frozenset(cycle.key for cycle in self.kept.cycles if cycle.number < self.round_start)
         return Aim(self.kept.by, self.floor, self.promising, known if len(known) < MAX_CYCLES else None)
 
-    def merged(self, job: SampleJob | ClimbJob, found: Found) -> "Searched":
+    def next_replay(self) -> ReplayJob | None:
+        return next(map(ReplayJob, self.kept.unreplayed), None)
+
+    def narrowed(self) -> "Searched":
+        """After a launch that was too short for any climb, so that the next one gets further."""
+        return replace(self, climbs=tuple((*climb[:3], max(climb[3] // 8, 1)) for climb in self.climbs))
+
+    def merged(self, job: SampleJob | ClimbJob | ReplayJob, found: Found) -> "Searched":
+        if isinstance(job, ReplayJob):
+            return replace(self, kept=self.kept.plus_replayed(*found.leaders))
         kept = self.kept.plus(found.leaders, found.cycles) if found.leaders or found.cycles else self.kept
         if isinstance(job, SampleJob):
             return replace(
                 self, kept=kept, done=self.done.plus(job.start, job.stop), totals=self.totals + found.totals
             )
         climbs = tuple(climb for climb in self.climbs if climb[0] != job.number)
-        return replace(self, kept=kept, climbs=climbs, exhausted=self.exhausted or found.exhausted)
+        return replace(self, kept=kept, climbs=climbs, walked_out=self.walked_out or found.exhausted)
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {
@@ -87,7 +98,8 @@ class Searched:
             "done": Spans.from_json(stored["done"]),
             "totals": Totals.from_json(stored["totals"]),
         }
-        return cls(**stored | parts)
+        # Version 0.1.0 stored "exhausted" after walks that had skipped some wars, so that is not read.
+        return cls(**{name: value for name, value in stored.items() if name != "exhausted"} | parts)
 
 
 @dataclass(frozen=True)
@@ -95,21 +107,32 @@ class Rounds:
     """How much each round samples and climbs. Both grow, so that the wait at a round's end stays small."""
 
     plan: Plan
-    source: Sampler
+    sampler: Sampler
+    seconds: float | None
+    """The launch's time, if that is its only budget."""
 
     def deals_in(self, round_: int) -> int:
         if self.plan.start:
             return 0
-        return min(256 * 4 ** min(round_, 40), 16 * (round_ + 1) ** 2 * deals_per_batch(self.plan.rules))
+        return min(256 * 4 ** min(round_, 40), 16 * (round_ + 1) ** 2 * deals_per_step(self.plan.rules))
+
+    @property
+    def _room(self) -> int:
+        """The states that all the climbs of a round may hold."""
+        return self.plan.population or WALK_MEMORY // bytes_per_state(self.plan.rules)
+
+    @property
+    def _widest_in_time(self) -> int:
+        """The population of a climb that takes about a third of the time. Larger decks walk deeper."""
+        if not self.seconds:
+            return MAX_POPULATION
+        return int(self.seconds * CLIMB_PACE / max(len(self.plan.rules.dealing.cards), 52) ** 2) + 2
 
     def first(self) -> Searched:
         standing = Searched(Finds(self.plan.by))
-        if start := self.plan.start:
-            if start.deal.sizes == self.plan.rules.dealing.sizes:
-                ruling = start.ruling()
-                standing = Searched(
-                    standing.kept.plus([leader(start.result(ruling), ruling.last or start.deal)])
-                )
+        if self.plan.start:
+            if self.plan.given:
+                standing = Searched(standing.kept.plus_replayed(self.plan.given))
             return replace(standing, climbs=tuple(self._climbs(standing)))
         return standing
 
@@ -123,18 +146,21 @@ class Rounds:
 
     def jobs(self, run: Launch[Searched], end: int) -> Iterator[SampleJob | ClimbJob]:
         """The climbs go first, so that the short jobs fill in behind them."""
-        standing, aim, batch = run.standing, run.standing.aim, deals_per_batch(self.plan.rules)
-        for number, deal, length, population in standing.climbs:
-            yield ClimbJob(self.source, self.plan.by, deal, length, population, standing.round, number)
+        standing, aim, batch = run.standing, run.standing.aim, deals_per_step(self.plan.rules)
+        # A resumed round was planned by a launch that may have had more memory, or more time.
+        widest = max(min(self._room // max(len(standing.climbs), 2), self._widest_in_time), 1)
+        for number, deal, length, planned in standing.climbs:
+            population = min(planned, widest)
+            yield ClimbJob(self.sampler, self.plan.by, deal, length, population, standing.round, number)
         size = batch * run.pool.batches_a_job((end - standing.round_start) // batch)
-        yield from (SampleJob(self.source, aim, *span) for span in standing.done.missing(end, size))
+        yield from (SampleJob(self.sampler, aim, *span) for span in standing.done.missing(end, size))
 
     def warm_up(self) -> None:
         """Compile or load the kernels before the clock starts."""
         rules, by, unbeatable = self.plan.rules, self.plan.by, 2**62
-        SampleJob(self.source, Aim(by, floor=unbeatable), 0, min(64, deals_per_batch(rules)))()
+        SampleJob(self.sampler, Aim(by, floor=unbeatable), 0, min(64, deals_per_step(rules)))()
         if can_play_backwards(rules):
-            ClimbJob(self.source, by, write_deal(rules.dealing.shuffled(0), rules), unbeatable, 1, 0, 0)()
+            ClimbJob(self.sampler, by, write_deal(rules.dealing.shuffled(0), rules), unbeatable, 1, 0, 0)()
 
     def _climbs(self, standing: Searched) -> Iterator[Climb]:
         plan, kept, round_ = self.plan, standing.kept, standing.round
@@ -148,11 +174,10 @@ class Rounds:
         else:
             # This gives the climbs about a quarter of the round.
             wanted = round_ + 1
-            population = 500 + 60 * self.deals_in(round_) // deals_per_batch(plan.rules) // wanted
-        room = plan.population or WALK_MEMORY // bytes_per_state(plan.rules.dealing)
-        population = min(population, room // 2)
-        chance = Chance(derive(self.source.seed or 0, Stream.SEARCH, round_))
-        for number in range(min(wanted, room // population) if games else 0):
+            population = 500 + 60 * self.deals_in(round_) // deals_per_step(plan.rules) // wanted
+        population = min(population, self._room // 2, self._widest_in_time)
+        chance = Chance(derive(self.sampler.seed or 0, Stream.SEARCH, round_))
+        for number in range(min(wanted, self._room // population) if games else 0):
             # The better a game, the more often it is picked.
             place = min(chance.below(len(games)) for _ in range(3))
             yield number, *games[place if number else 0], population
