@@ -10,6 +10,7 @@ from matplotlib.font_manager import fontManager
 
 from bataille import check
 from bataille.api.play import play
+from bataille.reports.pictures.hands import last_plotted
 
 
 def test_json_gives_the_turn_records(run):
@@ -76,10 +77,10 @@ def test_telling_a_longer_game_takes_no_more_memory():
 
 
 def test_a_limit_spares_the_wait_for_a_distant_verdict(caplog):
-    told = play("@spivey-2010", turns=20).result
+    told = play("@longest-bataille", turns=20).result
     assert (told.verdict, told.turns, told.count.turns) == ("undecided", 10_000, 20)
     with caplog.at_level("INFO", "bataille"):
-        assert play("@spivey-2010").result == check("@spivey-2010")
+        assert play("@longest-bataille").result == check("@longest-bataille")
     assert "--turns N stops sooner" in caplog.text
 
 
@@ -107,3 +108,27 @@ def test_numpy_integers_serve_as_arguments():
     numbers = {"seed": 3, "turns": 5, "down": 1, "players": 3, "max_turns": 50}
     game = play(**{name: np.int64(number) for name, number in numbers.items()})
     assert json.dumps(game.to_json()) == json.dumps(play(**numbers).to_json())
+
+
+@pytest.mark.parametrize(
+    ("options", "last", "why"),
+    [
+        ({"down": 0, "seed": 2, "max_turns": 1_000}, 256, "no card better than 8 can ever be lost"),
+        ({"deal": "@endless-natural-52", "max_turns": 500}, 10 + 17, "repeats a lap of 17 turns"),
+    ],
+)
+def test_it_stops_at_the_proof_where_the_repeat_is_past_the_budget_and_says_why(options, last, why):
+    game = play(**options)
+    told = " ".join(game.commentary())
+    assert len(list(game.turns())) == last
+    assert all(part in told for part in ("never ends", why, "stops at this proof"))
+    limited = play(**options, turns=300)
+    assert len(list(limited.turns())) == 300
+    assert "stops at this proof" not in " ".join(limited.commentary())
+
+
+def test_only_the_start_of_a_long_period_is_drawn(tmp_path):
+    game = play("@spivey-2010")
+    game.plot(tmp_path / "hands.svg")
+    assert "it can no longer end" in (tmp_path / "hands.svg").read_text("utf-8")
+    assert last_plotted(game.result) < game.result.cycle.period.turns / 10

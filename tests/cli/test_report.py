@@ -44,17 +44,22 @@ def read(path):
 def test_a_page_explains_casellas_cycle_and_its_links_lead_somewhere(tmp_path):
     written = report("@casella-2024", out=tmp_path / "new" / "folder")
     index, page, *pictures = written.files
-    assert [path.name for path in pictures] == ["casella-2024.hands.png", "casella-2024.graph.png"]
+    names = "why.svg", "position.svg", "deal.svg", "hands.png", "graph.png"
+    assert [path.name for path in pictures] == [f"casella-2024.{name}" for name in names]
     assert read(index).addresses == [page.name]
-    assert read(page).addresses[1:] == [*(path.name for path in pictures), index.name]
+    own = {address for address in read(page).addresses if not address.startswith("https:")}
+    assert own == {*(path.name for path in pictures), "index.md", "index.md#why_deals_cycle"}
+    assert 'name="why_deals_cycle"' in index.read_text("utf-8")
     for part in (
+        "Player 1 holds 3 pieces",
+        "After 12 pieces, or 62 turns",
         "Credit. Casella, 2024",
         "Player 2: ----------Q----KQ-J-----KA",
         "this pattern of 31 turns",
         "Player 2 holds from 2 to 22 cards.",
         "Player 1 keeps 3 cards for ever (J J J).",
         "Player 1 would, after any turn of the cycle.",
-        "after 75 laps, or 4,650 turns.",
+        "after 75 periods, or 4,650 turns.",
     ):
         assert part in read(page).text
 
@@ -66,8 +71,8 @@ def test_the_html_is_one_file_that_needs_no_other_and_has_the_same_bytes_each_ti
     (second,) = report([SMALL, "3 / 1"], out=tmp_path / "b", format="html", lang="fr").files
     assert first.read_bytes() == second.read_bytes()
     page = read(first)
-    assert page.tags.count("img") == 4
-    assert all(address.startswith(("#", "data:image/png")) for address in page.addresses)
+    assert page.tags.count("img") == 7
+    assert all(address.startswith(("#", "data:image/")) for address in page.addresses)
     assert "Pourquoi elle ne finit jamais" in page.text
 
 
@@ -78,11 +83,11 @@ def test_names_and_notes_stay_text(tmp_path, form):
         (tmp_path / "deals.jsonl").write_text(json.dumps(row), "utf-8")
         files = report(file=tmp_path / "deals.jsonl", out=tmp_path / folder, format=form).files
         assert {path.parent for path in files} == {tmp_path / folder}
-        return [read(path) for path in files if path.suffix != ".png"]
+        return [read(path) for path in files if path.suffix in (".md", ".html")]
 
     marked, plain = pages_of(MARKUP + "\n\n# \ud800", "marked"), pages_of("plain", "plain")
     assert [page.tags for page in marked] == [page.tags for page in plain]
-    assert sum(page.text.count(MARKUP) for page in marked) == 5
+    assert sum(page.text.count(MARKUP) for page in marked) == (5 if form == "markdown" else 3)
 
 
 def test_deals_of_the_same_name_get_a_page_each(tmp_path):
@@ -181,4 +186,14 @@ def test_a_page_that_cannot_be_written_costs_neither_the_earlier_index_nor_the_r
     assert (raised.value.answer.results, (tmp_path / "index.md").read_text()) == (
         (check("2 / 1"),),
         "earlier",
+    )
+
+
+def test_the_json_of_a_run_may_come_through_a_pipe(run):
+    found = endless(deck="4x2", count=1, seed=1)
+    done = run("report", "--file", "-", "--out", "pages", "--json", input=json.dumps(found.to_json()))
+    assert [result["deal"] for result in json.loads(done.stdout)["results"]] == [found.found[0].deal]
+    assert (
+        run("report", "--file", "-", "--out", "pages", input="").stderr
+        == "Error: standard input holds no deal\n"
     )

@@ -6,14 +6,16 @@ import networkx as nx
 import pytest
 from hypothesis import given, settings
 
-from bataille import BatailleError, check
+from bataille import BatailleError, check, play
 from bataille.api.graph import graph_summary, state_graph
 from bataille.cards.state import State
 from bataille.deals.case import Case
 from bataille.deals.request import Request
+from bataille.formats.written_rules import read_rules
 from bataille.games.setup import game_for
 from bataille.graphs import one_game, survey
 from bataille.graphs.one_game import game_graph
+from bataille.notation.reading import read_deal
 from bataille.notation.spelling import write_deal
 from bataille.referee.ruling import Limits
 from tests.strategies import deals
@@ -80,12 +82,16 @@ def test_the_graph_agrees_with_the_referee_and_each_state_reads_back_to_its_hash
     rules, deal = dealt
     case = Case(deal, rules, Limits(max_turns=30), seed=1)
     graph, result = game_graph(case), case.result()
+    if result.turns > 30:
+        assert (len(graph), graph.graph["cut"], result.verdict) == (31, True, "endless")
+        return
     assert (graph.number_of_edges(), graph.size(weight="cards")) == (result.turns, result.cards)
     assert graph.graph["cut"] == (result.verdict == "undecided")
     periods = [len(cycle) for cycle in nx.simple_cycles(graph)]
     assert periods == ([result.cycle.period.turns] if result.cycle else [])
-    # A deal with no court card is refused as a slip.
-    if rules.name == "bataille" or max(deal.cards) > 10:
+    # A deal with no court card, or without a rank that its rules name, is refused as a slip.
+    ranks = set(deal.cards)
+    if ranks >= set(rules.ranks_named) and (not rules.demand_of or ranks & set(rules.demand_of)):
         for node in graph.nodes.values():
             if node["state"]:
                 assert check(node["state"], rules, max_turns=1).hash == node["hash"]
@@ -126,7 +132,9 @@ def test_the_basin_of_a_drawn_game_leaves_other_draws_out():
     assert "3 2 / 3 2" not in states(state_graph("2 3 / 2 3", down=0, basin=True))
 
 
-@pytest.mark.parametrize("options", [{"players": 3}, {"pickup": "random"}, {"rules": "corse"}])
+@pytest.mark.parametrize(
+    "options", [{"players": 3}, {"pickup": "random"}, {"rules": "corse", "slapper": "reflex"}]
+)
 def test_rules_that_cannot_be_played_backwards_are_refused(options):
     with pytest.raises(BatailleError, match="cannot be played backwards"):
         state_graph(seed=1, basin=True, **options)
@@ -158,3 +166,48 @@ def test_a_large_basin_points_to_depth_once(caplog, monkeypatch):
     with caplog.at_level(logging.INFO, "bataille"):
         state_graph(ENDLESS, "natural", basin=True)
     assert caplog.text.count("--depth N cuts it") == 1
+
+
+@pytest.mark.parametrize("options", [{"deal": "@endless-natural-52"}, {"down": 0, "seed": 2}])
+def test_a_game_that_is_proved_endless_is_still_cut_at_the_budget(options):
+    graph = state_graph(**options, max_turns=500)
+    assert (len(graph), graph.number_of_edges(), graph.graph["cut"]) == (501, 500, True)
+
+
+HOUSE_RULES = [
+    *({"jokers": 2}, {"order": "low"}, {"upset": "2:A"}, {"pickup": "reshuffle"}, {"pickup": "loser-pile"}),
+    *(
+        {"pickup": "table+sorted", "deck": "3x4", "down": 1},
+        {"short": "match", "deck": "3x4"},
+        {"rules": "slapjack"},
+    ),
+    *({"rules": "beggar", "demands": "J=2,7=1"}, {"rules": "corse", "slaps": "tens,rank:3", "jokers": 1}),
+]
+
+
+@pytest.mark.parametrize("rule", HOUSE_RULES, ids=str)
+def test_each_house_rule_changes_the_graph_as_it_changes_the_game(rule):
+    asked = {"seed": 3, "max_turns": 150}
+    graph, game = state_graph(**rule, **asked), play(**rule, **asked)
+    usual = {
+        "rules": rule.get("rules", "bataille").replace("slapjack", "corse"),
+        "deck": rule.get("deck"),
+        "down": rule.get("down"),
+    }
+    assert states(graph) != states(state_graph(**usual, **asked))
+    assert states(graph)[1:] == [record.state or "" for record in game.turns()][: len(graph) - 1]
+
+
+@pytest.mark.parametrize("rule", HOUSE_RULES, ids=str)
+def test_a_basin_obeys_each_house_rule_or_refuses_it_by_name(rule):
+    asked = rule | {"seed": 3, "max_turns": 8, "basin": True, "depth": 1}
+    if refused := "upset" if "upset" in rule else "reshuffle" if "reshuffle" in rule.values() else "":
+        with pytest.raises(BatailleError, match=refused):
+            state_graph(**asked)
+        return
+    graph = state_graph(**asked)
+    rules = read_rules(json.loads(graph.graph["rules"]))
+    assert len(graph) > 9
+    for before, after in graph.edges:
+        played = game_for(rules).play_turn(read_deal(graph.nodes[before]["state"], rules)).after
+        assert write_deal(played, rules) == graph.nodes[after]["state"]

@@ -12,7 +12,9 @@ from bataille.theory.cycles import lap_of
 
 
 def lap_for(result):
-    return lap_of(case_of(result), result.cycle)
+    case = case_of(result)
+    ruling = case.ruling()
+    return lap_of(ruling.last, case.rules, ruling.lap)
 
 
 def test_casellas_cycle_brings_every_physical_card_back_after_4650_tricks():
@@ -30,7 +32,15 @@ def test_a_lap_small_enough_to_follow_by_hand():
 
 @pytest.mark.parametrize(
     "name",
-    ["casella-2024", "zanotto-2017", "jhuckstead83-three-players", "bataille-endless", "corse-next-endless"],
+    [
+        "casella-2024",
+        "zanotto-2017",
+        "jhuckstead83-three-players",
+        "bataille-endless",
+        "corse-next-endless",
+        "endless-sorted-52",
+        "endless-natural-52",
+    ],
 )
 def test_the_order_and_the_kept_cards_are_those_that_playing_on_shows(name):
     result = check("@" + name)
@@ -39,13 +49,13 @@ def test_the_order_and_the_kept_cards_are_those_that_playing_on_shows(name):
     first = [[card.suit for card in hand] for hand in hands]
     kept, back_after = [set(hand) for hand in first], None
     played = turns_from(game_for(result.rules), State(hands, lap.start.leader))
-    for turns, (_, after) in enumerate(islice(played, lap.order * len(lap.turns)), 1):
+    for turns, (_, after) in enumerate(islice(played, lap.order * result.cycle.period.turns), 1):
         now = [[card.suit for card in hand] for hand in after.hands]
         kept = [still.intersection(hand) for still, hand in zip(kept, now, strict=True)]
         if now == first and after.leader == lap.start.leader:
             back_after = turns
             break
-    assert back_after == lap.order * len(lap.turns)
+    assert back_after == lap.order * result.cycle.period.turns
     assert lap.kept == tuple(
         tuple(card for card in hand if card.suit in still) for hand, still in zip(hands, kept, strict=True)
     )

@@ -8,6 +8,7 @@ from bataille.amounts import whole_number
 from bataille.api.notices import log_warnings
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
+from bataille.explore.check.single import ruling_on
 from bataille.formats.options import RuleOptions, dealt_rules
 from bataille.games.rules import Rules
 from bataille.graphs.one_game import game_graph
@@ -59,7 +60,7 @@ def state_graph(
     else:
         case = request.case(deal)
         log_warnings(case.warnings)
-        graph = game_graph(case, basin=basin, depth=depth, progress=found)
+        graph = game_graph(case, basin=basin, depth=depth, progress=found, judge=ruling_on)
     if path:
         with keeping(graph):
             write_graph(graph, path, lang)

@@ -10,6 +10,7 @@ from bataille.api.notices import logger
 from bataille.deals.case import Case
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
+from bataille.explore.check.single import ruling_on
 from bataille.formats.options import RuleOptions
 from bataille.formats.results import FORMAT, Result
 from bataille.games.rules import Rules
@@ -18,18 +19,17 @@ from bataille.reports.commentary.game import Commentary
 from bataille.reports.commentary.records import TurnRecord, turn_records
 from bataille.reports.commentary.replay import turns_told
 from bataille.reports.pictures.figures import figure, picture_path, save
-from bataille.reports.pictures.hands import HANDS_INCHES, draw_hands, whole_game
+from bataille.reports.pictures.hands import HANDS_INCHES, draw_hands
 from bataille.saving import keeping, replacing, writable_file
 from bataille.words.language import language, message
 
-MAX_NAME = 40
 LOOK_AHEAD = 10_000
 """Turns: about a second of play."""
 
 
 @dataclass(frozen=True)
 class Playthrough:
-    """A game up to the agreed limit, its end or its first repeat.
+    """A game up to the agreed limit, its end, its first repeat or the proof that it never ends.
 
     Each method plays it again as it is read, so a long game takes no more memory than a short one.
     """
@@ -45,13 +45,13 @@ class Playthrough:
 
     def commentary(self, *, lang: str = "en", every_turn: bool = False) -> Iterator[str]:
         """The account, line by line. Long quiet stretches are summed up unless `every_turn` is set."""
-        return Commentary(self._case, self.result, language(lang), self.names).lines(every_turn)
+        return Commentary(self._case, self.result, language(lang)).lines(every_turn)
 
     def plot(self, path: str | os.PathLike[str], *, lang: str = "en") -> None:
         """Draw each hand's size over time, as .png, .svg or .pdf."""
         target, words = picture_path(path), language(lang)
         with keeping(self), figure(*HANDS_INCHES) as drawn:
-            draw_hands(drawn, self._case, self.result, whole_game(self.result), words, self.names)
+            draw_hands(drawn, self._case, self.result, words)
             save(drawn, target)
 
     def page(self, path: str | os.PathLike[str], *, lang: str = "en") -> None:
@@ -59,7 +59,7 @@ class Playthrough:
         from bataille.reports.pages.game_page import game_page
 
         target = page_path(path)
-        text = game_page(self._case, self.result, language(lang), self.names)
+        text = game_page(self._case, self.result, language(lang))
         with keeping(self), replacing(target) as draft:
             draft.write_bytes(text.encode())
 
@@ -96,9 +96,10 @@ def play(
     `names` has one for each seat, as a list or a text with commas. The rest is as for `check`.
     """
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns}
-    case = Request(rules, options, limits, seed).case(deal)
-    seated = () if names is None else _seated(names, case.rules.seats)
-    return Playthrough(case.result() if max_turns else _judged_promptly(case), seated, case)
+    case = Request(rules, options, limits, seed, names).case(deal)
+    return Playthrough(
+        case.result(ruling_on(case)) if max_turns else _judged_promptly(case), case.names, case
+    )
 
 
 def _judged_promptly(case: Case) -> Result:
@@ -107,22 +108,12 @@ def _judged_promptly(case: Case) -> Result:
     # A turn lays a card or more, so the clock runs out within as many turns as cards.
     agreed = min(filter(None, (limits.turns, limits.cards)), default=0)
     budget = min(max(agreed, LOOK_AHEAD), limits.max_turns)
-    result = case._replace(limits=replace(limits, max_turns=budget)).result()
+    sooner = case._replace(limits=replace(limits, max_turns=budget))
+    result = sooner.result(ruling_on(sooner))
     if result.verdict is not Verdict.UNDECIDED:
         return replace(result, limits=limits)
     if limits.agreed or budget == limits.max_turns:
         return result
-    logger.info(message("play.long_game", turns=budget))
-    return case.result()
-
-
-def _seated(names: str | Sequence[str], seats: int) -> tuple[str, ...]:
-    given = tuple(
-        " ".join(str(name).split()) for name in (names.split(",") if isinstance(names, str) else names)
-    )
-    if len(given) != seats or len(set(given) - {""}) != seats:
-        raise BatailleError(f"--names takes {seats} different names with commas between them, not {names!r}")
-    for name in given:
-        if len(name) > MAX_NAME or not name.isprintable():
-            raise BatailleError(f"a name has up to {MAX_NAME} printable characters, unlike {name!r}")
-    return given
+    if not result.proof:
+        logger.info(message("play.long_game", turns=budget))
+    return case.result(ruling_on(case))

@@ -1,7 +1,7 @@
 """Pages that explain deals."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -15,7 +15,7 @@ from bataille.formats.catalogue import entries
 from bataille.formats.options import RuleOptions
 from bataille.formats.results import FORMAT, Result
 from bataille.games.rules import Rules
-from bataille.reports.pages.subjects import Subject, deals_in, finds_in, subject_of
+from bataille.reports.pages.subjects import Subject, deals_in, finds_in, rereadable, subject_of
 from bataille.runs.progress import Progress
 from bataille.saving import keeping, make_folder, refuse_overwriting, replacing, writable_file
 from bataille.words.language import language, message
@@ -55,6 +55,7 @@ def report(
     file: str | os.PathLike[str] | None = None,
     format: str = "markdown",
     lang: str = "en",
+    names: str | Sequence[str] | None = None,
     seed: int | None = None,
     turns: int | None = None,
     minutes: float | None = None,
@@ -73,7 +74,8 @@ def report(
     if format not in INDEXES:
         raise BatailleError(message("page.format", given=repr(format)))
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns}
-    requested, left_out = _requested(deals, file, Request(rules, options, limits, seed))
+    with rereadable(file) as readable:
+        requested, left_out = _requested(deals, readable, Request(rules, options, limits, seed, names))
     subjects, errors = _sorted_out(requested)
     source = "/dev/stdin" if str(file) == "-" else file
     refuse_overwriting([Path(out, INDEXES[format])], [source])
@@ -106,7 +108,7 @@ def report(
 
 
 def _requested(
-    deals: str | Result | Iterable[Deal] | None, file: str | os.PathLike[str] | None, request: Request
+    deals: str | Result | Iterable[Deal] | None, file: Path | None, request: Request
 ) -> tuple[list[Subject | BadLine], int]:
     """What to write about, and how many of a run's finds that leaves out: its user cannot split those."""
     if deals is None and file is None:
@@ -114,8 +116,8 @@ def _requested(
             return [subject_of(None, request)], 0
         deals = [f"@{entry.name}" for entry in entries()]
     given = [deals] if isinstance(deals, str | Result) else () if deals is None else deals
-    finds = None if file is None else finds_in(Path(file), request)
-    listed = deals_in(Path(file), request) if file is not None and finds is None else ()
+    finds = None if file is None else finds_in(file, request)
+    listed = deals_in(file, request) if file is not None and finds is None else ()
     read = list(islice(chain((subject_of(deal, request) for deal in given), listed), MAX_PAGES + 1))
     if len(read) > MAX_PAGES:
         raise BatailleError(message("page.too_many", most=MAX_PAGES))

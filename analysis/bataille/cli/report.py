@@ -26,7 +26,9 @@ def report(
     ] = None,
     file: Annotated[
         Path | None,
-        Option(metavar="FILE", help="A file of deals, a run file, or the JSON of census, search or endless."),
+        Option(
+            metavar="FILE", help="A file of deals, a run file, or the JSON of a run. - is standard input."
+        ),
     ] = None,
     format: Annotated[
         str,
@@ -35,6 +37,7 @@ def report(
             help="Markdown with pictures (the default), or one self-contained HTML file.",
         ),
     ] = "markdown",
+    names: Annotated[str | None, Option(metavar="A,B", help="The players' names, in seat order.")] = None,
     lang: shared.Lang = "en",
     json: shared.Json = False,
     seed: shared.Seed = None,
@@ -63,6 +66,7 @@ def report(
             file=file,
             format=format,
             lang=lang,
+            names=names,
             seed=seed,
             turns=turns,
             minutes=minutes,

@@ -1,7 +1,7 @@
 """The graph of one game, and of the states that lead into it."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from bataille.cards.state import State
@@ -10,7 +10,7 @@ from bataille.games.game import ReversibleGame, turns_from
 from bataille.games.setup import game_for, reversible_game_for
 from bataille.graphs.survey import StateGraph, StatesFound, Survey, room_for, too_large
 from bataille.notation.reading import read_deal
-from bataille.referee.ruling import Limits, Verdict
+from bataille.referee.ruling import Limits, Ruling, Verdict
 from bataille.words.language import message
 
 _SLOW_BASIN = 10_000
@@ -23,28 +23,33 @@ def game_graph(
     basin: bool = False,
     depth: int | None = None,
     progress: StatesFound | None = None,
+    judge: Callable[[Case], Ruling] = Case.ruling,
 ) -> StateGraph:
     """Node "n" is the state after n turns. The basin's nodes follow, the nearest first."""
     backwards = reversible_game_for(case.rules) if basin else None
     survey = Survey(case.rules, progress)
-    cut = _add_game(survey, case) is Verdict.UNDECIDED
+    cut = _add_game(survey, case, judge)
     if backwards:
         cut |= _add_basin(survey, backwards, depth, len(case.deal.cards))
     return survey.graph(deals=1, cut=cut, seed=case.seed)
 
 
-def _add_game(survey: Survey, case: Case) -> Verdict:
+def _add_game(survey: Survey, case: Case, judge: Callable[[Case], Ruling]) -> bool:
+    """Returns whether the budget cut the game short."""
     most = room_for(cards := len(case.deal.cards))
-    ruling = case._replace(limits=Limits(max_turns=min(case.limits.max_turns, most))).ruling()
-    # The last turn of an endless game leads to a state that is already there.
-    if ruling.turns + (ruling.verdict is not Verdict.ENDLESS) > most:
+    budget = min(case.limits.max_turns, most)
+    ruling = judge(case._replace(limits=Limits(max_turns=budget)))
+    # A proof can put the first repeat far beyond the budget.
+    turns, cut = min(ruling.turns, budget), ruling.verdict is Verdict.UNDECIDED or ruling.turns > budget
+    # The last turn of a cycle leads to a state that is already there.
+    if turns + (cut or not ruling.cycle) > most:
         raise too_large(message("graph.long_game", most=most), cards, message("graph.try_max_turns"))
     without_suits = case.deal._replace(hands=tuple(tuple(map(int, hand)) for hand in case.deal.hands))
     node = survey.add(without_suits)
-    for contest, after in islice(turns_from(game_for(case.rules, case.seed), without_suits), ruling.turns):
+    for contest, after in islice(turns_from(game_for(case.rules, case.seed), without_suits), turns):
         before, node = node, survey.add(after)
         survey.join(before, contest, node)
-    return ruling.verdict
+    return cut
 
 
 def _add_basin(survey: Survey, game: ReversibleGame, depth: int | None, cards: int) -> bool:

@@ -1,17 +1,23 @@
-"""What one lap of a cycle does to the hands, and to the physical cards."""
+"""What a cycle does to the hands and to the physical cards, all from one lap.
 
-from collections.abc import Iterator
+A lap is the stretch after which the hand sizes and the takers repeat. In War a period can be millions of
+laps; each moves the cards by the same permutation of the places, so none but the first is played.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import count, islice
+from math import gcd, lcm
 from typing import NamedTuple, Self
 
-from sympy.combinatorics import Permutation
-
 from bataille.cards.state import Hand, State
-from bataille.deals.case import Case
-from bataille.games.game import turns_from
+from bataille.games.game import Turn, turns_from
+from bataille.games.rules import Rules
 from bataille.games.setup import game_for
-from bataille.referee.ruling import Cycle
+from bataille.referee.pattern import Lock, least_rotation
+from bataille.referee.ruling import Length
 
 
 class LapTurn(NamedTuple):
@@ -25,50 +31,66 @@ class LapTurn(NamedTuple):
 
 @dataclass(frozen=True)
 class Lap:
-    """One period of a cycle. Seats count from 0, and places run through the hands as `State.cards` does."""
+    """Seats count from 0, and places run through the hands as `State.cards` does."""
 
-    start: State
+    lock: Lock
     turns: list[LapTurn]
-    moves: Permutation
-    """Takes each place to the place where its card lies one lap later."""
     passed: frozenset[int]
     """The places whose card another seat takes during the lap."""
 
     @property
+    def start(self) -> State:
+        return self.lock.start
+
+    @cached_property
+    def in_a_period(self) -> int:
+        """How many laps it takes to bring the position back."""
+        return self.lock.period.turns // len(self.turns)
+
+    @cached_property
     def beat(self) -> bytes:
         """The shortest pattern of takers that the lap repeats."""
         takers = bytes(turn.taker for turn in self.turns)
-        return takers[: (takers * 2).index(takers, 1)]
+        return takers[: least_rotation(takers)]
 
     @property
     def ranges(self) -> list[tuple[int, int]]:
         """The smallest and the largest size of each hand."""
-        return [(min(sizes), max(sizes)) for sizes in zip(*(turn.sizes for turn in self.turns), strict=True)]
-
-    @property
-    def order(self) -> int:
-        """After how many laps every physical card is back in its place."""
-        return int(self.moves.order())
+        seen = {turn.sizes for turn in self.turns}
+        return [(min(sizes), max(sizes)) for sizes in zip(*seen, strict=True)]
 
     @property
     def orbits(self) -> dict[int, int]:
-        """How many orbits of each length the places fall into, the longest first."""
-        return dict(sorted(self.moves.cycle_structure.items(), reverse=True))
+        """How many orbits of each length the places fall into under a whole period, the longest first."""
+        lengths: Counter[int] = Counter()
+        for orbit in self.lock.orbits:
+            parts = gcd(len(orbit), self.in_a_period)
+            lengths[len(orbit) // parts] += parts
+        return dict(sorted(lengths.items(), reverse=True))
 
     @property
-    def kept(self) -> tuple[Hand, ...]:
-        """For each seat, the cards that never change hands.
+    def order(self) -> int:
+        """After how many periods every physical card is back in its place."""
+        return lcm(*self.orbits)
+
+    @property
+    def keepers(self) -> dict[int, int]:
+        """The places of the cards that never change hands, each with its seat.
 
         Staying for one lap is not enough: a card goes on to every place of its orbit.
         """
-        safe = {
-            place for orbit in self.moves.full_cyclic_form if self.passed.isdisjoint(orbit) for place in orbit
-        }
-        places = count()
-        return tuple(tuple(card for card in hand if next(places) in safe) for hand in self.start.hands)
+        seats = [seat for seat, hand in enumerate(self.start.hands) for _ in hand]
+        safe = (orbit for orbit in self.lock.orbits if self.passed.isdisjoint(orbit))
+        return {place: seats[place] for orbit in safe for place in orbit}
+
+    @property
+    def kept(self) -> tuple[Hand, ...]:
+        """For each seat, the cards that never change hands."""
+        places, keepers = count(), self.keepers
+        return tuple(tuple(card for card in hand if next(places) in keepers) for hand in self.start.hands)
 
 
-class _Marked(int):
+class Marked(int):
     """A card that remembers where it started. Like `Card`, it equals its bare rank."""
 
     place: int
@@ -80,28 +102,36 @@ class _Marked(int):
         return card
 
 
-def lap_of(case: Case, cycle: Cycle) -> Lap:
-    """Play the lap that follows the lead-in, with every card marked."""
-    game, start = game_for(case.rules), case.deal
-    for _, after in islice(turns_from(game, start), cycle.lead_in.turns):
-        assert after is not None
-        start = after
+def positions_from(start: State, rules: Rules) -> Iterator[State]:
+    """A position of an endless game, and all those after it."""
+    yield start
+    yield from (after for _, after in turns_from(game_for(rules), start) if after)
+
+
+def marked_turns(start: State, rules: Rules, turns: int) -> Iterator[Turn]:
+    """Those turns, played with every card `Marked`."""
     places = count()
     hands = (
-        tuple(_Marked(card, next(places), seat) for card in hand) for seat, hand in enumerate(start.hands)
+        tuple(Marked(card, next(places), seat) for card in hand) for seat, hand in enumerate(start.hands)
     )
-    now = State(tuple(hands), start.leader)
+    return islice(turns_from(game_for(rules), State(tuple(hands), start.leader)), turns)
+
+
+def marks(cards: Iterable[int]) -> list[Marked]:
+    return [card for card in cards if isinstance(card, Marked)]
+
+
+def lap_of(start: State, rules: Rules, length: Length) -> Lap:
+    """Play the lap that the referee found, from a position of its cycle."""
     turns, passed = [], set()
-    for contest, after in islice(turns_from(game, now), cycle.period.turns):
+    # A long lap has few distinct turns, so one copy of each is kept.
+    lap_turn = cache(LapTurn)
+    for contest, after in marked_turns(start, rules, length.turns):
         taker = contest.taker
         assert after is not None and taker is not None
         won = after.hands[taker][len(contest.hands[taker]) :]
-        passed |= {card.place for card in _marks(won) if card.seat != taker}
-        turns.append(LapTurn(taker, contest.cards, contest.wars, contest.slapped, after.sizes))
-        now = after
-    assert now == start
-    return Lap(start, turns, ~Permutation([card.place for card in _marks(now.cards)]), frozenset(passed))
-
-
-def _marks(cards: Hand) -> Iterator[_Marked]:
-    return (card for card in cards if isinstance(card, _Marked))
+        passed |= {card.place for card in marks(won) if card.seat != taker}
+        turns.append(lap_turn(taker, contest.cards, contest.wars, contest.slapped, after.sizes))
+    assert after is not None and after.sizes == start.sizes
+    source = tuple(card.place for card in marks(after.cards))
+    return Lap(Lock(start, length, source), turns, frozenset(passed))

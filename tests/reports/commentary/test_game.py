@@ -180,10 +180,14 @@ def test_any_game_is_told_in_full_and_its_records_agree_with_the_referee(deal, s
     except BatailleError:
         reject()  # The deal lacks a court card, or a rank that its rules name.
     records = list(game.turns())
-    assert turns_covered(game) == [record.turn for record in records] == list(range(1, game.result.turns + 1))
+    assert turns_covered(game) == [record.turn for record in records] == list(range(1, len(records) + 1))
     assert sum(line.startswith("Tour ") for line in game.commentary(lang="fr", every_turn=True)) == len(
         records
     )
+    if game.result.proof or game.result.turns > 30:
+        assert "stops at this proof" in " ".join(game.commentary())
+        return
+    assert len(records) == game.result.turns
     moves = [move for record in records for move in record.moves]
     assert sum(move.action in ("up", "down", "pay") for move in moves) == game.result.cards
     assert game.result.winner in (None, records[-1].taker)

@@ -17,8 +17,9 @@ def test_the_pages_are_what_the_documented_command_writes_today(tmp_path):
     report(shlex.split(names), out=tmp_path)
 
     def contents(folder):
-        # A picture's bytes depend on the version of matplotlib.
-        return {path.name: path.suffix == ".md" and path.read_text("utf-8") for path in folder.iterdir()}
+        # A plot's bytes depend on the version of matplotlib.
+        paths = (path for path in folder.iterdir() if path.name != "README.md")
+        return {path.name: path.suffix != ".png" and path.read_text("utf-8") for path in paths}
 
     assert contents(DOCS / "infinite-deals") == contents(tmp_path), "run the command in docs/reports.md"
 

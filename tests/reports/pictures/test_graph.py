@@ -1,4 +1,5 @@
 import os
+import re
 from math import tau
 
 import pytest
@@ -57,6 +58,13 @@ def test_a_cut_graph_says_so_in_french_too():
 
 def test_a_whole_deck_says_how_many_components_are_drawn():
     assert "12 of 720 components drawn" in drawing(state_graph(all_deals=True, deck="4x2"))
+
+
+def test_the_picture_of_a_whole_deck_spells_out_its_deals():
+    graph = state_graph(all_deals=True, deck="3x1", hands="2,1")
+    listed = re.findall(r"\b[a-z]: (\d \d / \d)", drawing(graph))
+    assert listed
+    assert set(listed) <= {graph.nodes[str(node)]["state"] for node in range(graph.graph["deals"])}
 
 
 @pytest.mark.parametrize(("name", "start"), [("all.svg", b"<?xml"), ("all.png", b"\x89PNG")])

@@ -1,17 +1,17 @@
 """A game told from the deal to the end, a line at a time and in constant memory."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 from bataille.deals.case import Case
 from bataille.formats.results import Result
 from bataille.reports.commentary.corse import CorseTeller
-from bataille.reports.commentary.replay import replay, turns_told
+from bataille.reports.commentary.replay import proved_at, replay, turns_told
 from bataille.reports.commentary.scorecard import Noted, Scorecard, noted_turns
 from bataille.reports.commentary.teller import Cue, Teller
 from bataille.reports.commentary.war import WarTeller
-from bataille.reports.text.result import advice, conditions, outcome, rule_lines, was_dealt
+from bataille.reports.text.result import advice, conditions, outcome, reason, rule_lines, was_dealt
 from bataille.words.language import Language, paragraph, score
 
 OPENING = 5
@@ -26,22 +26,23 @@ CHAPTERS = 20
 _TELLERS: dict[str, Callable[..., Teller]] = {"war": WarTeller, "corse": CorseTeller}
 
 
-def teller_for(case: Case, words: Language, names: Sequence[str] = ()) -> Teller:
-    return _TELLERS[case.rules.family](case, words, words.players(case.rules.seats, names))
+def teller_for(case: Case, words: Language) -> Teller:
+    return _TELLERS[case.rules.family](case, words)
 
 
 class Commentary:
     """Read it once."""
 
-    def __init__(self, case: Case, result: Result, words: Language, names: Sequence[str]) -> None:
+    def __init__(self, case: Case, result: Result, words: Language) -> None:
         self._case = case
         self._result = result
         self._words = words
-        self._teller = teller_for(case, words, names)
+        self._teller = teller_for(case, words)
         self._players = self._teller.players
         self._say = self._teller.say
         self._last = turns_told(result)
         self._cycle_starts = result.cycle.lead_in.turns if result.cycle else None
+        self._proved = proved_at(result)
         self._total = Scorecard()
         self._were_out: set[int] = set()
 
@@ -56,8 +57,10 @@ class Commentary:
                 yield from self._quiet(stretch)
         yield ""
         yield from outcome(self._result, self._words, self._players)
-        if ways_out := list(advice(self._result, self._words)):
-            yield from paragraph(ways_out)
+        if why := [*reason(self._result, self._words), *advice(self._result, self._words)]:
+            yield from paragraph(why)
+        if self._proved is not None:
+            yield self._say("stops_at_proof")
         if self._total.turns:
             yield from paragraph(self._summary())
 
@@ -70,6 +73,8 @@ class Commentary:
         return [*self._teller.cues(noted.step), Cue(noted.step.contest.cards + 1, ending)]
 
     def _deal(self) -> Iterator[str]:
+        if self._case.name:
+            yield self._case.name
         yield self._say("dealt" if was_dealt(self._result) else "deal", seed=str(self._result.seed))
         for seat, hand in enumerate(self._case.deal.hands):
             yield "  " + self._say("hand", seat, cards=self._teller.spelled(hand) or ".")
@@ -106,6 +111,8 @@ class Commentary:
             yield self._say("new_leader", noted.new_leader)
         if step.number == self._cycle_starts:
             yield self._say("cycle_starts")
+        if step.number == self._proved:
+            yield self._say("meshes" if self._result.reason.mesh else "lap_done")
         if cycle and step.number == self._result.turns:
             yield self._say("repeats" if cycle.lead_in.turns else "deal_repeats", turn=cycle.lead_in.turns)
 

@@ -68,8 +68,27 @@ def _with_won_piles(turns: Iterator[PlayedTurn[WarContest]], rules: WarRules) ->
 
 
 def turns_told(result: Result) -> int:
-    """A game is told up to the agreed limit, its end or its first repeat, whichever comes first."""
+    """A game is told up to the agreed limit, its end or its first repeat, whichever comes first.
+
+    Where that lies beyond the referee's budget, it is told up to the proof that it never ends.
+    """
+    if (proved := proved_at(result)) is not None:
+        return proved
+    if result.count and result.proof:
+        return result.count.turns
     return min(result.turns, result.count.turns) if result.count else result.turns
+
+
+def proved_at(result: Result) -> int | None:
+    """The turn that completes the proof, for a game that is told only so far."""
+    budget, (lap, mesh) = result.limits.max_turns, result.reason
+    if result.count and result.count.turns <= budget:
+        return None
+    if mesh and (result.proof or result.turns > budget):
+        return mesh.turn
+    if result.cycle and lap and result.turns > budget:
+        return result.cycle.lead_in.turns + lap.turns
+    return None
 
 
 def seat_ahead(sizes: Sequence[int]) -> int | None:

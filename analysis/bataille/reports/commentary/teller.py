@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from bataille.cards.card import QUEEN, face_of
 from bataille.deals.case import Case
 from bataille.reports.commentary.replay import FACELESS, PlayedTurn, card_namer
-from bataille.words.language import Language, Player, score
+from bataille.words.language import Language, score
 
 
 class Cue(NamedTuple):
@@ -18,10 +18,10 @@ class Cue(NamedTuple):
 
 
 class Teller(ABC):
-    def __init__(self, case: Case, words: Language, players: Sequence[Player]) -> None:
+    def __init__(self, case: Case, words: Language) -> None:
         self.rules = case.rules
         self.words = words
-        self.players = players
+        self.players = words.players(case.rules.seats, case.names)
         self._name = card_namer(case)
 
     @abstractmethod

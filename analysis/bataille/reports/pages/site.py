@@ -2,69 +2,59 @@
 
 import re
 import unicodedata
-from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
-from bataille.reports.pages.explanation import MOST_ROWS
-from bataille.reports.pages.page import ENDLESS_COLUMNS, MOST_GRAPH_TURNS, OTHER_COLUMNS, Page
+from bataille.reports.pages.page import MOST_GRAPH_TURNS, Page
+from bataille.reports.pages.rendering import html_templates, markdown_templates
+from bataille.reports.pages.stepper import Stepper, stepper_for
+from bataille.reports.pages.why import REASON_KINDS
+from bataille.reports.pictures.hands import last_plotted
 from bataille.words.language import Language
 
-_MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]{}<>#|~&!$@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
-"""All that can start markup, maths or a link within a line. The templates start no line with users' text."""
+MOST_HTML = 20_000_000
+"""Bytes. Once they are used up, the remaining deals get no plots and no game to step through."""
+_MARKUP_OF_EXTRAS = 4_000
+"""Bytes around the plots and the game of one deal, at most."""
 _LONGEST_SLUG = 60
 
 
-class _Verbatim(str):
-    """Our own Markdown, or what stands in a code block."""
-
-
 def markdown_files(pages: Sequence[Page], words: Language, left_out: int) -> Iterator[tuple[str, bytes]]:
-    slugs = _slugs(pages)
-    environment = _environment(words, slugs, left_out)
-    environment.finalize = _as_markdown_text
-    environment.filters["verbatim"] = _Verbatim
-    yield "index.md", environment.get_template("index.md.jinja").render().encode()
-    for slug, page in slugs.items():
-        yield f"{slug}.md", environment.get_template("page.md.jinja").render(slug=slug, page=page).encode()
-        for picture in page.pictures:
-            yield f"{slug}.{picture.name}.png", picture.png
+    templates, site = markdown_templates(words), _site(pages, left_out)
+    yield "index.md", templates.get_template("index.md.jinja").render(site).encode()
+    for slug, page in site["pages"].items():
+        yield (
+            f"{slug}.md",
+            templates.get_template("page.md.jinja").render(site, slug=slug, page=page).encode(),
+        )
+        for picture in [*(page.why.pictures if page.why else ()), page.deal, *page.plots]:
+            yield f"{slug}.{picture.name}", picture.content
 
 
 def html_files(pages: Sequence[Page], words: Language, left_out: int) -> Iterator[tuple[str, bytes]]:
-    environment = _environment(words, _slugs(pages), left_out)
-    environment.autoescape = True
-    environment.filters["base64"] = lambda png: b64encode(png).decode()
-    yield "index.html", environment.get_template("report.html.jinja").render(lang=words.code).encode()
+    template, site = html_templates(words).get_template("report.html.jinja"), _site(pages, left_out)
+    games: dict[str, Stepper] = {}
+    room = MOST_HTML - len(template.render(site, games=games).encode())
+    for slug, page in site["pages"].items():
+        game = stepper_for(page.subject.case, page.result, words, most=last_plotted(page.result))
+        room -= _MARKUP_OF_EXTRAS + len(game.data) + sum(len(plot.content) for plot in page.plots) * 4 // 3
+        if room < 0:
+            break
+        games[slug] = game
+    yield "index.html", template.render(site, games=games).encode()
 
 
-def _environment(words: Language, slugs: dict[str, Page], left_out: int) -> Environment:
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.globals |= {
-        "say": lambda key, **values: words.say(f"page.{key}", **values),
+def _site(pages: Sequence[Page], left_out: int) -> dict[str, Any]:
+    slugs = _slugs(pages)
+    kinds = {page.why.kind for page in pages if page.why}
+    return {
         "pages": slugs,
         "left_out": left_out,
-        "endless": {slug: page for slug, page in slugs.items() if page.result.cycle},
-        "others": {slug: page for slug, page in slugs.items() if not page.result.cycle},
-        "endless_columns": ENDLESS_COLUMNS,
-        "other_columns": OTHER_COLUMNS,
-        "most_rows": MOST_ROWS,
+        "endless": {slug: page for slug, page in slugs.items() if page.why},
+        "others": {slug: page for slug, page in slugs.items() if not page.why},
+        "kinds": [kind for kind in REASON_KINDS if kind in kinds],
         "most_graph_turns": MOST_GRAPH_TURNS,
     }
-    return environment
-
-
-def _as_markdown_text(value: object) -> str:
-    if isinstance(value, _Verbatim):
-        return value
-    return _MARKDOWN_MARKS.sub(r"\\\g<0>", " ".join(str(value).split()))
 
 
 def _slugs(pages: Sequence[Page]) -> dict[str, Page]:

@@ -3,7 +3,7 @@
 import json
 import zlib
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -36,11 +36,11 @@ class Stepper(NamedTuple):
     lent_suits: bool
 
 
-def stepper_for(case: Case, result: Result, words: Language, names: Sequence[str] = ()) -> Stepper:
+def stepper_for(case: Case, result: Result, words: Language, most: int = MOST_STEPPED) -> Stepper:
     suited, packer = with_suits(case), zlib.compressobj()
-    packed = bytearray(packer.compress(b"[" + _json(_table(suited, words, names))))
+    packed = bytearray(packer.compress(b"[" + _json(_table(suited, words))))
     shown, event = 0, ""
-    for turn in islice(_turns(case, suited, result, words, names), MOST_STEPPED):
+    for turn in islice(_turns(case, suited, result, words), min(most, MOST_STEPPED)):
         if len(packed) > MOST_PACKED:
             break
         packed += packer.compress(b"," + _json(turn))
@@ -58,10 +58,10 @@ def _json(value: object) -> bytes:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
 
 
-def _table(case: Case, words: Language, names: Sequence[str]) -> dict[str, Any]:
+def _table(case: Case, words: Language) -> dict[str, Any]:
     name = card_namer(case)
     return {
-        "players": [player.name for player in words.players(case.rules.seats, names)],
+        "players": [player.name for player in words.players(case.rules.seats, case.names)],
         "colours": SEAT_COLOURS,
         "cards": {card: [words.cards(card), card_face(card, words)] for card in map(name, case.deal.cards)},
         "onePile": case.rules.has_leader,
@@ -72,9 +72,9 @@ def _table(case: Case, words: Language, names: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def _turns(case: Case, suited: Case, result: Result, words: Language, names: Sequence[str]) -> Iterator[Any]:
+def _turns(case: Case, suited: Case, result: Result, words: Language) -> Iterator[Any]:
     """The words are about the deal as it was given, and the cards are those that are drawn."""
-    commentary, name = Commentary(case, result, words, names), card_namer(suited)
+    commentary, name = Commentary(case, result, words), card_namer(suited)
     demands = {name(card): case.rules.demand_of.get(card, 0) for card in suited.deal.cards}
     for noted, turn in zip(commentary.turns(), replay(suited, turns_told(result)), strict=True):
         contest = turn.contest

@@ -1,8 +1,10 @@
 """The deals that a report is about, with what is said of each."""
 
+import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bataille.deals.case import Case
@@ -12,7 +14,12 @@ from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.formats.catalogue import entry_named
 from bataille.formats.results import MAX_JSON_LINE, holds_results, read_result, results_in
+from bataille.notation.names import one_line
 from bataille.runs.run_file import is_run_file, stored_results
+from bataille.saving import FileName
+from bataille.words.language import Message, message
+
+MOST_PIPED = 4 * MAX_JSON_LINE
 
 
 class Subject(NamedTuple):
@@ -30,17 +37,41 @@ def subject_of(deal: Deal | None, request: Request) -> Subject:
     if isinstance(deal, str) and deal.lstrip().startswith("@"):
         entry = entry_named(deal)
         return Subject(request.case(deal), entry.name, entry.credit, "", entry.source, entry.command)
-    return Subject(request.case(deal))
+    case = request.case(deal)
+    return Subject(case, case.name or "")
+
+
+@contextmanager
+def rereadable(name: FileName | None) -> Iterator[Path | None]:
+    """The file itself or, for a pipe, a copy: its first line tells how the whole must be read."""
+    piped = str(name) == "-"
+    if name is None or not (piped or Path(name).is_fifo()):
+        yield None if name is None else Path(name)
+        return
+    with open(sys.stdin.fileno() if piped else name, "rb", closefd=not piped) as pipe:
+        content = pipe.read(MOST_PIPED + 1)
+    source = message("files.standard_input") if piped else str(name)
+    if len(content) > MOST_PIPED:
+        raise BatailleError(message("page.long_pipe", path=source, size=MOST_PIPED // 2**20))
+    with TemporaryDirectory() as folder:
+        (copy := Path(folder, "piped")).write_bytes(content)
+        try:
+            yield copy
+        except BatailleError as error:
+            # The user knows nothing of the copy.
+            if isinstance(said := error.message, Message) and said.values.get("path") == copy:
+                raise BatailleError(message(said.key, **said.values | {"path": source})) from None
+            raise
 
 
 def finds_in(path: Path, request: Request) -> Iterator[Subject | BadLine] | None:
     """What a run found, the longest games first: from its file, or from the JSON that it printed.
 
-    None for any other file, and for a pipe, which cannot be looked into and then read again.
+    None for any other file.
     """
     if is_run_file(path):
         stored = stored_results(path).items()
-        return (Subject(request.case(read_result(written)), _one_line(name)) for name, written in stored)
+        return (Subject(request.case(read_result(written)), one_line(name)) for name, written in stored)
     if path.is_file():
         with suppress(BatailleError):
             first = next(read_lines(path, MAX_JSON_LINE), None)
@@ -62,18 +93,13 @@ def _printed_finds(path: Path, request: Request) -> Iterator[Subject | BadLine]:
                     yield Subject(request.case(read_result(written)), place)
                 best = written if place == "best" else None
         except BatailleError as error:
-            yield BadLine(line.number, str(error))
+            yield BadLine(line.number, error.message)
 
 
 def deals_in(path: Path, request: Request) -> Iterator[Subject | BadLine]:
     for item in read_file(path, request):
         if isinstance(item, FileDeal):
-            name, credit, note = (_one_line(item.fields.get(field)) for field in ("name", "credit", "note"))
-            yield Subject(item.case, name, credit, note)
+            credit, note = (one_line(item.fields.get(field)) for field in ("credit", "note"))
+            yield Subject(item.case, item.case.name or "", credit, note)
         else:
             yield item
-
-
-def _one_line(value: object) -> str:
-    text = "" if value is None else str(value)
-    return "".join(letter if letter.isprintable() else " " for letter in text).strip()

@@ -67,7 +67,7 @@ def _print(rank: str, suit: str, words: Language) -> Iterator[str]:
     if figure := _FIGURES.get(rank):
         yield f'<use href="#{figure}"/>'
     elif not suit:
-        yield f'<text x="41" y="70" font-size="{size * 1.2:g}" fill="#777" text-anchor="middle">{rank}</text>'
+        yield '<circle cx="41" cy="60" r="10" fill="none" stroke="#bbb" stroke-width="3"/>'
     if suit:
         yield _shape(suit, 14, 37, 0.8)
         yield _shape(suit, 41, 70, 0.55, ' fill="#fff"') if figure else _shape(suit, 41, 60, 1.4)

@@ -73,6 +73,16 @@ def picture_bytes(drawn: "Figure", picture_format: str) -> bytes:
     return written.getvalue()
 
 
+def small_png(drawn: "Figure") -> bytes:
+    """With a palette of few colours, which makes a plot several times lighter."""
+    from PIL import Image
+
+    written = io.BytesIO()
+    full = Image.open(io.BytesIO(picture_bytes(drawn, "png"))).convert("RGB")
+    full.quantize(32, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(written, "png")
+    return written.getvalue()
+
+
 def _format_of(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from math import ceil, cos, pi, sin, sqrt, tau
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -21,9 +22,11 @@ GRAPH_INCHES = 7, 7.5
 _CYCLE, _GAME, _EQUAL = SEAT_COLOURS[:3]
 _TREES, _INK = "#909090", "#222222"
 _MOST_PANELS = 12
+_MOST_LISTED = 30
+"""Deals that are named under one row of panels."""
 _MOST_DOTS = 3_000
 _MOST_VECTOR_EDGES = 5_000
-_MOST_SPELLED_STATES, _LONGEST_SPELLING = 16, 32
+_MOST_SPELLED_STATES, _LONGEST_SPELLING, _KEY_WIDTH = 16, 32, 46
 
 
 def draw_graph(figure: Figure, graph: StateGraph, lang: str = "en") -> None:
@@ -53,11 +56,14 @@ def _draw_gallery(figure: Figure, graph: StateGraph, parts: list[Component], wor
     by_size = sorted(alike, key=lambda kind: -kind[1])
     cycles, ends = ([kind for kind in by_size if bool(kind[0]) is cyclic] for cyclic in (True, False))
     shown = (cycles[: max(_MOST_PANELS - len(ends), _MOST_PANELS * 2 // 3)] + ends)[:_MOST_PANELS]
-    columns = ceil(sqrt(len(shown)))
+    columns = min(ceil(sqrt(len(shown))), 3)
+    figure.set_size_inches(max(3.4 * columns, 7), max(3.9 * ceil(len(shown) / columns), 7.5))
     for number, kind in enumerate(shown, start=1):
         _, states, _, fate = kind
         axes = figure.add_subplot(ceil(len(shown) / columns), columns, number)
-        _Panel(axes, graph, examples[kind], [], words, scale=1 / sqrt(columns)).draw()
+        panel = _Panel(axes, graph, examples[kind], [], words, scale=1 / sqrt(columns))
+        panel.draw()
+        panel.label_deals(_MOST_LISTED // columns)
         size = words.say("graph.alike" if alike[kind] > 1 else "graph.states", n=states, alike=alike[kind])
         axes.set_title(f"{fate}\n{size}", fontsize=9)
     return words.say("graph.shown", n=len(shown), parts=len(parts))
@@ -113,6 +119,23 @@ class _Panel:
             word, nodes = "deals", [node for node in self._places if int(node) < self._graph.graph["deals"]]
         size = max(self._scale * min(40 / sqrt(len(nodes) + 1), 6), self._dot + 0.5)
         self._mark(nodes, word, marker="o", color=_EQUAL, markersize=size, markeredgewidth=0)
+
+    def label_deals(self, most: int) -> None:
+        """Give letters to the deals, and spell them out below. Of too many, take some from all round."""
+        deals = [node for node in self._places if int(node) < self._graph.graph["deals"]]
+        deals.sort(key=lambda node: self._places[node][::-1])
+        chosen = deals[:: ceil(len(deals) / min(most, len(ascii_lowercase)))]
+        self._axes.margins(0.15)
+        keys = []
+        for letter, node in zip(ascii_lowercase, chosen, strict=False):
+            self._label(node, letter, inside=False)
+            keys.append(f"{letter}: {self._words.cards(self._graph.nodes[node]['state'])}")
+        self._mark(chosen, None, marker="o", color=_EQUAL, markersize=4.5, markeredgecolor=_INK)
+        a_line = max(_KEY_WIDTH // (max(map(len, keys)) + 3), 1)
+        lines = ["   ".join(keys[first : first + a_line]) for first in range(0, len(keys), a_line)]
+        lines += [self._words.say("graph.listed", n=len(chosen), deals=len(deals))] * (chosen != deals)
+        style: dict[str, Any] = {"ha": "center", "va": "top", "fontsize": 8, "family": "monospace"}
+        self._axes.text(0.5, -0.02, "\n".join(lines), transform=self._axes.transAxes, **style)
 
     def label_game(self) -> bool:
         """Say how the game goes. A few short states are spelled out; returns whether turns are numbered."""

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 HANDS_INCHES = 9, 4.8
+LONGEST_PERIOD = 5_000
+"""Turns. Of a longer period, only the start is played and drawn."""
 LEGEND_WIDTH = 90
 """In letters, six of which go to each key."""
 MOST_COLUMNS = 1_500
@@ -35,26 +37,28 @@ class Column(NamedTuple):
     """Ties for the highest card, or slaps."""
 
 
-def whole_game(result: Result) -> tuple[int, int]:
-    """The turns that are told and, so that the eye sees a cycle repeat, one more lap."""
-    last = turns_told(result)
-    return 0, last + (result.cycle.period.turns if result.cycle and last == result.turns else 0)
+def last_plotted(result: Result) -> int:
+    """The turns that are told and, so that the eye sees a cycle repeat, one more period if it is short."""
+    told, start = turns_told(result), _endless_from(result)
+    if start is None or (result.count and told == result.count.turns and told != result.turns):
+        return told
+    if result.cycle and result.cycle.period.turns <= LONGEST_PERIOD:
+        return result.turns + result.cycle.period.turns
+    return start + max(start, 200)
 
 
-def draw_hands(
-    drawn: "Figure",
-    case: Case,
-    result: Result,
-    span: tuple[int, int],
-    words: Language,
-    names: Sequence[str] = (),
-) -> None:
-    """Draw the positions from the one after turn `span[0]` to the one after turn `span[1]`."""
+def _endless_from(result: Result) -> int | None:
+    if mesh := result.reason.mesh:
+        return mesh.turn
+    return result.cycle.lead_in.turns if result.cycle else None
+
+
+def draw_hands(drawn: "Figure", case: Case, result: Result, words: Language) -> None:
     from matplotlib.ticker import MaxNLocator
 
-    players, (first, last) = list(_legible_players(case.rules.seats, names, words)), span
-    stride = max(ceil((last - first) / MOST_COLUMNS), 1)
-    columns = list(_columns(case, first, last, stride))
+    players, last = list(_legible_players(case.rules.seats, case.names, words)), last_plotted(result)
+    stride = max(ceil(last / MOST_COLUMNS), 1)
+    columns = list(_columns(case, last, stride))
 
     heights = [14, 1] if case.rules.plain_alike else [14, 1, 2]
     hands, ahead, *events = drawn.subplots(len(heights), sharex=True, height_ratios=heights)
@@ -73,14 +77,15 @@ def draw_hands(
     if result.cycle and last > result.turns:
         keys.append(hands.axvspan(result.cycle.lead_in.turns, result.turns, color="#fbf2cc", zorder=0))
         labels.append(words.say("play.legend_cycle", turns=result.cycle.period.turns))
+    elif (start := _endless_from(result)) is not None and start < last:
+        keys.append(hands.axvspan(start, last, color="#fbf2cc", zorder=0))
+        labels.append(words.say("play.legend_endless"))
     widths = [len(label) + 6 for label in labels]
     across = len(labels) if sum(widths) <= LEGEND_WIDTH else LEGEND_WIDTH // max(widths)
     drawn.legend(keys, labels, loc="outside lower center", ncols=across)
     hands.set_title("\n".join(outcome(result, words, players)), loc="left", fontsize=10.5, wrap=True)
-    hands.set(xlim=(first, max(last, 1)), ylabel=words.say("play.axis_cards"))
-    # A close-up keeps the scale that fits it.
-    if span == whole_game(result):
-        hands.set_ylim(0, len(case.deal.cards) * 1.02)
+    hands.set(xlim=(0, max(last, 1)), ylabel=words.say("play.axis_cards"))
+    hands.set_ylim(0, len(case.deal.cards) * 1.02)
     hands.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     hands.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
     hands.xaxis.set_major_formatter(lambda turn, _: words.number(round(turn)))
@@ -98,11 +103,9 @@ def _legible_players(seats: int, names: Sequence[str], words: Language) -> Itera
             yield seat
 
 
-def _columns(case: Case, first: int, last: int, stride: int) -> Iterator[Column]:
-    if first == 0:
-        yield Column(0, case.deal.sizes, case.deal.sizes, seat_ahead(case.deal.sizes), 0)
-    shown = (step for step in replay(case, last) if step.number >= first)
-    for column, steps in groupby(shown, lambda step: (step.number - 1) // stride):
+def _columns(case: Case, last: int, stride: int) -> Iterator[Column]:
+    yield Column(0, case.deal.sizes, case.deal.sizes, seat_ahead(case.deal.sizes), 0)
+    for column, steps in groupby(replay(case, last), lambda step: (step.number - 1) // stride):
         seen, events = set(), 0
         for step in steps:
             seen.add(step.sizes)
