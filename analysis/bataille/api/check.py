@@ -1,19 +1,21 @@
 """Does this deal end?"""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+import re
+import reprlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Unpack
 
 from bataille.amounts import positive_number
 from bataille.cards.chance import chosen_seed
-from bataille.deals.files import read_file
+from bataille.deals.files import read_file, read_text
 from bataille.deals.lines import BadLine
+from bataille.deals.options import DealOptions, FileOptions
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.explore.check.bulk import answers
 from bataille.explore.check.single import ruling_on
-from bataille.formats.options import RuleOptions
 from bataille.formats.results import Result
 from bataille.formats.variations import Variation, Vary, variations
 from bataille.games.rules import Rules
@@ -34,7 +36,7 @@ def check(
     final: bool = False,
     names: str | Sequence[str] | None = None,
     progress: Callable[[Progress], None] | None = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[DealOptions],
 ) -> Result:
     """Follow a deal to its end, or to a proof that it has none.
 
@@ -63,7 +65,7 @@ def vary_check(
     plot: str | os.PathLike[str] | None = None,
     lang: str = "en",
     progress: Callable[[Progress], None] | None = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[DealOptions],
 ) -> tuple[tuple[Variation, Result], ...]:
     """One deal under each value of the options in `vary`, such as "pickup" or {"down": [0, 1]}.
 
@@ -93,7 +95,7 @@ def vary_check(
 
 
 def check_file(
-    file: str | os.PathLike[str],
+    file: str | os.PathLike[str] | Iterable[str],
     rules: str | Rules | None = None,
     *,
     seed: int | None = None,
@@ -104,11 +106,23 @@ def check_file(
     period: bool | None = None,
     final: bool = False,
     names: str | Sequence[str] | None = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[FileOptions],
 ) -> Iterator[tuple[int, Result] | BadLine]:
     """Stream the answers to a file of deals: a line's number and its result, or a `BadLine`.
 
-    The file "-" is standard input. The options are those of `check`.
+    The file is a name, "-" for standard input, or its lines. The options are those of `check`.
     """
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns, "period": period}
-    return answers(read_file(Path(file), Request(rules, options, limits, seed, names, bool(final))))
+    request = Request(rules, options, limits, seed, names, bool(final))
+    if isinstance(file, str | os.PathLike):
+        return answers(read_file(Path(file), request))
+    if request.encoding:
+        raise BatailleError(message("notation.no_file"))
+    return answers(read_text(map(_line, file if isinstance(file, Iterable) else [file]), request))
+
+
+def _line(given: object) -> str:
+    """The names of several files are no lines."""
+    if not isinstance(given, str) or re.search(r"\.(txt|[ct]sv|jsonl?)$", given):
+        raise BatailleError(message("files.not_lines", given=reprlib.repr(given)))
+    return given.replace("\n", " ")

@@ -12,12 +12,13 @@ from bataille.api import check as api
 from bataille.api.notices import log_warnings
 from bataille.cli import options as shared
 from bataille.cli.output import BAD_INPUT, progress_bar, tell_error
+from bataille.cli.reading import reads_deals
 from bataille.cli.running import VaryOption
 from bataille.cli.tables import Separator, row_printer
 from bataille.deals.lines import BadLine, line_named
+from bataille.deals.options import FileOptions
 from bataille.errors import BatailleError
 from bataille.explore.check.bulk import Answer
-from bataille.formats.options import RuleOptions
 from bataille.formats.results import Result, json_line
 from bataille.formats.tables import COLUMNS, table_row
 from bataille.formats.variations import Variation
@@ -30,6 +31,7 @@ MAX_WARNINGS = 20
 Printer = Callable[[int | None, Result], object]
 
 
+@reads_deals
 def check(
     deal: shared.Deal = None,
     file: Annotated[
@@ -55,7 +57,7 @@ def check(
     ] = False,
     separator: Separator = None,
     rules: shared.Preset = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[FileOptions],
 ) -> None:
     """Say whether a deal ends and who wins it, or from which turn it repeats for ever.
 

@@ -8,7 +8,7 @@ from bataille.cards.state import State
 from bataille.deals.slips import fit_deal
 from bataille.formats.results import Reason, Result
 from bataille.games.rules import Rules
-from bataille.notation.reading import read_deal
+from bataille.notation.reading import Written, read_deal
 from bataille.notation.spelling import write_deal
 from bataille.referee.hashing import state_hash
 from bataille.referee.judge import judge
@@ -65,7 +65,8 @@ def case_of(result: Result) -> Case:
     )
 
 
-def typed_case(deal: State, rules: Rules, limits: Limits, seed: int | None) -> Case:
+def typed_case(written: Written, rules: Rules, limits: Limits, seed: int | None) -> Case:
     """The case for a deal that the user brought. It has a seed only if the rules need one."""
-    rules, warnings = fit_deal(deal, rules)
-    return Case(deal, rules, limits, chosen_seed(seed) if rules.random else None, warnings)
+    deal, doubts, name, names, aside = written
+    rules, slips = fit_deal(deal, rules, aside)
+    return Case(deal, rules, limits, chosen_seed(seed) if rules.random else None, doubts + slips, name, names)

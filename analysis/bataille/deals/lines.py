@@ -2,10 +2,10 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from bataille.errors import BatailleError
 from bataille.notation.reading import MAX_LINE
@@ -13,13 +13,26 @@ from bataille.words.language import message
 
 _COMMENT = r"#(?!(?:NAME|NOM)\?|(?:VALUE|VALEUR|REF|NUM|DIV/0|ERROR)!|N/A\b|[,;]\w)"
 """Not the error that a spreadsheet makes of a hand of dashes, nor a header whose first column is `#`."""
-_SKIPPED = re.compile(rf"""[\s,;|"'\ufeff]*({_COMMENT}|```\w*$|sep=.$|$)""")
+_SKIPPED = re.compile(rf"""[\s,;|"'\ufeff]*({_COMMENT}|//\s|```\w*$|sep=.$|$)""")
+_BLANK = re.compile(r"""[\s,;|"']*""")
+_REMARK = re.compile(r"#(?![0-9]+\s*[:=]).*")
+"""Not the `#` of `Player #1:`."""
+_ARRAY = re.compile(r"\s*\[\s*[\[{\"]")
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
 class Line(NamedTuple):
     number: int
     text: str
+    after_blank: bool = False
+    """Whether a blank line stands between it and the line before."""
+    goes_on: bool = False
+    """Whether it is only a piece of a long line of JSON."""
+
+    @property
+    def bare(self) -> str:
+        """Without a comment at its end."""
+        return (_REMARK.sub("", self.text) if "#" in self.text else self.text).strip()
 
 
 @dataclass(frozen=True)
@@ -41,24 +54,61 @@ def line_named(number: int) -> str:
     return message("files.line", line=str(number))
 
 
-def read_lines(path: Path, longest: int = MAX_LINE) -> Iterator[Line | BadLine]:
-    """Every line but the blank ones and the comments. The path `-` is standard input."""
+def read_lines(
+    path: Path, longest: int = MAX_LINE, encoding: str | None = None, in_pieces: bool = False
+) -> Iterator[Line | BadLine]:
+    """Every line but the blank ones and the comments. The path `-` is standard input.
+
+    With `in_pieces`, a first line that is a JSON array may have any length.
+    """
     piped = str(path) == "-"
     try:
         source = sys.stdin.fileno() if piped else path
-        with open(source, encoding="utf-8-sig", errors="surrogateescape", closefd=not piped) as file:
-            for number, text in enumerate(iter(lambda: file.readline(longest + 1), ""), start=1):
-                if number == 1 and "\0" in text:
-                    raise BatailleError(message("files.not_text", path=path))
-                if len(text.rstrip("\n")) > longest:
-                    yield BadLine(number, message("files.long_line", size=longest // 1024))
-                    while text and not text.endswith("\n"):
-                        text = file.readline(longest)
-                elif _SKIPPED.match(text):
-                    continue
-                elif _NOT_TEXT.search(text):
-                    yield BadLine(number, message("files.line_not_text"))
-                else:
-                    yield Line(number, text.rstrip("\n").lstrip("\ufeff"))
+        with open(
+            source, encoding=encoding or "utf-8-sig", errors="surrogateescape", closefd=not piped
+        ) as file:
+            first = file.readline(longest + 1)
+            if "\0" in first:
+                raise UnicodeError
+            if in_pieces and len(first) > longest and _ARRAY.match(first):
+                while first and not first.endswith("\n"):
+                    yield Line(1, first, goes_on=True)
+                    first = file.readline(longest)
+            yield from numbered_lines(_bounded(first, file, longest), longest, encoding)
     except OSError as error:
         raise BatailleError(message("files.unreadable", path=path, cause=error.strerror)) from None
+    except UnicodeError:
+        refusal = (
+            message("files.not_encoded", name=encoding) if encoding else message("files.not_text", path=path)
+        )
+        raise BatailleError(refusal) from None
+    except LookupError:
+        raise BatailleError(message("files.encoding", name=repr(encoding))) from None
+
+
+def numbered_lines(
+    texts: Iterable[str], longest: int = MAX_LINE, encoding: str | None = None
+) -> Iterator[Line | BadLine]:
+    after_blank = False
+    for number, text in enumerate(texts, start=1):
+        text = text.rstrip("\r\n")
+        if len(text) > longest:
+            yield BadLine(number, message("files.long_line", size=longest // 1024))
+        elif _SKIPPED.match(text):
+            after_blank = after_blank or bool(_BLANK.fullmatch(text))
+            continue
+        elif _NOT_TEXT.search(text):
+            key = "files.not_encoded" if encoding else "files.line_not_text"
+            yield BadLine(number, message(key, name=encoding))
+        else:
+            yield Line(number, text.lstrip("\ufeff"), after_blank)
+        after_blank = False
+
+
+def _bounded(text: str, file: TextIO, longest: int) -> Iterator[str]:
+    """The lines from this one on. Of one that is too long, only enough to tell that it is."""
+    while text:
+        yield text
+        while text and not text.endswith("\n"):
+            text = file.readline(longest)
+        text = file.readline(longest + 1)

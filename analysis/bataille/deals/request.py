@@ -1,24 +1,35 @@
 """From what a user asks to a case: a typed deal, a seeded one, an `@name` or a stored result."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from itertools import islice
+from typing import Any, cast
 
 from bataille.cards.chance import chosen_seed
 from bataille.deals.case import Case, typed_case
+from bataille.deals.files import FileDeal, read_text
+from bataille.deals.forms.json_values import OBJECT
+from bataille.deals.lines import BadLine
+from bataille.deals.options import READING
 from bataille.errors import BatailleError
 from bataille.formats.catalogue import entry_named
 from bataille.formats.options import dealt_rules, make_rules
-from bataille.formats.results import Result
+from bataille.formats.results import Result, Settings
+from bataille.games.options import choice
 from bataille.games.rules import Rules
+from bataille.notation.dealt import Dealt
+from bataille.notation.forms import Split, is_simple
 from bataille.notation.names import names_found, one_line, seated
-from bataille.notation.reading import join_hands, read_deal
+from bataille.notation.reading import MAX_LINE, join_hands, read_written
+from bataille.notation.values import as_list, split_value
 from bataille.referee.ruling import Limits
 from bataille.words.language import message
 
-Deal = str | Sequence[str] | Result
-"""A deal in any spelling, its hands one by one, an `@name`, or an earlier result."""
+Deal = str | Sequence[str] | Sequence[Sequence[int]] | Result
+"""A deal in any form, its hands one by one, an `@name`, or an earlier result."""
+_ONLY_IF_TYPED = "notation.sizes_first", "notation.one_is_lowest", "notation.one_demands_nothing"
 
 
 @dataclass(frozen=True)
@@ -33,18 +44,34 @@ class Request:
     names: str | Sequence[str] | None = None
     """The players', in place of any that a deal brings."""
     with_final: bool = False
+    dealt: Dealt | None = None
+    """This and the next two are taken out of `options`."""
+    counted: bool = False
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
         vars(self)["seed"] = None if self.seed is None else chosen_seed(self.seed)
+        options = dict(self.options)
+        dealt, counted, encoding = (options.pop(name, None) or getattr(self, name) for name in READING)
+        if dealt and counted:
+            raise BatailleError(message("notation.dealt_or_counted"))
+        vars(self).update(options=options, counted=bool(counted), encoding=encoding and str(encoding))
+        vars(self)["dealt"] = dealt and choice(Dealt).read("--dealt", dealt)
 
     @cached_property
     def own_rules(self) -> Rules:
+        """For a call that reads no deal."""
+        self._refuse_reading()
+        return self._rules
+
+    @cached_property
+    def _rules(self) -> Rules:
         return make_rules(self.rules, self.options)
 
     @cached_property
-    def _typed_rules(self) -> Rules:
+    def typed_rules(self) -> Rules:
         """An earlier result's rules also serve for a later position, whose hands have other sizes."""
-        rules = self.own_rules
+        rules = self._rules
         dealt_whole = self.options.get("hands") is None and not rules.dealing.aside
         return replace(rules, hands=None) if dealt_whole else rules
 
@@ -54,52 +81,48 @@ class Request:
 
     def case(self, deal: Deal | None) -> Case:
         """With no deal, one is dealt from the seed."""
-        return self._named(self._case(deal))
-
-    def _named(self, case: Case) -> Case:
-        if self.names is not None:
-            case = case._replace(names=seated(self.names, len(case.deal.hands)))
-        return case._replace(with_final=True) if self.with_final else case
-
-    def _case(self, deal: Deal | None) -> Case:
+        if self.encoding and not isinstance(deal, Result):
+            raise BatailleError(message("notation.no_file"))
         if deal is None:
             rules, seed = dealt_rules(self.own_rules), chosen_seed(self.seed)
-            return Case(rules.dealing.shuffled(seed), rules, self.own_limits, seed)
+            return self._named(Case(rules.dealing.shuffled(seed), rules, self.own_limits, seed))
         if isinstance(deal, Result):
             return self._stored(deal)
-        if not isinstance(deal, str):
-            if not isinstance(deal, Sequence) or not all(isinstance(hand, str) for hand in deal):
-                raise BatailleError(message("notation.not_a_deal"))
-            deal = join_hands(deal)
-        if deal.lstrip().startswith("@"):
-            return self._stored(entry_named(deal).result)._replace(name=None)
-        return typed_case(read_deal(deal, self._typed_rules), self._typed_rules, self.own_limits, self.seed)
+        if isinstance(deal, str):
+            return self._pasted(deal)
+        if (parts := as_list(deal)) and all(isinstance(part, str) for part in parts):
+            return self._in_parts(parts)
+        return self.written_case(split_value(deal))
 
-    def stored_case(
-        self,
-        deal: str,
-        rules: Rules | None,
-        limits: Limits | None,
-        seed: int | None,
-        fields: Mapping[str, Any],
-    ) -> Case:
+    def written_case(self, deal: str | Split) -> Case:
+        """One deal, with no title or comment around it."""
+        if isinstance(deal, str) and deal.lstrip().startswith("@"):
+            return self._stored(entry_named(deal).result)._replace(name=None)
+        written = read_written(deal, self.typed_rules, self.dealt, self.counted)
+        return self._named(typed_case(written, self.typed_rules, self.own_limits, self.seed))
+
+    def stored_case(self, deal: str | Split, settings: Settings, fields: Mapping[str, Any]) -> Case:
         """A deal that brings its own settings. Another preset replaces its rules, and options amend them."""
-        if deal.lstrip().startswith("@"):
-            return self.case(deal)
+        if isinstance(deal, str) and deal.lstrip().startswith("@"):
+            return self.written_case(deal)
+        rules, limits, seed = settings
         if rules is None or self.rules not in (None, rules.name):
-            chosen = self.own_rules
+            chosen = self._rules
         else:
             chosen = make_rules(rules, self.options) if self.options else rules
         limits = self.own_limits if limits is None else self._limits_over(limits)
-        case = typed_case(read_deal(deal, chosen), chosen, limits, seed if self.seed is None else self.seed)
-        still_dealt = (
-            seed is not None and not chosen.random and case.rules.dealing.shuffled(seed) == case.deal
-        )
-        if still_dealt:
+        written = read_written(deal, chosen, self.dealt, self.counted)
+        if written.warnings:
+            # JSON has no need of sizes, and a deal that comes with its rules was written by a program.
+            idle = _ONLY_IF_TYPED if rules else _ONLY_IF_TYPED[: "deal" in fields]
+            doubts = tuple(doubt for doubt in written.warnings if getattr(doubt, "key", "") not in idle)
+            written = written._replace(warnings=doubts)
+        case = typed_case(written, chosen, limits, seed if self.seed is None else self.seed)
+        if seed is not None and not chosen.random and case.rules.dealing.shuffled(seed) == case.deal:
             case = case._replace(seed=seed)
         if (name := fields.get("name")) or fields.get("names"):
             names = names_found(fields.get("names"), len(case.deal.hands))
-            case = case._replace(name=one_line(name) or None, names=names)
+            case = case._replace(name=one_line(name) or case.name, names=names or case.names)
         return self._named(case)
 
     def validate(self) -> None:
@@ -117,8 +140,47 @@ class Request:
                 raise refusal from None
 
     def _stored(self, result: Result) -> Case:
+        self._refuse_reading(("dealt", "counted"))
         names = {"name": result.name, "names": list(result.names)}
-        return self.stored_case(result.deal, result.rules, result.limits, result.seed, names)
+        return self.stored_case(result.deal, (result.rules, result.limits, result.seed), names)
+
+    def _in_parts(self, parts: list[str]) -> Case:
+        """Each part is a hand, unless a shell has cut one text up at its spaces."""
+        if self.dealt or self.counted or len(parts) == 1:
+            return self._pasted(" ".join(parts) if self.dealt else "\n".join(parts))
+        try:
+            return self._pasted(join_hands(parts))
+        except BatailleError as refusal:
+            try:
+                return self.written_case(" ".join(parts))
+            except BatailleError:
+                raise refusal from None
+
+    def _pasted(self, text: str) -> Case:
+        """What is not one deal as it stands may be a file's worth of text, with a title or comments."""
+        lines, refusal = text.strip().splitlines(), None
+        if (len(lines) < 2 and not OBJECT.match(text)) or is_simple(text) or len(text) > MAX_LINE:
+            try:
+                return self.written_case(text)
+            except BatailleError as error:
+                if len(text) > MAX_LINE or (len(lines) < 2 and not re.search(r'#|\{\s*"', text)):
+                    raise
+                refusal = error
+        found = list(islice(read_text(lines, self), 2))
+        if bad := next((item for item in found if isinstance(item, BadLine)), None):
+            raise refusal or BatailleError(str(bad) if lines[1:] else bad.message)
+        if len(found) > 1:
+            raise BatailleError(message("notation.several_deals"))
+        return cast(FileDeal, found[0]).case
+
+    def _named(self, case: Case) -> Case:
+        if self.names is not None:
+            case = case._replace(names=seated(self.names, len(case.deal.hands)))
+        return case._replace(with_final=True) if self.with_final else case
+
+    def _refuse_reading(self, names: Sequence[str] = READING) -> None:
+        if name := next((name for name in names if getattr(self, name)), None):
+            raise BatailleError(message("notation.nothing_to_read", name=name))
 
     def _limits_over(self, limits: Limits) -> Limits:
         given = {name: value for name, value in self.limit_options.items() if value is not None}

@@ -10,17 +10,17 @@ from bataille.cards.state import Hand, State
 from bataille.errors import BatailleError
 from bataille.formats.options import make_rules
 from bataille.games.rules import Rules
+from bataille.notation.doubts import A_FEW
 from bataille.notation.spelling import is_numeric, write_card, write_deal
 from bataille.words.language import message
 
-A_FEW = 3
 _NUMBERED_DECKS = deck_of("13x4", range(1, 14), 4), deck_of("8x4", range(1, 9), 4)
 _SUITS = 4
 
 
-def fit_deal(deal: State, rules: Rules) -> tuple[Rules, tuple[str, ...]]:
+def fit_deal(deal: State, rules: Rules, aside: Hand = ()) -> tuple[Rules, tuple[str, ...]]:
     """The rules seated for a typed deal, and warnings about it. Refuses a deal that contradicts them."""
-    cards = deal.cards
+    cards = deal.cards + aside
     rules, warnings = _fit(tuple(sorted(cards)), deal.sizes, rules)
     if Card in set(map(type, cards)):
         _check_suits(cards, rules)
@@ -57,6 +57,26 @@ def _fit(cards: Hand, sizes: tuple[int, ...], rules: Rules) -> tuple[Rules, tupl
 def has_whole_deck(deal: State, rules: Rules) -> bool:
     """Whether the deal holds the rules' deck, but for the cards that dealing sets aside."""
     return not _slips(deal.cards, rules)
+
+
+def is_one_deck(cards: Hand, rules: Rules) -> bool:
+    """Whether these are all the cards of the rules' own deck or, if they state none, of a standard one."""
+    return tuple(sorted(cards)) in _whole_decks(rules, rules.jokers or cards.count(JOKER))
+
+
+@lru_cache(maxsize=64)
+def _whole_decks(rules: Rules, jokers: int) -> set[Hand]:
+    if rules.deck:
+        return {rules.dealing.cards}
+    decks = (
+        FULL_DECK,
+        SHORT_DECK,
+        DOUBLE_DECK,
+        *_NUMBERED_DECKS[: 1 if rules.has_leader else 2],
+        rules.usual_deck,
+    )
+    italian = [ITALIAN_DECK] * rules.plain_alike
+    return {replace(rules, deck=deck, jokers=jokers).dealing.cards for deck in (*decks, *italian)}
 
 
 def is_standard_deck(deal: State, rules: Rules) -> bool:

@@ -20,6 +20,9 @@ MAX_JSON_LINE = 16 * 2**20
 _HOLDERS = "longest", "best", "leaders", "cycles", "found", "nearest", "results"
 """The fields in which other commands' JSON keeps results."""
 
+Settings = tuple[Rules | None, Limits | None, int | None]
+"""The rules, limits and seed that a stored deal brings."""
+
 
 class Reason(NamedTuple):
     """What the referee saw on the way to an endless verdict, for telling a person. It is not stored."""
@@ -106,16 +109,14 @@ def _line_for(rules: Rules, limits: Limits) -> str:
     return json.dumps(blank | gaps).replace('"%bare"', "%s")
 
 
-def read_question(written: Any) -> tuple[str, Rules | None, Limits | None, int | None]:
-    """The deal of a JSON object and, where it has them, its rules, limits and seed."""
-    if not isinstance(written, dict) or not isinstance(written.get("deal"), str):
-        raise BatailleError(message("files.json_without_deal"))
+def read_settings(written: dict[str, Any]) -> Settings:
+    """The rules, limits and seed of a JSON object, where it has them."""
     if (format := str(written.get("format", FORMAT)).removesuffix(".0")) != str(FORMAT):
         key = "files.later_format" if format.isdecimal() and format != "0" else "files.unknown_format"
         raise BatailleError(message(key, format=repr(written["format"])))
     rules, limits = _settings(json.dumps([written.get("rules"), written.get("limits")]))
     seed = written.get("seed")
-    return written["deal"], rules, limits, None if seed is None else chosen_seed(seed)
+    return rules, limits, None if seed is None else chosen_seed(seed)
 
 
 @lru_cache(maxsize=64)
@@ -147,7 +148,9 @@ def results_in(written: Any) -> Iterator[tuple[str, Any]]:
 
 def read_result(written: Any) -> Result:
     """A stored result, as it claims to be: nothing is replayed."""
-    deal, rules, limits, seed = read_question(written)
+    if not isinstance(written, dict) or not isinstance(deal := written.get("deal"), str):
+        raise BatailleError(message("files.json_without_deal"))
+    rules, limits, seed = read_settings(written)
     if rules is None or limits is None:
         raise BatailleError(message("files.no_settings"))
     try:

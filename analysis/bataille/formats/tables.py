@@ -8,7 +8,7 @@ from typing import Any
 
 from bataille.cards.chance import chosen_seed
 from bataille.errors import BatailleError
-from bataille.formats.results import Result
+from bataille.formats.results import Result, Settings
 from bataille.formats.written_rules import read_rules_label, rules_label
 from bataille.games.rules import Rules
 from bataille.referee.ruling import Limits
@@ -36,7 +36,7 @@ _TEXT = "'"
 """Spreadsheets take what follows it as text, never as a formula, a number or a date."""
 
 
-def stored_settings(row: dict[str, str], delimiter: str) -> tuple[Rules | None, Limits | None, int | None]:
+def stored_settings(row: dict[str, str], delimiter: str) -> Settings:
     """The rules, limits and seed of a row that `table_row` wrote."""
     # A stranger's table may have a column `period` that means something else.
     period = row.get("period", "") if "max_turns" in row else ""

@@ -43,4 +43,4 @@ def test_a_file_of_any_length_streams():
     lines = count(1)
     answers = bulk.answers((FileDeal(line, case) for line in lines), plain_seconds=0)
     assert [line for line, _ in islice(answers, 3)] == [1, 2, 3]
-    assert next(lines) == bulk.CHUNK + 1
+    assert next(lines) == bulk.DEALS_AT_ONCE + 1

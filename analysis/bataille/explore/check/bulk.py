@@ -13,7 +13,7 @@ from bataille.referee.ruling import Ruling
 
 PLAIN_SECONDS = 1.0
 """About what loading the kernels costs. Either way gives the same answers."""
-CHUNK = 2048
+DEALS_AT_ONCE = 2048
 FEWEST_FOR_KERNELS = 8
 
 Answer = tuple[int, Result] | BadLine
@@ -27,7 +27,7 @@ def answers(items: Iterator[FileDeal | BadLine], plain_seconds: float = PLAIN_SE
         answer = item if isinstance(item, BadLine) else (item.line, item.case.result(ruling_on(item.case)))
         plain_seconds -= time.perf_counter() - began
         yield answer
-    while chunk := list(islice(items, CHUNK)):
+    while chunk := list(islice(items, DEALS_AT_ONCE)):
         yield from _on_kernels(chunk)
 
 

@@ -5,12 +5,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from bataille.cards.state import MAX_PLAYERS
+from bataille.deals.forms.titles import mostly_cards
 from bataille.deals.lines import BadLine, Line
 from bataille.errors import BatailleError
-from bataille.notation.reading import MAX_LINE, cards_in
+from bataille.notation.labels import MARK
+from bataille.notation.reading import MAX_LINE
+from bataille.notation.tokens import cards_in, cards_in_any_spelling
 from bataille.words.language import message
 
 _PLAYER = re.compile(r"(?:player|joueur|joueuse|hand|main|seat|p|j)_?([0-9]{1,2})_?:?")
+_WHOLE_NUMBER = re.compile(r"([0-9]+)\.0+")
 _COLUMN_NUMBERS = ["0", "1"], ["1", "2"]
 
 
@@ -20,6 +25,8 @@ class Header:
     names: tuple[str, ...]
     hands: tuple[int, ...]
     """The column of each player, or none if one column holds whole deals."""
+    players: tuple[str, ...] = ()
+    """Their names, if the header is a row of those."""
 
     def row(self, text: str) -> tuple[list[str], dict[str, str]]:
         """A row's cell for each hand, and all its cells by name."""
@@ -59,7 +66,8 @@ def read_header(text: str) -> Header | None:
         seats = sorted(
             (int(found[1]), at) for at, name in enumerate(names) if (found := _PLAYER.fullmatch(name))
         )
-        in_order = [seat for seat, _ in seats] == list(range(1, len(seats) + 1))
+        first = int(not seats or seats[0][0] != 0)
+        in_order = [seat for seat, _ in seats] == list(range(first, first + len(seats)))
         # J1;J2 names two French players, while J2;J3 and J1|J2 are cards.
         are_cards = all(map(cards_in, names)) and (delimiter == "|" or not in_order)
         if len(seats) > 1 and not are_cards:
@@ -71,15 +79,22 @@ def read_header(text: str) -> Header | None:
     return None
 
 
-def unnamed_columns(text: str, is_table: bool) -> Header | None:
+def unnamed_columns(text: str, is_table: bool, players: object) -> Header | None:
     """A table with no header that we know, if this line is cells of cards. Commas alone could be one hand."""
     for delimiter in "\t;," if is_table else "\t;":
         row = _cells(text, delimiter)
         columns = tuple(column for column, cell in enumerate(row) if cell)
         filled = [row[column] for column in columns]
-        if len(filled) > 1 and any(map(_is_whole_deal, filled)):
+        if len(filled) > 1 and any(map(_has_hands, filled)):
             raise BatailleError(message("files.deal_beside_cells"))
-        if len(filled) > 1 and all(counts := list(map(cards_in, filled))):
+        if len(filled) > 1 and all(counts := list(map(cards_in_any_spelling, filled))):
+            # More single cards than there are players can only be one hand.
+            if (
+                1 in counts
+                and max(counts) <= 2
+                and (len(filled) > MAX_PLAYERS or players not in (None, len(filled)))
+            ):
+                return None
             if len(filled) > 2 and 1 in counts:
                 raise BatailleError(message("files.unclear_columns"))
             if filled in _COLUMN_NUMBERS:
@@ -88,12 +103,35 @@ def unnamed_columns(text: str, is_table: bool) -> Header | None:
     return None
 
 
-def are_names(text: str, header: Header) -> bool:
-    """Whether the line above unnamed columns names their players, in words of its own."""
-    row = _cells(text, header.delimiter)
-    names = [cell for column, cell in enumerate(row) if column in header.hands]
-    return len(names) == len(header.hands) and all(
-        name[:1].isalpha() and not mostly_cards(name) for name in names
+def named_columns(above: str, text: str) -> Header | None:
+    """A table under a row of the players' names, if each of those has cards below it."""
+    for delimiter in "\t;,":
+        names, row = _cells(above, delimiter), _cells(text, delimiter)
+        columns = tuple(column for column, name in enumerate(names) if name)
+        filled = tuple(column for column, cell in enumerate(row) if cell)
+        # A data frame numbers its rows in a first column that has no name.
+        indexed = len(filled) > 2 and filled == (0, *columns) and row[0].isdecimal()
+        if not 2 <= len(columns) <= MAX_PLAYERS or not (filled == columns or indexed):
+            continue
+        players = tuple(names[column] for column in columns)
+        counts = [cards_in_any_spelling(row[column]) for column in columns]
+        one_kind = len(columns) == 2 or min(counts) > 1 or max(counts) <= 2
+        if (
+            all(counts)
+            and one_kind
+            and all(map(_is_name, players))
+            and not all(map(cards_in_any_spelling, players))
+        ):
+            return Header(delimiter, ("index",) * indexed + ("",) * (len(names) - indexed), columns, players)
+    return None
+
+
+def _is_name(cell: str) -> bool:
+    """Ada and Jack are names, though they could be cards too."""
+    return (
+        cell[0].isalpha()
+        and not MARK.search(cell.rstrip(":"))
+        and (not mostly_cards(cell) or (cell.istitle() and cell[2:].isalpha()))
     )
 
 
@@ -101,13 +139,7 @@ def has_cards(text: str, header: Header) -> bool:
     return any(map(cards_in, _cells(text, header.delimiter)))
 
 
-def mostly_cards(text: str) -> bool:
-    """Tells cards with a slip among them from a title with a number in it."""
-    words = [word for word in text.split() if word not in ("/", "|")]
-    return 2 * sum(bool(cards_in(word)) for word in words) > len(words)
-
-
-def _is_whole_deal(cell: str) -> bool:
+def _has_hands(cell: str) -> bool:
     hands = re.split("[/|]", cell)
     is_date = re.fullmatch("[0-9]{1,4}(/[0-9]{1,4})+", cell)
     return len(hands) > 1 and not is_date and all(cards_in(hand) > 1 for hand in hands)
@@ -118,6 +150,7 @@ def _column_name(cell: str) -> str:
 
 
 def _cells(text: str, delimiter: str) -> list[str]:
-    row = [cell.strip() for cell in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))]
+    cells = csv.reader([text.replace("\r", " ")], delimiter=delimiter, skipinitialspace=True)
+    row = [cell.strip() for cell in next(cells)]
     # A data frame writes 13.0 for 13 in a column that has an empty cell.
-    return [cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell for cell in row]
+    return [whole[1] if (whole := _WHOLE_NUMBER.fullmatch(cell)) else cell for cell in row]

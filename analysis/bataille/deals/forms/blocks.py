@@ -1,0 +1,185 @@
+"""Deals that take several lines because they are labelled, or because a bracket stays open."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from bataille.deals.forms.found import Asker, FileDeal, Lines, deal_over, is_whole_deal
+from bataille.deals.forms.json_values import OBJECT
+from bataille.deals.forms.titles import is_title, mostly_cards
+from bataille.deals.lines import BadLine, Line
+from bataille.errors import BatailleError
+from bataille.notation.labels import MARK, PLAYER_LABEL, labelled_parts, seats_of
+from bataille.notation.reading import MAX_LINE
+from bataille.notation.tokens import tokens_of
+from bataille.words.language import message
+
+_MOST_IN_BRACKETS = 1000
+
+
+def closing_brackets(lines: Lines) -> Lines:
+    """Join the lines of a list that is spread over several. If it is never closed, they stay apart."""
+    held: list[Line] = []
+    depth = 0
+    for line in lines:
+        if isinstance(line, BadLine) or "/" in line.text or "|" in line.text or len(held) > _MOST_IN_BRACKETS:
+            yield from held
+            yield line
+            held, depth = [], 0
+        elif not held and (
+            (OBJECT.match(line.text) and line.text.strip() != "{") or PLAYER_LABEL.search(line.text)
+        ):
+            yield line
+        else:
+            held.append(line)
+            text = line.bare
+            depth += sum(map(text.count, "[({")) - sum(map(text.count, "])}"))
+            if depth <= 0:
+                yield held[0]._replace(text="\n".join(each.bare for each in held)) if held[1:] else line
+                held, depth = [], 0
+    yield from held
+
+
+@dataclass
+class _Block:
+    """The lines of one labelled deal."""
+
+    by_player: bool
+    """Whether it began with `Player 1:`, which then begins each deal."""
+    lines: list[Line] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    size: int = 0
+    """In characters. Past the limit, the block is spoilt."""
+
+    def add(self, line: Line) -> None:
+        if self.size <= MAX_LINE:
+            self.lines.append(line._replace(text=line.bare or line.text))
+            self.labels += _labels(line)
+        self.size += len(line.text) + 1
+
+    def takes(self, line: Line, players: int | None) -> bool:
+        if self.by_player:
+            label = PLAYER_LABEL.search(line.bare) if not OBJECT.match(line.text) else None
+            return int(label[1]) != 1 if label else not re.search("[/|@{]", line.bare)
+        if OBJECT.match(line.text):
+            return False
+        if is_whole_deal(line.bare):
+            return len(self.lines) == 1 and _is_bare_label(self.lines[0])
+        if not (labels := _labels(line)):
+            return not (line.after_blank and is_title(line.bare))
+        hands = len(self.labels) - self._has_heading
+        if labels[0] in self.labels or (hands == players and not _is_setting(self.lines[0])):
+            return False
+        # A blank line ends the deal, unless one stands between its hands too.
+        return not line.after_blank or hands < 2 or any(each.after_blank for each in self.lines[1:])
+
+    def heading_of_the_next(self, line: Line) -> list[Line]:
+        """A label with no cards, just above another, names the next deal."""
+        is_heading = not self.by_player and len(self.lines) > 1 and _is_bare_label(self.lines[-1])
+        return [self.lines.pop()] if is_heading and _labels(line) else []
+
+    @property
+    def _has_heading(self) -> bool:
+        return len(self.lines) > 1 and _is_bare_label(self.lines[0]) and bool(_labels(self.lines[1]))
+
+    def read(self, following: Line | None, asker: Asker) -> Iterator[Line | FileDeal | BadLine]:
+        lines = self.lines
+        if self.size > MAX_LINE:
+            yield BadLine(lines[0].number, message("files.long_block"))
+            return
+        if following and _labels(following) and _stands_as_title(lines, following):
+            if mostly_cards(lines[-1].text):
+                yield BadLine(lines[-1].number, message("files.hand_or_title", text=repr(lines[-1].text)))
+                return
+            lines = lines[:-1]
+        if self.by_player:
+            yield deal_over(lines, " ".join(line.text for line in lines), asker)
+        elif len(self.labels) == 1 and len(lines) > 2 and _is_bare_label(lines[0]):
+            # That was a title, above a hand a line.
+            yield from lines[1:]
+        else:
+            yield _labelled_deal(lines, asker)
+
+
+def labelled_blocks(lines: Lines, asker: Asker) -> Iterator[Line | FileDeal | BadLine]:
+    """Each labelled deal, and as they are the lines that belong to none."""
+    block: _Block | None = None
+    unread = None
+    for line in lines:
+        if isinstance(line, BadLine):
+            if block:
+                # Answering the block without this line would be answering another deal.
+                block.size = MAX_LINE + 1
+            unread = line.line
+            yield line
+            continue
+        if not block and ":" not in line.text and "=" not in line.text:
+            yield line
+            continue
+        heading = block.heading_of_the_next(line) if block else []
+        if block and (
+            heading or not block.takes(line, None if block.by_player else asker.typed_rules.players)
+        ):
+            yield from block.read(None if heading else line, asker)
+            block = None
+        if not block and (block := _block_from(heading[0] if heading else line)):
+            if unread == line.number - 1 and not block.by_player:
+                block.size = MAX_LINE + 1
+                block.lines.append(line)
+            for above in heading:
+                block.add(above)
+        if block:
+            block.add(line)
+        else:
+            yield line
+    if block:
+        yield from block.read(None, asker)
+
+
+def _block_from(line: Line) -> _Block | None:
+    if OBJECT.match(line.text) or not MARK.search(line.bare):
+        return None
+    if (label := PLAYER_LABEL.search(line.bare)) and int(label[1]) == 1:
+        return _Block(by_player=True)
+    return None if is_whole_deal(line.bare) or is_title(line.bare) else _Block(by_player=False)
+
+
+def _labelled_deal(lines: list[Line], asker: Asker) -> FileDeal | BadLine:
+    """A line such as `Round: 3` is a title above numbered hands. Above named ones, it could be a hand."""
+    hands = next((at for at, line in enumerate(lines) if not _is_setting(line)), 0)
+    if hands and _labels(lines[hands]) and not _are_numbered(lines):
+        if not _are_numbered(lines[hands:]):
+            if all(len(tokens_of(line.text)) > 2 for line in lines[hands:]):
+                return BadLine(lines[0].number, message("files.player_or_title", text=repr(lines[0].text)))
+        else:
+            lines = lines[hands:]
+    return deal_over(lines, "\n".join(line.text for line in lines), asker)
+
+
+def _labels(line: Line) -> list[str]:
+    with suppress(BatailleError):
+        return [part.label.casefold() for part in labelled_parts(line.bare)]
+    return [line.bare]
+
+
+def _are_numbered(lines: list[Line]) -> bool:
+    labels = [label for line in lines for label in _labels(line)]
+    with suppress(BatailleError):
+        return len(labels) > 1 and seats_of(labels) is not None
+    return False
+
+
+def _is_bare_label(line: Line) -> bool:
+    return line.text.endswith((":", "=")) and len(_labels(line)) == 1
+
+
+def _is_setting(line: Line) -> bool:
+    return bool(re.fullmatch(r"[^:=]+[:=]\s*[0-9]+", line.text))
+
+
+def _stands_as_title(lines: list[Line], following: Line) -> bool:
+    """Whether a block's last line is set apart from its hand, and touches the next block."""
+    if len(lines) < 2 or MARK.search(lines[-1].text) or lines[-2].text.endswith(":"):
+        return False
+    return lines[-2].number + 1 < lines[-1].number == following.number - 1

@@ -1,0 +1,63 @@
+"""`--counted`: hands that follow their sizes, on one line or many."""
+
+from bataille.cards.state import MAX_CARDS, MAX_PLAYERS
+from bataille.deals.forms.found import Asker, Lines, Read, deal_over, is_whole_deal
+from bataille.deals.forms.hand_lines import Items, one_line
+from bataille.deals.forms.titles import is_title
+from bataille.deals.lines import BadLine, Line
+from bataille.notation.counted import Fit, counted_row, fits
+from bataille.notation.labels import MARK
+from bataille.words.language import message
+
+_MOST_TOKENS = MAX_CARDS + MAX_PLAYERS + 1
+
+
+def read_counted(items: Items | Lines, asker: Asker) -> Read:
+    """It looks one largest deal ahead. Where the sizes do not fit, nothing is read up to a blank line."""
+    ahead: list[tuple[Line, list[str]]] = []
+    lost = False
+    for item in items:
+        if isinstance(item, Line) and not (MARK.search(item.bare) or is_whole_deal(item.bare)):
+            lost = lost and not item.after_blank
+            if not lost and not is_title(item.bare) and (row := counted_row(item.bare)):
+                ahead.append((item, row))
+            while sum(len(row) for _, row in ahead[:-1]) > _MOST_TOKENS:
+                yield from _first_deal(ahead, asker)
+                lost = not ahead
+            continue
+        while ahead:
+            yield from _first_deal(ahead, asker)
+        lost = isinstance(item, BadLine)
+        if not isinstance(item, Line) or not is_title(item.bare):
+            yield one_line(item, asker) if isinstance(item, Line) else item
+    while ahead:
+        yield from _first_deal(ahead, asker)
+
+
+def _first_deal(ahead: list[tuple[Line, list[str]]], asker: Asker) -> Read:
+    """Takes its lines out of `ahead`."""
+    lines, players = [line for line, _ in ahead], asker.typed_rules.players
+    gaps = [at for at, line in enumerate(lines) if at and line.after_blank] + [len(lines)]
+
+    def is_whole(fit: Fit) -> bool:
+        return len(fit.hands) == players if players else fit.has_total or fit.rows == 1 or fit.rows in gaps
+
+    # For each reading, with a total and without, the shortest.
+    found = list(
+        {fit.has_total: fit for fit in [*filter(is_whole, fits([row for _, row in ahead]))][::-1]}.values()
+    )
+    found = [fit for fit in found if fit.rows in gaps] or found
+    used = found[0].rows if len(found) == 1 else gaps[0]
+    if len(found) != 1:
+        yield BadLine(
+            lines[0].number, message("notation.total_or_size" if found else "notation.sizes_do_not_fit")
+        )
+    elif (
+        len(found[0].hands) in range(4, MAX_PLAYERS + 1, 2)
+        and used > 1
+        and not (players or found[0].has_total)
+    ):
+        yield BadLine(lines[0].number, message("files.many_hands", hands=len(found[0].hands)))
+    else:
+        yield deal_over(lines[:used], "\n".join(line.bare for line in lines[:used]), asker)
+    del ahead[:used]

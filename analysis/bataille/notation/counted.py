@@ -1,0 +1,73 @@
+"""`--counted`: each hand follows its own size, and the total may stand alone on the first line."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from bataille.cards.state import MAX_PLAYERS
+from bataille.errors import BatailleError
+from bataille.notation.tokens import Tokens, cards_in, respelled, tokens_of
+from bataille.words.language import message
+
+
+class Fit(NamedTuple):
+    """A way to read the first rows as two hands or more."""
+
+    hands: Tokens
+    rows: int
+    has_total: bool
+
+
+def counted_row(line: str) -> list[str]:
+    """Its sizes and cards. The sizes have no suits, so they would hide that the cards put theirs first."""
+    tokens = tokens_of(line)
+    return (
+        tokens if cards_in(line) else [each for token in tokens for each in tokens_of(respelled([token])[0])]
+    )
+
+
+def without_sizes(hands: Sequence[str], players: int | None) -> list[str]:
+    """The hands of one deal, whether or not something else had set them apart."""
+    lines = hands if len(hands) > 1 else hands[0].splitlines()
+    rows = list(filter(None, map(counted_row, lines)))
+    found = [fit for fit in fits(rows) if fit.rows == len(rows)]
+    if len(hands) > 1:
+        found = [fit for fit in found if len(fit.hands) + fit.has_total == len(hands)]
+    found = [fit for fit in found if len(fit.hands) == players] or found
+    if len(found) != 1:
+        raise BatailleError(message("notation.total_or_size" if found else "notation.sizes_do_not_fit"))
+    return [" ".join(hand) or "." for hand in found[0].hands]
+
+
+def fits(rows: Tokens) -> Iterator[Fit]:
+    yield from (Fit(hands, used, False) for hands, used in _hands_ending_a_row(rows))
+    if rows and len(rows[0]) == 1:
+        for hands, used in _hands_ending_a_row(rows[1:]):
+            if sum(_cards(token) for hand in hands for token in hand) == _size(rows[0][0]):
+                yield Fit(hands, used + 1, True)
+
+
+def _hands_ending_a_row(rows: Tokens) -> Iterator[tuple[Tokens, int]]:
+    tokens = [token for row in rows for token in row]
+    rows_up_to = {end: used for used, end in enumerate(accumulate(map(len, rows)), start=1)}
+    hands: Tokens = []
+    at = 0
+    while at < len(tokens) and len(hands) < MAX_PLAYERS and (due := _size(tokens[at])) is not None:
+        start = at = at + 1
+        while due > 0 and at < len(tokens):
+            due -= _cards(tokens[at])
+            at += 1
+        if due:
+            return
+        hands = [*hands, tokens[start:at]]
+        if len(hands) > 1 and at in rows_up_to:
+            yield hands, rows_up_to[at]
+
+
+def _size(token: str) -> int | None:
+    return int(token) if token.isdecimal() and len(token) <= 3 else None
+
+
+def _cards(token: str) -> int:
+    """A mistyped card counts too, so that the error names it."""
+    return 1 if token.upper() == "JK" else int(token != "+") and max(cards_in(token), 1)

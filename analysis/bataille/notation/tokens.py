@@ -1,0 +1,201 @@
+"""The cards of a hand, from the words that spell them."""
+
+import re
+import unicodedata
+
+from bataille.cards.card import ACE, JOKER, MAX_RANK, PLAIN, RANK_NAMES, Card
+from bataille.cards.state import Hand
+from bataille.errors import BatailleError
+from bataille.games.rules import USUAL_DEMANDS, Rules
+from bataille.words.language import message
+
+Tokens = list[list[str]]
+"""The words of each hand."""
+
+JOKER_SIGN = "🃏"
+BY_DEMAND = {"0": PLAIN} | {str(demand): rank for rank, demand in USUAL_DEMANDS if rank != JOKER}
+
+_RANKS = RANK_NAMES | {str(rank): rank for rank in range(2, ACE + 1)} | {"1": ACE, "-": PLAIN}
+_SUIT_NAMES = {
+    "♠": "♠ ♤ s spades pique",
+    "♥": "♥ ♡ ❤ h hearts coeur cœur",
+    "♦": "♦ ♢ d diamonds carreau",
+    "♣": "♣ ♧ c clubs trèfle trefle",
+}
+_SUITS = {name: suit for suit, names in _SUIT_NAMES.items() for name in names.split()} | {"": ""}
+_SYMBOL = "[♠♤♥♡❤♦♢♣♧]"
+_WORD = "|".join(sorted((name for name in _RANKS if len(name) > 1 and name.isalpha()), key=len, reverse=True))
+
+_SUITED_CARD = re.compile(rf"({_WORD}|1[0-4]|[1-9tjvqdkra])({_SYMBOL}|[shdc])")
+_WORD_CARD = re.compile(rf"({_WORD}|1[1-4])({_SYMBOL}?)")
+_RUN_CARD = re.compile(rf"(10|[1-9tjvqdkra]|-(?!{_SYMBOL}))({_SYMBOL}?)")
+_SUIT_FIRST = re.compile(rf"(?i)({_SYMBOL}\s?|[shdc])((?:{_WORD})\b|1[0-4]|[1-9tjvqdkra])")
+_SUIT_IN_WORDS = re.compile(
+    rf"\s(?:of|de)\s+({'|'.join(name for name in _SUITS if len(name) > 1)})\b", re.IGNORECASE
+)
+_SPACE_BEFORE_SUIT = re.compile(rf"(?<=\w)\s+(?={_SYMBOL}(?!\w))")
+_INVISIBLE = re.compile("[\ufe0e\ufe0f\ufeff\u200b-\u200f\u2060]")
+_TOKEN = re.compile(r"""\+|[^\s+,;()\[\]{}"'`‘’“”«»]+""")
+_JOKER_NAMES = re.compile(rf"joker|{JOKER_SIGN}", re.IGNORECASE)
+_DIGITS = re.compile("[0-9]+")
+_DEMAND_DIGITS = re.compile("[0-4]+")
+_LAST_OF_A_LIST = re.compile(r"(?i), ?(?:and|et) |(?<=\w) (?:and|et)(?= \w+\W*$)")
+_POINT_ZERO = re.compile(r"(?<=[0-9])\.0+(?![\w.])")
+
+
+class BadToken(BatailleError):
+    def __init__(self, token: str, key: str, **values: object) -> None:
+        shown = repr(token if len(token) <= 60 else token[:57] + "...")
+        super().__init__(message(f"notation.{key}", token=shown, **values))
+        self.token = token
+
+
+def visible(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+
+
+def tokens_of(text: str) -> list[str]:
+    """Each suit is joined to its rank, and each joker is set apart."""
+    text = _JOKER_NAMES.sub(f" {JOKER_SIGN} ", visible(text))
+    # Elsewhere a star is more likely to be a bullet or a footnote.
+    text = text.replace("*", f" {JOKER_SIGN} ") if "-" in text else text
+    text = _SUIT_IN_WORDS.sub(lambda said: _SUITS.get(said[1].lower(), said[0]), text)
+    return _TOKEN.findall(_SPACE_BEFORE_SUIT.sub("", text))
+
+
+def respelled(hands: list[str]) -> list[str]:
+    """For hands that cannot be read as they are: with no "and" in a list, 3 for 3.0, and each suit last."""
+    hands = [_LAST_OF_A_LIST.sub(" ", _POINT_ZERO.sub("", " ".join(visible(hand).split()))) for hand in hands]
+    others = tokens_of(_SUIT_FIRST.sub(" ", " , ".join(hands)))
+    if {token.upper() for token in others} <= {JOKER_SIGN, "JK", "+", "."}:
+        return [_SUIT_FIRST.sub(lambda card: f" {card[2]}{card[1]} ", hand) for hand in hands]
+    return hands
+
+
+def cards_in(text: str) -> int:
+    """Roughly how many cards a text holds, before the rules are known: 0 if it is not cards."""
+    count = 0
+    for token in tokens_of(text):
+        try:
+            if re.fullmatch(f"0|[1-9][0-9]{{0,2}}|{JOKER_SIGN}", token):
+                count += 1
+            else:
+                count += len(token if token.isdigit() else _spelled(_SUITED_CARD, token) or _unsuited(token))
+        except BadToken:
+            return 0
+    return count
+
+
+def cards_in_any_spelling(text: str) -> int:
+    return cards_in(text) or cards_in(respelled([text])[0])
+
+
+def has_suit_letters(tokens: list[str]) -> bool:
+    """Whether these are all cards with a suit after the rank, and some of the suits are letters."""
+    cards = [_spelled(_SUITED_CARD, token) for token in tokens if token != JOKER_SIGN]
+    return all(cards) and any(suit.isalpha() for run in cards for _, suit in run)
+
+
+def read_faces(tokens: Tokens, rules: Rules, spaced: bool = True, ranks: bool = False) -> list[Hand]:
+    """The cards as they are printed. The rules say how bare digits and dashes read.
+
+    `spaced` is whether the text had any space, and `ranks` whether each number is known to be one card.
+    """
+    every_token = [token for hand in tokens for token in hand]
+    if _in_numbers(every_token, rules):
+        hands = _read_numbers(tokens, rules, spaced, ranks)
+    else:
+        hands = _read_letters(tokens, [token for token in every_token if token != JOKER_SIGN])
+    if has_dashes(tokens):
+        if not rules.plain_alike:
+            raise BatailleError(message("notation.dash_needs_beggar"))
+        _refuse_digits_among_dashes(every_token, rules)
+    return hands
+
+
+def has_dashes(tokens: Tokens) -> bool:
+    return "-" in "".join(map("".join, tokens))
+
+
+def may_be_demands(tokens: Tokens, rules: Rules) -> bool:
+    return rules.plain_alike and bool(_DEMAND_DIGITS.fullmatch("".join(map("".join, tokens))))
+
+
+def _in_numbers(tokens: list[str], rules: Rules) -> bool:
+    """Jokers fit either way of writing. So do lone dashes, where the court cards may be any numbers."""
+    either_way = (JOKER_SIGN,) if rules.usual_demands else (JOKER_SIGN, "-")
+    return all(token in either_way or _DIGITS.fullmatch(token) for token in tokens)
+
+
+def _refuse_digits_among_dashes(tokens: list[str], rules: Rules) -> None:
+    """`--2-` may mean a demand and `K-4-7` three cards. Only beside letters is `1` surely an ace."""
+    unclear = "[02-9]" if any(map(str.isalpha, "".join(tokens))) else "[0-9]"
+    for token in tokens:
+        # A rank that --demands names is a court card like J or Q.
+        others = re.sub("10|[2-9]", lambda rank: "" if int(rank[0]) in rules.demand_of else rank[0], token)
+        if "-" in token and re.search(unclear, others):
+            raise BadToken(token, "dashes_and_digits")
+
+
+def _read_numbers(tokens: Tokens, rules: Rules, spaced: bool, ranks: bool) -> list[Hand]:
+    every_token = [token for hand in tokens for token in hand]
+    runs = not ranks and all(len(hand) <= 1 for hand in tokens)
+    longer = [token for token in every_token if len(token) > 1]
+    if may_be_demands(tokens, rules):
+        listed = "0" in every_token and not longer
+        if (runs or listed) and rules.usual_demands:
+            return [tuple(BY_DEMAND[digit] for digit in "".join(hand)) for hand in tokens]
+        doubtful = every_token if listed else longer * runs
+        if any(token != "0" and int(token[:4]) not in rules.demand_of for token in doubtful):
+            raise BatailleError(message("notation.demand_digits"))
+        if run := next((token for token in longer if token.startswith("0")), None):
+            raise BadToken(run, "spaced_demands")
+    if runs and longer and not spaced:
+        raise BadToken(longer[0], "run" if rules.plain_alike else "run_or_demands")
+    for token in longer:
+        if len(token) > len(str(MAX_RANK)):
+            raise BadToken(token, "high_rank", most=MAX_RANK)
+    return [
+        tuple(int({JOKER_SIGN: JOKER, "-": PLAIN}.get(token, token)) for token in hand) for hand in tokens
+    ]
+
+
+def _read_letters(tokens: Tokens, every_token: list[str]) -> list[Hand]:
+    spelled = {token: _spelled(_SUITED_CARD, token) for token in every_token}
+    if not all(spelled.values()):
+        # A token that is no card in either reading is the one to blame, so those are read first.
+        spelled = {
+            token: _unsuited(token) for token in sorted(spelled, key=lambda token: bool(spelled[token]))
+        }
+        run_together = any(len(cards) > 1 and not token.isdigit() for token, cards in spelled.items())
+        for token in filter(str.isdigit, spelled):
+            if len(spelled[token]) > 1 and not run_together:
+                raise BadToken(token, "beside_letters")
+            if run_together and token in ("11", "12", "13", "14"):
+                raise BadToken(token, "one_or_two")
+    cards = {token: [_card(*card) for card in found] for token, found in spelled.items()}
+    cards[JOKER_SIGN] = [JOKER]
+    return [tuple(card for token in hand for card in cards[token]) for hand in tokens]
+
+
+def _spelled(card: re.Pattern[str], token: str) -> list[tuple[str, str]]:
+    """The (rank, suit) names that make up a whole token, or none."""
+    found = card.findall(token.lower())
+    return found if sum(len(rank) + len(suit) for rank, suit in found) == len(token) else []
+
+
+def _unsuited(token: str) -> list[tuple[str, str]]:
+    """A token of a deal in which no letter is a suit."""
+    if word := _WORD_CARD.fullmatch(token.lower()):
+        return [(word[1], word[2])]
+    if run := _spelled(_RUN_CARD, token):
+        return run
+    if long_dash := re.search("[‐-―−]", token):
+        raise BadToken(token, "long_dash", dash=long_dash[0])
+    slips = {"formula": "#[A-Z].*", "label": ".*:", "suit_first": f"{_SYMBOL}.*"}
+    cause = "suit_letter" if _spelled(_SUITED_CARD, token) else "no_card"
+    raise BadToken(token, next((slip for slip in slips if re.fullmatch(slips[slip], token)), cause))
+
+
+def _card(rank: str, suit: str) -> int:
+    return Card(_RANKS[rank], _SUITS[suit]) if suit else _RANKS[rank]
