@@ -11,10 +11,7 @@ from bataille.api.play import play
 from bataille.notation.spelling import write_deal
 from tests.strategies import deals
 
-COMMENTED_GAME = (
-    "K♠ 4♦ 7♣ 9♦ 2♠ 6♥ Q♦ A♥ 5♠ K♥ 3♥ 6♣ J♠ 3♣ K♦ 8♥ 4♣ 7♠ 10♦ 4♠ 8♠ A♠ 5♣ A♦ 5♦ J♥ / "
-    "9♥ J♣ 7♥ 3♦ K♣ 10♥ 10♠ A♣ 10♣ 2♥ 4♥ 6♠ 6♦ Q♣ 9♠ J♦ 8♣ 7♦ 8♦ Q♥ Q♠ 2♦ 5♥ 3♠ 9♣ 2♣"
-)
+COMMENTED_GAME = "@commented-game"
 
 
 def paragraphs(game, **telling):

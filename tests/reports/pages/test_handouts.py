@@ -4,18 +4,24 @@ import json
 import re
 import shlex
 import subprocess
+from contextlib import suppress
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from bataille import check, report
+from bataille import BatailleError, Limits, check, report
+from bataille.cards.chance import Chance
+from bataille.deals.case import Case
 from bataille.deals.request import Request
 from bataille.formats.written_rules import typed_value
 from bataille.reports.pages import page as page_module
 from bataille.reports.pages import site
 from bataille.reports.pages.page import page_for
-from bataille.reports.pages.subjects import subject_of
+from bataille.reports.pages.subjects import Subject, subject_of
 from bataille.words.language import language
+from tests.strategies import any_rules, deals
 
 MESH = check(down=0, seed=2, period=False)
 KINDS = {
@@ -125,6 +131,20 @@ def test_a_page_is_about_the_game_under_its_house_rule(rule):
     page = page_of(None, "fr", **rule)
     assert page.result == check(seed=1, **rule)
     assert all(name == "rules" or f"{name} {value}" in page.summary["rules"] for name, value in rule.items())
+
+
+@settings(max_examples=60)
+@given(deals(any_rules(chance=False), most=9), st.sampled_from(["en", "fr"]))
+def test_any_endless_game_gets_a_reason_and_well_formed_pictures(dealt, lang):
+    rules, deal = dealt
+    # Small deals are seldom endless, so their shuffles are tried until one is.
+    hands = (tuple(tuple(Chance(seed).shuffled(hand)) for hand in deal.hands) for seed in range(20))
+    cases = (Case(deal._replace(hands=each), rules, Limits(max_turns=200)) for each in hands)
+    if case := next((case for case in cases if case.ruling().cycle), None):
+        with suppress(BatailleError):  # The reader refuses a deal without a court card.
+            page = page_for(Subject(case), language(lang))
+            assert all(elements(picture, "g") for picture in page.why.pictures)
+            assert page.why.sentences and list(page.statistics.facts())
 
 
 def test_a_page_with_a_period_of_millions_plays_one_lap():
