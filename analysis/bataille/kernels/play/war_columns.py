@@ -13,7 +13,7 @@ from bataille.kernels.table import Record
 
 @inline
 def play_turn(lanes: Record, rules: Record, cards: int, lane: int, top: int) -> int:
-    """The outcome if running short ends the game, or else `UNPLAYED`.
+    """The outcome if the turn ends the game, or else `UNPLAYED`.
 
     The turn is played whole, and the lane then waits for the steps to pass the rows that it used.
     """
@@ -35,15 +35,16 @@ def play_turn(lanes: Record, rules: Record, cards: int, lane: int, top: int) -> 
         if first != second or outcome != UNPLAYED:
             break
         due = rules.down + 1
-    rows = max(mine, yours)
+    upset = min(first, second) == rules.upset_low and max(first, second) == rules.upset_high
+    taker, rows = int((first < second) != upset), max(mine, yours)
+    if outcome == UNPLAYED and (mine == held[0] if taker else yours == held[1]):
+        outcome = taker + 1
     lanes.turns[lane] += 1
-    # The steps count two cards for every row.
+    # The steps will count two cards for every row that the lane waits.
     lanes.cards[lane] += mine + yours - 2 * rows * (outcome == UNPLAYED)
     if outcome != UNPLAYED:
         return outcome
 
-    upset = min(first, second) == rules.upset_low and max(first, second) == rules.upset_high
-    taker = int((first < second) != upset)
     pickup = rules.pickup[taker] if rows == 1 else rules.pickup_after_war[taker]
     pile = hands[taker, rows + held[taker] - (mine, yours)[taker] :]
     _pick_up(pile, hands, pickup, taker, (mine, yours))

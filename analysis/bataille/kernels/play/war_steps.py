@@ -93,7 +93,7 @@ def step(lanes: Record, rules: Record, plan: Record, top: int) -> tuple[int, int
             maximum(first, second) == rules.upset_high
         )
     plays = starts & (first != second) & (fewest > where(tie, (held & 0) + (last - top), 0))
-    repeats = 0 if rules.random else _repeats(lanes, top, starts & (held == get(lanes.saved_held)), others)
+    repeats = 0 if rules.random else _repeats(lanes, top, starts, held, others)
 
     taker = where(starts, where(plays, resized(second_takes, 8), SPARE), get(lanes.taker))
     put(lanes.taker, taker)
@@ -137,14 +137,7 @@ def _row(lanes: Record, row: int) -> Vector:
 def _queue_wars(lanes: Record, plan: Record, top: int, begins: Vector, second_takes: Vector) -> None:
     """Move `won` up by two cards, and fill it where a war begins."""
     if plan.sorts:
-        ranked = lanes.hands[SPARE, top:]
-        for count in range(2 * plan.war_rows):
-            card = _row(lanes, (count & 1) * DEPTH + top + (count >> 1))
-            for place in range(count):
-                other = get(ranked[place])
-                put(ranked[place], maximum(card, other))
-                card = minimum(card, other)
-            put(ranked[count], card)
+        _sort_war(lanes, plan, top)
     for place in range(2 * plan.war_rows):
         if_first, if_second = (
             _row(lanes, top + plan.sources[0, place]),
@@ -157,11 +150,34 @@ def _queue_wars(lanes: Record, plan: Record, top: int, begins: Vector, second_ta
 
 
 @inline
-def _repeats(lanes: Record, top: int, same: Vector, others: Vector) -> int:
-    """Of the lanes whose hand sizes are the `same` as the saved ones, those whose cards are too."""
-    held, place = get(lanes.held), 0
-    while place < 2 or (place < MOST_CARDS and lane_bits(same)):
-        same &= (_row(lanes, top + place) == get(lanes.saved[0, place])) | (held <= place)
-        same &= (_row(lanes, DEPTH + top + place) == get(lanes.saved[1, place])) | (others <= place)
+def _sort_war(lanes: Record, plan: Record, top: int) -> None:
+    """Into the spare seat's rows, best card first, by merging in one row of the war after another."""
+    ranked = lanes.hands[SPARE, top:]
+    for row in range(plan.war_rows):
+        better, worse = _in_order(_row(lanes, top + row), _row(lanes, DEPTH + top + row))
+        for place in range(0, 2 * row, 2):
+            best, middle = _in_order(get(ranked[place]), better)
+            other, worse = _in_order(get(ranked[place + 1]), worse)
+            other, better = _in_order(other, middle)
+            put(ranked[place], best)
+            put(ranked[place + 1], other)
+        put(ranked[2 * row], better)
+        put(ranked[2 * row + 1], worse)
+
+
+@inline
+def _in_order(one: Vector, other: Vector) -> tuple[Vector, Vector]:
+    # Some processors have fewer units for a maximum than for exclusive-or.
+    worse = minimum(one, other)
+    return one ^ other ^ worse, worse
+
+
+@inline
+def _repeats(lanes: Record, top: int, starts: Vector, held: Vector, others: Vector) -> int:
+    """The lanes that start a turn from their saved state. Two cards of each hand rule out nearly all."""
+    differs, place = where(starts, held ^ get(lanes.saved_held), 1), 0
+    while place < 2 or (place < MOST_CARDS and lane_bits(differs == 0)):
+        differs |= where(held > place, _row(lanes, top + place) ^ get(lanes.saved[0, place]), 0)
+        differs |= where(others > place, _row(lanes, DEPTH + top + place) ^ get(lanes.saved[1, place]), 0)
         place += 1
-    return int(lane_bits(same))
+    return int(lane_bits(differs == 0))
