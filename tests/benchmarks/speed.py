@@ -1,9 +1,10 @@
 """The speed of a whole census, beside other programs in the same run. Run it on an idle machine.
 
-    python tests/benchmarks/speed.py [PROGRAM ...]
+    python tests/benchmarks/speed.py [PROGRAM ...] [--before PYTHON] [--only ROW ...]
 
-Each PROGRAM is called as `PROGRAM RULES DEALS`, and prints {"deals_per_second": N} for one core, or
-nothing if it does not play those rules. The rounds alternate, and each figure is a median over them.
+Each PROGRAM is called as `PROGRAM ROW DEALS`, and prints {"deals_per_second": N} for one core, or nothing if
+it does not play that row. PYTHON is an interpreter that has another version of bataille. The programs take
+turns, and each figure is a median over the rounds. It prints the two tables of docs/performance.md.
 """
 
 import argparse
@@ -12,57 +13,143 @@ import subprocess
 import time
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import bataille
 
-DEALS = {"beggar": 36_000_000, "bataille": 2_000_000, "natural": 6_000_000}
-"""About four seconds of each, so that replaying the longest game, on one core, weighs little."""
+GAMES = {
+    "beggar": {"rules": "beggar"},
+    "natural": {"rules": "natural"},
+    "sorted": {"rules": "sorted"},
+    "bataille": {},
+    "random": {"pickup": "random"},
+    "three": {"players": 3},
+    "corse": {"rules": "corse"},
+}
+HOUSE_RULES = {
+    "bataille": [
+        {"upset": "2:A"},
+        {"order": "ace-low"},
+        {"jokers": 2},
+        {"short": "match"},
+        {"pickup": "winner-pile"},
+        {"pickup": "loser-pile"},
+        {"pickup": "loser-first+sorted"},
+        {"pickup": "reshuffle"},
+        {"down": 0, "period": False},
+    ],
+    "beggar": [
+        {"jokers": 2},
+        {"demands": "A=1,2=2,3=3"},
+        {"demands": "J=1,Q=1,10=20"},
+        {"demands": "A=1"},
+        {"demands": "8=1,9=2,10=3,J=4,Q=5,K=6,A=7"},
+    ],
+    "corse": [
+        {"jokers": 2},
+        {"slaps": "all,tens,rank:10"},
+        {"demands": "A=1,2=2,3=3"},
+        {"rules": "slapjack"},
+    ],
+}
 
 
-def ours(rules, workers, seed):
-    deals, began = DEALS[rules] * workers, time.perf_counter()
-    bataille.census(rules, deals=deals, seed=seed, workers=workers)
-    return deals / (time.perf_counter() - began)
+class Rate(NamedTuple):
+    """Each a second."""
+
+    deals: float
+    cards: float
+    """An endless deal counts as a game of the mean length."""
+    deals_by_the_clock: float
+    """The others go by the CPU time used."""
 
 
-def cores_kept_busy(rules):
-    """Unlike a ratio of rates, this does not move with the other tenants of a shared host."""
+def timed(options, deals, seed=0, workers=1):
     began, used = time.perf_counter(), time.process_time()
-    ours(rules, 2, 0)
-    return (time.process_time() - used) / (time.perf_counter() - began)
+    census = bataille.census(**options, deals=deals, seed=seed, workers=workers)
+    rate = deals / (time.process_time() - used)
+    return Rate(rate, rate * (census.mean_cards or 0), deals / (time.perf_counter() - began))
 
 
-def theirs(program, rules):
-    printed = subprocess.check_output([program, rules, str(DEALS[rules] // 16)])
+def deals_in(seconds, options):
+    """Long enough, and replaying the longest game in plain Python weighs little."""
+    deals = 20_000
+    timed(options, deals)  # Compiles.
+    while deals / (rate := timed(options, deals).deals) < 0.1:
+        deals *= 4
+    return int(rate * seconds)
+
+
+def theirs(program, row, deals):
+    printed = subprocess.check_output([program, row, str(deals)])
     return json.loads(printed)["deals_per_second"] if printed.strip() else None
 
 
+def before(python, row, seconds):
+    command = [python, "-I", __file__, "--bare", "--only", row, "--seconds", str(seconds)]
+    return float(subprocess.check_output(command))
+
+
 def ratios(ones, others):
+    if not all(others):
+        return ""
     each = sorted(one / other for one, other in zip(ones, others, strict=True))
-    return f"{median(each):.2f} x (from {each[0]:.2f} to {each[-1]:.2f})"
+    return f"{median(each):.2f} × ({each[0]:.2f}–{each[-1]:.2f})"
+
+
+def print_row(*cells):
+    print("", *cells, "", sep=" | ", flush=True)
+
+
+def print_game(row, args):
+    deals, rounds = deals_in(args.seconds, GAMES[row]), []
+    for seed in range(args.rounds):
+        one = timed(GAMES[row], deals, seed)
+        others = [theirs(program, row, deals // 32) for program in args.programs]
+        others += [before(python, row, args.seconds / 2) for python in args.before]
+        two = timed(GAMES[row], deals, seed, workers=2)
+        rounds.append((one.deals, two.deals_by_the_clock, one.deals_by_the_clock, *others))
+    ours, two, one, *others = zip(*rounds, strict=True)
+    print_row(row, f"{median(ours):,.0f}", *(ratios(ours, rates) for rates in others), ratios(two, one))
+
+
+def print_house_rules(row, args):
+    variants = [GAMES[row] | options for options in ({}, *HOUSE_RULES[row])]
+    sizes = [deals_in(args.seconds / 3, options) for options in variants]
+    rounds = [list(map(timed, variants, sizes, [seed] * len(sizes))) for seed in range(args.rounds)]
+    usual, *others = zip(*rounds, strict=True)
+    for options, rates in zip(HOUSE_RULES[row], others, strict=True):
+        # Under `period=False`, hardly a game ends, so there is no mean length.
+        cards = ratios(*([rate.cards for rate in each] for each in (rates, usual))) * (
+            "period" not in options
+        )
+        deals = ratios(*([rate.deals for rate in each] for each in (rates, usual)))
+        print_row(row, " ".join(f"{name}={value}" for name, value in options.items()), cards, deals)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("programs", nargs="*", type=Path)
-    parser.add_argument("--rounds", type=int, default=11)
+    parser.add_argument("--before", action="append", default=[], type=Path, metavar="PYTHON")
+    parser.add_argument(
+        "--only", nargs="+", choices=[*GAMES, "house"], default=[*GAMES, "house"], metavar="ROW"
+    )
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seconds", type=float, default=2, help="of play in one census")
+    parser.add_argument("--bare", action="store_true", help="print one row's deals a second, for --before")
     args = parser.parse_args()
-    for rules in DEALS:
-        bataille.census(rules, deals=1000)
-        rounds = [
-            (
-                ours(rules, 2, seed),
-                ours(rules, 1, seed),
-                *(theirs(program, rules) for program in args.programs),
-            )
-            for seed in range(args.rounds)
-        ]
-        two, one, *others = zip(*rounds, strict=True)
-        print(f"{rules}: {median(one) / 1e6:.2f} M deals/s on one core")
-        print(f"  two workers: {ratios(two, one)}, with {cores_kept_busy(rules):.2f} cores kept busy")
-        for program, rates in zip(args.programs, others, strict=True):
-            if all(rates):
-                print(f"  {program.name}: {median(rates) / 1e6:.3f} M deals/s; ours is {ratios(one, rates)}")
+    if args.bare:
+        options = GAMES[args.only[0]]
+        print(timed(options, deals_in(args.seconds, options)).deals)
+        return
+    against = [f"Against {other}" for other in (*args.programs, *args.before)]
+    print_row("Game", "Deals a second, one core", *against, "Two workers against one")
+    for row in filter(args.only.__contains__, GAMES):
+        print_game(row, args)
+    if "house" in args.only:
+        print_row("Game", "House rule", "Cards a second, against the game's", "Deals a second")
+        for row in HOUSE_RULES:
+            print_house_rules(row, args)
 
 
 if __name__ == "__main__":

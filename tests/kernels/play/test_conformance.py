@@ -16,7 +16,7 @@ from bataille.formats.options import make_rules
 from bataille.games.rules import PRESETS
 from bataille.kernels.dealer import listed, sample
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED, UNPLAYED, Deals, Outcomes
-from bataille.kernels.play.batch import play_batch, tuned_kernel
+from bataille.kernels.play.batch import play_batch, tuned_kernels
 from bataille.referee.ruling import Limits, Verdict
 from tests.strategies import any_rules, corse_rules, ranks_for, war_rules
 
@@ -103,6 +103,9 @@ def test_tiny_decks_under_every_rule_set(rule_sets, data):
         ("beggar", {"deck": 54}, 200),
         ("beggar", {"demands": "A=1,2=2,3=3"}, 200),
         ("beggar", {"demands": "J=1,Q=1,10=20"}, 100),
+        ("beggar", {"demands": "A=1"}, 60),
+        ("beggar", {"demands": "1=9,2=8,3=1,4=2,5=3,6=4,7=5,8=6,9=7", "deck": "12x3"}, 100),
+        ("beggar", {"deck": "-" * 54 + "JQKA*" * 2}, 200),
         ("slapjack", {}, 10),
         ("corse", {"deck": 54, "slaps": "all,tens,rank:Joker"}, 30),
         ("corse", {}, 80),
@@ -173,6 +176,6 @@ def test_the_tuned_kernels_hand_over_next_to_nothing(preset, options):
     """Or else the tests above would only be testing the general kernel."""
     rules = make_rules(preset, options)
     deals, outcomes = sample(rules.dealing, 1, 0, 2000, rules.random), Outcomes.unplayed(2000)
-    tuned_kernel(rules, rules.dealing).play(rules, deals, 20_000, outcomes, period=False)
+    tuned_kernels(rules, rules.dealing)[0].play(rules, deals, 20_000, outcomes, period=False)
     # Three players who are locked for good need the general kernel's proofs.
     assert Counter(outcomes.outcome.tolist())[UNPLAYED] <= (1 if rules.seats == 2 else 10)

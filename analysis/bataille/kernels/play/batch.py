@@ -1,4 +1,4 @@
-"""Playing many deals: the fastest kernel that fits the rules, then the general one for what it leaves."""
+"""Playing many deals: the tuned kernels that fit the rules, then the general one for what they leave."""
 
 from functools import lru_cache
 from types import ModuleType
@@ -25,19 +25,18 @@ _TUNED = {"war": (war_lanes, crowd), "corse": (beggar_lanes, corse_lanes)}
 
 
 @lru_cache(maxsize=64)
-def tuned_kernel(rules: Rules, dealing: Dealing) -> ModuleType | None:
-    return next((kernel for kernel in _TUNED[rules.family] if kernel.can_play(rules, dealing)), None)
+def tuned_kernels(rules: Rules, dealing: Dealing) -> list[ModuleType]:
+    return [kernel for kernel in _TUNED[rules.family] if kernel.can_play(rules, dealing)]
 
 
 def deals_per_batch(rules: Rules, dealing: Dealing | None = None) -> int:
     """Some milliseconds of play. It depends on the rules alone, never on the machine."""
     dealing = dealing or rules.dealing
-    if tuned_kernel(rules, dealing) is beggar_lanes:
+    tuned = tuned_kernels(rules, dealing)
+    if beggar_lanes in tuned:
         return MAX_BATCH
     # A game's length grows with the square of the cards.
-    wanted = (
-        2**24 if tuned_kernel(rules, dealing) is war_lanes and not rules.random else 2**22 // rules.seats
-    ) // sum(dealing.sizes) ** 2
+    wanted = (2**24 if tuned else 2**22 // rules.seats) // sum(dealing.sizes) ** 2
     return min(max(wanted // LANES, 1) * LANES, MAX_BATCH)
 
 
@@ -56,7 +55,7 @@ def play_batch(
     enough. A `watch` lets another thread follow and stop one long game.
     """
     outcomes, cards = Outcomes.unplayed(deals.count), sum(deals.sizes)
-    if watch is None and (tuned := tuned_kernel(rules, deals.dealing)):
+    for tuned in tuned_kernels(rules, deals.dealing) if watch is None else ():
         # Few games that end last this long, and a locked one is better left to the proofs.
         tuned.play(rules, deals, min(max_turns, 8 * cards**2), outcomes, period)
         if lead_ins:

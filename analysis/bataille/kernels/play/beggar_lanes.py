@@ -1,152 +1,160 @@
-"""Keeping the lanes of `beggar_steps` busy: deals go in as games end, and outcomes come out."""
+"""Keeping the lanes of `beggar_steps` busy: deals go in as games end, and outcomes come out.
+
+Deals are packed into queues a row at a time, in a second set of lanes where they wait:
+
+    deal      - - K - J | A - - Q -       seat 1's hand, then seat 2's
+    waiting   2:K 1:J   | 0:A 2:Q         copied to whichever lane is free
+
+The invariant: a `busy` lane plays the deal `index`, which has had `turns` and `cards` up to the last round of
+steps. A game that ends during a round stops counting, and waits for the round to end.
+"""
+
+from functools import lru_cache
 
 import numpy as np
 
-from bataille.cards.card import JACK, JOKER, PLAIN
+from bataille.cards.card import PLAIN
 from bataille.cards.deck import Dealing
 from bataille.games.rules import CorseRules
-from bataille.kernels.compiling import Array, inline, inner, kernel
+from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import LANES, Deals, Outcomes
-from bataille.kernels.play.beggar_steps import (
-    C_CARDS,
-    C_COURTS,
-    C_QUEUE,
-    C_TAIL,
-    LAID,
-    MAX_COURTS,
-    ONES,
-    P_CARDS,
-    P_COURTS,
-    P_QUEUE,
-    P_TAIL,
-    SIZE,
-    TRICKS,
-    WINNER,
-    step,
-)
-from bataille.kernels.vectors import lane_bits, load, lowest_bit, prefetch, resized, shuffle, store, where
+from bataille.kernels.play.beggar_steps import BEGGAR_LANES, GIVEN_UP, MOST_COURTS, MOST_KINDS, step
+from bataille.kernels.play.lanes import ALL_LANES, WIDTH, fits_bytes, get, new_lanes, put, unsigned
+from bataille.kernels.table import Record
+from bataille.kernels.vectors import joined, lane_bits, load, lowest_bit, prefetch, resized, where
 
-MOST_LANE_CARDS = 60
-MAX_TRICKS = 1000
-"""A game that lasts longer may be endless, and is left to the general kernel."""
-STEPS_A_REFILL = 16
-REFILL = 16
-"""The most deals that go in at once: one shuffle's worth."""
-SPREAD = 9
-"""Deals wait in rows this many times as long as the lanes', the last part being spare."""
-WAITING = (SPREAD - 1) * LANES
-_KEEP = 128
-TOTAL_TRICKS, TOTAL_CARDS = 0, LANES
+_MOST_CARDS = 112
+"""Twice as many and a demand, which is the most that a step can lay, fit a byte."""
+_MOST_TURNS = 1000
+"""A game that lasts longer may be endless, and is left to a kernel that can tell."""
+_STEPS_A_ROUND = 8
+_PLAN = np.dtype(
+    [(name, np.int64) for name in ("first_hand", "courts", "kinds", "ranks")]
+    + [(name, np.uint8, MOST_COURTS) for name in ("rank", "kind")]  # For each rank of court card.
+)
 
 
 def can_play(rules: CorseRules, dealing: Dealing) -> bool:
-    deck = dealing.cards
-    usual = rules.plain_alike and rules.usual_demands and JOKER not in deck and len(dealing.sizes) == 2
-    return usual and len(deck) <= MOST_LANE_CARDS and len(deck) - deck.count(PLAIN) <= MAX_COURTS
+    if not rules.plain_alike or len(dealing.sizes) != 2 or not fits_bytes(dealing.cards):
+        return False
+    plain, kinds = dealing.cards.count(PLAIN), len(_demands(rules, dealing))
+    gaps_fit = kinds <= MOST_KINDS and min(plain, max(dealing.sizes) - 1) < _gaps(kinds)
+    return gaps_fit and len(dealing.cards) <= _MOST_CARDS and 0 < len(dealing.cards) - plain <= MOST_COURTS
 
 
 def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:
-    if deals.leader:
-        return
-    deck = deals.dealing.cards
-    memory = np.zeros((1 + SPREAD) * SIZE + LANES + 64, np.uint8)
-    # Starting on a cache line, so that no row straddles two.
-    lanes, waiting, sources = np.split(memory[-memory.ctypes.data % 64 :], [SIZE, (1 + SPREAD) * SIZE])
-    lanes[ONES:] = 255
-    _play(
-        *(deals.blocks, deals.sizes[0], len(deck) - deck.count(PLAIN), min(budget, MAX_TRICKS), outcomes),
-        *(lanes, waiting, sources, np.zeros(2 * LANES, np.uint16), np.empty(LANES, np.uint64)),
-    )
+    """It decides only games that end, and that seat 1 leads with a court card in hand."""
+    if not deals.leader:
+        plan, blank = _plan_and_lanes(rules, deals.dealing)
+        lanes = new_lanes(BEGGAR_LANES)
+        lanes.view(np.uint8)[:] = blank.view(np.uint8)
+        _play(plan, deals.blocks, min(budget, _MOST_TURNS), outcomes, lanes, new_lanes(BEGGAR_LANES))
+
+
+def _demands(rules: CorseRules, dealing: Dealing) -> list[int]:
+    """One for each kind of court card."""
+    return sorted({rules.demand_of[card] for card in dealing.cards if card != PLAIN})
+
+
+def _gaps(kinds: int) -> int:
+    """How many different gaps fit in a byte beside the kind."""
+    return 256 >> max(kinds - 1, 1).bit_length()
+
+
+@lru_cache(maxsize=64)
+def _plan_and_lanes(rules: CorseRules, dealing: Dealing) -> tuple[Array, Array]:
+    courts, demands = [card for card in dealing.cards if card != PLAIN], _demands(rules, dealing)
+    gaps = _gaps(len(demands))
+    plan, lanes = np.zeros(1, _PLAN), np.zeros(1, BEGGAR_LANES)
+    plan["first_hand"], plan["courts"], plan["kinds"] = dealing.sizes[0], len(courts), len(demands)
+    for at, rank in enumerate(set(courts)):
+        plan["rank"][0, at], plan["kind"][0, at] = rank % 256, gaps * demands.index(rules.demand_of[rank])
+    plan["ranks"] = len(set(courts))
+    lanes["all_cards"], lanes["all_courts"] = len(dealing.cards), len(courts)
+    lanes["gap_bits"], lanes["all_bits"] = gaps - 1, 255
+    lanes["places"] = np.arange(MOST_COURTS)[:, None]
+    for kind, demand in enumerate(demands):
+        lanes["kinds"][0, kind], lanes["demands"][0, kind] = gaps * kind, demand
+    return plan, lanes
 
 
 @kernel
 def _play(
-    blocks: Array,
-    first_hand: int,
-    courts: int,
-    most_tricks: int,
-    outcomes: Outcomes,
-    lanes: Array,
-    waiting: Array,
-    sources: Array,
-    totals: Array,
-    playing: Array,
+    plans: Array, blocks: Array, budget: int, outcomes: Outcomes, all_lanes: Array, spare: Array
 ) -> None:
-    """`playing` is each lane's deal, and `sources` the waiting deal that a free lane takes."""
-    count = len(outcomes.outcome)
-    busy = finished = dealt = encoded = 0
+    plan, lanes, waiting = plans[0], all_lanes[0], spare[0]
+    free, busy, dealt = ALL_LANES, 0, 0
     while True:
-        if dealt == encoded < count:
-            encoded = min(dealt + WAITING, count)
-            for start in range(dealt, encoded, LANES):
-                _encode(blocks, start // LANES, first_hand, waiting, start - dealt)
-        first, free = dealt, busy ^ (2**LANES - 1)
-        store(sources, 0, load(sources, 0, LANES) | _KEEP)
         while free:
             lane, free = lowest_bit(free), free & (free - 1)
-            if finished >> lane & 1:
-                index = playing[lane]
-                outcomes.outcome[index] = lanes[WINNER + lane]
-                # The first step counts a trick that is only the opening.
-                outcomes.turns[index] = totals[TOTAL_TRICKS + lane] - 1
-                outcomes.cards[index] = totals[TOTAL_CARDS + lane]
-            if dealt < min(encoded, first + REFILL):
-                sources[lane], playing[lane] = dealt - first, dealt
-                busy, dealt = busy | 1 << lane, dealt + 1
+            if busy >> lane & 1:
+                index = unsigned(lanes.index[lane])
+                outcomes.outcome[index] = lanes.winner[lane]
+                # The first step counts a turn that is only the opening.
+                outcomes.turns[index], outcomes.cards[index] = lanes.turns[lane] - 1, lanes.cards[lane]
+            busy &= ~(1 << lane)
+            if dealt < len(outcomes.outcome):
+                if dealt % WIDTH == 0:
+                    _pack(waiting, plan, blocks, dealt // LANES)
+                _deal(
+                    lanes, lane, waiting, dealt % WIDTH, (plan.first_hand, blocks.shape[1] - plan.first_hand)
+                )
+                lanes.index[lane], busy, dealt = dealt, busy | 1 << lane, dealt + 1
         if not busy:
             return
-        _refill(lanes, totals, waiting, first % WAITING, sources)
-        lanes[TRICKS:ONES] = 0
-        for _ in range(STEPS_A_REFILL):
-            step(lanes, courts, 4 * blocks.shape[1])
+        for _ in range(_STEPS_A_ROUND):
+            step(lanes, plan.courts, plan.kinds)
 
-        tricks = load(totals, TOTAL_TRICKS, LANES) + resized(load(lanes, TRICKS, LANES), 16)
-        store(totals, TOTAL_TRICKS, tricks)
-        store(totals, TOTAL_CARDS, load(totals, TOTAL_CARDS, LANES) + resized(load(lanes, LAID, LANES), 16))
-        # A byte of cards that fills up has lost count.
-        busy &= ~lane_bits((tricks > most_tricks + 1) | (load(lanes, LAID, LANES) == 255))
-        finished = busy & lane_bits(load(lanes, WINNER, LANES) != 0)
-        busy ^= finished
+        turns, new_cards = get(lanes.turns) + resized(get(lanes.new_turns), 16), get(lanes.new_cards)
+        put(lanes.turns, turns)
+        put(lanes.cards, get(lanes.cards) + resized(new_cards, 16))
+        put(lanes.new_turns, new_cards & 0)
+        put(lanes.new_cards, new_cards & 0)
+        # A byte of cards that fills up has lost count too.
+        given_up = lane_bits((turns > budget + 1) | (new_cards == 255) | (get(lanes.winner) == GIVEN_UP))
+        free = busy & (given_up | lane_bits(get(lanes.winner) != 0))
+        busy &= ~given_up
 
 
 @inline
-def _refill(lanes: Array, totals: Array, waiting: Array, first: int, sources: Array) -> None:
-    for row in range(0, TRICKS, LANES):
-        # Loaded for each row, or LLVM would hoist the places out of the shuffles and so break them up.
-        low, high = load(sources, 0, REFILL), load(sources, REFILL, REFILL)
-        fresh = load(waiting, row * SPREAD + first, REFILL)
-        store(lanes, row, where(low >= _KEEP, load(lanes, row, REFILL), shuffle(fresh, low & REFILL - 1)))
-        row += REFILL
-        store(lanes, row, where(high >= _KEEP, load(lanes, row, REFILL), shuffle(fresh, high & REFILL - 1)))
-    keep = load(sources, 0, LANES) >= _KEEP
-    # A step relies on the leader holding a court card. Without one, the deal is handed over.
-    unplayable = resized(load(lanes, C_COURTS, LANES) == 0, 16) * 2 * MAX_TRICKS
-    store(totals, TOTAL_TRICKS, where(keep, load(totals, TOTAL_TRICKS, LANES), unplayable))
-    store(totals, TOTAL_CARDS, where(keep, load(totals, TOTAL_CARDS, LANES), 0))
-
-
-@inner
-def _encode(blocks: Array, block: int, first_hand: int, waiting: Array, column: int) -> None:
-    """Seat 1 starts as the claimant of a demand of 0, so the first step opens the first trick."""
-    cards, width = blocks.shape[1], SPREAD * LANES
-    for queue, courts_row, cards_row, tail_row, top, bottom in (
-        (C_QUEUE, C_COURTS, C_CARDS, C_TAIL, 0, first_hand),
-        (P_QUEUE, P_COURTS, P_CARDS, P_TAIL, first_hand, cards),
-    ):
-        head_at = queue * SPREAD + column
-        courts = tail = head = load(waiting, 0, LANES) & 0
+def _pack(waiting: Record, plan: Record, blocks: Array, block: int) -> None:
+    """Two blocks of deals, from the bottom of each hand up: a court card pushes the queue back."""
+    cards, second_block = blocks.shape[1], min(block + 1, len(blocks) - 1)
+    for seat, (top, bottom) in enumerate(((0, plan.first_hand), (plan.first_hand, cards))):
+        courts = tail = head = get(waiting.winner) & 0
         for position in range(bottom - 1, top - 1, -1):
-            card = resized(load(blocks, (block * cards + position) * LANES, LANES), 8)
-            prefetch(blocks, ((block + 1) * cards + position) * LANES)
-            court, pushed = card != 0, head
-            for at in range(head_at + width, head_at + min(bottom - position, MAX_COURTS) * width, width):
-                entry = load(waiting, at, LANES)
-                store(waiting, at, where(court, pushed, entry))
+            halves = blocks[block, position], blocks[second_block, position]
+            card = joined(resized(load(halves[0], 0, LANES), 8), resized(load(halves[1], 0, LANES), 8))
+            prefetch(blocks, ((block + 2) * cards + position) * LANES)
+            prefetch(blocks, ((block + 3) * cards + position) * LANES)
+            is_court, pushed = card != PLAIN, head
+            for place in range(1, min(bottom - position, plan.courts)):
+                entry = get(waiting.queue[place, seat])
+                put(waiting.queue[place, seat], where(is_court, pushed, entry))
                 pushed = entry
-            head = where(court, card - JACK, head + 4)
-            courts = where(court, courts + 1, courts)
-            tail = where(courts == 0, tail + 4, tail)
-        store(waiting, head_at, head)
-        store(waiting, courts_row * SPREAD + column, courts)
-        store(waiting, tail_row * SPREAD + column, tail)
-        store(waiting, cards_row * SPREAD + column, (courts & 0) + 4 * (bottom - top))
+            head += 1
+            for court in range(plan.ranks):
+                head = where(card == plan.rank[court], plan.kind[court], head)
+            courts = where(is_court, courts + 1, courts)
+            tail = where(courts == 0, tail + 1, tail)
+        put(waiting.queue[0, seat], head)
+        put(waiting.courts[seat], courts)
+        put(waiting.tail[seat], tail)
+
+
+@inline
+def _deal(lanes: Record, lane: int, waiting: Record, source: int, sizes: tuple[int, int]) -> None:
+    """Seat 1 starts as the claimant of a demand of 0, so the first step opens the first turn."""
+    for place in range(max(waiting.courts[0, source], waiting.courts[1, source])):
+        for seat in range(2):
+            lanes.queue[place, seat, lane] = waiting.queue[place, seat, source]
+    for seat in range(2):
+        lanes.courts[seat, lane], lanes.tail[seat, lane] = (
+            waiting.courts[seat, source],
+            waiting.tail[seat, source],
+        )
+        lanes.held[seat, lane] = sizes[seat]
+    lanes.demand[lane] = lanes.turns[lane] = lanes.cards[lane] = 0
+    lanes.claimant_seat[lane] = 1
+    # A step relies on the claimant holding a court card once they have taken the pile.
+    lanes.winner[lane] = 0 if waiting.courts[0, source] else GIVEN_UP

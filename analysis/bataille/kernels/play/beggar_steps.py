@@ -1,88 +1,119 @@
-"""Two players and no slaps: a game in each byte of a vector, played with no branch.
+"""Beggar-my-neighbour for two, in lanes: a step plays on to the next court card, with no branch.
 
-A hand is a queue with one byte for each court card: 4 × (the plain cards before it) + (its demand - 1).
-All card counts are kept times four to match. The *claimant* (C) laid the last court card and the *payer*
-(P) must answer it; a step plays on to the next court card, with the end of a trick folded in. Each court
-card is written behind both hands as it is laid, so taking the pile only changes the taker's counts.
+Plain cards are only counted. A hand is a queue with a byte for each court card, which holds the *gap* of
+plain cards before it in the low bits, and the *kind* of its demand in the high ones:
+
+    hand     - - K - J A - - -       held = 9, courts = 3, tail = 3
+    queue    2:K 1:J 0:A
+
+The rows go by role, not by seat. The *claimant* laid the last court card, and the *payer* must answer it.
+
+The invariant: between steps, a court card has just been laid, and behind each queue lies a copy of the
+pile's, since a court card is written behind both as it is laid. So taking the pile changes only the taker's
+counts. docs/kernels.md works a step through.
 """
 
-from bataille.kernels.compiling import Array, inline, inner
-from bataille.kernels.deals import LANES
-from bataille.kernels.vectors import Vector, load, minimum, saturating_add, store, where
+import numpy as np
 
-MAX_COURTS = 16
-_FAR = 252
-"""The queue entry of a hand with no court card."""
+from bataille.kernels.compiling import Array, inline
+from bataille.kernels.play.lanes import get, put, rows_of
+from bataille.kernels.table import Record
+from bataille.kernels.vectors import Vector, maximum, minimum, saturating_add, where
 
-# The games are rows of `LANES` bytes. A TAIL is the plain cards at the end of a hand.
-C_QUEUE, P_QUEUE = 0, MAX_COURTS * LANES
-C_COURTS, C_CARDS, C_TAIL, P_COURTS, P_CARDS, P_TAIL, DEMAND, C_SEAT = range(
-    2 * P_QUEUE, 2 * P_QUEUE + 8 * LANES, LANES
+MOST_COURTS = 36
+"""With more, moving the queues costs more than laying card after card in `corse_lanes`."""
+MOST_KINDS = 16
+CLAIMANT, PAYER = range(2)
+"""At the deal, these are also seats 1 and 2."""
+GIVEN_UP = 3
+"""In place of a `winner`, as when a gap does not fit its bits."""
+_NO_COURT = 200
+"""The gap of a hand that has no court card."""
+
+BEGGAR_LANES = np.dtype(
+    rows_of(np.uint8, "queue", shape=(MOST_COURTS + 1, 2))
+    + rows_of(np.uint8, "courts", "held", "tail", shape=(2,))
+    + rows_of(np.uint8, "demand", "claimant_seat", "winner", "new_turns", "new_cards")
+    + rows_of(np.uint16, "turns", "cards")
+    + rows_of(np.int64, "index")
+    # Constants, the same in every lane.
+    + rows_of(np.uint8, "all_cards", "all_courts", "gap_bits", "all_bits")
+    + rows_of(np.uint8, "kinds", "demands", shape=(MOST_KINDS,))
+    + rows_of(np.uint8, "places", shape=(MOST_COURTS,))
 )
-# What steps have done since these rows were cleared. WINNER is 0 in the games that go on.
-TRICKS, LAID, WINNER = range(C_SEAT + LANES, C_SEAT + 4 * LANES, LANES)
-ONES, SIZE = WINNER + LANES, WINNER + 2 * LANES
-"""A row of 255. Given a constant, LLVM would turn `_swapped` into blends, which are slower."""
 
 
-@inner
-def step(s: Array, courts: int, cards: int) -> None:
-    p_courts, c_courts = load(s, P_COURTS, LANES), load(s, C_COURTS, LANES)
-    p_cards, c_cards = load(s, P_CARDS, LANES), load(s, C_CARDS, LANES)
-    p_tail, c_tail = load(s, P_TAIL, LANES), load(s, C_TAIL, LANES)
-    demand, seat = load(s, DEMAND, LANES), load(s, C_SEAT, LANES)
-    tricks, laid, winner = load(s, TRICKS, LANES), load(s, LAID, LANES), load(s, WINNER, LANES)
-    zero = demand & 0
-    p_head, c_head = where(p_courts == 0, _FAR, load(s, P_QUEUE, LANES)), load(s, C_QUEUE, LANES)
+@inline
+def step(lanes: Record, courts: int, kinds: int) -> None:
+    """Names that start with `p_` are the payer's, and those with `c_` the claimant's."""
+    p_courts, c_courts = get(lanes.courts[PAYER]), get(lanes.courts[CLAIMANT])
+    p_held, c_held = get(lanes.held[PAYER]), get(lanes.held[CLAIMANT])
+    p_tail, c_tail = get(lanes.tail[PAYER]), get(lanes.tail[CLAIMANT])
+    p_head, c_head = get(lanes.queue[0, PAYER]), get(lanes.queue[0, CLAIMANT])
+    gap_bits, all_courts = get(lanes.gap_bits), get(lanes.all_courts)
+    p_gap, c_gap = where(p_courts == 0, _NO_COURT, p_head & gap_bits), c_head & gap_bits
 
-    # If no court card comes in time, the claimant takes the pile, which is already behind their hand.
-    taken = p_head >= demand
-    paid = where(taken, minimum(demand, p_cards), 0)
-    p_head, p_cards = p_head - paid, p_cards - paid
-    c_cards = where(taken, (zero + cards) - p_cards, c_cards)
-    c_courts = where(taken, (zero + courts) - p_courts, c_courts)
+    # If no court card comes in time, the claimant takes the pile, which ends with the cards paid.
+    taken = p_gap >= get(lanes.demand)
+    paid = where(taken, minimum(get(lanes.demand), p_held), 0)
+    p_gap, p_held = p_gap - paid, p_held - paid
+    c_held = where(taken, get(lanes.all_cards) - p_held, c_held)
+    c_courts = where(taken, all_courts - p_courts, c_courts)
     c_tail = where(paid != 0, paid, c_tail)
 
-    # A new trick alternates from the claimant, until the first court card or the payer's last card.
-    p_gap, c_gap = p_head & 252, c_head & 252
+    # The taker leads, and both lay in turn until a court card comes. Roles stay if it is the taker's.
     stays = taken & (c_gap <= p_gap)
     gap = where(stays, c_gap, p_gap)
-    p_laid, c_laid = where(stays, gap, gap + 4), where(taken, gap + 4, 0)
+    p_laid, c_laid = where(stays, gap, gap + 1), where(taken, gap + 1, 0)
 
-    alive, paid_out = winner == 0, p_cards == 0
-    ends = paid_out | (p_laid > p_cards)
-    tricks = where(alive & taken, tricks + 1, tricks)
-    tricks = where(alive & ends & ~paid_out, tricks + 1, tricks)
-    after_paying = where(ends, where(paid_out, 0, p_cards + p_cards + 4), p_laid + c_laid)
-    laid = saturating_add(laid, where(alive, (paid + after_paying) >> 2, 0))
-    winner = where(alive & ends, seat + 1, winner)
+    # In a new pile's first entry, the gap includes the plain cards at the end of the hand that it lies behind.
+    pile_gap = p_laid + c_laid - 1
+    p_entry, c_entry = pile_gap + where(taken, p_tail, 0), pile_gap + where(taken, c_tail, 0)
+
+    # The game ends if the payer has paid their last card, or runs out before that court card.
+    alive, paid_out, runs_out = get(lanes.winner) == 0, p_held == 0, p_laid > p_held
+    ends, seat = paid_out | runs_out, get(lanes.claimant_seat)
+    turns = where(alive & taken, get(lanes.new_turns) + 1, get(lanes.new_turns))
+    put(lanes.new_turns, where(alive & runs_out & ~paid_out, turns + 1, turns))
+    after_paying = where(ends, where(paid_out, 0, p_held + p_held + 1), p_laid + c_laid)
+    put(lanes.new_cards, saturating_add(get(lanes.new_cards), where(alive, paid + after_paying, 0)))
+    overflow = where(maximum(p_entry, c_entry) > gap_bits, GIVEN_UP, gap & 0)
+    put(lanes.winner, where(alive, where(ends, seat, overflow), get(lanes.winner)))
 
     # Whoever laid the court card becomes the claimant.
-    changes = where(stays, 0, load(s, ONES, LANES))
-    rank = where(stays, c_head, p_head) & 3
-    entry = p_laid + c_laid - 4 + rank
-    p_entry, c_entry = _swapped(changes, entry + where(taken, p_tail, 0), entry + where(taken, c_tail, 0))
-    p_cards, c_cards = _swapped(changes, p_cards - p_laid, c_cards - c_laid)
+    changes = where(stays, 0, get(lanes.all_bits))
+    kind, demand = where(stays, c_head, p_head) & ~gap_bits, get(lanes.demands[0])
+    for other in range(1, kinds):
+        demand = where(kind == get(lanes.kinds[other]), get(lanes.demands[other]), demand)
+    put(lanes.demand, demand)
+    put(lanes.claimant_seat, seat ^ changes & 3)
+    p_entry, c_entry = _swapped(changes, p_entry | kind, c_entry | kind)
     p_courts, c_courts = _swapped(changes, p_courts, c_courts)
-    p_tail, c_tail = _swapped(changes, p_tail, c_tail)
-    p_slot, c_slot = (zero + courts) - c_courts, (zero + (courts - 1)) - p_courts
-    c_courts, demand, seat = c_courts - 1, (rank << 2) + 4, seat ^ changes & 1
+    _put_both(lanes.courts, (p_courts, c_courts - 1))
+    _put_both(lanes.held, _swapped(changes, p_held - p_laid, c_held - c_laid))
+    _put_both(lanes.tail, _swapped(changes, p_tail, c_tail))
 
-    state = c_courts, c_cards, c_tail, p_courts, p_cards, p_tail, demand, seat, tricks, laid, winner
-    for at, value in enumerate(state):
-        store(s, C_COURTS + at * LANES, value)
-
-    # The claimant's queue moves up, and the card goes behind both.
-    p_next = where(stays, p_head - p_laid, c_head - c_laid)
-    for slot in range(MAX_COURTS):
-        row, below = slot * LANES, (slot + 1) * LANES
-        store(s, P_QUEUE + row, where(p_slot == slot, p_entry, p_next))
-        p_next, c_next = _swapped(changes, load(s, P_QUEUE + below, LANES), load(s, C_QUEUE + below, LANES))
-        store(s, C_QUEUE + row, where(c_slot == slot, c_entry, c_next))
+    # The claimant's queue moves up. A queue and the pile have every court card but those of the other hand.
+    p_end, c_end = all_courts - c_courts, all_courts - p_courts - 1
+    p_next = where(stays, p_head - paid - p_laid, c_head - c_laid)
+    for place in range(courts):
+        put(lanes.queue[place, PAYER], where(p_end == get(lanes.places[place]), p_entry, p_next))
+        below = lanes.queue[place + 1]
+        p_next, c_next = _swapped(changes, get(below[PAYER]), get(below[CLAIMANT]))
+        put(lanes.queue[place, CLAIMANT], where(c_end == get(lanes.places[place]), c_entry, c_next))
 
 
 @inline
 def _swapped(changes: Vector, payers: Vector, claimants: Vector) -> tuple[Vector, Vector]:
-    """The payer's and the claimant's values, exchanged where the claimant changes."""
+    """The payer's and the claimant's values, exchanged where the claimant changes.
+
+    `changes` is made from the row `all_bits`. Given a constant, LLVM would use blends, which are slower.
+    """
     difference = (payers ^ claimants) & changes
     return payers ^ difference, claimants ^ difference
+
+
+@inline
+def _put_both(rows: Array, values: tuple[Vector, Vector]) -> None:
+    put(rows[PAYER], values[0])
+    put(rows[CLAIMANT], values[1])

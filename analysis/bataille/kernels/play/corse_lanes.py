@@ -16,14 +16,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from bataille.cards.card import ACE, JOKER, KING, QUEEN
+from bataille.cards.card import ACE, KING, QUEEN
 from bataille.cards.deck import Dealing
 from bataille.games.choices import RankSlap, Slapper
 from bataille.games.rules import CorseRules
 from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import ENDLESS, LANES, UNPLAYED, Deals, Outcomes
 from bataille.kernels.play.corse import BIG_MAC, DOUBLE, MARRIAGE, RUN, SANDWICH, TENS, TOP_BOTTOM
-from bataille.kernels.play.lanes import ALL_LANES, WIDTH, get, new_lanes, put, rows_of, unsigned
+from bataille.kernels.play.lanes import ALL_LANES, WIDTH, fits_bytes, get, new_lanes, put, rows_of, unsigned
 from bataille.kernels.settings import RANK_SLAPS, bit_of
 from bataille.kernels.table import Record
 from bataille.kernels.vectors import (
@@ -40,9 +40,8 @@ from bataille.kernels.vectors import (
 )
 
 MOST_CARDS = 127
-HIGHEST_RANK = 200
 _NO_CARD = 210
-"""A card is the low byte of its rank, 232 for a joker. Neither that nor this is next to a rank in a run."""
+"""Like a joker's byte, it is next to no rank, so it is in no run."""
 _RING = 256
 _FIRST_SAVE = 64
 _MOST_TURNS = 2**14
@@ -65,8 +64,8 @@ _LOSES_SLAPS = {Slapper.NEXT: 0b11, Slapper.FIRST: 0b10}
 
 
 def can_play(rules: CorseRules, dealing: Dealing) -> bool:
-    ranks_fit = all(rank <= HIGHEST_RANK or rank == JOKER for rank in dealing.cards)
-    return len(dealing.sizes) == 2 and not rules.random and len(dealing.cards) <= MOST_CARDS and ranks_fit
+    fits = len(dealing.cards) <= MOST_CARDS and fits_bytes(dealing.cards)
+    return len(dealing.sizes) == 2 and not rules.random and fits
 
 
 def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:
@@ -106,10 +105,12 @@ def _play(
     while True:
         busy &= ~free
         while free and dealt < len(outcomes.outcome):
-            lane, free = lowest_bit(free), free & (free - 1)
-            _deal(lanes, plan, blocks[dealt // LANES, :, dealt % LANES], leader, lane)
-            lanes.index[lane], lanes.began[lane], lanes.next_save[lane] = dealt, steps, _FIRST_SAVE
-            busy, dealt = busy | 1 << lane, dealt + 1
+            if outcomes.outcome[dealt] == UNPLAYED:
+                lane, free = lowest_bit(free), free & (free - 1)
+                _deal(lanes, plan, blocks[dealt // LANES, :, dealt % LANES], leader, lane)
+                lanes.index[lane], lanes.began[lane], lanes.next_save[lane] = dealt, steps, _FIRST_SAVE
+                busy |= 1 << lane
+            dealt += 1
         if not busy:
             return
         waiting, steps = _step(lanes, plan) & busy, steps + 1

@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from bataille.cards.card import JOKER
+from bataille.cards.state import Hand
 from bataille.kernels.compiling import Array, inline
 from bataille.kernels.vectors import Vector, load, store
 
@@ -21,6 +23,11 @@ unsigned: Any = np.uint64
 """For an index in a hot loop. numba tests a signed one, in case it counts from the end."""
 signed: Any = np.int64
 _CACHE_LINE = 64
+
+
+def fits_bytes(cards: Hand) -> bool:
+    """Whether the low byte of a rank can stand for it. A joker's is 232, and others are left for marks."""
+    return all(rank <= 200 or rank == JOKER for rank in cards)
 
 
 def rows_of(kind: type, *names: str, shape: tuple[int, ...] = ()) -> list[Any]:
