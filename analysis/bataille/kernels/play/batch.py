@@ -11,7 +11,7 @@ from bataille.games.rules import Rules
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNPLAYED, Deals, Outcomes
 from bataille.kernels.play import beggar_lanes, corse_lanes, crowd, war_lanes
-from bataille.kernels.play.follow import TABLES, Wanted, count_all, cycle_key, follow_all, play_to
+from bataille.kernels.play.follow import TABLES, Wanted, count_all, follow_all, play_to
 from bataille.kernels.play.locks import LockSpace
 from bataille.kernels.settings import settings_for
 from bataille.kernels.table import RING, new_tables
@@ -118,13 +118,6 @@ def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:
         tuple(tuple(rank_of[hands[seat, at]].tolist()) for seat, at in enumerate(places)),
         int(tables["leader"][0]),
     )
-
-
-def cycle_of(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> int:
-    """A number that all endless deals with the same cycle share, and others almost never do."""
-    settings, tables = settings_for(rules, deals.dealing), new_tables(1)
-    play_to(settings, deals.blocks, _seeds(rules, deals), index, outcomes.turns[index], tables)
-    return cycle_key(settings, outcomes.period[index], tables)
 
 
 def _seeds(rules: Rules, deals: Deals) -> Array:

@@ -66,7 +66,7 @@ def step(lanes: Record, courts: int, kinds: int) -> None:
     gap = where(stays, c_gap, p_gap)
     p_laid, c_laid = where(stays, gap, gap + 1), where(taken, gap + 1, 0)
 
-    # In a new pile's first entry, the gap includes the plain cards at the end of the hand that it lies behind.
+    # The gap of a new pile's first entry takes in the tail of the hand that it lies behind.
     pile_gap = p_laid + c_laid - 1
     p_entry, c_entry = pile_gap + where(taken, p_tail, 0), pile_gap + where(taken, c_tail, 0)
 

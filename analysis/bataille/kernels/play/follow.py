@@ -11,12 +11,12 @@ import numpy as np
 from bataille.cards.chance import Stream
 from bataille.kernels.compiling import Array, by_family, inline, inner, kernel
 from bataille.kernels.deals import DRAW, ENDLESS, NEVER, NO_PERIOD, UNDECIDED, UNPLAYED, Outcomes
-from bataille.kernels.draws import GAMMA, derive, mix
+from bataille.kernels.draws import derive
 from bataille.kernels.play.corse import corse_turn
 from bataille.kernels.play.locks import LockSpace, find_lock
 from bataille.kernels.play.mesh import meshes
 from bataille.kernels.play.war import war_turn
-from bataille.kernels.table import NOBODY, RING, Record, copy_state, deal, held, holders, same_state
+from bataille.kernels.table import NOBODY, Record, copy_state, deal, held, holders, same_state
 from bataille.kernels.vectors import lowest_bit
 from bataille.referee.lookout import LONGEST_LAP
 
@@ -101,22 +101,6 @@ def play_to(settings: Array, blocks: Array, seeds: Array, index: int, turns: int
     start_game(tables[0], settings[0], blocks, seeds, index)
     for _ in range(turns):
         play_turn(settings[0], tables[0])
-
-
-@kernel
-def cycle_key(settings: Array, period: int, tables: Array) -> int:
-    """The least hash of a state on the cycle that the first table is on."""
-    rules, table = settings[0], tables[0]
-    least = np.uint64(2**63 - 1)
-    for _ in range(period):
-        play_turn(rules, table)
-        digest = np.uint64(table.leader)
-        for seat in range(rules.seats):
-            digest = derive(digest, held(table, seat))
-            for place in range(table.head[seat], table.tail[seat]):
-                digest = digest * GAMMA + np.uint64(table.hands[seat, place & (RING - 1)])
-        least = min(least, mix(digest) >> np.uint64(1))
-    return int(np.int64(least))
 
 
 @inner
