@@ -14,6 +14,8 @@ from bataille.explore.sampler import Batch, Sampler, TallyJob
 from bataille.explore.whole_deck.folding import FoldingSampler, can_fold
 from bataille.formats.written_rules import read_rules, write_rules
 from bataille.games.rules import Rules
+from bataille.kernels.deals import LANES
+from bataille.kernels.play.batch import deals_per_batch
 from bataille.referee.ruling import Limits
 from bataille.runs.executors import Executor
 from bataille.runs.launch import HURRIED_SECONDS, Launch, launch
@@ -74,8 +76,9 @@ class Counting(Generic[C, A]):
                 _logger.info(
                     message("census.unproved", path=run_options.run_file, deals=run.standing.unproved)
                 )
-            sampler = (FoldingSampler if run.standing.folded else Sampler)(
-                rules, limits, run.settings.get("seed")
+            kind = FoldingSampler if run.standing.folded else Sampler
+            sampler = kind(
+                rules, limits, run.settings.get("seed"), batch_size=deals and _batch_size(rules, deals)
             )
             return self._work(run, sampler, *(shard or WHOLE_RUN).span(deals or sampler.size))
 
@@ -129,6 +132,11 @@ def joined(standing: type[C], parts: list[Part], seconds: float) -> Launched[C]:
     limits = Limits(max_turns=settings["max_turns"], period=settings.get("period", True))
     whole = reduce(add, (standing.from_json(part.progress, part.finds) for part in parts))
     return Launched(read_rules(settings["rules"]), limits, settings.get("seed"), whole, seconds)
+
+
+def _batch_size(rules: Rules, deals: int) -> int:
+    """A small sample is still cut up, for the progress bar and the other cores: its periods may be vast."""
+    return min(deals_per_batch(rules), (deals // (16 * LANES) + 1) * LANES)
 
 
 def _timed(job: TallyJob[Any], pool: Executor) -> float:
