@@ -10,7 +10,7 @@ from typer import Option
 from bataille.api import census as api
 from bataille.cli import options as shared
 from bataille.cli.output import print_json
-from bataille.cli.running import Run, Scheduler, Shard, VaryOption, how_to_resume, run_and_show
+from bataille.cli.running import Run, Scheduler, ShardOption, VaryOption, how_to_resume, run_and_show
 from bataille.cli.tables import Separator, row_printer
 from bataille.errors import BatailleError
 from bataille.explore.census.answer import Census, CensusRow
@@ -38,7 +38,7 @@ def census(
     workers: shared.Workers = None,
     run: Run = None,
     scheduler: Scheduler = None,
-    shard: Shard = None,
+    shard: ShardOption = None,
     json: shared.Json = False,
     csv: Annotated[
         bool, Option("--csv", help="Print a row for a spreadsheet, or one for each of --vary's.")

@@ -7,7 +7,7 @@ from typer import Option
 
 from bataille.api import endless as api
 from bataille.cli import options as shared
-from bataille.cli.running import Run, Scheduler, Shard, how_to_resume, run_and_print
+from bataille.cli.running import Run, Scheduler, ShardOption, how_to_resume, run_and_print
 from bataille.formats.options import RuleOptions
 from bataille.reports.text.endless import endless_lines
 from bataille.words.language import message
@@ -27,7 +27,7 @@ def endless(
     workers: shared.Workers = None,
     run: Run = None,
     scheduler: Scheduler = None,
-    shard: Shard = None,
+    shard: ShardOption = None,
     json: shared.Json = False,
     lang: shared.Lang = "en",
     rules: shared.Preset = None,

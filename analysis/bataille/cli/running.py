@@ -28,7 +28,7 @@ VaryOption = Annotated[
         "Give it twice for every pair.",
     ),
 ]
-Shard = Annotated[
+ShardOption = Annotated[
     str | None,
     Option(metavar="I/N", help="Do only part I of N, for a job array. 'merge' joins the parts' JSON."),
 ]

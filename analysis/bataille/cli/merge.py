@@ -1,0 +1,42 @@
+"""`bataille merge`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from bataille.api import merge as api
+from bataille.cli import options as shared
+from bataille.cli.output import print_json
+from bataille.explore.census.answer import Census
+from bataille.explore.endless.answer import EndlessDeals
+from bataille.explore.search.answer import Search
+from bataille.reports.text.census import census_lines
+from bataille.reports.text.endless import endless_lines
+from bataille.reports.text.search import search_lines
+from bataille.saving import showing_anyway
+
+_LINES: dict[type, Any] = {Census: census_lines, Search: search_lines, EndlessDeals: endless_lines}
+
+
+def merge(
+    files: Annotated[
+        list[str], Argument(metavar="FILE...", help="What each printed with --json. - is standard input.")
+    ],
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw a census's lengths: .png, .svg or .pdf.")
+    ] = None,
+    json: shared.Json = False,
+    lang: shared.Lang = "en",
+) -> None:
+    """Join every --shard of a run into its answer, or several searches into their joint leaders."""
+
+    def show(answer: api.Mergeable) -> None:
+        if json:
+            print_json(answer.to_json())
+        else:
+            print(*_LINES[type(answer)](answer, lang=lang), sep="\n")
+
+    with showing_anyway(show):
+        whole = api.merge(files, plot=plot, lang=lang)
+    show(whole)
