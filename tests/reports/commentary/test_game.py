@@ -157,7 +157,7 @@ def test_a_reshuffle_is_told_and_recorded_with_the_hand_that_it_gives():
 
 
 def test_the_summary_counts_what_the_records_hold():
-    game = play(rules="corse", slapper="reflex", wrong=0.2, seed=3, turns=40)
+    game = play(rules="corse", slapper="reflex", wrong=0.2, burn=2, seed=3, turns=40)
     records, summary = list(game.turns()), paragraphs(game)[-1]
     burns = [move.cards for record in records for move in record.moves if move.action == "burn"]
     slaps = Counter(move.seat for record in records for move in record.moves if move.action == "slap")
