@@ -55,3 +55,8 @@ def test_numpy_integers_serve_as_arguments(tmp_path):
             deck="3x2", basin=True, out=tmp_path / name, **{key: kind(n) for key, n in numbers.items()}
         )
     assert (tmp_path / "numpy.gexf").read_text() == (tmp_path / "python.gexf").read_text()
+
+
+def test_a_deck_is_dealt_and_its_winner_named(run):
+    done = run("graph", "K 9 4 2", "--dealt", "halves", "--names", "Ada,Bob")
+    assert "The game ends: Ada wins." in done.stdout

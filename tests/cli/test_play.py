@@ -132,3 +132,9 @@ def test_only_the_start_of_a_long_period_is_drawn(tmp_path):
     game.plot(tmp_path / "hands.svg")
     assert "it can no longer end" in (tmp_path / "hands.svg").read_text("utf-8")
     assert last_plotted(game.result) < game.result.cycle.period.turns / 10
+
+
+def test_a_deal_is_told_under_the_names_that_it_brings():
+    lines = list(play('{"name": "Sunday", "names": ["Léa", "Tom"], "deal": "K 4 / 9 2"}').commentary())
+    assert (lines[0], lines[2]) == ("Sunday", "  Léa: K 4")
+    assert play("2 K 4 2 9 2", counted=True).result.deal == "K 4 / 9 2"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 
+import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 
@@ -197,3 +198,12 @@ def test_the_json_of_a_run_may_come_through_a_pipe(run):
         run("report", "--file", "-", "--out", "pages", input="").stderr
         == "Error: standard input holds no deal\n"
     )
+
+
+def test_deals_come_in_any_form(run, tmp_path):
+    (tmp_path / "deals.txt").write_text("Léa: 3\nTom: 2\n", "cp1252")
+    asked = "K vs 4", "[9] [5]", "--file", "deals.txt", "--encoding", "cp1252"
+    results = json.loads(run("report", *asked, "--out", ".", "--json").stdout)["results"]
+    assert [result["deal"] for result in results] == ["K / 4", "9 / 5", "3 / 2"]
+    assert "Léa wins after 1 turn" in (tmp_path / "deal-3.md").read_text("utf-8")
+    assert report(np.array([[3], [2]]), out=tmp_path).results == (check("3 / 2"),)

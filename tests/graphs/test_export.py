@@ -21,7 +21,7 @@ def read_dot(path, dot):
     )
 
     def typed(item):
-        texts = {name: item[name] for name in ("state", "hash", "rules") if name in item}
+        texts = {name: item[name] for name in ("state", "hash", "rules", "names") if name in item}
         others = ("equal", "winner", "deals", "cut", "seed", "taker", "cards", "wars")
         return texts | {name: json.loads(item[name]) for name in others if item.get(name)}
 
@@ -39,6 +39,7 @@ GRAPHS = {
     "endless": {"deal": "@jhuckstead83-three-players"},
     "dashes and a leader": {"deal": "--J-Q/+J--", "rules": "beggar"},
     "suits": {"deal": "K♠ 10♦ 4♣ / Q♥ 10♥ A♠"},
+    "names": {"deal": "K 4 / 9 J", "names": ["</data>&'<b>", "Léa"]},
     "draw": {"deal": "7 / 7"},
     "cut basin": {"deal": "1 3 5 / 2 4", "rules": "natural", "basin": True, "depth": 1},
     "largest seed": {"deck": "3x2", "pickup": "random", "seed": 2**63 - 1},

@@ -1,15 +1,16 @@
 """State graphs."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Unpack
 
 from bataille.amounts import whole_number
 from bataille.api.notices import log_warnings
+from bataille.deals.options import DealOptions
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.explore.check.single import ruling_on
-from bataille.formats.options import RuleOptions, dealt_rules
+from bataille.formats.options import dealt_rules
 from bataille.games.rules import Rules
 from bataille.graphs.one_game import game_graph
 from bataille.graphs.summary import GraphSummary, summarise
@@ -28,12 +29,13 @@ def state_graph(
     basin: bool = False,
     depth: int | None = None,
     all_deals: bool = False,
+    names: str | Sequence[str] | None = None,
     seed: int | None = None,
     max_turns: int | None = None,
     out: str | os.PathLike[str] | None = None,
     lang: str = "en",
     progress: Callable[[Progress], None] | None = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[DealOptions],
 ) -> StateGraph:
     """A game as a `networkx.DiGraph`, with a node for each state and an edge for each turn.
 
@@ -42,7 +44,7 @@ def state_graph(
     graph, in the format that its extension names, and `lang` is the language of a picture.
     """
     lang = language(lang).code
-    request = Request(rules, options, {"max_turns": max_turns}, seed)
+    request = Request(rules, options, {"max_turns": max_turns}, seed, names)
     if depth is not None:
         depth = whole_number("--depth", depth, 0)
         if not basin:
@@ -54,7 +56,7 @@ def state_graph(
             progress(Progress(done=None, note=message("graph.states", n=states)))
 
     if all_deals:
-        if basin or any(given is not None for given in (deal, seed, max_turns)):
+        if basin or any(given is not None for given in (deal, names, seed, max_turns)):
             raise BatailleError(message("graph.all_alone"))
         graph = deck_graph(dealt_rules(request.own_rules), found)
     else:

@@ -8,10 +8,10 @@ from typing import Any, Unpack
 
 from bataille.api.notices import logger
 from bataille.deals.case import Case
+from bataille.deals.options import DealOptions
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.explore.check.single import ruling_on
-from bataille.formats.options import RuleOptions
 from bataille.formats.results import FORMAT, Result
 from bataille.games.rules import Rules
 from bataille.referee.ruling import Verdict
@@ -89,7 +89,7 @@ def play(
     minutes: float | None = None,
     pace: float | None = None,
     max_turns: int | None = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[DealOptions],
 ) -> Playthrough:
     """Play a deal, so that it can be told, listed or drawn.
 

@@ -4,15 +4,16 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Unpack
 
 from bataille.api.notices import log_warnings, logger
 from bataille.deals.lines import BadLine
+from bataille.deals.options import FileOptions
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.formats.catalogue import entries
-from bataille.formats.options import RuleOptions
 from bataille.formats.results import FORMAT, Result
 from bataille.games.rules import Rules
 from bataille.reports.pages.subjects import Subject, deals_in, finds_in, rereadable, subject_of
@@ -48,7 +49,7 @@ class Report:
 
 
 def report(
-    deals: str | Result | Iterable[Deal] | None = None,
+    deals: Deal | Iterable[Deal] | None = None,
     rules: str | Rules | None = None,
     *,
     out: str | os.PathLike[str],
@@ -62,7 +63,7 @@ def report(
     pace: float | None = None,
     max_turns: int | None = None,
     progress: Callable[[Progress], None] | None = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[FileOptions],
 ) -> Report:
     """Write a page about each deal, and an index, into the folder `out`.
 
@@ -108,21 +109,31 @@ def report(
 
 
 def _requested(
-    deals: str | Result | Iterable[Deal] | None, file: Path | None, request: Request
+    deals: Deal | Iterable[Deal] | None, file: Path | None, request: Request
 ) -> tuple[list[Subject | BadLine], int]:
     """What to write about, and how many of a run's finds that leaves out: its user cannot split those."""
     if deals is None and file is None:
         if request.seed is not None:
             return [subject_of(None, request)], 0
         deals = [f"@{entry.name}" for entry in entries()]
-    given = [deals] if isinstance(deals, str | Result) else () if deals is None else deals
+    typed = request if file is None else replace(request, encoding=None)
+    given = (subject_of(deal, typed) for deal in (() if deals is None else _each_deal(deals)))
     finds = None if file is None else finds_in(file, request)
     listed = deals_in(file, request) if file is not None and finds is None else ()
-    read = list(islice(chain((subject_of(deal, request) for deal in given), listed), MAX_PAGES + 1))
+    read = list(islice(chain(given, listed), MAX_PAGES + 1))
     if len(read) > MAX_PAGES:
         raise BatailleError(message("page.too_many", most=MAX_PAGES))
     read += islice(finds or (), MAX_PAGES - len(read))
     return read, sum(1 for _ in finds or ())
+
+
+def _each_deal(deals: Deal | Iterable[Deal]) -> list[Any]:
+    """A list of texts is several deals, but a list of hands of integers is one."""
+    if isinstance(deals, str) or not isinstance(deals, Iterable):
+        return [deals]
+    items: list[Any] = list(islice(deals, MAX_PAGES + 1))
+    inside = (part for item in items if isinstance(item, Iterable) for part in item)
+    return [items] if isinstance(next(inside, None), Integral) else items
 
 
 def _sorted_out(requested: list[Subject | BadLine]) -> tuple[list[Subject], tuple[BadLine, ...]]:

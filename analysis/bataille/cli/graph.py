@@ -8,12 +8,14 @@ from typer import Option
 from bataille.api.graph import graph_summary, state_graph
 from bataille.cli import options as shared
 from bataille.cli.output import print_json, progress_bar
-from bataille.formats.options import RuleOptions
+from bataille.cli.reading import reads_deals
+from bataille.deals.options import DealOptions
 from bataille.graphs.survey import StateGraph
 from bataille.reports.text.graph import graph_answer
 from bataille.saving import showing_anyway
 
 
+@reads_deals
 def graph(
     deal: shared.Deal = None,
     out: Annotated[
@@ -25,12 +27,13 @@ def graph(
     basin: Annotated[bool, Option("--basin", help="Add every state that leads into the game.")] = False,
     depth: Annotated[int | None, Option(metavar="N", help="Stop --basin this many turns back.")] = None,
     all_deals: Annotated[bool, Option("--all", help="Take every deal of a small --deck, not one.")] = False,
+    names: Annotated[str | None, Option(metavar="A,B", help="The players' names, in seat order.")] = None,
     seed: shared.Seed = None,
     max_turns: shared.MaxTurns = None,
     lang: shared.Lang = "en",
     json: shared.Json = False,
     rules: shared.Preset = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[DealOptions],
 ) -> None:
     """Sum up, export or draw a game as a graph: a node for each state, an edge for each turn.
 
@@ -51,6 +54,7 @@ def graph(
             basin=basin,
             depth=depth,
             all_deals=all_deals,
+            names=names,
             seed=seed,
             max_turns=max_turns,
             out=out,

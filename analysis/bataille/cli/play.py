@@ -10,12 +10,14 @@ from bataille.api import play as api
 from bataille.api.notices import log_warnings
 from bataille.cli import options as shared
 from bataille.cli.output import tell
-from bataille.formats.options import RuleOptions
+from bataille.cli.reading import reads_deals
+from bataille.deals.options import DealOptions
 from bataille.reports.pictures.figures import picture_path
 from bataille.saving import refuse_overwriting, showing_anyway
 from bataille.words.language import language
 
 
+@reads_deals
 def play(
     deal: shared.Deal = None,
     seed: shared.Seed = None,
@@ -36,7 +38,7 @@ def play(
     pace: shared.Pace = None,
     max_turns: shared.MaxTurns = None,
     rules: shared.Preset = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[DealOptions],
 ) -> None:
     """Tell a game turn by turn, up to its end, its first repeated position or the agreed limit.
 

@@ -9,12 +9,16 @@ from typer import Argument, Exit, Option
 from bataille.api import report as api
 from bataille.cli import options as shared
 from bataille.cli.output import BAD_INPUT, print_json, progress_bar, tell_error
-from bataille.formats.options import RuleOptions
+from bataille.cli.reading import reads_deals
+from bataille.deals.options import FileOptions
+from bataille.deals.request import Request
+from bataille.errors import BatailleError
 from bataille.reports.text.result import short_answer
 from bataille.saving import showing_anyway
 from bataille.words.language import language
 
 
+@reads_deals
 def report(
     out: Annotated[Path, Option(metavar="DIR", help="The folder to write into. It is made if need be.")],
     deals: Annotated[
@@ -46,11 +50,13 @@ def report(
     pace: shared.Pace = None,
     max_turns: shared.MaxTurns = None,
     rules: shared.Preset = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[FileOptions],
 ) -> None:
     """Write pages about deals, with pictures and, for an endless deal, the reason why it never ends."""
     # As in every command, arguments that are not whole deals are the hands of one.
-    whole_deals = any(re.search("[/|@]", deal) and deal not in "/|" for deal in deals or ())
+    words, request = deals or [], Request(rules, {**options, "encoding": None})
+    has_separator = any(re.search("[/|@]", word) and word not in "/|" for word in words)
+    whole_deals = has_separator or all(_is_a_deal(word, request) for word in words)
 
     def show_verdicts(written: api.Report) -> None:
         if json:
@@ -83,3 +89,11 @@ def report(
         tell_error(str(error))
     if written.errors:
         raise Exit(BAD_INPUT)
+
+
+def _is_a_deal(text: str, request: Request) -> bool:
+    try:
+        request.case(text)
+    except BatailleError:
+        return False
+    return True

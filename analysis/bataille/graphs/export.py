@@ -24,7 +24,8 @@ def _node_link(graph: StateGraph) -> Iterator[str]:
 
 def _dot(graph: StateGraph) -> Iterator[str]:
     def listed(attributes: Attributes) -> str:
-        # DOT spells text, numbers and booleans as JSON does. Unquoted, a hash could pass for a number.
+        # DOT spells text, numbers and booleans as JSON does, but for leaving a backslash doubled.
+        # Unquoted, a hash could pass for a number.
         return ", ".join(
             f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in attributes.items()
         )

@@ -1,5 +1,6 @@
 """The graph of one game, and of the states that lead into it."""
 
+import json
 import logging
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -31,7 +32,8 @@ def game_graph(
     cut = _add_game(survey, case, judge)
     if backwards:
         cut |= _add_basin(survey, backwards, depth, len(case.deal.cards))
-    return survey.graph(deals=1, cut=cut, seed=case.seed)
+    names = json.dumps(case.names, ensure_ascii=False) if case.names else None
+    return survey.graph(deals=1, cut=cut, seed=case.seed, title=case.name, names=names)
 
 
 def _add_game(survey: Survey, case: Case, judge: Callable[[Case], Ruling]) -> bool:

@@ -46,10 +46,16 @@ class GraphSummary:
     """The most turns that can be played without meeting a state twice."""
     longest_from: str
     """The state that such a path starts from."""
+    name: str | None = None
+    names: tuple[str, ...] = ()
+    """This and `name` are in the JSON only if the deal has them."""
 
     def to_json(self) -> dict[str, Any]:
         lists = {"wins": list(self.wins), "cycles": list(map(asdict, self.cycles))}
-        return {"format": FORMAT} | vars(self) | {"rules": write_rules(self.rules)} | lists
+        fields = vars(self) | {"rules": write_rules(self.rules), "names": list(self.names)} | lists
+        return {"format": FORMAT} | {
+            key: value for key, value in fields.items() if value or key not in ("name", "names")
+        }
 
 
 def summarise(graph: StateGraph) -> GraphSummary:
@@ -83,4 +89,6 @@ def summarise(graph: StateGraph) -> GraphSummary:
         cycles=tuple(sorted(cycles, key=lambda cycle: -cycle.states)),
         longest_path=longest,
         longest_from=graph.nodes[start]["state"],
+        name=about.get("title"),
+        names=tuple(json.loads(about.get("names", "[]"))),
     )

@@ -95,13 +95,13 @@ class Survey:
         taker = DRAWN if contest.taker is None else contest.taker + 1
         self._edges.append(_Edge(before, after, taker, contest.cards, contest.wars))
 
-    def graph(self, *, deals: int, cut: bool, seed: int | None = None) -> StateGraph:
-        """Hand everything over to networkx, which leaves the survey empty."""
+    def graph(self, *, deals: int, cut: bool, **known: object) -> StateGraph:
+        """Hand everything over to networkx, which leaves the survey empty. `known` says more of the graph."""
         import networkx as nx
 
         about = {"rules": json.dumps(write_rules(self.rules), ensure_ascii=False), "deals": deals, "cut": cut}
         graph: StateGraph = nx.DiGraph()
-        graph.graph.update(about if seed is None else about | {"seed": seed})
+        graph.graph.update(about | {name: value for name, value in known.items() if value is not None})
         # Only text comes back unchanged as a node's name from all four file formats.
         names = list(map(str, range(len(self))))
         self._numbers.clear()

@@ -59,7 +59,7 @@ def rereadable(name: FileName | None) -> Iterator[Path | None]:
             yield copy
         except BatailleError as error:
             # The user knows nothing of the copy.
-            if isinstance(said := error.message, Message) and said.values.get("path") == copy:
+            if isinstance(said := error.message, Message) and str(said.values.get("path")) == str(copy):
                 raise BatailleError(message(said.key, **said.values | {"path": source})) from None
             raise
 
@@ -74,14 +74,14 @@ def finds_in(path: Path, request: Request) -> Iterator[Subject | BadLine] | None
         return (Subject(request.case(read_result(written)), one_line(name)) for name, written in stored)
     if path.is_file():
         with suppress(BatailleError):
-            first = next(read_lines(path, MAX_JSON_LINE), None)
+            first = next(read_lines(path, MAX_JSON_LINE, encoding=request.encoding), None)
             if isinstance(first, Line) and holds_results(json_object(first.text)):
                 return _printed_finds(path, request)
     return None
 
 
 def _printed_finds(path: Path, request: Request) -> Iterator[Subject | BadLine]:
-    for line in read_lines(path, MAX_JSON_LINE):
+    for line in read_lines(path, MAX_JSON_LINE, encoding=request.encoding):
         if isinstance(line, BadLine):
             yield line
             continue

@@ -14,6 +14,8 @@ def graph_answer(summary: GraphSummary, lang: str = "en") -> str:
 
 
 def _lines(summary: GraphSummary, words: Language) -> Iterator[str]:
+    if summary.name:
+        yield summary.name
     yield words.say("graph.size", states=summary.states, edges=summary.edges, equal=summary.equal)
     yield from _one_game(summary, words) if summary.deals == 1 else _whole_deck(summary, words)
     # In a lone game, the longest path is only the game again.
@@ -28,6 +30,8 @@ def _lines(summary: GraphSummary, words: Language) -> Iterator[str]:
 def _one_game(summary: GraphSummary, words: Language) -> Iterator[str]:
     if summary.cycles:
         yield words.say("graph.is_endless", n=summary.cycles[0].period)
+    elif any(summary.wins) and summary.names:
+        yield words.say("graph.is_won_by", who=words.players(0, summary.names)[summary.wins.index(1)])
     elif any(summary.wins):
         yield words.say("graph.is_won", n=summary.wins.index(1) + 1)
     else:
