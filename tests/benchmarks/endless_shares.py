@@ -18,29 +18,32 @@ PICKUPS = (
     "winner-pile",
     "loser-pile",
 )
-DEALS = {False: 10_000, True: 200}
+
+
+def row(label, undecided, **options):
+    cells = []
+    for pickup in PICKUPS:
+        quick = bataille.census(deals=10_000, period=False, seed=1, pickup=pickup, **options)
+        exact = bataille.census(deals=200, seed=1, pickup=pickup, **options)
+        share = 100 * quick.endless / quick.deals
+        cells.append(f"{share:.{1 if share >= 0.1 else 2}f}" if share else "0")
+        if quick.undecided or exact.undecided:
+            undecided.append(
+                f"{options}, {pickup}: {quick.undecided} with --no-period, {exact.undecided} without"
+            )
+    print("|", " | ".join([label, str(options["down"]), *cells]), "|", flush=True)
 
 
 def main():
-    undecided, longest = dict.fromkeys(DEALS, 0), 0
+    undecided = []
     print("| Players | `--down` |", *(f"`{pickup}` |" for pickup in PICKUPS))
-    print("|--:" * (2 + len(PICKUPS)) + "|")
+    print("|---" + "|--:" * (1 + len(PICKUPS)) + "|")
     for players in 2, 3, 4:
         for down in range(4):
-            cells = []
-            for pickup in PICKUPS:
-                for period, deals in DEALS.items():
-                    rules = {"players": players, "down": down, "pickup": pickup}
-                    census = bataille.census(deals=deals, period=period, seed=1, **rules)
-                    undecided[period] += census.undecided
-                    longest = max([longest, *census.periods])
-                    if census.undecided:
-                        print(f"<!-- {census.undecided} undecided: {rules}, {period=} -->")
-                    if not period:
-                        cells.append(f"{100 * census.endless / deals:.1f} |" if census.endless else "0 |")
-            print(f"| {players} | {down} |", *cells, flush=True)
-    print(f"\nUndecided: {undecided[False]} with --no-period, {undecided[True]} without.")
-    print(f"The longest period met: {longest:,} turns.")
+            row(str(players), undecided, players=players, down=down)
+    for down in 0, 3:
+        row("2, with 51 cards", undecided, hands="26,25", down=down)
+    print("\nUndecided:", *undecided or ["none"], sep="\n")
 
 
 if __name__ == "__main__":

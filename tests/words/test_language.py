@@ -3,7 +3,7 @@ from string import Formatter
 import pytest
 
 from bataille import BatailleError
-from bataille.words.language import WIDTH, WORDS, language, paragraph, sentences
+from bataille.words.language import LINE_WIDTH, WORDS, language, paragraph, sentences
 
 
 def blanks(code, topic):
@@ -37,7 +37,7 @@ def test_an_unknown_language_is_refused():
 
 
 def test_a_paragraph_breaks_only_between_sentences():
-    long = "word " * (WIDTH // 5)
+    long = "word " * (LINE_WIDTH // 5)
     assert list(paragraph(["One.", "Two.", long, "Three."])) == ["One. Two.", "  " + long, "  Three."]
 
 

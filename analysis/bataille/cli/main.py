@@ -32,7 +32,7 @@ from bataille.words.language import Message, message
 
 COMMANDS = (
     *("check", "play", "census", "search", "endless", "graph", "verify"),
-    *("odds", "solve", "tournament", "catalogue", "report"),
+    *("odds", "solve", "tournament", "catalogue", "report", "merge"),
 )
 """Each is a function in the module of the same name."""
 

@@ -15,7 +15,7 @@ from typing import Self
 
 from bataille.errors import BatailleError
 
-WIDTH = 100
+LINE_WIDTH = 100
 WORDS = Path(__file__).parent
 
 
@@ -160,7 +160,7 @@ def paragraph(told: Iterable[str]) -> Iterator[str]:
     """Lines with a hanging indent. Unlike textwrap, it breaks only between sentences, so none is cut."""
     line, *rest = told
     for sentence in rest:
-        if len(line) + len(sentence) < WIDTH:
+        if len(line) + len(sentence) < LINE_WIDTH:
             line += " " + sentence
         else:
             yield line
