@@ -45,7 +45,7 @@ def check(
     proof that gives no period will do. `final` adds the last position, and `names` names the players.
     """
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns, "period": period}
-    case = Request(rules, options, limits, seed, names, bool(final)).case(deal)
+    case = Request(rules, options, limits, seed, names, bool(final), takes_variants=True).case(deal)
     return case.result(ruling_on(case, progress))
 
 
@@ -84,7 +84,14 @@ def vary_check(
     cases = []
     for row in variations(vary, rules, options):
         try:
-            cases.append((row, Request(row.rules, row.options, limits, seed, names, bool(final)).case(deal)))
+            cases.append(
+                (
+                    row,
+                    Request(
+                        row.rules, row.options, limits, seed, names, bool(final), takes_variants=True
+                    ).case(deal),
+                )
+            )
         except BatailleError as error:
             raise BatailleError(message("vary.row_refused", row=row.label, cause=error.message)) from None
     rows = tuple((row, case.result(ruling_on(case, progress))) for row, case in cases)
@@ -113,7 +120,7 @@ def check_file(
     The file is a name, "-" for standard input, or its lines. The options are those of `check`.
     """
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns, "period": period}
-    request = Request(rules, options, limits, seed, names, bool(final))
+    request = Request(rules, options, limits, seed, names, bool(final), takes_variants=True)
     if isinstance(file, str | os.PathLike):
         return answers(read_file(Path(file), request))
     if request.encoding:

@@ -1,34 +1,42 @@
 """Every name that `bataille` exports."""
 
 from bataille.api.catalogue import catalogue
-from bataille.api.census import census
-from bataille.api.check import check, check_file
+from bataille.api.census import census, vary_census
+from bataille.api.check import check, check_file, vary_check
 from bataille.api.endless import endless
 from bataille.api.graph import graph_summary, state_graph
+from bataille.api.many import check_many
 from bataille.api.odds import odds
 from bataille.api.play import Playthrough, play
+from bataille.api.position import Position, position
 from bataille.api.report import Report, report
 from bataille.api.search import search
 from bataille.api.solve import solve
 from bataille.api.tournament import tournament
+from bataille.api.variant import variant
 from bataille.api.verify import verify
 from bataille.deals.lines import BadLine
+from bataille.deals.options import DealOptions, FileOptions
 from bataille.errors import BatailleError
-from bataille.explore.census.answer import Census, Intervals
+from bataille.explore.census.answer import Census, CensusRow, Intervals
+from bataille.explore.check.arrays import ResultArrays
 from bataille.explore.check.verification import Verification
-from bataille.explore.endless.answer import EndlessDeals
+from bataille.explore.endless.answer import CycleDeal, EndlessDeals
 from bataille.explore.search.answer import Search
 from bataille.formats.catalogue import Entry
 from bataille.formats.options import RuleOptions
 from bataille.formats.results import Result
+from bataille.formats.variations import Variation
 from bataille.games.rules import Rules
 from bataille.graphs.summary import Basin, GraphSummary
 from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Verdict
 from bataille.reports.commentary.records import Move, TurnRecord
 from bataille.runs.progress import Interrupted, Progress
+from bataille.runs.shards import Part
 from bataille.saving import NotWrittenError
 from bataille.theory.estimates import Estimate
 from bataille.theory.odds.answer import ExactOdds, Holding, Lead, Odds, Probability, SampledOdds
+from bataille.theory.players.view import TakerView
 from bataille.theory.solve.answer import Choice, ChosenSolution, RandomSolution
 from bataille.theory.tournament.answer import Standings, Tournament
 
@@ -37,14 +45,18 @@ __all__ = [
     "Basin",
     "BatailleError",
     "Census",
+    "CensusRow",
     "Choice",
     "ChosenSolution",
     "Count",
     "Cycle",
+    "CycleDeal",
+    "DealOptions",
     "EndlessDeals",
     "Entry",
     "Estimate",
     "ExactOdds",
+    "FileOptions",
     "GraphSummary",
     "Holding",
     "Interrupted",
@@ -55,34 +67,44 @@ __all__ = [
     "Move",
     "NotWrittenError",
     "Odds",
+    "Part",
     "Playthrough",
+    "Position",
     "Probability",
     "Progress",
     "Proof",
     "RandomSolution",
     "Report",
     "Result",
+    "ResultArrays",
     "RuleOptions",
     "Rules",
     "SampledOdds",
     "Search",
     "Standings",
+    "TakerView",
     "Tournament",
     "TurnRecord",
+    "Variation",
     "Verdict",
     "Verification",
     "catalogue",
     "census",
     "check",
     "check_file",
+    "check_many",
     "endless",
     "graph_summary",
     "odds",
     "play",
+    "position",
     "report",
     "search",
     "solve",
     "state_graph",
     "tournament",
+    "variant",
+    "vary_census",
+    "vary_check",
     "verify",
 ]

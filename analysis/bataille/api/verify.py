@@ -25,7 +25,7 @@ def verifications(results: Claims | Iterable[Claims]) -> Iterator[Verification |
     listed = list(results) if isinstance(results, Iterable) and not isinstance(results, str) else [results]
     for place, claims in enumerate(listed, start=1):
         if isinstance(claims, Result):
-            yield verified(message("check.result", place=str(place)), claims.to_json())
+            yield verified(message("check.result", place=str(place)), claims.to_json(), claims.rules)
         elif isinstance(claims, str) and claims.startswith("@"):
             yield verified(claims, entry_named(claims).result.to_json())
         elif isinstance(claims, str | os.PathLike):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
-from typing import Any, cast
+from typing import Any, Protocol, cast, runtime_checkable
 
 from bataille.cards.chance import chosen_seed
 from bataille.deals.case import Case, typed_case
@@ -19,16 +19,26 @@ from bataille.formats.options import dealt_rules, make_rules
 from bataille.formats.results import Result, Settings
 from bataille.games.options import choice
 from bataille.games.rules import Rules
+from bataille.games.variant import VariantRules, refuse_variant
 from bataille.notation.dealt import Dealt
 from bataille.notation.forms import Split, is_simple
 from bataille.notation.names import names_found, one_line, seated
 from bataille.notation.reading import MAX_LINE, join_hands, read_written
+from bataille.notation.spelling import write_deal
 from bataille.notation.values import as_list, split_value
 from bataille.referee.ruling import Limits
 from bataille.words.language import message
 
-Deal = str | Sequence[str] | Sequence[Sequence[int]] | Result
-"""A deal in any form, its hands one by one, an `@name`, or an earlier result."""
+
+@runtime_checkable
+class HeldPosition(Protocol):
+    def as_case(self) -> Case: ...
+
+
+ONE_DEAL = str, Result, HeldPosition
+"""What is never a list of deals."""
+Deal = str | Sequence[str] | Sequence[Sequence[int]] | Result | HeldPosition
+"""A deal in any form, its hands one by one, an `@name`, an earlier result, or a `Position`."""
 _ONLY_IF_TYPED = "notation.sizes_first", "notation.one_is_lowest", "notation.one_demands_nothing"
 
 
@@ -44,6 +54,7 @@ class Request:
     names: str | Sequence[str] | None = None
     """The players', in place of any that a deal brings."""
     with_final: bool = False
+    takes_variants: bool = False
     dealt: Dealt | None = None
     """This and the next two are taken out of `options`."""
     counted: bool = False
@@ -66,7 +77,7 @@ class Request:
 
     @cached_property
     def _rules(self) -> Rules:
-        return make_rules(self.rules, self.options)
+        return self._playable(make_rules(self.rules, self.options))
 
     @cached_property
     def typed_rules(self) -> Rules:
@@ -90,6 +101,8 @@ class Request:
             return self._stored(deal)
         if isinstance(deal, str):
             return self._pasted(deal)
+        if isinstance(deal, HeldPosition):
+            return self._held(deal.as_case())
         if (parts := as_list(deal)) and all(isinstance(part, str) for part in parts):
             return self._in_parts(parts)
         return self.written_case(split_value(deal))
@@ -106,10 +119,7 @@ class Request:
         if isinstance(deal, str) and deal.lstrip().startswith("@"):
             return self.written_case(deal)
         rules, limits, seed = settings
-        if rules is None or self.rules not in (None, rules.name):
-            chosen = self._rules
-        else:
-            chosen = make_rules(rules, self.options) if self.options else rules
+        chosen = self._rules_over(rules)
         limits = self.own_limits if limits is None else self._limits_over(limits)
         written = read_written(deal, chosen, self.dealt, self.counted)
         if written.warnings:
@@ -143,6 +153,27 @@ class Request:
         self._refuse_reading(("dealt", "counted"))
         names = {"name": result.name, "names": list(result.names)}
         return self.stored_case(result.deal, (result.rules, result.limits, result.seed), names)
+
+    def _held(self, case: Case) -> Case:
+        """Under its own rules a position is not checked again, since play made it."""
+        self._refuse_reading()
+        if self._rules_over(case.rules) != case.rules:
+            settings = case.rules, None, case.seed
+            return self.stored_case(write_deal(case.deal, case.rules), settings, {"names": list(case.names)})
+        seed = self.seed if case.rules.random and self.seed is not None else case.seed
+        return self._named(case._replace(limits=self.own_limits, seed=seed))
+
+    def _rules_over(self, rules: Rules | None) -> Rules:
+        if rules is None or self.rules not in (None, rules.name):
+            return self.typed_rules
+        return self._playable(make_rules(rules, self.options) if self.options else rules)
+
+    def _playable(self, rules: Rules) -> Rules:
+        if not self.takes_variants:
+            refuse_variant(rules)
+        elif isinstance(rules, VariantRules) and not rules.turn:
+            raise BatailleError(message("library.variant_from_json", name=repr(rules.name)))
+        return rules
 
     def _in_parts(self, parts: list[str]) -> Case:
         """Each part is a hand, unless a shell has cut one text up at its spaces."""

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from bataille.cards.chance import chosen_seed
 from bataille.errors import BatailleError
-from bataille.formats.written_rules import read_rules, write_rules
+from bataille.formats.notebook import deal_as_html
+from bataille.formats.written_rules import read_rules, rules_label, write_rules
 from bataille.games.rules import Rules
 from bataille.notation.names import names_found, one_line
 from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Verdict
-from bataille.words.language import message
+from bataille.words.language import message, score
 
 FORMAT = 1
 MAX_JSON_LINE = 16 * 2**20
@@ -84,6 +85,20 @@ class Result:
         }
         names = {key: value for key, value in (("name", self.name), ("names", list(self.names))) if value}
         return written | ({"final": self.final} if self.with_final else {}) | names
+
+    def _repr_html_(self) -> str:
+        cycle, count = self.cycle, self.count
+        facts: dict[str, object] = {"name": self.name, "verdict": self.verdict, "winner": self.winner}
+        facts |= {"turns": f"{self.turns:,}", "cards": f"{self.cards:,}"}
+        facts |= {
+            "lead_in": cycle and f"{cycle.lead_in.turns:,}",
+            "period": cycle and f"{cycle.period.turns:,}",
+        }
+        facts |= {"proof": self.proof and self.proof.kind, "count": count and score(count.hands)}
+        facts |= {"final": self.final, "rules": rules_label(self.rules), "seed": self.seed}
+        return deal_as_html(
+            self.deal, self.names, [*facts.items(), *(("warning", each) for each in self.warnings)]
+        )
 
 
 def json_line(result: Result) -> str:

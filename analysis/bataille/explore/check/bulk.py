@@ -9,6 +9,7 @@ from bataille.deals.files import FileDeal
 from bataille.deals.lines import BadLine
 from bataille.explore.check.single import ruling_on
 from bataille.formats.results import Result
+from bataille.games.variant import VariantRules
 from bataille.referee.ruling import Ruling
 
 PLAIN_SECONDS = 1.0
@@ -37,7 +38,7 @@ def _on_kernels(chunk: list[FileDeal | BadLine]) -> Iterator[Answer]:
     alike = defaultdict(list)
     cases = {place: item.case for place, item in enumerate(chunk) if isinstance(item, FileDeal)}
     for place, (deal, rules, limits, *_) in cases.items():
-        if not deal.over:
+        if not deal.over and not isinstance(rules, VariantRules):
             alike[rules, limits, deal.sizes, deal.leader, *sorted(deal.cards)].append(place)
     ruled: dict[int, Ruling] = {}
     for places in alike.values():

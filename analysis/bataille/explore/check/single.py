@@ -6,6 +6,7 @@ from typing import cast
 
 from bataille.deals.case import Case
 from bataille.games.rules import WarRules
+from bataille.games.variant import VariantRules
 from bataille.referee.pattern import lock_at
 from bataille.referee.ruling import Ruling, Verdict
 from bataille.runs.executors import executor
@@ -19,7 +20,7 @@ PLAIN_TURNS = 25_000
 def ruling_on(case: Case, progress: Callable[[Progress], None] | None = None) -> Ruling:
     """The same as `case.ruling()`, but quick for a long game."""
     limits = case.limits
-    if limits.max_turns <= PLAIN_TURNS:
+    if limits.max_turns <= PLAIN_TURNS or isinstance(case.rules, VariantRules):
         return case.ruling()
     ruling = case._replace(limits=replace(limits, max_turns=PLAIN_TURNS)).ruling()
     count_is_further = ruling.proof and limits.agreed and not ruling.at_limit

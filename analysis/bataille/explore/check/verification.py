@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from bataille.deals.lines import BadLine, line_named, read_lines
 from bataille.deals.slips import fit_deal, has_whole_deck, is_standard_deck
 from bataille.errors import BatailleError
 from bataille.formats.results import FORMAT, MAX_JSON_LINE, Result, read_result, results_in
-from bataille.games.rules import WarRules
+from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
 from bataille.referee.count import without_proofs
 from bataille.referee.mesh import mesh_rank
@@ -56,8 +56,9 @@ class Verification:
         }
 
 
-def verified(name: str, written: Any) -> Verification:
-    stored = read_result(written)
+def verified(name: str, written: Any, rules: Rules | None = None) -> Verification:
+    """`rules` are those of a result in memory: JSON cannot hold a variant's function."""
+    stored = replace(read_result(written), rules=rules) if rules else read_result(written)
     case = case_of(stored)
     deal, rules = case.deal, case.rules
     faults = []

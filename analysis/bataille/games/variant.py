@@ -1,0 +1,106 @@
+"""Rules of one's own: a user's function plays each turn."""
+
+import operator
+import reprlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from bataille.cards.card import JOKER
+from bataille.cards.chance import Chance
+from bataille.cards.state import MAX_CARDS, Hand, State
+from bataille.errors import BatailleError
+from bataille.games.game import Turn
+from bataille.games.rules import Rules
+from bataille.words.language import message
+
+TurnFunction = Callable[[tuple[Hand, ...]], tuple[Sequence[Sequence[int]] | None, int]]
+"""From the hands to the next hands, or None for a draw, and the number of cards laid."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class VariantRules(Rules):
+    family, has_leader, deals_every_card, measure = "variant", False, False, "turns"
+
+    turn: TurnFunction | None = field(default=None, hash=False, repr=False)
+    """None for rules that were read back from JSON, which holds only their name."""
+
+    @property
+    def preset(self) -> Rules:
+        return VariantRules(name=self.name, turn=self.turn)
+
+    @property
+    def chance_option(self) -> None:
+        return None
+
+    @property
+    def one_way_option(self) -> str:
+        return f"variant({self.name!r})"
+
+    @property
+    def seats_alike(self) -> bool:
+        return False
+
+    @property
+    def ranks_named(self) -> dict[int, str]:
+        return {}
+
+    def even_hands(self, cards: int) -> tuple[int, ...]:
+        return (cards // self.seats,) * self.seats
+
+    def key_card(self, cards: Hand) -> None:
+        return None
+
+
+def refuse_variant(rules: object) -> None:
+    """For the commands that need to know more of a game than its turns."""
+    if isinstance(rules, VariantRules):
+        raise BatailleError(message("library.variant_refused", name=repr(rules.name)))
+
+
+class VariantContest(NamedTuple):
+    taker: int | None
+    """The seat that gained the most cards, or None if none gained any."""
+    hands: tuple[Hand, ...]
+    cards: int
+    wars: int = 0
+    slapped: bool = False
+    missed: int = 0
+    burns: Sequence[Hand] = ()
+
+
+class Variant:
+    def __init__(self, rules: VariantRules, chance: Chance) -> None:
+        if rules.turn is None:
+            raise BatailleError(message("library.variant_from_json", name=repr(rules.name)))
+        self._name, self._turn = rules.name, rules.turn
+
+    def play_turn(self, state: State) -> Turn:
+        try:
+            hands, cards = _checked(self._turn(state.hands), len(state.hands))
+        except Exception as error:
+            error.add_note(message("library.variant_at", name=repr(self._name), hands=_spelled(state)))
+            raise
+        if hands is None or not any(hands):
+            return Turn(VariantContest(None, hands or state.hands, cards), None)
+        gains = [len(after) - len(before) for before, after in zip(state.hands, hands, strict=True)]
+        taker = gains.index(max(gains)) if max(gains) > 0 else None
+        return Turn(VariantContest(taker, hands, cards), State(hands))
+
+
+def _checked(answer: Any, seats: int) -> tuple[tuple[Hand, ...] | None, int]:
+    """The hands as tuples, which can be hashed. Cards may leave the game or join it."""
+    try:
+        given, laid = answer
+        hands = None if given is None else tuple([tuple(map(operator.index, hand)) for hand in given])
+        cards, held = operator.index(laid), sum(hands or (), ())
+        fits = cards >= 0 and len(held) <= MAX_CARDS and min(held, default=0) >= 0
+        if fits and max(held, default=0) <= JOKER and (hands is None or len(hands) == seats):
+            return hands, cards
+    except (TypeError, ValueError):
+        pass
+    raise BatailleError(message("library.bad_turn", seats=seats, most=MAX_CARDS, given=reprlib.repr(answer)))
+
+
+def _spelled(state: State) -> str:
+    return " / ".join(" ".join(f"{card:d}" for card in hand) or "." for hand in state.hands)
