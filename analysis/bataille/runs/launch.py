@@ -121,12 +121,12 @@ class Launch(Generic[S]):
         ):
             self.standing = self.standing.merged(job, result)
 
-    def replay(self, seconds: float = inf) -> None:
-        """Go on replaying until no claim is left, or for that long at most."""
+    def replay(self, seconds: float = inf, done: Callable[[], float] = lambda: 1) -> None:
+        """Go on replaying until no claim is left, or for that long at most. `done` is as for `work`."""
         deadline = time.monotonic() + seconds
         while self._keep_replaying() and (left := deadline - time.monotonic()) > 0:
             futures.wait(self._replaying, min(left, TICK_SECONDS))
-            self._tick(lambda: 1)
+            self._tick(done)
 
     def part(self, finished: bool) -> Part | None:
         """What the answer of a shard must carry."""

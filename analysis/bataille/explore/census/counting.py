@@ -99,7 +99,7 @@ class Counting(Generic[C, A]):
 
         with run.saving(answer):
             run.begin(
-                partial(self._warm_up, sampler), lambda standing: standing.next_replay(sampler, stopped)
+                TallyJob(sampler, self.tally, 0, 1), lambda standing: standing.next_replay(sampler, stopped)
             )
             if sampler.seed is None:
                 self._announce(sampler, (end - first - done.total) / sampler.size, run)
@@ -108,11 +108,8 @@ class Counting(Generic[C, A]):
                 lambda: run.standing.done.total / max(end - first, 1),
             )
             stopped = True
-            run.replay()
+            run.replay(done=lambda: run.standing.share_replayed)
         return answer()
-
-    def _warm_up(self, sampler: Sampler) -> None:
-        TallyJob(sampler, self.tally, 0, 1)()
 
     def _announce(self, sampler: Sampler, share_left: float, run: Launch[C]) -> None:
         typical, numbers = sampler.trial()

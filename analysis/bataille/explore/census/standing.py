@@ -82,6 +82,10 @@ class Counted:
     def longest(self) -> Result | None:
         return self.best if self.replayed == self.totals.longest else None
 
+    @property
+    def share_replayed(self) -> float:
+        return 1
+
     def next_replay(self, sampler: Sampler, stopped: bool) -> Callable[[], Any] | None:
         """`stopped` says that no more deals will come."""
         return LongestReplay(sampler, self.totals.longest) if self.replayed < self.totals.longest else None

@@ -148,6 +148,10 @@ class Surveyed(Counted):
     def finds(self) -> dict[str, Result]:
         return super().finds | {f"endless {order.hex()}": deal for order, deal in self.endless_deals.items()}
 
+    @property
+    def share_replayed(self) -> float:
+        return len(self.endless_deals) / len(self.cycles) if self.cycles else 1
+
     def next_replay(self, sampler: Sampler, stopped: bool) -> Callable[[], Any] | None:
         # While deals still come, an earlier one may yet replace a cycle's deal.
         if (longest := super().next_replay(sampler, stopped)) or not stopped:
