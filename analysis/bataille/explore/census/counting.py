@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial, reduce
+from itertools import islice
 from operator import add
 from typing import Any, Generic, TypeVar
 
@@ -91,16 +92,15 @@ class Counting(Generic[C, A]):
             stopped = True
             run.replay(HURRIED_SECONDS)
             finished = run.standing.done.total == end - first and not run.standing.next_replay(sampler, True)
-            return self.answer(
-                Launched(
-                    sampler.rules, sampler.limits, sampler.seed, run.standing, run.seconds, run.part(finished)
-                )
-            )
+            asked = sampler.rules, sampler.limits, sampler.seed
+            return self.answer(Launched(*asked, run.standing, run.seconds, run.part(finished)))
 
         with run.saving(answer):
-            run.begin(
-                TallyJob(sampler, self.tally, 0, 1), lambda standing: standing.next_replay(sampler, stopped)
+            # A slice may hold no deal to warm up on.
+            warm_up = partial(
+                _tally_one_batch, sampler, self.tally, sampler.size if run.standing.folded else 1
             )
+            run.begin(warm_up, lambda standing: standing.next_replay(sampler, stopped))
             if sampler.seed is None:
                 self._announce(sampler, (end - first - done.total) / sampler.size, run)
             run.work(
@@ -134,6 +134,10 @@ def joined(standing: type[C], parts: list[Part], seconds: float) -> Launched[C]:
 def _batch_size(rules: Rules, deals: int) -> int:
     """A small sample is still cut up, for the progress bar and the other cores: its periods may be vast."""
     return min(deals_per_batch(rules), (deals // (16 * LANES) + 1) * LANES)
+
+
+def _tally_one_batch(sampler: Sampler, tally: Callable[[Iterator[Batch]], Any], stop: int) -> None:
+    tally(islice(sampler.batches(0, stop), 1))
 
 
 def _timed(job: TallyJob[Any], pool: Executor) -> float:

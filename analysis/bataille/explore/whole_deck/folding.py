@@ -21,7 +21,6 @@ from bataille.runs.spans import Spans
 
 ORDERS_A_SLICE, FEWEST_SLICES = 2**20, 16
 """Run files and shards count slices, so a change to these needs a new `RUN_FILE_FORMAT`."""
-_GOLDEN_PARTS = 618, 1000
 
 
 def can_fold(rules: Rules, limits: Limits) -> bool:
@@ -46,9 +45,8 @@ class FoldingSampler(Sampler):
     def batches(self, start: int, stop: int) -> Iterator[Batch]:
         """There may be none."""
         orders, slices, openings = self.rules.dealing.orders, self.size, _openings(self.rules)
-        hop = next(
-            hop for hop in count(slices * _GOLDEN_PARTS[0] // _GOLDEN_PARTS[1]) if gcd(hop, slices) == 1
-        )
+        # Hops of about the golden ratio spread most evenly, and one coprime with the size lands everywhere.
+        hop = next(hop for hop in count(slices * 618 // 1000) if gcd(hop, slices) == 1)
         for number in range(start, stop):
             at = number * hop % slices
             span = orders * at // slices, orders * (at + 1) // slices
@@ -72,16 +70,18 @@ class FoldedBatch(Batch):
             return super().play()
         outcomes = packed.play(self.sampler.rules, self.deals)
         if len(left := np.flatnonzero(outcomes.outcome == UNPLAYED)):
-            rest = Batch(
-                self.sampler, self.first, Deals.of(self.deals.orders(left), self.deals.dealing)
-            ).play()
-            for column, values in zip(outcomes, rest, strict=True):
+            rest = Batch(self.sampler, self.first, Deals.of(self.deals.orders(left), self.deals.dealing))
+            for column, values in zip(outcomes, rest.play(), strict=True):
                 column[left] = values
         return outcomes
 
     def least_number(self, indexes: Array) -> int:
         openings = _openings(self.sampler.rules)
-        unfolded = (_unfolded(order, openings) for order in self.deals.orders(indexes).tolist())
+        orders = self.deals.orders(indexes)
+        # Deals that differ only in the cards set aside follow one another, the least first.
+        hands = orders[:, : sum(self.deals.sizes)]
+        orders = orders[np.r_[True, (hands[1:] != hands[:-1]).any(axis=1)]]
+        unfolded = (_unfolded(order, openings) for order in orders.tolist())
         return _number_of(min(chain.from_iterable(unfolded)))
 
 
