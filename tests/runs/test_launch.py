@@ -44,17 +44,17 @@ def test_a_run_is_saved_and_stopped_while_a_replay_hangs_and_resumes_with_it(tmp
 @pytest.mark.parametrize("transaction", ["BEGIN", "BEGIN IMMEDIATE", "BEGIN EXCLUSIVE"])
 def test_a_run_outlasts_a_held_transaction(tmp_path, transaction, caplog, monkeypatch):
     path = tmp_path / "run.db"
-    monkeypatch.setattr(run_file, "BUSY_SECONDS", 60)
-    with closing(sqlite3.connect(path, isolation_level=None, check_same_thread=False)) as other:
+    with closing(sqlite3.connect(path, isolation_level=None)) as other:
         bataille.census(run=path, **RUN | {"deals": 1})
-        resume = launch.Launch.resume
+        resume, work = launch.Launch.resume, launch.Launch.work
 
         def hold(run, *args):
             resume(run, *args)
             other.execute(transaction).execute("SELECT * FROM run").fetchall()
 
         monkeypatch.setattr(launch.Launch, "resume", hold)
-        census = bataille.census(run=path, progress=lambda now: now.deals > 1 and other.rollback(), **RUN)
+        monkeypatch.setattr(launch.Launch, "work", lambda *args: (work(*args), other.rollback()))
+        census = bataille.census(run=path, **RUN)
     assert "The run goes on" in caplog.text
     with open_run_file(path) as file:
         assert file.progress["done"] == [[0, census.deals]]

@@ -49,7 +49,7 @@ def census(
     machine's `workers`. `shard`, such as "2/8", plays one part for `merge` to join. `plot` also draws the
     lengths, labelled in `lang`.
     """
-    request = Request(rules, options, {"max_turns": max_turns, "period": period}, seed)
+    request = Request(rules, options, {"max_turns": max_turns, "period": period}, seed, takes_variants=True)
     dealt, limits, deals = dealt_rules(request.own_rules), request.own_limits, _sample_size(deals, all_deals)
     if all_deals:
         refuse_unlistable(dealt)
