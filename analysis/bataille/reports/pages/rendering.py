@@ -17,19 +17,19 @@ _LIST_MARK = re.compile(r"^\d*(?=[-+.)=])")
 
 
 class _Verbatim(str):
-    """Our own Markdown, or what stands in a code block."""
+    """Our own Markdown, or what stands in a code block. In HTML: text whose spaces must be left alone."""
 
 
 def markdown_templates(words: Language) -> Environment:
     environment = _environment(words)
     environment.finalize = _as_markdown_text
-    environment.filters["verbatim"] = _Verbatim
     return environment
 
 
 def html_templates(words: Language) -> Environment:
     environment = _environment(words)
     environment.autoescape = True
+    environment.finalize = _with_unbreakable_spaces if words.code == "fr" else None
     environment.filters["base64"] = _base64
     script = (files(__package__) / "templates" / "stepper.js").read_text("utf-8")
     # The page lets the browser run this script and no other.
@@ -47,11 +47,19 @@ def _environment(words: Language) -> Environment:
         keep_trailing_newline=True,
     )
     environment.globals["say"] = words.say
+    environment.filters["verbatim"] = _Verbatim
     return environment
 
 
 def _base64(data: bytes) -> str:
     return b64encode(data).decode()
+
+
+def _with_unbreakable_spaces(value: object) -> object:
+    """French sets these marks off by a space, at which a line must not break."""
+    if type(value) is not str:
+        return value
+    return re.sub(" (?=[:;!?»])|(?<=«) ", "\N{NO-BREAK SPACE}", value)
 
 
 def _as_markdown_text(value: object) -> str:
