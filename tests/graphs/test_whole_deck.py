@@ -4,9 +4,10 @@ from itertools import permutations
 import networkx as nx
 import pytest
 
-from bataille import BatailleError, check
+from bataille import BatailleError, check, variant
 from bataille.api.graph import graph_summary, state_graph
 from bataille.formats.options import make_rules
+from bataille.graphs import survey
 from bataille.graphs.whole_deck import count_positions
 from bataille.notation.spelling import write_deal
 
@@ -77,3 +78,13 @@ def test_a_deck_that_is_too_large_is_refused_before_any_play(options, size):
 def test_random_rules_have_no_graph_of_all_deals():
     with pytest.raises(BatailleError, match="without chance"):
         state_graph(all_deals=True, deck="2x2", pickup="random")
+
+
+def test_a_variant_has_its_graphs_and_may_not_outgrow_the_limit(monkeypatch):
+    swap = variant("swap", lambda hands: (hands[::-1], 0))
+    assert graph_summary(state_graph("2 3 / 4", swap)).cycles[0].period == 2
+    assert graph_summary(state_graph(rules=swap, deck="2x1", all_deals=True)).endless == 2
+    monkeypatch.setattr(survey, "MAX_STATES", 50)
+    growing = variant("growing", lambda hands: (((hands[0][0] + 1,), hands[1]), 2))
+    with pytest.raises(BatailleError, match="reaches more than 50 states"):
+        state_graph(rules=growing, deck="2x1", all_deals=True)

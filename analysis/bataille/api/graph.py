@@ -44,7 +44,7 @@ def state_graph(
     graph, in the format that its extension names, and `lang` is the language of a picture.
     """
     lang = language(lang).code
-    request = Request(rules, options, {"max_turns": max_turns}, seed, names)
+    request = Request(rules, options, {"max_turns": max_turns}, seed, names, takes_variants=True)
     if depth is not None:
         depth = whole_number("--depth", depth, 0)
         if not basin:

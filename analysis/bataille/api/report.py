@@ -11,7 +11,7 @@ from typing import Any, Unpack
 from bataille.api.notices import log_warnings, logger
 from bataille.deals.lines import BadLine
 from bataille.deals.options import FileOptions
-from bataille.deals.request import Deal, Request
+from bataille.deals.request import ONE_DEAL, Deal, Request
 from bataille.errors import BatailleError
 from bataille.formats.catalogue import entries
 from bataille.formats.results import FORMAT, Result
@@ -92,7 +92,7 @@ def report(
     for number, subject in enumerate(subjects, 1):
         name = subject.name or words.say("page.unnamed", number=number)
         log_warnings(subject.case.warnings, name)
-        pages.append(page_for(subject._replace(name=name), words))
+        pages.append(page_for(subject._replace(name=name, credit=words.worded(subject.credit)), words))
         if progress:
             note = message("page.progress", done=number, pages=len(subjects))
             progress(Progress(done=number / len(subjects), deals=number, note=note))
@@ -129,7 +129,7 @@ def _requested(
 
 def _each_deal(deals: Deal | Iterable[Deal]) -> list[Any]:
     """A list of texts is several deals, but a list of hands of integers is one."""
-    if isinstance(deals, str) or not isinstance(deals, Iterable):
+    if isinstance(deals, ONE_DEAL) or not isinstance(deals, Iterable):
         return [deals]
     items: list[Any] = list(islice(deals, MAX_PAGES + 1))
     inside = (part for item in items if isinstance(item, Iterable) for part in item)

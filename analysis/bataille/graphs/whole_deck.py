@@ -19,11 +19,11 @@ def deck_graph(rules: Rules, progress: StatesFound | None = None) -> StateGraph:
         raise BatailleError(message("graph.all_by_chance"))
     dealing = rules.dealing
     in_play = sum(dealing.sizes)
+    smaller = message("graph.try_deck", example="'J J Q 2 3 4'" if rules.demand_of else "4x2")
     if (positions := count_positions(rules)) > room_for(in_play):
         states = positions if positions < 10**12 else f"{Decimal(positions):.1e}"
-        example = "'J J Q 2 3 4'" if rules.demand_of else "4x2"
         size = message("graph.large_deck", deck=rules.deck_in_use.name, states=states)
-        raise too_large(size, in_play, message("graph.try_deck", example=example))
+        raise too_large(size, in_play, smaller)
     # After the refusal, which must be quick, and sympy is slow to load.
     from sympy.utilities.iterables import multiset_permutations
 
@@ -38,6 +38,10 @@ def deck_graph(rules: Rules, progress: StatesFound | None = None) -> StateGraph:
             survey.join(before, contest, node)
             if node < first_new:
                 break
+            # A user's variant may bring in new cards, which the count of positions did not foresee.
+            if node >= room_for(in_play):
+                size = message("graph.long_deck", deck=rules.deck_in_use.name, most=node)
+                raise too_large(size, in_play, smaller)
     return survey.graph(deals=len(deals), cut=False)
 
 

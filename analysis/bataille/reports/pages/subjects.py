@@ -36,7 +36,13 @@ class Subject(NamedTuple):
 def subject_of(deal: Deal | None, request: Request) -> Subject:
     if isinstance(deal, str) and deal.lstrip().startswith("@"):
         entry = entry_named(deal)
-        return Subject(request.case(deal), entry.name, entry.credit, "", entry.source, entry.command)
+        # The catalogue is in English, and these are the credits that can be said in other languages.
+        own = (
+            credit for credit in map(message, ("page.ours", "page.reconstruction")) if credit == entry.credit
+        )
+        return Subject(
+            request.case(deal), entry.name, next(own, entry.credit), "", entry.source, entry.command
+        )
     case = request.case(deal)
     return Subject(case, case.name or "")
 
