@@ -63,7 +63,7 @@ def test_windows_has_its_own_error_for_a_closed_pipe(platform, error, closed, mo
         (["check", "--turns", "1,5"], "--turns attend un nombre entier"),
         (["check", "--minutes", "1,500"], "--minutes attend un nombre comme"),
         (["report"], "il manque --out"),
-        (["catalogue", "K"], "ne prend pas d’argument comme K"),
+        (["catalogue", "K"], "n’accepte pas l’argument K"),
         (["chek"], "Commande inconnue : 'chek'"),
     ],
 )

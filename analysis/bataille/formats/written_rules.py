@@ -6,15 +6,18 @@ from typing import Any
 
 from bataille.errors import BatailleError
 from bataille.formats.options import applies, make_rules
-from bataille.games.rules import DEFAULT_PRESET, OPTIONS, PRESETS, Rules
+from bataille.games.rules import DEFAULT_PRESET, OPTIONS, Rules
+from bataille.games.variant import VariantRules
 from bataille.words.language import message
 
 
 def write_rules(rules: Rules) -> dict[str, Any]:
     """The settings, as JSON values that `read_rules` accepts."""
     written: dict[str, Any] = {"name": rules.name}
+    if isinstance(rules, VariantRules):
+        written["variant"] = True
     for name, option in rules.options().items():
-        usual = {getattr(source, name) for source in (rules, type(rules), PRESETS[rules.name])}
+        usual = {getattr(source, name) for source in (rules, type(rules), rules.preset)}
         if applies(name, rules) and (option.always_written or len(usual) > 1):
             written[name] = _written(name, rules)
     return written
@@ -25,12 +28,14 @@ def read_rules(written: object) -> Rules:
         return make_rules(written, {})
     if not isinstance(written, dict) or "name" not in written:
         raise BatailleError(message("options.no_name"))
-    return make_rules(str(written["name"]), {key: value for key, value in written.items() if key != "name"})
+    options = dict(written)
+    name = str(options.pop("name"))
+    return make_rules(VariantRules(name=name) if options.pop("variant", False) else name, options)
 
 
 def changed_options(rules: Rules, exact: bool = False) -> dict[str, str]:
     """What turns the preset into these rules. Unless `exact`, the usual deck and hands go without saying."""
-    usual = replace(PRESETS[rules.name], players=2)
+    usual = replace(rules.preset, players=2)
     if not exact:
         deck, hands = replace(rules, deck=None).deck_in_use, replace(rules, hands=None).dealing.sizes
         usual = replace(usual, deck=deck, hands=hands)

@@ -71,6 +71,11 @@ class Rules(ABC):
         return {each.name: each.metadata["option"] for each in fields(cls) if each.metadata}
 
     @property
+    def preset(self) -> "Rules":
+        """The rules of this name, before any option changed them."""
+        return PRESETS[self.name]
+
+    @property
     def seats(self) -> int:
         return self.players or 2
 

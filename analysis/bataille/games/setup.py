@@ -9,10 +9,11 @@ from bataille.games.backwards import ReversibleBeggar, ReversibleWar
 from bataille.games.corse import Corse
 from bataille.games.game import Game, ReversibleGame
 from bataille.games.rules import Rules
+from bataille.games.variant import Variant
 from bataille.games.war import War
 from bataille.words.language import message
 
-_FORWARDS: dict[str, Callable[[Any, Chance], Game]] = {"war": War, "corse": Corse}
+_FORWARDS: dict[str, Callable[[Any, Chance], Game]] = {"war": War, "corse": Corse, "variant": Variant}
 _BOTH_WAYS: dict[str, Callable[[Any, Chance], ReversibleGame]] = {
     "war": ReversibleWar,
     "corse": ReversibleBeggar,

@@ -36,7 +36,10 @@ def _first_at_limit(game: Game, deal: State, ruling: Ruling, limits: Limits) -> 
         ways = (limits.turns, lead_in.turns, lap.turns), (limits.cards, lead_in.cards, lap.cards)
         # Whole laps that stop short of both limits change no hand's size, so they are skipped. Doing so at
         # the start is sound: no limit then falls inside the lead-in.
-        laps = max(min((limit - 1 - before) // each for limit, before, each in ways if limit), 0)
+        laps = max(
+            min(((limit - 1 - before) // each for limit, before, each in ways if limit and each), default=0),
+            0,
+        )
         start = Moment(laps * lap.turns, laps * lap.cards, deal)
         budget = lead_in.turns + lap.turns
     elif (
