@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Unpack
 
 from bataille.api.census import refuse_unlistable
+from bataille.deals.options import DealOptions
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.explore.search.answer import Search
 from bataille.explore.search.plan import budget_for, plan_for
-from bataille.formats.options import RuleOptions
 from bataille.games.rules import Rules
 from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
@@ -35,7 +35,7 @@ def search(
     run: str | os.PathLike[str] | None = None,
     shard: str | tuple[int, int] | None = None,
     progress: Callable[[Progress], None] | None = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[DealOptions],
 ) -> Search:
     """Search for the longest games that end, `by` "turns" or "cards", or extend the game `start`.
 

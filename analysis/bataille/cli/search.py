@@ -7,11 +7,13 @@ from typer import Option
 
 from bataille.api import search as api
 from bataille.cli import options as shared
+from bataille.cli.reading import reads_deals
 from bataille.cli.running import Run, Scheduler, ShardOption, how_to_resume, run_and_print
-from bataille.formats.options import RuleOptions
+from bataille.deals.options import DealOptions
 from bataille.reports.text.search import search_lines
 
 
+@reads_deals
 def search(
     time: Annotated[
         float | None,
@@ -45,7 +47,7 @@ def search(
     json: shared.Json = False,
     lang: shared.Lang = "en",
     rules: shared.Preset = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[DealOptions],
 ) -> None:
     """Search for the longest games that end, by sampling deals and playing the best ones backwards."""
     work = partial(

@@ -1,9 +1,10 @@
-"""The two jobs of a search: sampling deals, and playing one game backwards."""
+"""The jobs of a search: sampling deals, playing one game backwards, nudging one, and replaying one."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import PCG64
 
 from bataille.cards.chance import Chance, Stream, derive
 from bataille.cards.deck import Dealing
@@ -13,6 +14,7 @@ from bataille.explore.check.rulings import batch_rulings
 from bataille.explore.replay import claimed, replayed
 from bataille.explore.sampler import Sampler
 from bataille.explore.search.finds import MAX_LEADERS, CycleFind, Leader, key_of, leader
+from bataille.explore.search.locks import locks_of, nudged
 from bataille.explore.steps import deals_per_step
 from bataille.explore.totals import Totals
 from bataille.kernels.backward.walk import Walker
@@ -20,6 +22,7 @@ from bataille.kernels.deals import DRAW, ENDLESS, UNPLAYED, Deals, Outcomes
 from bataille.kernels.play.batch import play_batch, state_after
 from bataille.kernels.play.sums import Sums
 from bataille.notation.reading import read_deal
+from bataille.notation.spelling import write_deal
 from bataille.referee.ruling import MAX_TURNS, Limits
 from bataille.runs.executors import abandoned
 
@@ -29,6 +32,7 @@ FIRST_ANCHORS = {"war": range(40, 500), "corse": range(MAX_TURNS, MAX_TURNS + 1)
 """Where a climb first walks from. With no wars to branch on, a tree is small enough to walk from its end."""
 LATER_ANCHORS = range(40, 300)
 MISSES = 3
+LOCKED_POSITIONS, NEIGHBOURS, NUDGES_A_ROUND = 8192, 512, 8
 FEW_CYCLES, CYCLES_TRIED = 10, 128
 TURNS_A_SHARE, FIRST_SHARES = 200, 50
 TURNS_A_TRY, LAPS_A_REPLAY = 5, 2
@@ -172,6 +176,37 @@ class ClimbJob:
                     game, played = found, outcomes
             turn = LATER_ANCHORS[chance.below(len(LATER_ANCHORS))] % (_last_turn(played, 0) + 1)
         return Found(leaders, exhausted=exhausted)
+
+
+@dataclass(frozen=True)
+class NudgeJob(ClimbJob):
+    """Change a few cards some way into a game, and go on from the longest outcome, while that gains.
+
+    With no `deal` it starts from a lock. The longest position met is then climbed, back to a fresh deal.
+    """
+
+    def __call__(self) -> Found:
+        rules, budget = self.sampler.rules, self.sampler.limits.max_turns
+        seed = derive(self.sampler.seed or 0, Stream.SEARCH, self.round, self.number, 0)
+        chance, bits, locks = Chance(seed), PCG64(seed), locks_of(rules)
+        if self.deal:
+            deals = Deals.of_states([read_deal(self.deal, rules)], rules.dealing)
+        else:
+            deals = locks[chance.below(len(locks))].positions(rules, LOCKED_POSITIONS, bits)
+        best, longest, misses = None, 0, 0
+        while misses < NUDGES_A_ROUND * (self.round + 1) and not abandoned():
+            # Many neighbours are endless and slow to prove so. Few games that end are that much longer.
+            patience = budget if self.deal and not longest else 2 * longest + 4 * sum(deals.sizes) ** 2
+            outcomes = play_batch(rules, deals, min(patience, budget), lead_ins=False, period=False)
+            lengths = np.where(outcomes.outcome >= DRAW, getattr(outcomes, self.by), 0)
+            index, misses = int(lengths.argmax()), misses + 1
+            if not lengths[index]:
+                break
+            if lengths[index] > longest:
+                best, longest, misses = deals.state(index), int(lengths[index]), 0
+            turn = chance.below(int(outcomes.turns[index]) // 3 + 1)
+            deals = nudged(state_after(rules, deals, index, turn), rules, NEIGHBOURS, bits)
+        return ClimbJob.__call__(replace(self, deal=write_deal(best, rules))) if best else Found()
 
 
 @dataclass(frozen=True)

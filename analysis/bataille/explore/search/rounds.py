@@ -6,12 +6,13 @@ So a budget only chooses where one fixed sequence stops, on any machine and over
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from bataille.cards.chance import Chance, Stream, derive
 from bataille.explore.sampler import Sampler
 from bataille.explore.search.finds import MAX_CYCLES, MAX_LEADERS, Finds
-from bataille.explore.search.jobs import Aim, ClimbJob, Found, ReplayJob, SampleJob
+from bataille.explore.search.jobs import Aim, ClimbJob, Found, NudgeJob, ReplayJob, SampleJob
+from bataille.explore.search.locks import locks_of
 from bataille.explore.search.plan import MAX_POPULATION, Plan
 from bataille.explore.steps import deals_per_step
 from bataille.explore.totals import Totals
@@ -27,9 +28,19 @@ WALK_MEMORY = 1400 * 10**6
 CLIMB_PACE = 50_000_000
 """A climb's population times the square of the cards, for each second of the launch."""
 ONE_PROMISING_IN = 20_000
+FIRST_NUDGED_ROUND, NUDGED_POPULATION = 3, 2000
 
-Climb = tuple[int, str, int, int]
-"""A climb still to do: its number in the round, its deal, the length to exceed, and its population."""
+
+class Climb(NamedTuple):
+    """A climb that is still to do."""
+
+    number: int
+    """In its round."""
+    deal: str
+    length: int
+    """To exceed."""
+    population: int
+    nudged: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,7 +81,8 @@ class Searched:
 
     def narrowed(self) -> "Searched":
         """After a launch that was too short for any climb, so that the next one gets further."""
-        return replace(self, climbs=tuple((*climb[:3], max(climb[3] // 8, 1)) for climb in self.climbs))
+        narrower = (climb._replace(population=max(climb.population // 8, 1)) for climb in self.climbs)
+        return replace(self, climbs=tuple(narrower))
 
     def merged(self, job: SampleJob | ClimbJob | ReplayJob, found: Found) -> "Searched":
         if isinstance(job, ReplayJob):
@@ -80,7 +92,7 @@ class Searched:
             return replace(
                 self, kept=kept, done=self.done.plus(job.start, job.stop), totals=self.totals + found.totals
             )
-        climbs = tuple(climb for climb in self.climbs if climb[0] != job.number)
+        climbs = tuple(climb for climb in self.climbs if climb.number != job.number)
         return replace(self, kept=kept, climbs=climbs, walked_out=self.walked_out or found.exhausted)
 
     def to_json(self) -> dict[str, Any]:
@@ -94,7 +106,7 @@ class Searched:
     def from_json(cls, stored: dict[str, Any], finds: dict[str, Result]) -> "Searched":
         parts: dict[str, Any] = {
             "kept": Finds.from_json(stored["kept"], finds),
-            "climbs": tuple(map(tuple, stored["climbs"])),
+            "climbs": tuple(Climb(*climb) for climb in stored["climbs"]),
             "done": Spans.from_json(stored["done"]),
             "totals": Totals.from_json(stored["totals"]),
         }
@@ -142,16 +154,21 @@ class Rounds:
         )
         if not can_play_backwards(self.plan.rules):
             return standing
-        return replace(standing, climbs=tuple(self._climbs(standing)), promising=self._promising(standing))
+        return replace(
+            standing,
+            climbs=(*self._climbs(standing), *self._nudges(standing)),
+            promising=self._promising(standing),
+        )
 
     def jobs(self, run: Launch[Searched], end: int) -> Iterator[SampleJob | ClimbJob]:
         """The climbs go first, so that the short jobs fill in behind them."""
         standing, aim, batch = run.standing, run.standing.aim, deals_per_step(self.plan.rules)
         # A resumed round was planned by a launch that may have had more memory, or more time.
-        widest = max(min(self._room // max(len(standing.climbs), 2), self._widest_in_time), 1)
-        for number, deal, length, planned in standing.climbs:
-            population = min(planned, widest)
-            yield ClimbJob(self.sampler, self.plan.by, deal, length, population, standing.round, number)
+        wide = sum(not climb.nudged for climb in standing.climbs)
+        widest = max(min(self._room // max(wide, 2), self._widest_in_time), 1)
+        for number, deal, length, planned, nudged in standing.climbs:
+            job = NudgeJob if nudged else ClimbJob
+            yield job(self.sampler, self.plan.by, deal, length, min(planned, widest), standing.round, number)
         size = batch * run.pool.batches_a_job((end - standing.round_start) // batch)
         yield from (SampleJob(self.sampler, aim, *span) for span in standing.done.missing(end, size))
 
@@ -180,7 +197,18 @@ class Rounds:
         for number in range(min(wanted, self._room // population) if games else 0):
             # The better a game, the more often it is picked.
             place = min(chance.below(len(games)) for _ in range(3))
-            yield number, *games[place if number else 0], population
+            yield Climb(number, *games[place if number else 0], population)
+
+    def _nudges(self, standing: Searched) -> Iterator[Climb]:
+        """Every third starts from a leader, and the others from a lock."""
+        round_, leaders = standing.round, standing.kept.leaders
+        if self.plan.start or round_ < FIRST_NUDGED_ROUND or not locks_of(self.plan.rules):
+            return
+        population = min(NUDGED_POPULATION, self._room // (round_ + 2) + 1)
+        for number in range(round_):
+            deal = leaders[number // 3 % len(leaders)].result.deal if leaders and number % 3 == 2 else ""
+            # The round's other climbs have the numbers up to its own.
+            yield Climb(round_ + 1 + number, deal, standing.floor, population, nudged=True)
 
     def _promising(self, standing: Searched) -> int | None:
         """The length of the longest few games so far."""
