@@ -12,9 +12,6 @@ from bataille.kernels.deals import Deals, Outcomes
 from bataille.referee.ruling import Limits, Ruling, Verdict
 from bataille.runs.executors import abandoned
 
-REFEREE_PACE = 25_000
-"""Turns a second that the plain referee can be counted on for."""
-
 
 def claimed(rules: Rules, limits: Limits, deals: Deals, outcomes: Outcomes, index: int) -> Result:
     """What a kernel says of a game that ends. Most are soon outdone, so their replay can wait."""

@@ -14,7 +14,6 @@ from bataille.explore.endless.methods import Job, Method, Proposal
 from bataille.explore.endless.patterns import Patterns
 from bataille.explore.endless.pieces import Pieces, can_assemble
 from bataille.explore.endless.sampling import ShuffledDeals, Stacking, layers_of
-from bataille.explore.replay import REFEREE_PACE
 from bataille.formats.results import Result
 from bataille.games.rules import Rules, WarRules
 from bataille.referee.judge import judge
@@ -23,6 +22,8 @@ from bataille.runs.executors import Executor
 
 MAX_ROUND = 16
 """Jobs for each share."""
+REFEREE_PACE = 25_000
+"""Turns a second that the plain referee can be counted on for."""
 
 
 def methods_for(rules: Rules, seed: int) -> list[Method]:

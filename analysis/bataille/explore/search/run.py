@@ -2,7 +2,6 @@
 
 from math import inf
 
-from bataille.explore.replay import REFEREE_PACE
 from bataille.explore.sampler import Sampler
 from bataille.explore.search.answer import Search
 from bataille.explore.search.plan import Budget, Plan
@@ -12,6 +11,8 @@ from bataille.kernels.deals import ENDLESS, UNDECIDED
 from bataille.runs.launch import HURRIED_SECONDS, Launch, launch
 from bataille.runs.options import RunOptions
 
+REPLAY_PACE = 120_000
+"""Cards a second that the referee lays in a game that ends."""
 GRACE_SECONDS = 1
 """How long past `--time` the referee may go on replaying the leaders."""
 
@@ -51,7 +52,7 @@ def _play_rounds(rounds: Rounds, budget: Budget, run: Launch[Searched]) -> None:
 
     def must_replay_now() -> bool:
         """With hundreds of cards, the referee needs seconds for the best game alone."""
-        owed = sum(game.result.turns for game in run.standing.kept.unreplayed[:1]) / REFEREE_PACE
+        owed = sum(game.result.cards for game in run.standing.kept.unreplayed[:1]) / REPLAY_PACE
         return run.seconds + owed > (budget.seconds or inf) + GRACE_SECONDS / 2
 
     began = run.standing

@@ -13,6 +13,8 @@ import numpy as np
 from bataille.kernels.compiling import Array, inline, inner, kernel
 from bataille.kernels.endless.packing import ABOVE, UNRELATED, pack
 
+_PACKING_WORK = 2**27
+
 
 class TurnKinds(NamedTuple):
     """The ways that one turn can go, those with fewer wars first."""
@@ -75,6 +77,9 @@ def _scan(
     for number in range(start, stop):
         rows, needed, least, most = _spell(moves, counts, number, cards, pattern)
         needs = pattern.needs[:needed]
+        # Packing costs the cube of the cards, so a huge deck is tried only near equal hands.
+        reach = rows * (_PACKING_WORK // cards**3 + 1)
+        least, most = max(least, cards // 2 - reach), min(most, cards // 2 + reach)
         # Sizes that differ by the pattern's rows have the same orbits.
         for smallest in range(least, min(most + 1, least + rows)):
             orbits = _trace_orbits(pattern, rows, smallest, cards - smallest, scratch[0])
