@@ -83,7 +83,10 @@ class Pieces:
         yield Proposal()
 
     def _assemble(self, chance: Chance) -> list[State]:
-        """Draw the first pieces by shape, and the last ones among those that use up the deck."""
+        """Cycles of the whole deck, with a piece for each free jack.
+
+        All but two are drawn by shape. The cards that they leave must then make two known pieces, or one.
+        """
         known, hands = self._by_tally, []
         for _ in range(TRIES_A_JOB if known else 0):
             pieces = self._draw(chance, self._free[JACK_DEMAND] - 2)

@@ -27,7 +27,7 @@ from bataille.referee.ruling import MAX_TURNS, Limits
 from bataille.runs.executors import abandoned
 
 QUICK_WALKS = {"war": (60, 300), "corse": (12, 2000)}
-"""For a sampled game: the turn at which its walk starts, as further in gains little, and its population."""
+"""For a sampled game: the turn that it is walked back from, and the population. Later turns gain little."""
 FIRST_ANCHORS = {"war": range(40, 500), "corse": range(MAX_TURNS, MAX_TURNS + 1)}
 """Where a climb first walks from. With no wars to branch on, a tree is small enough to walk from its end."""
 LATER_ANCHORS = range(40, 300)
@@ -112,7 +112,11 @@ class SampleJob:
         return longer, played
 
     def _cycles(self, first: int, deals: Deals, outcomes: Outcomes) -> list[CycleFind]:
-        """Replays are slow, so they are rationed: every 2^k-th batch gets 2^k shares of turns."""
+        """New cycles among a batch's endless deals.
+
+        Replays are slow, so a batch has an allowance of turns for them. Every second batch gets twice as
+        much, every fourth four times, and so on, which gives long proofs their chance at a small mean cost.
+        """
         rules, known = self.sampler.rules, self.aim.known_cycles
         if known is None:
             return []

@@ -1,4 +1,14 @@
-"""Giving the ranks of a deck to positions, some of which must hold higher cards than others."""
+"""Giving the ranks of a deck to positions, some of which must hold higher cards than others.
+
+    order[upper, lower]     a  b  c  d         copies   2 2       (two ranks, of two cards each)
+                         a  .  >  .  .
+                         b  .  .  .  =         ranks    a b c d
+                         c  .  .  .  >                  1 0 1 0
+                         d  .  =  .  .
+
+Ranks are given from the lowest up. Invariant: a position gets a rank only if all that it must beat have a
+lower one already, and all that it must not be below get this one at the latest. So every packing is sound.
+"""
 
 from bataille.kernels.compiling import Array, inner
 from bataille.kernels.draws import below

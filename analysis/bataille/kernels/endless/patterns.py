@@ -1,9 +1,21 @@
 """War patterns played on positions instead of cards.
 
-A pattern is a run of moves that leaves both hands at their size, so it permutes the positions. To
-repeat for ever, what its moves ask of the cards must hold again after each such permutation.
+A pattern is a run of turns that leaves both hands at their size, so it permutes the positions. To repeat
+for ever, what its turns ask of the cards must hold again after each such permutation.
 
-A slot is a place on the table: 2 * row + seat, with rows counted from the start of the pattern.
+A *slot* is a place on the table: 2 * row + seat, with rows counted from the start of the pattern. Here seat 1
+takes the first turn and seat 2 the second, each putting the winning card under first:
+
+    positions    a b c / d e f                          one lap later    c a d / f e b
+
+    row 0        a  d       slots 0 1       a > d
+    row 1        b  e       slots 2 3       e > b
+
+A card that is laid from one slot is next laid from a slot that depends only on who took it, where in the
+pickup it went, and that hand's size. Following a card so gives its *orbit* of slots.
+
+Invariant: a pattern is dropped only if no ranking of whole orbits meets its needs. One that passes has its
+needs written out for every lap, as an order between starting positions, which `packing` fills with ranks.
 """
 
 from typing import NamedTuple

@@ -4,8 +4,8 @@ A run of cards that ends with its only jack makes a *pass* if, led against a han
 just as its owner takes a pile, and leaves the other hand at `J-` again. The piles won are then another such
 run, one card out of step. A *piece* makes pass after pass, whatever is queued behind it.
 
-    the run         - - J           a pass:  - J - | - - J -  ...
-    the other hand  J -
+    the run         - - J    ->    J          ->    - J -      the run is used up, and this is what it won
+    the other hand  J -            - - J -          J -        back as it was
 
 Only demands matter here, so a card is written as the number of cards that it demands, and a *jack* is any
 card that demands one. Invariant: a run's row holds the whole deck, with the unused cards behind its jack.
