@@ -6,11 +6,13 @@ import pytest
 
 import bataille
 from bataille import BatailleError
+from bataille.cards.state import State
 from bataille.formats.options import make_rules
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
 from bataille.notation.reading import read_deal
 from bataille.notation.spelling import write_deal
+from tests.strategies import FIXED_PICKUPS
 
 
 def after(deal, preset="bataille", **options):
@@ -124,3 +126,15 @@ def test_a_typed_deal_that_leaves_a_rule_idle_gets_a_warning():
         in bataille.check("1 2 / 3 4", "beggar", demands="A=1,2=2").warnings[0]
     )
     assert bataille.check("K 4 / 9 J", jokers=2).warnings == ("the deal has 0 jokers, and --jokers says 2",)
+
+
+@pytest.mark.parametrize("pickup", FIXED_PICKUPS)
+def test_seats_that_are_said_to_be_alike_play_mirrored_games(pickup):
+    rules = make_rules(None, {"deck": "3x4", "down": 1, "pickup": pickup})
+
+    def mirror(state):
+        return state and State(state.hands[::-1])
+
+    play = game_for(rules).play_turn
+    deals = map(rules.dealing.shuffled, range(50))
+    assert rules.seats_alike <= all(play(mirror(deal)).after == mirror(play(deal).after) for deal in deals)

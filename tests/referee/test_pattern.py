@@ -78,6 +78,7 @@ def test_cycles_that_are_longer_than_their_laps_agree_with_brute_force(options):
         ("9 2 8 3 / 4 7 1 2", {}, "a later pair ties"),
         ("9 2 3 3 / 4 7 1 6", {}, "a later pair goes the other way"),
         ("9 2 8 3 / 4 7 1 6", {"upset": "1:8"}, "a later pair is an upset"),
+        ("9 2 8 3 / 4 7 1 6", {"pickup": "reshuffle"}, "chance plays a part"),
         ("9 8 2 3 / 4 7 1 6", {}, "the hands do not come back to their sizes"),
     ],
 )

@@ -29,6 +29,11 @@ from bataille.words.language import message
 USUAL_DEMANDS = (JACK, 1), (QUEEN, 2), (KING, 3), (ACE, 4), (JOKER, 5)
 MAX_REACTION = 10_000
 
+_BLIND_TO_SEATS = {
+    *(Pickup.WINNER_FIRST, Pickup.LOSER_FIRST, Pickup.NATURAL, Pickup.WINNER_PILE, Pickup.LOSER_PILE),
+    *(Pickup.SORTED, Pickup.RANDOM, Pickup.RESHUFFLE),
+}
+"""Pickups that go by the taker, the ranks or chance. Leaving one out only forgoes a short cut."""
 _FIRST = {"always_written": True}
 _REFLEX = _FIRST | {"needs": ("slapper", Slapper.REFLEX)}
 
@@ -195,8 +200,7 @@ class WarRules(Rules):
     @property
     def seats_alike(self) -> bool:
         # With three seats, a war that nobody can fight on goes to the lowest one.
-        by_seat_number = {Pickup.TABLE, Pickup.BY_PLAYER}
-        return self.seats == 2 and len(set(self.pickup)) == 1 and self.pickups_used.isdisjoint(by_seat_number)
+        return self.seats == 2 and len(set(self.pickup)) == 1 and self.pickups_used <= _BLIND_TO_SEATS
 
     @cached_property
     def pickups_used(self) -> frozenset[Pickup]:

@@ -74,6 +74,7 @@ def fixed_order(
             return _seat_by_seat(rows, _clockwise(taker + 1, seats))
         case Pickup.SORTED:
             return sorted(fixed_order(rows, Pickup.TABLE, taker, seats), key=strength, reverse=True)
+    raise NotImplementedError(f"fixed_order has no case for the pickup {pickup}")
 
 
 def _clockwise(first: int, seats: int) -> list[int]:

@@ -1,21 +1,22 @@
 """The mesh: a proof that a game of War never ends, from one look at the hands. It gives no period.
 
-Two players are left, and no card is laid face down. Call the places of each hand strong and weak by turns.
-A pickup *starts strong* if it always puts the card that won in the first, third, fifth... place of the
-table, and *starts weak* if in the second, fourth... The hands *mesh around the rank m* if:
+Two players are left, no card is laid face down, and there is no upset. The places of each hand are called
+strong and weak alternately. A pickup *starts strong* if the card that won always goes under first, third,
+fifth..., and *starts weak* if second, fourth... The hands *mesh around the rank m* if:
 
 1. each ends on the kind of place that its owner's pickup does not start with;
 2. one top card is in a strong place, and the other in a weak one;
 3. every weak place holds m or worse;
-4. each hand holds a card better than m.
+4. each hand holds a card better than m;
+5. every strong place holds m or better, unless a seat picks up by `loser-pile`.
 
-By 2, every row sets a strong place against a weak one. So by 3 a card better than m wins as soon as it is
-laid, and by 4 no war outlasts a hand. The table has an even number of cards, and only the one that won can
-be better than m. By 1, that card goes back to a strong place. So all four still hold after the turn, and
-nobody ever runs out of cards.
+Both hands lay the same number of cards, so by 2 every row sets a strong place against a weak one, and 2
+lasts. By 3 a card better than m wins as soon as it is laid, so by 4 no war outlasts a hand, and 4 lasts.
+The table has an even number of cards, so 1 lasts. Only the card that won can be better than m, and by 1 it
+goes back to a strong place, so 3 lasts. Nobody ever runs out of cards.
 
-Play then sorts the cards further, until every strong place holds m or better. That is waited for, since m
-is final from then on. Only `loser-pile` never gets there, as its wars put losing cards in strong places.
+That much needs no 5, which is there to make m final. With it the table is some pairs of m, which fit any
+place, and one deciding pair, whose loser goes to a weak place. Only `loser-pile` can put it in a strong one.
 """
 
 from bataille.cards.state import State
@@ -27,6 +28,8 @@ def starts_strong(rules: WarRules, seat: int, is_lower_seat: bool) -> bool | Non
     """Whether that seat's pickups put a strong place first. None if they keep no mesh."""
     if rules.down or rules.upset:
         return None
+    # Each tied row is two cards, so whether they go before or after the deciding pair changes nothing. That
+    # covers `sorted` too, where the card that lost goes under later than the one that won.
     starts = {
         Pickup.WINNER_FIRST: True,
         Pickup.NATURAL: True,

@@ -1,16 +1,20 @@
-"""The pattern: a proof that a game of War never ends, with its exact period, from one lap.
+"""The pattern: a proof that a game of War without chance never ends, with its exact period, from one lap.
 
 A turn's *shape* is what one sees without reading ranks: who lays in each row, who is left in the fight
-after each round, and in which order the table goes under. Ranks act on a shape only through *meetings*:
-cards that are compared, in a round or by the `sorted` pickup.
+after each round, and in which order the table goes under. Ranks act on a shape only through *meetings*: a
+round's winner with each other card shown, and neighbours in a `sorted` pickup.
 
 Suppose that some turns, a *lap*, bring every hand back to its size. They have then moved the cards by a
 permutation of the places. If the cards that this permutation brings to each meeting, applied again and
 again, always compare as the first ones did, then every later lap has the same shapes. So the game never
 ends: it is *locked*.
 
-A position can only come back with its shapes, so after a whole number of least laps. It does so as soon as
-each orbit of the permutation has its ranks back in place. That gives the least period.
+The period. A position can only come back with its shapes, so after a whole number of least laps. It does so
+as soon as each orbit of the permutation has its ranks back in place.
+
+The lead-in. Some power of a permutation is the identity, so the lap's first position is on the cycle. A
+shape and the position after it settle the position before it. So the one before the lap is on the cycle too
+exactly if its turn has the shape of the lap's last turn.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
@@ -81,14 +85,13 @@ def proved_cycle(deal: State, lead_in: int, lap: int, rules: WarRules) -> tuple[
             return None
         state, cards, last_shape = after, cards + contest.cards, shape_of(contest, rules)
     lock, shapes = _lock_and_shapes(state, lap, rules)
-    # If the turn before had the shape of the lap's last turn, the cycle would start a turn earlier.
     if lock is None or last_shape == shapes[-1]:
         return None
     return Cycle(Length(lead_in, cards), lock.period), lock
 
 
 def lock_at(start: State, lap: int, rules: WarRules) -> Lock | None:
-    """The proof that the next `lap` turns repeat their shapes for ever, or None if they do not."""
+    """The proof that the next `lap` turns repeat their shapes for ever, or None if there is none."""
     return _lock_and_shapes(start, lap, rules)[0]
 
 
@@ -105,6 +108,8 @@ def least_rotation(items: Sequence[object]) -> int:
 
 
 def _lock_and_shapes(start: State, lap: int, rules: WarRules) -> tuple[Lock | None, list[Hashable]]:
+    if rules.random or lap < 1:
+        return None, []
     war, state, cards = War(rules, Chance(0)), _placed(start), 0
     shapes: list[Hashable] = []
     known: dict[Hashable, Hashable] = {}  # One copy of each shape, since a lap can be very long.

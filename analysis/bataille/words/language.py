@@ -40,7 +40,9 @@ class Language:
                 values[field] = _Figure(value, self)
             elif isinstance(value, Message):
                 values[field] = self.worded(value)
-        said = sentences(self.code, topic)[name].format_map(values)
+        if (sentence := sentences(self.code, topic).get(name)) is None:
+            raise KeyError(f"words/{self.code}/{topic}.toml has no sentence called {name}")
+        said = sentence.format_map(values)
         to_reader = isinstance(who := values.get("who"), Player) and who.is_reader
         return said[0].upper() + said[1:] if to_reader else said
 
