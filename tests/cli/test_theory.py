@@ -43,6 +43,13 @@ def test_a_drawn_line_says_whether_it_repeats():
     assert "Turn 5 ends the game" in solution_answer(solve("1 3 2 4 / 2 4 1 3", "natural", pickup="chosen"))
 
 
+def test_a_deck_is_dealt_and_its_solution_told_in_french(run):
+    told = run("solve", "K 2 Q 4", "--dealt", "halves", "--pickup", "chosen,table", "--lang", "fr").stdout
+    assert "le joueur 2 s’en tient à table" in told
+    assert "le joueur 1 gagne au tour" in told
+    assert "2 R D / 4" in told or "2 D R / 4" in told
+
+
 def test_odds_as_json(run):
     written = json.loads(run("odds", "--deals", 200, "--seed", 1, "--json").stdout)
     assert written["exact"]["wars"][0] == {"value": "1/17", "formula": "(c - 1)/(c*r - 1)"}
@@ -107,6 +114,8 @@ def test_a_tournament_as_json():
         (tournament, {"strategies": [lambda view: view.table, lambda view: view.table]}, "different names"),
         (odds, {"deal": "1 2 / 3", "pickup": "table"}, "nothing to chance"),
         (odds, {"deal": "--J/-Q", "rules": "beggar"}, "nothing to chance"),
+        (odds, {"dealt": "halves"}, "--dealt"),
+        (solve, {"pickup": "chosen", "deck": "3x2", "counted": True}, "--counted"),
         (odds, {"deal": "1 2 / 3", "deals": 0}, "--deals"),
         (odds, {"turns": 50, "max_turns": 10}, "--max-turns"),
         (tournament, {"rules": "beggar"}, "nothing to choose"),

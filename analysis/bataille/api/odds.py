@@ -6,10 +6,11 @@ from typing import Unpack
 from bataille.amounts import whole_number
 from bataille.api.in_progress import game_in_progress
 from bataille.cards.chance import chosen_seed
+from bataille.deals.options import DealOptions
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.explore.check.single import ruling_on
-from bataille.formats.options import RuleOptions, dealt_rules, make_rules
+from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.choices import Pickup
 from bataille.games.rules import Rules
 from bataille.notation.spelling import write_deal
@@ -32,7 +33,7 @@ def odds(
     max_turns: int | None = None,
     workers: int | None = None,
     progress: Callable[[Progress], None] | None = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[DealOptions],
 ) -> Odds:
     """Exact and sampled odds on a fresh deal or, for a game in progress, its prospects with shuffled pickups.
 

@@ -8,9 +8,10 @@ from bataille.amounts import positive_number, whole_number
 from bataille.api.in_progress import game_in_progress
 from bataille.cards.chance import chosen_seed
 from bataille.cards.state import State
+from bataille.deals.options import DealOptions
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
-from bataille.formats.options import RuleOptions, dealt_rules
+from bataille.formats.options import dealt_rules
 from bataille.games.rules import Rules, WarRules
 from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
@@ -31,7 +32,7 @@ def solve(
     time: float | None = None,
     workers: int | None = None,
     progress: Callable[[Progress], None] | None = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[DealOptions],
 ) -> RandomSolution | ChosenSolution:
     """Solve a small game of War exactly: one deal, the one that `seed` deals, or every deal of the deck.
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Unpack
 
 from bataille.amounts import whole_number
@@ -16,12 +15,17 @@ from bataille.runs.progress import Progress
 from bataille.runs.spans import MAX_DEALS
 from bataille.saving import keeping
 from bataille.theory.tournament.answer import Tournament
-from bataille.theory.tournament.strategies import Strategies, read_strategies, tournament_rules, usual_deals
+from bataille.theory.tournament.strategies import (
+    Strategies,
+    read_strategies,
+    tournament_rules,
+    usual_deals,
+    usual_limits,
+)
 from bataille.words.language import language
 
 FEWEST_TOURNAMENT_DEALS = 100
 """With fewer, the normal curve behind the intervals is too rough."""
-FEWEST_DUEL_TURNS = 10_000
 
 
 def tournament(
@@ -52,10 +56,8 @@ def tournament(
         deals = usual_deals(made, entrants.values())
     deals = whole_number("--deals", deals, FEWEST_TOURNAMENT_DEALS, MAX_DEALS)
     limits = Request(limit_options={"turns": turns, "max_turns": max_turns}).own_limits
-    if max_turns is None and any(map(callable, entrants.values())):
-        # No proof covers a player who chooses, and hardly any game that ends lasts this long.
-        enough = max(10 * len(made.dealing.cards) ** 2, FEWEST_DUEL_TURNS, limits.turns or 0)
-        limits = replace(limits, max_turns=min(enough, limits.max_turns))
+    if max_turns is None:
+        limits = usual_limits(made, entrants.values(), limits)
     picture, words = None if plot is None else picture_path(plot), language(lang)
     from bataille.reports.pictures.payoffs import draw_payoffs
     from bataille.theory.tournament.payoffs import play_tournament

@@ -7,11 +7,13 @@ from typer import Option
 from bataille.api import odds as api
 from bataille.cli import options as shared
 from bataille.cli.output import print_json, progress_bar
+from bataille.cli.reading import reads_deals
+from bataille.deals.options import DealOptions
 from bataille.errors import BatailleError
-from bataille.formats.options import RuleOptions
 from bataille.words.language import message
 
 
+@reads_deals
 def odds(
     deal: shared.Deal = None,
     deals: Annotated[
@@ -29,7 +31,7 @@ def odds(
     lang: shared.Lang = "en",
     json: shared.Json = False,
     rules: shared.Preset = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[DealOptions],
 ) -> None:
     """Give the odds on a fresh deal or, with DEAL, on a game in progress if won cards are shuffled."""
     from bataille.reports.text.odds import odds_answer, odds_in_latex

@@ -7,11 +7,13 @@ from typer import Option
 from bataille.api import solve as api
 from bataille.cli import options as shared
 from bataille.cli.output import print_json, progress_bar
-from bataille.formats.options import RuleOptions
+from bataille.cli.reading import reads_deals
+from bataille.deals.options import DealOptions
 from bataille.runs.progress import Progress
 from bataille.words.language import message
 
 
+@reads_deals
 def solve(
     deal: shared.Deal = None,
     seed: Annotated[int | None, Option(metavar="N", help="Solve the deal that this seed gives.")] = None,
@@ -27,7 +29,7 @@ def solve(
     lang: shared.Lang = "en",
     json: shared.Json = False,
     rules: shared.Preset = None,
-    **options: Unpack[RuleOptions],
+    **options: Unpack[DealOptions],
 ) -> None:
     """Solve a small game of War exactly: one DEAL, or every deal of a --deck such as 4x2.
 

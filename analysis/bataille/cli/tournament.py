@@ -33,7 +33,13 @@ def tournament(
     plot: Annotated[Path | None, Option(metavar="FILE", help="Draw the payoffs: .png, .svg or .pdf.")] = None,
     seed: shared.Seed = None,
     workers: shared.Workers = None,
-    max_turns: shared.MaxTurns = None,
+    max_turns: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            help="Play at most this many turns. Default: 1,000,000, or fewer where no proof applies.",
+        ),
+    ] = None,
     lang: shared.Lang = "en",
     json: shared.Json = False,
     rules: shared.Preset = None,

@@ -10,7 +10,7 @@ from bataille.formats.options import make_rules
 from bataille.games.choices import Short
 from bataille.games.slaps import shows
 from bataille.games.war import War, best_seats
-from bataille.theory.odds.exact import COPIES, RANKS, exact_odds
+from bataille.theory.odds.exact import COPY_COUNT, RANK_COUNT, exact_odds
 
 
 def odds_of(preset="bataille", **options):
@@ -34,7 +34,7 @@ def test_the_known_odds_of_52_cards():
     odds = odds_of()
     assert [war.value for war in odds.wars[:2]] == [Rational(1, 17), Rational(73, 20825)]
     assert round(float(odds.quiet_pass), 6) == 0.210214
-    assert odds.wars[0].formula == (COPIES - 1) / (RANKS * COPIES - 1)
+    assert odds.wars[0].formula == (COPY_COUNT - 1) / (RANK_COUNT * COPY_COUNT - 1)
 
 
 @pytest.mark.parametrize("short", Short)
@@ -122,7 +122,7 @@ def test_formulas_hold_on_decks_that_they_were_not_fitted_to(preset, players, ra
     chances = [chance for chance in (*odds.wars, *odds.patterns.values()) if chance.formula is not None]
     assert len(chances) == formulas
     for chance in chances:
-        assert chance.formula.subs({RANKS: ranks, COPIES: copies}) == chance.value
+        assert chance.formula.subs({RANK_COUNT: ranks, COPY_COUNT: copies}) == chance.value
 
 
 def test_no_formula_is_offered_for_an_irregular_deck():

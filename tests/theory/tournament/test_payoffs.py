@@ -7,6 +7,7 @@ from bataille.api.tournament import tournament
 from bataille.kernels.dealer import sample
 from bataille.referee.judge import judge
 from bataille.referee.ruling import Limits
+from bataille.theory.tournament import payoffs
 from bataille.theory.tournament.strategies import pairing
 
 
@@ -19,14 +20,14 @@ def test_payoffs_and_their_errors_match_the_referee_on_the_same_deals(preset, de
     played = tournament(preset, deck=deck, strategies=strategies, deals=120, turns=turns, seed=4)
     deals = sample(played.rules.dealing, 4, 0, 120, random=True)
 
-    def payoffs(first, second):
+    def scored(first, second):
         rules = pairing(played.rules, first, second)
         rulings = [judge(deals.state(index), rules, Limits(turns), deals.seed(index)) for index in range(120)]
         return [{1: 1, 2: -1, None: 0}[(ruling.at_limit or ruling).winner] for ruling in rulings]
 
     for row, own in enumerate(strategies):
         for column, other in enumerate(strategies):
-            first, second = payoffs(own, other), [-payoff for payoff in payoffs(other, own)]
+            first, second = scored(own, other), [-payoff for payoff in scored(other, own)]
             both = list(map(mean, zip(first, second, strict=True)))
             for standings, values in zip((*played.seats, played.overall), (first, second, both), strict=True):
                 cell = standings.payoffs[row][column]
@@ -69,6 +70,20 @@ def test_games_that_mesh_are_decided_and_counted_at_any_limit(turns, max_turns):
     )
     rulings = [judge(deals.state(index), played.rules, limits) for index in range(100)]
     assert sum(ruling.mesh is not None for ruling in rulings) > 50
-    payoffs = [{1: 1, 2: -1, None: 0}[(ruling.at_limit or ruling).winner] for ruling in rulings]
-    assert played.seats[0].payoffs[0][0].value == pytest.approx(mean(payoffs))
+    scores = [{1: 1, 2: -1, None: 0}[(ruling.at_limit or ruling).winner] for ruling in rulings]
+    assert played.seats[0].payoffs[0][0].value == pytest.approx(mean(scores))
     assert played.undecided == 0
+
+
+@pytest.mark.parametrize(
+    ("strategy", "given", "budget"),
+    [
+        ("table+random", None, 27_040),
+        ("aces", None, 27_040),
+        ("aces", 50_000, 50_000),
+        ("random", None, 10**6),
+    ],
+)
+def test_games_that_no_proof_can_stop_get_a_smaller_budget(monkeypatch, strategy, given, budget):
+    monkeypatch.setattr(payoffs, "play_tournament", lambda rules, entrants, deals, limits, *more: limits)
+    assert tournament(strategies=[strategy, "sorted"], max_turns=given).max_turns == budget

@@ -18,7 +18,7 @@ from bataille.games.slaps import shows
 from bataille.theory.odds.answer import ExactOdds, Probability
 from bataille.theory.odds.ties import Tie, Ties, tie_chances
 
-RANKS, COPIES = Symbol("r"), Symbol("c")
+RANK_COUNT, COPY_COUNT = Symbol("r"), Symbol("c")
 MOST_FORMULA_CARDS = 6
 """A formula about more cards than this runs over several lines."""
 MOST_FACE_UP = 52
@@ -157,5 +157,7 @@ def _formula(chance_in: Callable[[Hand], Rational], cards: int) -> Expr:
         return chance_in(deck) * perm(len(deck), cards)
 
     points = range(3, cards + 4)
-    by_ranks = [(r, interpolate([(c, ways(r, c)) for c in points], COPIES)) for r in points]
-    return factor(interpolate(by_ranks, RANKS) / prod(RANKS * COPIES - drawn for drawn in range(cards)))
+    by_ranks = [(r, interpolate([(c, ways(r, c)) for c in points], COPY_COUNT)) for r in points]
+    return factor(
+        interpolate(by_ranks, RANK_COUNT) / prod(RANK_COUNT * COPY_COUNT - drawn for drawn in range(cards))
+    )

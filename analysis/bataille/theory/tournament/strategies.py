@@ -1,18 +1,22 @@
 """What the rules leave to the players: how to pick up in War, and when to slap in Bataille Corse."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from bataille.errors import BatailleError
 from bataille.formats.options import dealt_rules, make_rules
+from bataille.games.choices import Pickup
 from bataille.games.options import items
 from bataille.games.rules import OPTIONS, Rules
+from bataille.referee.ruling import Limits
 from bataille.theory.players.memory import BUILT_IN
 from bataille.theory.players.view import Strategy, name_of
 from bataille.words.language import message
 
 MOST_STRATEGIES = 12
 COMPILED_DEALS, PYTHON_DEALS = 100_000, 1_000
+FEWEST_UNPROVED_TURNS = 10_000
 
 Entrant = str | Strategy
 """The value of a rule option, or a player who chooses."""
@@ -81,6 +85,17 @@ def usual_deals(rules: Rules, entrants: Iterable[Entrant]) -> int:
     if not choosers:
         return FREEDOMS[rules.family].deals
     return COMPILED_DEALS if all(each in BUILT_IN.values() for each in choosers) else PYTHON_DEALS
+
+
+def usual_limits(rules: Rules, entrants: Iterable[Entrant], limits: Limits) -> Limits:
+    """A smaller budget where no proof can stop a locked game: hardly any game that ends is that long.
+
+    That is so for a player who chooses, and for one who shuffles only after a war, since wars may cease.
+    """
+    if not any(callable(each) or each.endswith(f"+{Pickup.RANDOM}") for each in entrants):
+        return limits
+    enough = max(10 * len(rules.dealing.cards) ** 2, FEWEST_UNPROVED_TURNS, limits.turns or 0)
+    return replace(limits, max_turns=min(enough, limits.max_turns))
 
 
 def _entrant(rules: Rules, given: object) -> Entrant:
