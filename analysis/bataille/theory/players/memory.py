@@ -143,5 +143,5 @@ def _gain(order: list[int], outlook: _Outlook, sense: CardSense, down: int) -> i
 
 
 def _blind_order(view: TakerView) -> list[int]:
-    """The fixed habit that does best against a shuffler: of a pair the worse card first, else the best."""
+    """`loser-first+sorted`, which does well against a shuffler: best card first, except in a pair."""
     return sorted(view.table, key=view.rules.strengths.__getitem__, reverse=len(view.table) > 2)
