@@ -9,6 +9,7 @@ from bataille.cards.chance import chosen_seed
 from bataille.deals.request import Request
 from bataille.formats.options import RuleOptions
 from bataille.games.rules import Rules
+from bataille.games.variant import refuse_variant
 from bataille.reports.pictures.figures import picture_path
 from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
@@ -50,6 +51,7 @@ def tournament(
     `deals` is for each cell: by default 1,000,000 for pickup orders, 1,000 with a function among the
     strategies, and otherwise 100,000. `plot` also draws the table, in `lang`.
     """
+    refuse_variant(rules)
     made = tournament_rules(rules, options)
     entrants = read_strategies(made, strategies)
     if deals is None:
