@@ -87,6 +87,7 @@ def test_tiny_decks_under_every_rule_set(rule_sets, data):
         ("bataille", {"down": 9, "deck": "3x40"}, 40),
         ("bataille", {"deck": "32x4", "pickup": "winner-first"}, 8),
         ("bataille", {"deck": "33x1"}, 10),
+        ("bataille", {"hands": "26,25", "pickup": "winner-pile"}, 20),
         ("bataille", {"players": 3, "deck": "32"}, 20),
         ("bataille", {"players": 5, "deck": "32", "pickup": "loser-first", "down": 1}, 20),
         ("bataille", {"pickup": "random"}, 80),

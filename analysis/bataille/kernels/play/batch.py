@@ -7,14 +7,17 @@ import numpy as np
 
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
-from bataille.games.rules import Rules
+from bataille.games.rules import Rules, WarRules
+from bataille.games.variant import VariantRules
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNPLAYED, Deals, Outcomes
 from bataille.kernels.play import beggar_lanes, corse_lanes, crowd, war_lanes
 from bataille.kernels.play.follow import TABLES, Wanted, count_all, follow_all, play_to
 from bataille.kernels.play.locks import LockSpace
+from bataille.kernels.play.plainly import play_plainly
 from bataille.kernels.settings import settings_for
 from bataille.kernels.table import RING, new_tables
+from bataille.referee.mesh import starts_strong
 from bataille.referee.ruling import Limits
 
 MAX_BATCH = 2**15
@@ -31,12 +34,13 @@ def tuned_kernels(rules: Rules, dealing: Dealing) -> list[ModuleType]:
 
 def deals_per_batch(rules: Rules, dealing: Dealing | None = None) -> int:
     """Some milliseconds of play. It depends on the rules alone, never on the machine."""
+    if isinstance(rules, VariantRules):
+        return LANES
     dealing = dealing or rules.dealing
-    tuned = tuned_kernels(rules, dealing)
-    if beggar_lanes in tuned:
-        return MAX_BATCH
+    # Lanes idle as a batch runs out, so theirs are long. But games that mesh take long to give a period.
+    quick = tuned_kernels(rules, dealing) and not _can_mesh_for_good(rules, dealing)
     # A game's length grows with the square of the cards.
-    wanted = (2**24 if tuned else 2**22 // rules.seats) // sum(dealing.sizes) ** 2
+    wanted = (2**26 if quick else 2**22 // rules.seats) // sum(dealing.sizes) ** 2
     return min(max(wanted // LANES, 1) * LANES, MAX_BATCH)
 
 
@@ -54,6 +58,8 @@ def play_batch(
     Without `lead_ins`, an endless one may have only its `period`. Without `period`, as in `Limits`, a mesh is
     enough. A `watch` lets another thread follow and stop one long game.
     """
+    if isinstance(rules, VariantRules):
+        return play_plainly(rules, deals, max_turns)
     outcomes, cards = Outcomes.unplayed(deals.count), sum(deals.sizes)
     for tuned in tuned_kernels(rules, deals.dealing) if watch is None else ():
         # Few games that end last this long, and a locked one is better left to the proofs.
@@ -118,6 +124,14 @@ def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:
         tuple(tuple(rank_of[hands[seat, at]].tolist()) for seat, at in enumerate(places)),
         int(tables["leader"][0]),
     )
+
+
+def _can_mesh_for_good(rules: Rules, dealing: Dealing) -> bool:
+    """Whether the pickups suit the number of cards, so that a strong place can face a weak one."""
+    if not isinstance(rules, WarRules):
+        return False
+    lower, higher = starts_strong(rules, 0, is_lower_seat=True), starts_strong(rules, 1, is_lower_seat=False)
+    return lower is not None and higher is not None and (lower + higher + sum(dealing.sizes)) % 2 == 1
 
 
 def _seeds(rules: Rules, deals: Deals) -> Array:

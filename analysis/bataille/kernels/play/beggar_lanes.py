@@ -19,7 +19,7 @@ from bataille.games.rules import CorseRules
 from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import LANES, Deals, Outcomes
 from bataille.kernels.play.beggar_steps import BEGGAR_LANES, GIVEN_UP, MOST_COURTS, MOST_KINDS, step
-from bataille.kernels.play.lanes import ALL_LANES, WIDTH, fits_bytes, get, new_lanes, put, unsigned
+from bataille.kernels.play.lanes import ALL_LANES, GAMES, fits_bytes, get, new_lanes, put, unsigned
 from bataille.kernels.table import Record
 from bataille.kernels.vectors import joined, lane_bits, load, lowest_bit, prefetch, resized, where
 
@@ -94,10 +94,10 @@ def _play(
                 outcomes.turns[index], outcomes.cards[index] = lanes.turns[lane] - 1, lanes.cards[lane]
             busy &= ~(1 << lane)
             if dealt < len(outcomes.outcome):
-                if dealt % WIDTH == 0:
+                if dealt % GAMES == 0:
                     _pack(waiting, plan, blocks, dealt // LANES)
                 _deal(
-                    lanes, lane, waiting, dealt % WIDTH, (plan.first_hand, blocks.shape[1] - plan.first_hand)
+                    lanes, lane, waiting, dealt % GAMES, (plan.first_hand, blocks.shape[1] - plan.first_hand)
                 )
                 lanes.index[lane], busy, dealt = dealt, busy | 1 << lane, dealt + 1
         if not busy:

@@ -23,7 +23,7 @@ from bataille.games.rules import CorseRules
 from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import ENDLESS, LANES, UNPLAYED, Deals, Outcomes
 from bataille.kernels.play.corse import BIG_MAC, DOUBLE, MARRIAGE, RUN, SANDWICH, TENS, TOP_BOTTOM
-from bataille.kernels.play.lanes import ALL_LANES, WIDTH, fits_bytes, get, new_lanes, put, rows_of, unsigned
+from bataille.kernels.play.lanes import ALL_LANES, GAMES, fits_bytes, get, new_lanes, put, rows_of, unsigned
 from bataille.kernels.settings import RANK_SLAPS, bit_of
 from bataille.kernels.table import Record
 from bataille.kernels.vectors import (
@@ -39,7 +39,7 @@ from bataille.kernels.vectors import (
     where,
 )
 
-MOST_CARDS = 127
+_MOST_CARDS = 127
 _NO_CARD = 210
 """Like a joker's byte, it is next to no rank, so it is in no run."""
 _RING = 256
@@ -53,18 +53,18 @@ _LANES = np.dtype(
     + rows_of(np.uint8, "card", "bottom", "owed", "saved_held", "saved_card")
     + rows_of(np.uint16, "turns", "saved_turns", "next_save")
     + rows_of(np.int64, "index", "began")
-    + [(name, np.uint8, (WIDTH, _RING)) for name in ("rings", "saved")]
+    + [(name, np.uint8, (GAMES, _RING)) for name in ("rings", "saved")]
 )
 _PLAN = np.dtype(
     [(name, np.int64) for name in ("cards", "first_hand", "slaps", "loses_slaps", "specials")]
-    + [(name, np.uint8, MOST_CARDS) for name in ("special", "effect")]
+    + [(name, np.uint8, _MOST_CARDS) for name in ("special", "effect")]
 )
 _LOSES_SLAPS = {Slapper.NEXT: 0b11, Slapper.FIRST: 0b10}
 """A bit for each seat that loses the pile when it lays a pattern."""
 
 
 def can_play(rules: CorseRules, dealing: Dealing) -> bool:
-    fits = len(dealing.cards) <= MOST_CARDS and fits_bytes(dealing.cards)
+    fits = len(dealing.cards) <= _MOST_CARDS and fits_bytes(dealing.cards)
     return len(dealing.sizes) == 2 and not rules.random and fits
 
 
@@ -170,7 +170,7 @@ def _step(lanes: Record, plan: Record) -> int:
     put(lanes.end[0], top + (cards - other_held) * 2)
     put(lanes.end[1], other_top + (cards - held) * 2)
     # Each lane reads and writes places of its own, which no vector can do.
-    for lane in range(WIDTH):
+    for lane in range(GAMES):
         ring = lanes.rings[lane]
         lanes.card[lane] = ring[lanes.end[0, lane]] = ring[lanes.end[1, lane]] = ring[lanes.top[0, lane]]
     card, top, held = get(lanes.card), top + 2, held - 1

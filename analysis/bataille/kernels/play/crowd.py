@@ -1,5 +1,8 @@
 """War for three players or more, up to the turn that leaves two. `war_lanes` plays the rest.
 
+    seats 1, 2 and 3   K 4 7 / - / 9 2 J 5        after the opening, which is played here, a game at a time
+    the duel           K 4 7 / 9 2 J 5            `seats` remembers that these are 1 and 3
+
 Most of such a game is played by the last two, and when all seats pick up alike, they play it as seats 1 and
 2 would. Until then a war leaves the others' cards where they are, so the games cannot keep step in lanes.
 """
@@ -24,6 +27,7 @@ from bataille.kernels.table import NOBODY, RING, Record, deal, held, holders, ne
 from bataille.kernels.vectors import count_bits, lowest_bit
 
 _PLAYER_BITS = 4
+_OPENING = np.dtype([("turns", np.int32), ("cards", np.int32), ("seats", np.int8, 2)], align=True)
 
 
 def can_play(rules: WarRules, dealing: Dealing) -> bool:
@@ -45,9 +49,6 @@ def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes, period:
     won = np.flatnonzero(outcomes.outcome > DRAW)
     outcomes.outcome[won] = openings["seats"][won, outcomes.outcome[won] - 1] + 1
     outcomes.outcome[(openings["seats"][:, 0] == NOBODY) | (outcomes.turns > budget)] = UNPLAYED
-
-
-_OPENING = np.dtype([("turns", np.int32), ("cards", np.int32), ("seats", np.int8, 2)], align=True)
 
 
 @lru_cache(maxsize=64)
@@ -79,13 +80,12 @@ def _play(
         turns = cards = 0
         seats = holders(table, rules.seats)
         while count_bits(seats) > 2 and turns < budget:
-            if count_bits(seats) == 3:  # As a constant, this unrolls the loops.
-                quiet = _quiet_turns(table, rules, orders[3], seats, 3, budget - turns)
+            players, most = count_bits(seats), budget - turns
+            if players == 3:  # A copy of the code, with its loops unrolled.
+                quiet = _quiet_turns(table, rules, orders[3], seats, signed(3), most)
             else:
-                quiet = _quiet_turns(
-                    table, rules, orders[count_bits(seats)], seats, count_bits(seats), budget - turns
-                )
-            turns, cards = turns + quiet, cards + quiet * count_bits(seats)
+                quiet = _quiet_turns(table, rules, orders[players], seats, players, most)
+            turns, cards = turns + quiet, cards + quiet * players
             if holders(table, rules.seats) == seats:
                 taker, laid = war_turn(table, rules)
                 turns, cards = turns + 1, cards + laid
@@ -114,22 +114,24 @@ def _quiet_turns(table: Record, rules: Record, orders: Array, seats: int, player
     seat_of, row = table.face_up, table.pile
     for player in range(players):
         seat_of[player], seats = lowest_bit(seats), seats & (seats - 1)
-    for turn in range(most):
-        best = second = -1
+    # The heads move on together, so they are brought up to date only at the end.
+    turn = 0
+    while turn < most:
+        best, second, all_hold = -1, -1, True
         for player in range(players):
             seat = unsigned(seat_of[player])
-            if not held(table, seat):
-                return turn
-            row[player] = card = table.hands[seat, (table.head[seat]) & (RING - 1)]
+            row[player] = card = table.hands[seat, (table.head[seat] + turn) & (RING - 1)]
             card = signed(card) << _PLAYER_BITS | player
             best, second = max(best, card), max(second, min(best, card))
-        if best >> _PLAYER_BITS in (second >> _PLAYER_BITS, rules.upset_high):
-            return turn
-        taker = best & 2**_PLAYER_BITS - 1
+            all_hold &= held(table, seat) > turn
+        if not all_hold or best >> _PLAYER_BITS in (second >> _PLAYER_BITS, rules.upset_high):
+            break
+        taker = unsigned(best & 2**_PLAYER_BITS - 1)
         seat = unsigned(seat_of[taker])
         tail = table.tail[seat]
         for player in range(players):
             table.hands[seat, (tail + player) & (RING - 1)] = row[orders[taker, player]]
-            table.head[unsigned(seat_of[player])] += 1
-        table.tail[seat] = tail + players
-    return most
+        table.tail[seat], turn = tail + players, turn + 1
+    for player in range(players):
+        table.head[seat_of[player]] += turn
+    return turn

@@ -10,13 +10,14 @@ One vector operation moves all the games on. When a game ends, the next deal tak
 from typing import Any
 
 import numpy as np
+from numba import types
 
 from bataille.cards.card import JOKER
 from bataille.cards.state import Hand
 from bataille.kernels.compiling import Array, inline
-from bataille.kernels.vectors import Vector, load, store
+from bataille.kernels.vectors import Vector, intrinsic, load, store
 
-WIDTH = 64
+GAMES = 64
 """The lanes in a row. A set of lanes is an integer with a bit for each."""
 ALL_LANES = -1
 unsigned: Any = np.uint64
@@ -32,7 +33,7 @@ def fits_bytes(cards: Hand) -> bool:
 
 def rows_of(kind: type, *names: str, shape: tuple[int, ...] = ()) -> list[Any]:
     """Fields of a record: one row for each name, or an array of rows of that shape."""
-    return [(name, kind, (*shape, WIDTH)) for name in names]
+    return [(name, kind, (*shape, GAMES)) for name in names]
 
 
 def new_lanes(record: np.dtype[Any]) -> Array:
@@ -41,9 +42,16 @@ def new_lanes(record: np.dtype[Any]) -> Array:
     return memory[-memory.ctypes.data % _CACHE_LINE :][: record.itemsize].view(record)
 
 
+@intrinsic
+def bits_of(typing: Any, rows: Any) -> Any:
+    """The width of their values, as a constant."""
+    bits = types.IntegerLiteral(rows.dtype.bitwidth)
+    return bits(rows), lambda context, *_: context.get_constant(types.int64, bits.literal_value)
+
+
 @inline
 def get(row: Array) -> Vector:
-    return load(row, 0, WIDTH)
+    return load(row, 0, GAMES)
 
 
 @inline

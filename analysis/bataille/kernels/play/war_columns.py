@@ -8,18 +8,19 @@ from bataille.kernels.deals import DRAW, UNPLAYED
 from bataille.kernels.draws import below
 from bataille.kernels.play import war
 from bataille.kernels.play.lanes import signed, unsigned
+from bataille.kernels.play.war_steps import card_bits
 from bataille.kernels.table import Record
 
 
 @inline
-def play_turn(lanes: Record, rules: Record, cards: int, lane: int, top: int) -> int:
+def play_turn(lanes: Record, rules: Record, plan: Record, lane: int, top: int) -> int:
     """The outcome if the turn ends the game, or else `UNPLAYED`.
 
     The turn is played whole, and the lane then waits for the steps to pass the rows that it used.
     """
-    hands = lanes.hands[:, top:, lane]
-    held = signed(lanes.held[lane]), cards - lanes.held[lane]
-    mine = yours = 0
+    held = signed(lanes.held[lane]), plan.cards - lanes.held[lane]
+    ends = top + held[0], top + held[1]
+    mine = yours = signed(0)
     due, outcome = 1, UNPLAYED
     while True:
         left = held[0] - mine, held[1] - yours
@@ -30,8 +31,11 @@ def play_turn(lanes: Record, rules: Record, cards: int, lane: int, top: int) -> 
             outcome = DRAW if left[0] == left[1] or rules.short == war.SHORT_DRAWS else 1 + (left[1] > due)
         mine, yours = mine + min(due, left[0]), yours + min(due, left[1])
         if rules.reshuffles:
-            _reshuffle(lanes, rules, hands, lane, held, (mine, yours))
-        first, second = hands[0, unsigned(mine - 1)], hands[1, unsigned(yours - 1)]
+            _reshuffle(lanes, rules, lane, top, held, (mine, yours))
+        first, second = (
+            _card(lanes, lane, 0, ends[0], top + mine - 1),
+            _card(lanes, lane, 1, ends[1], top + yours - 1),
+        )
         if first != second or outcome != UNPLAYED:
             break
         due = rules.down + 1
@@ -45,11 +49,18 @@ def play_turn(lanes: Record, rules: Record, cards: int, lane: int, top: int) -> 
     if outcome != UNPLAYED:
         return outcome
 
+    laid = 0
+    for place in plan.orders[taker, rows, : 2 * rows]:
+        row, seat = place >> 1, place & 1
+        lanes.pile[unsigned(laid)] = _card(lanes, lane, seat, ends[1] if seat else ends[0], top + row)
+        laid += row < (yours if seat else mine)
     pickup = rules.pickup[taker] if rows == 1 else rules.pickup_after_war[taker]
-    pile = hands[taker, rows + held[taker] - (mine, yours)[taker] :]
-    _pick_up(pile, hands, pickup, taker, (mine, yours))
-    if pickup == war.RANDOM:
-        _shuffle(pile, mine + yours, lanes.generator[lane:])
+    if pickup == war.SORTED:
+        _sort(lanes.pile, laid)
+    elif pickup == war.RANDOM:
+        _shuffle(lanes, lane, laid)
+    # A taker who ran short has only the pile, and it starts where the other hand now does.
+    _write(lanes, lane, taker, ends[taker] + rows + (mine if taker else yours), laid)
     lanes.held[lane] += -mine if taker else yours
     lanes.wait[lane] = rows - 1
     if rules.reshuffles:
@@ -59,42 +70,50 @@ def play_turn(lanes: Record, rules: Record, cards: int, lane: int, top: int) -> 
 
 
 @inline
-def _pick_up(pile: Array, hands: Array, pickup: int, taker: int, laid: tuple[int, int]) -> None:
-    by_piles = pickup in (war.BY_PLAYER, war.WINNER_PILE, war.LOSER_PILE)
-    ahead = taker if pickup in (war.WINNER_FIRST, war.WINNER_PILE) else 0
-    # `natural` is `loser-first` backwards.
-    ahead = 1 - taker if pickup in (war.LOSER_FIRST, war.LOSER_PILE, war.NATURAL) else ahead
-    for seat in range(2):
-        follows, other = int(seat != ahead), laid[1 - seat]
-        for row in range(laid[seat]):
-            place = row + (follows * other if by_piles else min(row + follows, other))
-            pile[unsigned(laid[0] + laid[1] - 1 - place if pickup == war.NATURAL else place)] = hands[
-                seat, row
-            ]
-    if pickup == war.SORTED:
-        for last in range(1, laid[0] + laid[1]):
-            card = pile[last]
-            for place in range(last):
-                pile[place], card = max(pile[place], card), min(pile[place], card)
-            pile[last] = card
+def _card(lanes: Record, lane: int, seat: int, end: int, position: int) -> int:
+    """Of a hand that ends at that position."""
+    is_second = (end - position) & 1
+    pair = signed(lanes.hands[unsigned(position - is_second >> 1), unsigned(seat), lane])
+    return int(pair >> card_bits(lanes) * is_second & (1 << card_bits(lanes)) - 1)
+
+
+@inline
+def _write(lanes: Record, lane: int, seat: int, end: int, count: int) -> None:
+    """Make the `pile` the last cards of a hand. If they are odd in number, they must be all of it."""
+    for at in range(count - 2, -2, -2):
+        pair = lanes.pile[max(at, 0)] | lanes.pile[unsigned(at + 1)] << card_bits(lanes)
+        lanes.hands[unsigned(end - count + at >> 1), unsigned(seat), lane] = pair
+
+
+@inline
+def _sort(pile: Array, count: int) -> None:
+    for last in range(1, count):
+        card = pile[last]
+        for place in range(last):
+            pile[place], card = max(pile[place], card), min(pile[place], card)
+        pile[last] = card
 
 
 @inline
 def _reshuffle(
-    lanes: Record, rules: Record, hands: Array, lane: int, held: tuple[int, int], laid: tuple[int, int]
+    lanes: Record, rules: Record, lane: int, top: int, held: tuple[int, int], laid: tuple[int, int]
 ) -> None:
     """Shuffle each won pile that the turn has reached, in the order in which it reached them."""
     sooner = int(lanes.ready[1, lane] < lanes.ready[0, lane])
     for seat in sooner, 1 - sooner:
-        ready = signed(lanes.ready[seat, lane])
-        if ready < laid[seat]:
-            if rules.pickup[seat] == war.RESHUFFLE:
-                _shuffle(hands[seat, ready:], held[seat] - ready, lanes.generator[lane:])
-            lanes.ready[seat, lane] = held[seat]
+        ready, end = signed(lanes.ready[seat, lane]), top + held[seat]
+        if ready >= laid[seat]:
+            continue
+        lanes.ready[seat, lane] = held[seat]
+        if rules.pickup[seat] == war.RESHUFFLE:
+            for place in range(held[seat] - ready):
+                lanes.pile[place] = _card(lanes, lane, seat, end, top + ready + place)
+            _shuffle(lanes, lane, held[seat] - ready)
+            _write(lanes, lane, seat, end, held[seat] - ready)
 
 
 @inner
-def _shuffle(pile: Array, count: int, generator: Array) -> None:
+def _shuffle(lanes: Record, lane: int, count: int) -> None:
     for place in range(count - 1, 0, -1):
-        one, other = unsigned(place), unsigned(below(generator, place + 1))
-        pile[one], pile[other] = pile[other], pile[one]
+        one, other = unsigned(place), unsigned(below(lanes.generator[lane:], place + 1))
+        lanes.pile[one], lanes.pile[other] = lanes.pile[other], lanes.pile[one]
