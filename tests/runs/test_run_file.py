@@ -16,7 +16,7 @@ import bataille
 from bataille import BatailleError
 from bataille.explore.census import counting
 from bataille.explore.sampler import Sampler
-from bataille.runs.run_file import open_run_file, sqlite_uri
+from bataille.runs.run_file import open_run_file, sqlite_uri, stored_results
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
@@ -35,9 +35,13 @@ def saved_deals(path):
     return 0
 
 
-def wait_for_more_than(deals, path, process):
+def saved_finds(path):
+    return len(stored_results(path)) if saved_deals(path) else 0
+
+
+def wait_for_more_than(least, path, process, saved=saved_deals):
     deadline = time.monotonic() + 240
-    while saved_deals(path) <= deals:
+    while saved(path) <= least:
         assert process.poll() is None, process.stderr.read()
         assert time.monotonic() < deadline
         time.sleep(0.005)
@@ -73,7 +77,7 @@ def test_a_running_search_can_be_verified_shuts_out_a_second_writer_and_stops_at
     path = tmp_path / "run.db"
     with start(tmp_path, "search", "--rules", "corse", "--time", 250, "--workers", 1) as process:
         try:
-            wait_for_more_than(0, path, process)
+            wait_for_more_than(0, path, process, saved_finds)
             assert all(checked.holds for checked in bataille.verify(path))
             with pytest.raises(BatailleError, match="another run"):
                 bataille.search("corse", time=1, run=path)

@@ -35,6 +35,14 @@ def run_progress(done: float, deals: int, rate: float, best: Result | None, by: 
     return Progress(done=done, deals=deals, best=best, note=note)
 
 
+def wait_in_words(seconds: float) -> str:
+    if not round(seconds):
+        return message("census.at_once")
+    hours, minutes = divmod(round(seconds / 60), 60)
+    time = f"{seconds:.0f} s" if seconds < 120 else f"{hours} h {minutes} min" if hours else f"{minutes} min"
+    return message("census.about", time=time)
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C in `census`, `search` or `endless`. `so_far` is that function's answer for the work done."""
 

@@ -4,7 +4,6 @@ import logging
 import timeit
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import timedelta
 from functools import partial, reduce
 from itertools import islice
 from operator import add
@@ -21,6 +20,7 @@ from bataille.referee.ruling import Limits
 from bataille.runs.executors import Executor
 from bataille.runs.launch import HURRIED_SECONDS, Launch, launch
 from bataille.runs.options import RunOptions
+from bataille.runs.progress import wait_in_words
 from bataille.runs.shards import WHOLE_RUN, Part, Shard
 from bataille.words.language import message
 
@@ -114,9 +114,7 @@ class Counting(Generic[C, A]):
     def _announce(self, sampler: Sampler, share_left: float, run: Launch[C]) -> None:
         typical, numbers = sampler.trial()
         seconds = _timed(TallyJob(typical, self.tally, 0, numbers), run.pool) * sampler.size / numbers
-        seconds = round(seconds * share_left / run.pool.threads())
-        time = f"{seconds} s" if seconds < 120 else timedelta(minutes=round(seconds / 60))
-        wait = message("census.about", time=time) if seconds else message("census.at_once")
+        wait = wait_in_words(seconds * share_left / run.pool.threads())
         deals = sampler.rules.dealing.orders
         key = (
             "census.size_shard" if run.shard else "census.size_left" if run.standing.deals else "census.size"
