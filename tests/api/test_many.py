@@ -24,13 +24,17 @@ def one_by_one(row, sizes, **options):
         (shuffles([1, 2, 3, 4] * 3, 300), (6, 6), {"max_turns": 14, "short": "draw"}),
         (shuffles([*range(2, 15)] * 4), (26, 26), {}),
         (shuffles(range(1, 12)), (4, 7), {"rules": "natural", "period": False}),
+        (shuffles(range(1, 8), 99), (4, 3), {"pickup": "sorted,loser-first", "order": "low"}),
+        (shuffles([1, 2, 3, 4] * 2, 99), (4, 4), {"upset": "1:4", "down": 0}),
+        (shuffles([1, 2, 3] * 4, 99), (4, 4, 4), {"down": 1}),
+        (shuffles([8, 9, 9, 11, 12] * 2, 200), (5, 5), {"rules": "corse"}),
         (shuffles([1, 2, 3] * 3), (3, 3, 3), {"pickup": "random", "seed": 5}),
         (shuffles([0] * 8 + [1, 1, 2, 4]), (6, 6), {"rules": "beggar"}),
         (shuffles([*range(1, 11)] * 4), (20, 20), {"rules": "camicia"}),
         (shuffles([2, 3, 9, 11, 11, 1000], dtype=float)[:, ::-1], (2, 4), {"rules": "beggar"}),
         (np.random.default_rng(2).integers(1, 4, (70, 4)), (2, 2), {}),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_each_row_gets_the_answer_of_check(rows, sizes, options):
     columns = bataille.check_many(rows, hands=sizes, workers=1, **options).to_dict()

@@ -12,10 +12,15 @@ from bataille.deals.case import Case
 from bataille.deals.request import Request
 from bataille.errors import BatailleError
 from bataille.explore.check.arrays import ResultArrays
+from bataille.games.rules import Rules, WarRules
+from bataille.games.variant import VariantRules
 from bataille.kernels.compiling import Array
-from bataille.kernels.deals import DRAW, ENDLESS, NO_PERIOD, UNDECIDED, Deals
+from bataille.kernels.deals import DRAW, ENDLESS, NO_PERIOD, UNDECIDED, Deals, Outcomes
 from bataille.kernels.play.batch import deals_per_batch, play_batch
+from bataille.kernels.play.lead_ins import trace_lead_ins
 from bataille.kernels.rows import NO_RANK, blocks_of, sign
+from bataille.referee.lookout import can_mesh
+from bataille.referee.ruling import Limits
 from bataille.runs.executors import Executor
 from bataille.runs.progress import Progress
 from bataille.words.language import message
@@ -104,7 +109,7 @@ def _play(rows: Array, indexes: Indexes, case: Case, row: list[int], columns: di
     rank_of[row] = case.deal.cards
     seeds = None if case.seed is None else np.full(len(indexes), case.seed, np.int64)
     deals = Deals(blocks_of(rows[where], rank_of), len(indexes), _dealing(case), seeds)
-    played = play_batch(case.rules, deals, case.limits.max_turns, period=case.limits.period)
+    played = _exact_outcomes(case.rules, deals, case.limits)
     outcome, endless = played.outcome, played.outcome == ENDLESS
     period = played.period.clip(0) * endless
     found = {
@@ -120,6 +125,15 @@ def _play(rows: Array, indexes: Indexes, case: Case, row: list[int], columns: di
     for name, values in found.items():
         columns[name][where] = values
     return len(indexes)
+
+
+def _exact_outcomes(rules: Rules, deals: Deals, limits: Limits) -> Outcomes:
+    """Only the general kernel tells where a mesh begins. Cycles are traced back more cheaply."""
+    meshes = not limits.period and isinstance(rules, WarRules) and can_mesh(rules)
+    played = play_batch(rules, deals, limits.max_turns, lead_ins=meshes, period=limits.period)
+    if not meshes and not isinstance(rules, VariantRules):
+        trace_lead_ins(rules, deals, played)
+    return played
 
 
 def _dealing(case: Case) -> Dealing:
