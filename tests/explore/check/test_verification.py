@@ -77,3 +77,78 @@ def test_a_malformed_line_is_not_taken_for_a_true_one(verify, row):
 def test_nothing_to_verify_is_no_success(verify):
     with pytest.raises(BatailleError, match="no result"):
         verify()
+
+
+def test_equal_hands_need_seat_one_to_lead():
+    deals = "--J/-Q-", "--J/+-Q-"
+    assert [bataille.verify(bataille.check(deal, "beggar"))[0].equal_hands for deal in deals] == [True, False]
+
+
+def test_a_stated_deck_is_whole_only_with_all_its_cards(verify):
+    claim = bataille.check("1 2 / 2 1").to_json()
+    assert not verify(claim | {"rules": claim["rules"] | {"deck": "3x2"}})[0].whole_deck
+
+
+def test_a_result_with_chance_needs_its_seed(verify):
+    [checked] = verify(bataille.check("K / 4", pickup="random", seed=1).to_json() | {"seed": None})
+    assert "no seed" in checked.faults[0]
+
+
+def test_a_mesh_is_checked_at_the_turn_that_it_names(verify):
+    claim = bataille.check(seed=2, down=0, period=False).to_json()
+    proof = claim["proof"]
+    changes = {}, {"turn": proof["turn"] + 7}, {"turn": proof["turn"] - 1}, {"rank": 14}, {"kind": "pattern"}
+    checked = verify(*(claim | {"proof": proof | change} for change in changes))
+    assert [each.holds for each in checked] == [True, True, False, False, False]
+    assert not verify(DEALT | {"proof": proof})[0].holds
+
+
+def test_an_endless_verdict_without_a_cycle_needs_its_proof(verify):
+    [checked] = verify(bataille.check(seed=2, down=0, period=False).to_json() | {"proof": None})
+    assert "proof" in checked.faults[0]
+
+
+def test_an_undecided_result_holds_though_a_proof_now_settles_it(verify):
+    # Forty turns are enough to prove a period that they do not reach.
+    proved = next(
+        result
+        for seed in range(99)
+        if (
+            result := bataille.check(rules="natural", deck="11x1", hands="6,5", seed=seed, max_turns=40)
+        ).turns
+        > 40
+    )
+    assert proved.verdict == "endless"
+    old = proved.to_json() | {"verdict": "undecided", "turns": 40, "cards": 80, "cycle": None}
+    del old["proof"]
+    too_long = old | {
+        "limits": old["limits"] | {"max_turns": proved.turns},
+        "turns": proved.turns,
+        "cards": proved.cards,
+    }
+    assert [each.holds for each in verify(old, old | {"cards": 82}, too_long)] == [True, False, False]
+
+
+def test_the_final_position_is_checked_where_it_is_stated(verify):
+    claim = bataille.check("K 4 / 9 2", final=True).to_json()
+    assert claim["final"] == "K 9 4 2 / ."
+    assert [each.holds for each in verify(claim, claim | {"final": "K 9 2 4 / ."})] == [True, False]
+
+
+def test_numbers_may_be_written_as_other_programs_write_them(verify):
+    limits = ENDLESS["limits"] | {"turns": 50.0}
+    assert verify(ENDLESS | {"format": "1", "turns": 66.0, "limits": limits})[0].holds
+    won = bataille.check("K / 4").to_json()
+    assert [each.holds for each in verify(won | {"turns": 1.5}, won | {"winner": True})] == [False, False]
+    later, unknown = verify(won | {"format": "2"}, won | {"format": "one"})
+    assert ("upgrade" in later.message, "upgrade" in unknown.message) == (True, False)
+
+
+def test_several_files_are_verified_each_under_its_name(tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    first.write_text(json.dumps([DEALT, ENDLESS], indent=1))
+    second.write_text("{}\n")
+    *good, bad, named = bataille.verify([first, str(second), "@casella-2024"])
+    assert [(each.name.partition(", ")[0], each.holds) for each in good] == [(str(first), True)] * 2
+    assert str(bad).startswith(f"{second}, line 1: ")
+    assert named.holds

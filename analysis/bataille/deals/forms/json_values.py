@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from bataille.deals.forms.found import Asker, FileDeal, Lines, Read
@@ -23,8 +24,8 @@ _ARRAY_OF_DEALS = re.compile(
 _OPEN_OBJECT = re.compile(r'\s*\{\s*"[^"]*"\s*:.*[,:\[{]\s*')
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _SETTINGS = "format", "name", "names", "credit", "note", "rules", "limits", "seed"
-_MOST_LINES = 2000
-"""Of one value. The largest deal with a card a line takes about a quarter of that."""
+_SHORT_LINE = 32
+"""A value may take as many lines as would fill its limit at this length."""
 
 
 def json_object(text: str) -> Any:
@@ -48,6 +49,25 @@ def starts_spread_json(lines: list[str]) -> bool:
     return bool(spread_object or _ARRAY_OF_DEALS.match(text))
 
 
+def json_in(lines: Lines, longest: int) -> Iterator[tuple[int, Any] | BadLine]:
+    """The values of a file that is all JSON, each after the number of its line."""
+    opening = list(islice(lines, 1))
+    if opening and isinstance(opening[0], Line) and ONLY_BRACKETS.fullmatch(opening[0].text):
+        opening += islice(lines, 3)
+    texts = [line.text for line in opening if isinstance(line, Line)]
+    if texts and starts_spread_json(texts):
+        yield from json_values(chain(opening, lines), longest)
+        return
+    for line in chain(opening, lines):
+        if isinstance(line, BadLine):
+            yield line
+            continue
+        try:
+            yield line.number, json_object(line.text)
+        except BatailleError as error:
+            yield BadLine(line.number, error.message)
+
+
 def read_spread_json(lines: Lines, asker: Asker) -> Read:
     for item in json_values(lines):
         yield item if isinstance(item, BadLine) else _deal_of(*item, asker)
@@ -64,6 +84,9 @@ def json_values(lines: Lines, longest: int = MAX_LINE) -> Iterator[tuple[int, An
             return
         first, count = (first, count + 1) if held else (line.number, 0)
         held += line.text + ("" if line.goes_on else "\n")
+        # Decoding starts afresh each time, so it waits for a line that closes something.
+        if 0 < count < longest // _SHORT_LINE and len(held) <= longest and not re.search(r"[\]}]", line.text):
+            continue
         at = 0
         while (at := _end_of(_BETWEEN_VALUES, held, at)) < len(held):
             if held[at] == ("]" if in_array else "["):
@@ -73,7 +96,7 @@ def json_values(lines: Lines, longest: int = MAX_LINE) -> Iterator[tuple[int, An
                 value, at = decoder.raw_decode(held, at)
             except (ValueError, RecursionError) as error:
                 unfinished = line.goes_on or getattr(error, "pos", 0) >= len(held.rstrip())
-                if unfinished and len(held) - at <= longest and count < _MOST_LINES:
+                if unfinished and len(held) - at <= longest and count < longest // _SHORT_LINE:
                     break
                 cause = message("files.long_block") if unfinished else getattr(error, "msg", error)
                 yield BadLine(line.number, message("files.broken_json", cause=cause))

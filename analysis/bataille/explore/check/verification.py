@@ -10,7 +10,7 @@ from typing import Any
 
 from bataille.amounts import whole_number
 from bataille.deals.case import Case, case_of
-from bataille.deals.files import json_object
+from bataille.deals.forms.json_values import json_in
 from bataille.deals.lines import BadLine, line_named, read_lines
 from bataille.deals.slips import fit_deal, has_whole_deck, is_standard_deck
 from bataille.errors import BatailleError
@@ -75,6 +75,8 @@ def verified(name: str, written: Any, rules: Rules | None = None) -> Verificatio
     result = case.result(ruling)
     if stored.proof not in (None, ruling.mesh) and not _mesh_holds(stored.proof, case):
         faults.append(message("answer.false_proof", proof=json.dumps(written["proof"])))
+    if stored.verdict is Verdict.ENDLESS and not (stored.cycle or stored.proof):
+        faults.append(message("check.no_proof"))
     found = result.to_json()
     for claim in _CLAIMS + ("final",) * stored.with_final:
         said, true = (_spelled(fields[claim]) for fields in (written, found))
@@ -119,13 +121,13 @@ def _from_run_file(path: Path) -> Iterator[Verification]:
 
 
 def _from_lines(path: Path) -> Iterator[Verification | BadLine]:
-    for line in read_lines(path, MAX_JSON_LINE):
-        if isinstance(line, BadLine):
-            yield line
+    for item in json_in(read_lines(path, MAX_JSON_LINE), MAX_JSON_LINE):
+        if isinstance(item, BadLine):
+            yield item
             continue
+        name = line_named(number := item[0])
         try:
-            for place, written in results_in(json_object(line.text)):
-                name = line_named(line.number)
+            for place, written in results_in(item[1]):
                 yield verified(message("check.within", whole=name, part=place) if place else name, written)
         except BatailleError as error:
-            yield BadLine(line.number, error.message)
+            yield BadLine(number, error.message)

@@ -7,7 +7,7 @@ from bataille.explore.check.verification import Verification
 from bataille.formats.catalogue import Entry
 from bataille.reports.text.columns import columns
 from bataille.reports.text.result import short_answer
-from bataille.words.language import Language
+from bataille.words.language import Language, message
 
 
 def catalogue_lines(entries: Sequence[Entry], words: Language) -> Iterator[str]:
@@ -23,9 +23,11 @@ def _row(entry: Entry, words: Language) -> tuple[tuple[str | int, ...], list[str
     """What it is sorted by, and its cells."""
     result, cycle, sizes = entry.result, entry.result.cycle, case_of(entry.result).deal.sizes
     figures = (cycle.lead_in.turns, cycle.period.turns) if cycle else (result.turns, result.cards)
-    credit = entry.extends and words.say("check.extending", credit=entry.credit, name=entry.extends)
+    credit = entry.credit if entry.credit != message("check.own_credit") else words.say("check.own_credit")
+    if entry.extends:
+        credit = words.say("check.extending", credit=credit, name=entry.extends)
     cells = [f"@{entry.name}", result.rules.name, "+".join(map(str, sizes)), *map(words.number, figures)]
-    return (result.rules.name, len(sizes), sum(sizes), *figures), [*cells, credit or entry.credit]
+    return (result.rules.name, len(sizes), sum(sizes), *figures), [*cells, credit]
 
 
 def verification_line(checked: Verification, words: Language) -> str:
