@@ -32,6 +32,8 @@ def test_a_hand_or_a_deck_may_look_like_an_option(run):
         (["K / 4", "--lang", "de"], "--lang"),
         (["K / 4", "--json", "--csv"], "choose one"),
         (["K / 4", "--file", "-"], "not both"),
+        (["--file", "-", "--vary", "pickup"], "--vary"),
+        (["K / 4", "--plot", "game.png"], "--vary"),
         (["--file", "absent.txt"], "absent.txt"),
     ],
 )
@@ -97,3 +99,24 @@ def test_a_census_draws_its_histogram_and_refuses_a_bad_path_first(run, tmp_path
     assert run("census", "--rules", "beggar", "--deals", 1000, "--plot", "lengths.png").returncode == 0
     assert (tmp_path / "lengths.png").read_bytes().startswith(b"\x89PNG")
     assert run("census", "--deals", 10**12, "--plot", "absent/lengths.png").returncode == 2
+
+
+def test_a_french_user_reads_and_writes_a_french_spreadsheet(run, tmp_path):
+    (tmp_path / "donnes.csv").write_bytes("Léa;Noé\nR 4;9 2\nR Z;4 5\n".encode("cp1252"))
+    options = (
+        "--encoding",
+        "cp1252",
+        "--csv",
+        "--separator",
+        ";",
+        "--minutes",
+        "0,5",
+        "--final",
+        "--lang",
+        "fr",
+    )
+    done = run("check", "--file", "donnes.csv", *options)
+    [row] = csv.DictReader(done.stdout.splitlines(), delimiter=";")
+    assert (row["names"], row["limit_minutes"], row["final"]) == ("Léa, Noé", "0,5", "'K 9 4 2 / .")
+    assert "ligne 3" in done.stderr
+    assert "pas une carte" in done.stderr

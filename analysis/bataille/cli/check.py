@@ -12,7 +12,7 @@ from bataille.api import check as api
 from bataille.api.notices import log_warnings
 from bataille.cli import options as shared
 from bataille.cli.output import BAD_INPUT, progress_bar, tell_error
-from bataille.cli.reading import reads_deals
+from bataille.cli.reading import Names, reads_deals
 from bataille.cli.running import VaryOption
 from bataille.cli.tables import Separator, row_printer
 from bataille.deals.lines import BadLine, line_named
@@ -45,7 +45,7 @@ def check(
     max_turns: shared.MaxTurns = None,
     no_period: shared.NoPeriod = False,
     final: Annotated[bool, Option("--final", help="Also give the position after the last pickup.")] = False,
-    names: Annotated[str | None, Option(metavar="A,B", help="The players' names, in seat order.")] = None,
+    names: Names = None,
     vary: VaryOption = None,
     plot: Annotated[
         Path | None, Option(metavar="FILE", help="Draw --vary's table: .png, .svg or .pdf.")

@@ -8,6 +8,8 @@ from typer import Option
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
+Names = Annotated[str | None, Option(metavar="A,B", help="The players' names, in seat order.")]
+
 _OPTIONS = {
     "dealt": Annotated[
         str | None,

@@ -131,7 +131,7 @@ def _in_columns(start: _Start) -> Read | None:
     """A table with no header that we know: perhaps with a row of names."""
     request, last = start.request, start.above[-1] if start.above else None
     names = last.text if isinstance(last, Line) else ""
-    if header := not request.dealt and named_columns(names, start.line.text):
+    if header := not request.dealt and named_columns(names, start.line.text, start.is_table):
         return chain(_read_lines(start.mistyped, request), read_table(start.from_here, header, request))
     if request.dealt or request.counted:
         return None

@@ -14,6 +14,8 @@ from bataille.words.language import message
 _COMMENT = r"#(?!(?:NAME|NOM)\?|(?:VALUE|VALEUR|REF|NUM|DIV/0|ERROR)!|N/A\b|[,;]\w)"
 """Not the error that a spreadsheet makes of a hand of dashes, nor a header whose first column is `#`."""
 _SKIPPED = re.compile(rf"""[\s,;|"'\ufeff]*({_COMMENT}|//\s|```\w*$|sep=.$|$)""")
+_JSON_STRING = re.compile(r'\s+"(?:[^"\\]|\\.)+",?')
+"""An item of an indented array is kept, even if it looks like a comment or like empty cells."""
 _BLANK = re.compile(r"""[\s,;|"']*""")
 _REMARK = re.compile(r"#(?![0-9]+\s*[:=]).*")
 """Not the `#` of `Player #1:`."""
@@ -94,7 +96,7 @@ def numbered_lines(
         text = text.rstrip("\r\n")
         if len(text) > longest:
             yield BadLine(number, message("files.long_line", size=longest // 1024))
-        elif _SKIPPED.match(text):
+        elif _SKIPPED.match(text) and not _JSON_STRING.fullmatch(text):
             after_blank = after_blank or bool(_BLANK.fullmatch(text))
             continue
         elif _NOT_TEXT.search(text):

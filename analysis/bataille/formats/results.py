@@ -1,6 +1,7 @@
 """A result: the referee's answer with all that is needed to check it again, and its JSON."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
@@ -131,6 +132,8 @@ def read_settings(written: dict[str, Any]) -> Settings:
         raise BatailleError(message(key, format=repr(written["format"])))
     rules, limits = _settings(json.dumps([written.get("rules"), written.get("limits")]))
     seed = written.get("seed")
+    # JavaScript keeps a large seed whole only as text.
+    seed = int(seed) if isinstance(seed, str) and re.fullmatch("[0-9]{1,19}", seed) else seed
     return rules, limits, None if seed is None else chosen_seed(seed)
 
 

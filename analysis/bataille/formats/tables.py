@@ -29,6 +29,7 @@ _LIMIT_COLUMNS = {
 }
 _DECIMAL_COMMA = re.compile(",(?=[0-9]{1,2}$)")
 """Before three digits, a comma may mark thousands instead."""
+_THOUSANDS_POINT = re.compile(r"\.[0-9]{3}$")
 _PERIOD = dict.fromkeys(("", "yes", "true", "oui", "vrai"), True) | dict.fromkeys(
     ("no", "false", "non", "faux"), False
 )
@@ -108,6 +109,8 @@ def _limits(row: tuple[str, ...], period: str, delimiter: str) -> Limits | None:
 def _number(column: str, cell: str) -> Any:
     text = _DECIMAL_COMMA.sub(".", cell.removeprefix(_TEXT))
     try:
+        if column in ("limit_turns", "max_turns") and _THOUSANDS_POINT.search(text):
+            raise ValueError
         return None if not text else int(text) if text.isdecimal() else float(text)
     except ValueError:
         raise BatailleError(message("files.number_cell", cell=repr(cell), column=column)) from None

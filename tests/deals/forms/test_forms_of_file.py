@@ -49,6 +49,7 @@ def read(results):
         ("p2: Q 10 A\np1: K 10\n4\np1: 2 3\np2: 4 5", {}),
         ("Player 2: Q 10 A\nPlayer 1: K 10 4\nPlayer 2: 4 5\nPlayer 1: 2 3", {}),
         ("Player 0: K 10 4\nPlayer 1: Q 10 A\n\nPlayer 0: 2 3\nPlayer 1: 4 5", {}),
+        ("Player 1: K 10 4\nPlayer 2: Q 10 A\n\nPlace: home\nPlayer 1: 2 3\nPlayer 2: 4 5", {}),
         ("Round: 1\np1: K 10 4\np2: Q 10 A\nRound: 2\np1: 2 3\np2: 4 5", {}),
         ("Léa: K 10 4\nNoé: Q 10 A\n\nAda: 2 3\nBob: 4 5", {}),
         ("Léa:\nK 10 4\n\nNoé:\nQ 10 A\n\nLéa:\n2 3\n\nNoé:\n4 5", {}),
@@ -59,7 +60,7 @@ def read(results):
         ("6\n3 K 10 4\n3 Q 10 A\n4\n2 2 3\n2 4 5", {"counted": True}),
         ("3\nK\n10\n4\n3\nQ\n10\nA\n2\n2\n3\n2\n4\n5", {"counted": True, "players": 2}),
         (json.dumps([{"deal": ONE}, {"deal": [[2, 3], [4, 5]]}], indent=1), {}),
-        (json.dumps([{"deal": ONE}, {"hands": ["2 3", "4 5"]}]), {}),
+        (json.dumps([{"deal": ONE, "seed": "3"}, {"hands": ["2 3", "4 5"]}]), {}),
         (json.dumps([[[13, 10, 4], [12, 10, 14]], [[2, 3], [4, 5]]], indent=1), {}),
         (json.dumps([ONE, TWO]), {}),
         (
@@ -122,6 +123,10 @@ def test_a_deck_that_is_short_does_not_spoil_the_next(read):
 def test_what_is_ambiguous_or_wrong_gets_one_message(read, content, options, cause):
     [message] = read(content, **options)
     assert cause in message
+
+
+def test_demands_are_not_taken_for_a_date(read):
+    assert read("01/02/03", rules="beggar") == ["-J/-Q/-K"]
 
 
 def test_beside_a_whole_deal_a_lone_hand_is_a_bad_line(read):

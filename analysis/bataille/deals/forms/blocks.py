@@ -88,7 +88,7 @@ class _Block:
         if self.size > MAX_LINE:
             yield BadLine(lines[0].number, message("files.long_block"))
             return
-        if following and _labels(following) and _stands_as_title(lines, following):
+        if following and _labels(following) and _stands_as_title(lines, following, self.by_player):
             if mostly_cards(lines[-1].text):
                 yield BadLine(lines[-1].number, message("files.hand_or_title", text=repr(lines[-1].text)))
                 return
@@ -178,8 +178,9 @@ def _is_setting(line: Line) -> bool:
     return bool(re.fullmatch(r"[^:=]+[:=]\s*[0-9]+", line.text))
 
 
-def _stands_as_title(lines: list[Line], following: Line) -> bool:
+def _stands_as_title(lines: list[Line], following: Line, by_player: bool) -> bool:
     """Whether a block's last line is set apart from its hand, and touches the next block."""
-    if len(lines) < 2 or MARK.search(lines[-1].text) or lines[-2].text.endswith(":"):
+    label = PLAYER_LABEL if by_player else MARK
+    if len(lines) < 2 or label.search(lines[-1].text) or lines[-2].text.endswith(":"):
         return False
     return lines[-2].number + 1 < lines[-1].number == following.number - 1

@@ -15,7 +15,7 @@ from bataille.notation.tokens import cards_in, cards_in_any_spelling
 from bataille.words.language import message
 
 _PLAYER = re.compile(r"(?:player|joueur|joueuse|hand|main|seat|p|j)_?([0-9]{1,2})_?:?")
-_WHOLE_NUMBER = re.compile(r"([0-9]+)\.0+")
+_WHOLE_NUMBER = re.compile(r"([0-9]+)\.00?")
 _COLUMN_NUMBERS = ["0", "1"], ["1", "2"]
 
 
@@ -103,26 +103,32 @@ def unnamed_columns(text: str, is_table: bool, players: object) -> Header | None
     return None
 
 
-def named_columns(above: str, text: str) -> Header | None:
-    """A table under a row of the players' names, if each of those has cards below it."""
+def named_columns(above: str, text: str, is_table: bool) -> Header | None:
+    """A table whose first row of cards stands under a row of the players' names."""
     for delimiter in "\t;,":
         names, row = _cells(above, delimiter), _cells(text, delimiter)
         columns = tuple(column for column, name in enumerate(names) if name)
+        players = tuple(names[column] for column in columns)
+        if not 2 <= len(players) <= MAX_PLAYERS or not all(map(_is_name, players)):
+            continue
         filled = tuple(column for column, cell in enumerate(row) if cell)
         # A data frame numbers its rows in a first column that has no name.
-        indexed = len(filled) > 2 and filled == (0, *columns) and row[0].isdecimal()
-        if not 2 <= len(columns) <= MAX_PLAYERS or not (filled == columns or indexed):
+        indexed = not names[0] and row[:1] != [] and row[0].isdecimal()
+        if all(map(cards_in_any_spelling, players)) or not set(filled[indexed:]) <= set(columns):
             continue
-        players = tuple(names[column] for column in columns)
-        counts = [cards_in_any_spelling(row[column]) for column in columns]
+        counts = [cards_in_any_spelling(row[column]) if column in filled else 0 for column in columns]
         one_kind = len(columns) == 2 or min(counts) > 1 or max(counts) <= 2
-        if (
-            all(counts)
-            and one_kind
-            and all(map(_is_name, players))
-            and not all(map(cards_in_any_spelling, players))
-        ):
-            return Header(delimiter, ("index",) * indexed + ("",) * (len(names) - indexed), columns, players)
+        header = Header(delimiter, ("index",) * indexed + ("",) * (len(names) - indexed), columns, players)
+        if all(counts) and one_kind:
+            return header
+        # With a slip in its first row it is still a table, and must not be read as a hand a line.
+        has_a_card = any(
+            count and not _is_name(row[column]) for column, count in zip(columns, counts, strict=True)
+        )
+        if has_a_card and len(row) > 1 and (is_table or delimiter != ","):
+            if len(columns) > 2:
+                raise BatailleError(message("files.unclear_columns"))
+            return header
     return None
 
 

@@ -27,7 +27,8 @@ def is_title(text: str) -> bool:
     words = tokens_of(JOINING_WORD.sub(" ", re.sub("[/|]", " ", undated)))
     cards = sum(bool(cards_in_any_spelling(word)) for word in words)
     if not cards and DATE.search(said):
-        return True
+        # Three hands of demands look like a date.
+        return not re.fullmatch(r"[0-4/\s]+", text)
     # Between slashes or labels, even one card may be a hand.
     most = 0 if re.search("[/|:=]", undated) else len(words) // 2
     return cards <= most and any(map(_is_prose, words))
