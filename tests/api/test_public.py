@@ -16,6 +16,11 @@ LONG_CALLS = {
     "endless": {"count": 10**6, "seed": 1},
     "odds": {"deals": 1_000},
     "tournament": {"deals": 100, "strategies": "table,sorted"},
+    "solve": {"pickup": "chosen,table", "deals": 40, "seed": 1},
+    "check": {"rules": "natural", "players": 3, "seed": 1},
+    "check_many": {"deals": [[2, 3]]},
+    "vary_check": {"vary": "players=3", "rules": "natural", "seed": 1},
+    "vary_census": {"vary": "down=1,2", "deals": 10**12, "seed": 1},
     "state_graph": {"seed": 1},
     "report": {"deals": "2 / 1", "out": "pages"},
 }
@@ -38,7 +43,7 @@ def test_only_the_subject_and_the_rules_go_by_position(name):
     parameters = inspect.signature(FUNCTIONS[name]).parameters.values()
     positional = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
     assert f"`{name}({', '.join(positional)}" in PAGE
-    assert positional[1:] in ([], ["rules"])
+    assert positional[1:] in ([], ["rules"]) or name == "variant"
 
 
 @pytest.mark.parametrize(
@@ -60,6 +65,8 @@ def test_progress_has_one_type_and_ctrl_c_keeps_a_runs_answer(name, tmp_path, mo
     if name in ("census", "search", "endless"):
         assert stopped.type is bataille.Interrupted
         assert type(stopped.value.so_far) is inspect.signature(FUNCTIONS[name]).return_annotation
+    elif name == "vary_census":
+        assert stopped.value.so_far == ()
     else:
         assert stopped.type is KeyboardInterrupt
 

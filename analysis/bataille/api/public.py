@@ -6,6 +6,7 @@ from bataille.api.check import check, check_file, vary_check
 from bataille.api.endless import endless
 from bataille.api.graph import graph_summary, state_graph
 from bataille.api.many import check_many
+from bataille.api.merge import merge
 from bataille.api.odds import odds
 from bataille.api.play import Playthrough, play
 from bataille.api.position import Position, position
@@ -95,6 +96,7 @@ __all__ = [
     "check_many",
     "endless",
     "graph_summary",
+    "merge",
     "odds",
     "play",
     "position",
