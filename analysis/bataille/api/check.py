@@ -9,7 +9,6 @@ from typing import Unpack
 
 from bataille.amounts import positive_number
 from bataille.cards.chance import chosen_seed
-from bataille.deals.files import read_file, read_text
 from bataille.deals.lines import BadLine
 from bataille.deals.options import DealOptions, FileOptions
 from bataille.deals.request import Deal, Request
@@ -119,6 +118,8 @@ def check_file(
 
     The file is a name, "-" for standard input, or its lines. The options are those of `check`.
     """
+    from bataille.deals.files import read_file, read_text
+
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns, "period": period}
     request = Request(rules, options, limits, seed, names, bool(final), takes_variants=True)
     if isinstance(file, str | os.PathLike):

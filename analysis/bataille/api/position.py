@@ -98,9 +98,7 @@ class Position:
 
     def predecessors(self) -> tuple["Position", ...]:
         """Exactly the positions that lead here in one turn. It needs two players, and no chance."""
-        game = reversible_game_for(self.rules)
-        self.as_case()
-        start = self._start
+        game, start = reversible_game_for(self.rules), self.as_case()
         return tuple(
             Position(state, start._replace(deal=state), game) for state in game.predecessors(self._state)
         )

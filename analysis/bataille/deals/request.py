@@ -9,8 +9,7 @@ from typing import Any, Protocol, cast, runtime_checkable
 
 from bataille.cards.chance import chosen_seed
 from bataille.deals.case import Case, typed_case
-from bataille.deals.files import FileDeal, read_text
-from bataille.deals.forms.json_values import OBJECT
+from bataille.deals.forms.found import FileDeal
 from bataille.deals.lines import BadLine
 from bataille.deals.options import READING
 from bataille.errors import BatailleError
@@ -190,13 +189,16 @@ class Request:
     def _pasted(self, text: str) -> Case:
         """What is not one deal as it stands may be a file's worth of text, with a title or comments."""
         lines, refusal = text.strip().splitlines(), None
-        if (len(lines) < 2 and not OBJECT.match(text)) or is_simple(text) or len(text) > MAX_LINE:
+        if (len(lines) < 2 and not re.match(r'\s*\{\s*"', text)) or is_simple(text) or len(text) > MAX_LINE:
             try:
                 return self.written_case(text)
             except BatailleError as error:
                 if len(text) > MAX_LINE or (len(lines) < 2 and not re.search(r'#|\{\s*"', text)):
                     raise
                 refusal = error
+        # The readers of files are loaded only now, so that `check` starts at once.
+        from bataille.deals.files import read_text
+
         found = list(islice(read_text(lines, self), 2))
         if bad := next((item for item in found if isinstance(item, BadLine)), None):
             raise refusal or BatailleError(str(bad) if lines[1:] else bad.message)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from bataille.cards.card import ACE, JOKER, MAX_RANK, PLAIN, RANK_NAMES, Card
 from bataille.cards.state import Hand
@@ -161,7 +162,7 @@ def _read_numbers(tokens: Tokens, rules: Rules, spaced: bool, ranks: bool) -> li
 
 
 def _read_letters(tokens: Tokens, every_token: list[str]) -> list[Hand]:
-    spelled = {token: _spelled(_SUITED_CARD, token) for token in every_token}
+    spelled = {token: _spelled(_SUITED_CARD, token) for token in dict.fromkeys(every_token)}
     if not all(spelled.values()):
         # A token that is no card in either reading is the one to blame, so those are read first.
         spelled = {
@@ -178,12 +179,14 @@ def _read_letters(tokens: Tokens, every_token: list[str]) -> list[Hand]:
     return [tuple(card for token in hand for card in cards[token]) for hand in tokens]
 
 
+@lru_cache(maxsize=256)
 def _spelled(card: re.Pattern[str], token: str) -> list[tuple[str, str]]:
     """The (rank, suit) names that make up a whole token, or none."""
     found = card.findall(token.lower())
     return found if sum(len(rank) + len(suit) for rank, suit in found) == len(token) else []
 
 
+@lru_cache(maxsize=256)
 def _unsuited(token: str) -> list[tuple[str, str]]:
     """A token of a deal in which no letter is a suit."""
     if word := _WORD_CARD.fullmatch(token.lower()):

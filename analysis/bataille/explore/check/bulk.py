@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
-from bataille.deals.files import FileDeal
+from bataille.deals.forms.found import FileDeal
 from bataille.deals.lines import BadLine
 from bataille.explore.check.single import ruling_on
 from bataille.formats.results import Result
