@@ -17,8 +17,8 @@ _SKIPPED = re.compile(rf"""[\s,;|"'\ufeff]*({_COMMENT}|//\s|```\w*$|sep=.$|$)"""
 _JSON_STRING = re.compile(r'\s+"(?:[^"\\]|\\.)+",?')
 """An item of an indented array is kept, even if it looks like a comment or like empty cells."""
 _BLANK = re.compile(r"""[\s,;|"']*""")
-_REMARK = re.compile(r"#(?![0-9]+\s*[:=]).*")
-"""Not the `#` of `Player #1:`."""
+_REMARK = re.compile(r"#(?![0-9]+\s*[:=]).*|(?<=;)\s*//.*")
+"""Not the `#` of `Player #1:`. `//` starts one only after a statement."""
 _ARRAY = re.compile(r"\s*\[\s*[\[{\"]")
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
@@ -34,7 +34,7 @@ class Line(NamedTuple):
     @property
     def bare(self) -> str:
         """Without a comment at its end."""
-        return (_REMARK.sub("", self.text) if "#" in self.text else self.text).strip()
+        return (_REMARK.sub("", self.text) if "#" in self.text or "//" in self.text else self.text).strip()
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,8 @@ def is_simple(text: str) -> bool:
 
 
 def by_label(parts: Sequence[Labelled]) -> Split:
-    labels, hands = zip(*parts, strict=True)
+    labels = [part.label for part in parts]
+    hands = [*(_without_last_word(part.text) for part in parts[:-1]), parts[-1].text]
     if seats := seats_of(labels):
         return Split([hand for _, hand in sorted(zip(seats, hands, strict=True))])
     return Split(hands, names=labels)
@@ -132,6 +133,13 @@ FORMS: tuple[Callable[[str], Split | None], ...] = (
     *(_by_player, _by_any_label, _by_slash),
     *(_by_brackets, _by_quotes, _by_word, _by_dash),
 )
+
+
+def _without_last_word(hand: str) -> str:
+    """In `Me: K 4 vs You: 9 J`, the word belongs to neither hand."""
+    before, _, last = hand.rpartition(" ")
+    is_valet = last.lower() == "vs" and has_suit_letters(tokens_of(before))
+    return before if JOINING_WORD.fullmatch(last) and before and not is_valet else hand
 
 
 def _refuse_numbering(text: str) -> None:

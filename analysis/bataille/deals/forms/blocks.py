@@ -95,8 +95,7 @@ class _Block:
             lines = lines[:-1]
         if self.by_player:
             yield deal_over(lines, " ".join(line.text for line in lines), asker)
-        elif len(self.labels) == 1 and len(lines) > 2 and _is_bare_label(lines[0]):
-            # That was a title, above a hand a line.
+        elif len(self.labels) == 1 and _was_a_title(lines, following):
             yield from lines[1:]
         else:
             yield _labelled_deal(lines, asker)
@@ -155,6 +154,13 @@ def _labelled_deal(lines: list[Line], asker: Asker) -> FileDeal | BadLine:
         else:
             lines = lines[hands:]
     return deal_over(lines, "\n".join(line.text for line in lines), asker)
+
+
+def _was_a_title(lines: list[Line], following: Line | None) -> bool:
+    """Whether a label that no other follows only stood above a hand a line, or above a whole deal."""
+    if len(lines) > 2:
+        return _is_bare_label(lines[0]) or _is_setting(lines[0])
+    return len(lines) == 1 and _is_setting(lines[0]) and bool(following and is_whole_deal(following.bare))
 
 
 def _labels(line: Line) -> list[str]:

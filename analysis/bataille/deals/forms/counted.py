@@ -42,22 +42,20 @@ def _first_deal(ahead: list[tuple[Line, list[str]]], asker: Asker) -> Read:
     def is_whole(fit: Fit) -> bool:
         return len(fit.hands) == players if players else fit.has_total or fit.rows == 1 or fit.rows in gaps
 
-    # For each reading, with a total and without, the shortest.
-    found = list(
-        {fit.has_total: fit for fit in [*filter(is_whole, fits([row for _, row in ahead]))][::-1]}.values()
-    )
-    found = [fit for fit in found if fit.rows in gaps] or found
-    used = found[0].rows if len(found) == 1 else gaps[0]
+    shortest: dict[bool, Fit] = {}
+    for fit in filter(is_whole, fits([row for _, row in ahead])):
+        shortest.setdefault(fit.has_total, fit)
+    # Where both readings fit, one that ends at a blank line or at the end is the one that was meant.
+    found = [fit for fit in shortest.values() if fit.rows in gaps] or list(shortest.values())
     if len(found) != 1:
-        yield BadLine(
-            lines[0].number, message("notation.total_or_size" if found else "notation.sizes_do_not_fit")
-        )
-    elif (
-        len(found[0].hands) in range(4, MAX_PLAYERS + 1, 2)
-        and used > 1
-        and not (players or found[0].has_total)
-    ):
-        yield BadLine(lines[0].number, message("files.many_hands", hands=len(found[0].hands)))
+        key = "notation.total_or_size" if found else "notation.sizes_do_not_fit"
+        yield BadLine(lines[0].number, message(key))
+        del ahead[: gaps[0]]
+        return
+    hands, used, has_total = found[0]
+    could_be_duels = len(hands) > 2 and len(hands) % 2 == 0 and used > 1
+    if could_be_duels and not (players or has_total):
+        yield BadLine(lines[0].number, message("files.many_hands", hands=len(hands)))
     else:
         yield deal_over(lines[:used], "\n".join(line.bare for line in lines[:used]), asker)
     del ahead[:used]
