@@ -13,6 +13,7 @@ from bataille.deals.case import Case, case_of
 from bataille.explore.check.rulings import batch_rulings
 from bataille.formats.catalogue import entries
 from bataille.formats.options import make_rules
+from bataille.games.choices import Debt, Order, Pickup, Short, Slap, Slapper
 from bataille.games.rules import PRESETS
 from bataille.kernels.dealer import listed, sample
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED, UNPLAYED, Deals, Outcomes
@@ -119,6 +120,29 @@ def test_real_decks(preset, options, count):
     assert_conforms(
         rules, sample(rules.dealing, 1, 0, count, rules.random), Limits(turns=50, max_turns=20_000)
     )
+
+
+@pytest.mark.parametrize("players", [2, 3])
+@pytest.mark.parametrize(
+    ("preset", "option", "choice"),
+    [
+        (preset, option, choice)
+        for preset, option, choices in [
+            ("bataille", "pickup", Pickup),
+            ("bataille", "short", Short),
+            ("bataille", "order", Order),
+            ("corse", "slaps", Slap),
+            ("corse", "slapper", Slapper),
+            ("corse", "debt", Debt),
+        ]
+        for choice in choices
+    ],
+)
+def test_every_choice_of_every_rule(preset, option, choice, players):
+    """On a deck with ties enough for wars of several rounds, and long enough for a lane to be rewound."""
+    deck = "2 2 2 2 3 3 3 3 4 4 5 5 7 8 J Q Q K K A A A"
+    rules = make_rules(preset, {option: choice.value, "players": players, "deck": deck})
+    assert_conforms(rules, sample(rules.dealing, 1, 0, 12, rules.random), Limits(max_turns=1000))
 
 
 @pytest.mark.parametrize(

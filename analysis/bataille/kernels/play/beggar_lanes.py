@@ -19,17 +19,25 @@ from bataille.games.rules import CorseRules
 from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import LANES, Deals, Outcomes
 from bataille.kernels.play.beggar_steps import BEGGAR_LANES, GIVEN_UP, MOST_COURTS, MOST_KINDS, step
-from bataille.kernels.play.lanes import ALL_LANES, GAMES, fits_bytes, get, new_lanes, put, unsigned
+from bataille.kernels.play.lanes import ALL_LANES, GAMES, fits_bytes, get, new_lanes, put, rows_of, unsigned
 from bataille.kernels.table import Record
-from bataille.kernels.vectors import joined, lane_bits, load, lowest_bit, prefetch, resized, where
+from bataille.kernels.vectors import lane_bits, load, lowest_bit, prefetch, resized, store, where
 
 _MOST_CARDS = 112
 """Twice as many and a demand, which is the most that a step can lay, fit a byte."""
 _MOST_TURNS = 1000
 """A game that lasts longer may be endless, and is left to a kernel that can tell."""
 _STEPS_A_ROUND = 8
+_WAITING = np.dtype(
+    rows_of(np.uint8, "ranks", shape=(_MOST_CARDS,))
+    + rows_of(np.uint8, "queue", shape=(MOST_COURTS, 2))
+    + rows_of(np.uint8, "courts", "tail", shape=(2,))
+)
 _PLAN = np.dtype(
-    [(name, np.int64) for name in ("first_hand", "courts", "kinds", "ranks")]
+    [
+        (name, np.int64)
+        for name in ("first_hand", "courts", "odd_kinds", "gap_width", "gaps_overflow", "ranks")
+    ]
     + [(name, np.uint8, MOST_COURTS) for name in ("rank", "kind")]  # For each rank of court card.
 )
 
@@ -48,7 +56,7 @@ def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, perio
         plan, blank = _plan_and_lanes(rules, deals.dealing)
         lanes = new_lanes(BEGGAR_LANES)
         lanes.view(np.uint8)[:] = blank.view(np.uint8)
-        _play(plan, deals.blocks, min(budget, _MOST_TURNS), outcomes, lanes, new_lanes(BEGGAR_LANES))
+        _play(plan, deals.blocks, min(budget, _MOST_TURNS), outcomes, lanes, new_lanes(_WAITING))
 
 
 def _demands(rules: CorseRules, dealing: Dealing) -> list[int]:
@@ -66,15 +74,18 @@ def _plan_and_lanes(rules: CorseRules, dealing: Dealing) -> tuple[Array, Array]:
     courts, demands = [card for card in dealing.cards if card != PLAIN], _demands(rules, dealing)
     gaps = _gaps(len(demands))
     plan, lanes = np.zeros(1, _PLAN), np.zeros(1, BEGGAR_LANES)
-    plan["first_hand"], plan["courts"], plan["kinds"] = dealing.sizes[0], len(courts), len(demands)
+    # A kind demands one card more than its number, unless it is listed as odd.
+    odd_kinds = [(kind, demand) for kind, demand in enumerate(demands) if demand != kind + 1]
+    plan["first_hand"], plan["courts"], plan["odd_kinds"] = dealing.sizes[0], len(courts), len(odd_kinds)
+    plan["gap_width"], plan["gaps_overflow"] = gaps.bit_length() - 1, dealing.cards.count(PLAIN) >= gaps
     for at, rank in enumerate(set(courts)):
         plan["rank"][0, at], plan["kind"][0, at] = rank % 256, gaps * demands.index(rules.demand_of[rank])
     plan["ranks"] = len(set(courts))
     lanes["all_cards"], lanes["all_courts"] = len(dealing.cards), len(courts)
     lanes["gap_bits"], lanes["all_bits"] = gaps - 1, 255
     lanes["places"] = np.arange(MOST_COURTS)[:, None]
-    for kind, demand in enumerate(demands):
-        lanes["kinds"][0, kind], lanes["demands"][0, kind] = gaps * kind, demand
+    for at, (kind, demand) in enumerate(odd_kinds):
+        lanes["kinds"][0, at], lanes["demands"][0, at] = gaps * kind, demand
     return plan, lanes
 
 
@@ -102,8 +113,9 @@ def _play(
                 lanes.index[lane], busy, dealt = dealt, busy | 1 << lane, dealt + 1
         if not busy:
             return
-        for _ in range(_STEPS_A_ROUND):
-            step(lanes, plan.courts, plan.kinds)
+        # With few court cards, a step lays many cards, and their count must fit a byte.
+        for _ in range(min(_STEPS_A_ROUND, plan.courts)):
+            step(lanes, plan)
 
         turns, new_cards = get(lanes.turns) + resized(get(lanes.new_turns), 16), get(lanes.new_cards)
         put(lanes.turns, turns)
@@ -118,17 +130,20 @@ def _play(
 
 @inline
 def _pack(waiting: Record, plan: Record, blocks: Array, block: int) -> None:
-    """Two blocks of deals, from the bottom of each hand up: a court card pushes the queue back."""
-    cards, second_block = blocks.shape[1], min(block + 1, len(blocks) - 1)
+    """A row of deals, from the bottom of each hand up: a court card pushes the queue back."""
+    cards = blocks.shape[1]
+    for part in range(min(GAMES // LANES, len(blocks) - block)):
+        for position in range(cards):
+            at = ((block + part) * cards + position) * LANES
+            store(waiting.ranks[position], part * LANES, resized(load(blocks, at, LANES), 8))
+            prefetch(blocks, at + GAMES * cards)
     for seat, (top, bottom) in enumerate(((0, plan.first_hand), (plan.first_hand, cards))):
-        courts = tail = head = get(waiting.winner) & 0
+        courts = tail = head = get(waiting.ranks[0]) & 0
+        deepest = 0  # The most court cards that any lane has had so far.
         for position in range(bottom - 1, top - 1, -1):
-            halves = blocks[block, position], blocks[second_block, position]
-            card = joined(resized(load(halves[0], 0, LANES), 8), resized(load(halves[1], 0, LANES), 8))
-            prefetch(blocks, ((block + 2) * cards + position) * LANES)
-            prefetch(blocks, ((block + 3) * cards + position) * LANES)
+            card = get(waiting.ranks[position])
             is_court, pushed = card != PLAIN, head
-            for place in range(1, min(bottom - position, plan.courts)):
+            for place in range(1, min(deepest + 1, plan.courts)):
                 entry = get(waiting.queue[place, seat])
                 put(waiting.queue[place, seat], where(is_court, pushed, entry))
                 pushed = entry
@@ -136,6 +151,7 @@ def _pack(waiting: Record, plan: Record, blocks: Array, block: int) -> None:
             for court in range(plan.ranks):
                 head = where(card == plan.rank[court], plan.kind[court], head)
             courts = where(is_court, courts + 1, courts)
+            deepest += lane_bits(courts > deepest) != 0
             tail = where(courts == 0, tail + 1, tail)
         put(waiting.queue[0, seat], head)
         put(waiting.courts[seat], courts)

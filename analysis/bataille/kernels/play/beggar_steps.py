@@ -16,7 +16,7 @@ counts. docs/kernels.md works a step through.
 import numpy as np
 
 from bataille.kernels.compiling import Array, inline
-from bataille.kernels.play.lanes import get, put, rows_of
+from bataille.kernels.play.lanes import get, put, rows_of, unsigned
 from bataille.kernels.table import Record
 from bataille.kernels.vectors import Vector, maximum, minimum, saturating_add, where
 
@@ -44,7 +44,7 @@ BEGGAR_LANES = np.dtype(
 
 
 @inline
-def step(lanes: Record, courts: int, kinds: int) -> None:
+def step(lanes: Record, plan: Record) -> None:
     """Names that start with `p_` are the payer's, and those with `c_` the claimant's."""
     p_courts, c_courts = get(lanes.courts[PAYER]), get(lanes.courts[CLAIMANT])
     p_held, c_held = get(lanes.held[PAYER]), get(lanes.held[CLAIMANT])
@@ -77,14 +77,17 @@ def step(lanes: Record, courts: int, kinds: int) -> None:
     put(lanes.new_turns, where(alive & runs_out & ~paid_out, turns + 1, turns))
     after_paying = where(ends, where(paid_out, 0, p_held + p_held + 1), p_laid + c_laid)
     put(lanes.new_cards, saturating_add(get(lanes.new_cards), where(alive, paid + after_paying, 0)))
-    overflow = where(maximum(p_entry, c_entry) > gap_bits, GIVEN_UP, gap & 0)
-    put(lanes.winner, where(alive, where(ends, seat, overflow), get(lanes.winner)))
+    winner = where(ends, seat, 0)
+    if plan.gaps_overflow:
+        winner = where(~ends & (maximum(p_entry, c_entry) > gap_bits), GIVEN_UP, winner)
+    put(lanes.winner, where(alive, winner, get(lanes.winner)))
 
     # Whoever laid the court card becomes the claimant.
     changes = where(stays, 0, get(lanes.all_bits))
-    kind, demand = where(stays, c_head, p_head) & ~gap_bits, get(lanes.demands[0])
-    for other in range(1, kinds):
-        demand = where(kind == get(lanes.kinds[other]), get(lanes.demands[other]), demand)
+    kind = where(stays, c_head, p_head) & ~gap_bits
+    demand = (kind >> plan.gap_width) + 1
+    for odd in range(plan.odd_kinds):
+        demand = where(kind == get(lanes.kinds[odd]), get(lanes.demands[odd]), demand)
     put(lanes.demand, demand)
     put(lanes.claimant_seat, seat ^ changes & 3)
     p_entry, c_entry = _swapped(changes, p_entry | kind, c_entry | kind)
@@ -96,11 +99,13 @@ def step(lanes: Record, courts: int, kinds: int) -> None:
     # The claimant's queue moves up. A queue and the pile have every court card but those of the other hand.
     p_end, c_end = all_courts - c_courts, all_courts - p_courts - 1
     p_next = where(stays, p_head - paid - p_laid, c_head - c_laid)
-    for place in range(courts):
-        put(lanes.queue[place, PAYER], where(p_end == get(lanes.places[place]), p_entry, p_next))
-        below = lanes.queue[place + 1]
-        p_next, c_next = _swapped(changes, get(below[PAYER]), get(below[CLAIMANT]))
-        put(lanes.queue[place, CLAIMANT], where(c_end == get(lanes.places[place]), c_entry, c_next))
+    for first in range(0, plan.courts, 4):  # By fours, so that the inner loop is unrolled.
+        for offset in range(4):
+            place = unsigned(first + offset)
+            put(lanes.queue[place, PAYER], where(p_end == get(lanes.places[place]), p_entry, p_next))
+            below = lanes.queue[place + unsigned(1)]
+            p_next, c_next = _swapped(changes, get(below[PAYER]), get(below[CLAIMANT]))
+            put(lanes.queue[place, CLAIMANT], where(c_end == get(lanes.places[place]), c_entry, c_next))
 
 
 @inline

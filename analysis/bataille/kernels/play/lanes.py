@@ -2,7 +2,7 @@
 
     held    26 31  7 44 ...      a row has one fact about every game
     seat     0  1  1  0 ...
-    lane     0  1  2  3 ... 63   and a lane has every fact about one game
+    lane     0  1  2  3 ...      and a lane has every fact about one game
 
 One vector operation moves all the games on. When a game ends, the next deal takes its lane.
 """
@@ -10,16 +10,27 @@ One vector operation moves all the games on. When a game ends, the next deal tak
 from typing import Any
 
 import numpy as np
+from llvmlite import binding
 from numba import types
+from numba.core.registry import cpu_target
 
 from bataille.cards.card import JOKER
 from bataille.cards.state import Hand
 from bataille.kernels.compiling import Array, inline
 from bataille.kernels.vectors import Vector, intrinsic, load, store
 
-GAMES = 64
-"""The lanes in a row. A set of lanes is an integer with a bit for each."""
-ALL_LANES = -1
+
+def _instructions_to_add(lanes: int) -> int:
+    kind = f"<{lanes} x i8>"
+    adding = f"define {kind} @add({kind} %a, {kind} %b) {{ %sum = add {kind} %a, %b  ret {kind} %sum }}"
+    library: Any = cpu_target.target_context.codegen()
+    return len(library._tm.emit_assembly(binding.parse_assembly(adding)).splitlines())
+
+
+GAMES = 64 if _instructions_to_add(64) <= _instructions_to_add(32) else 32
+"""The lanes in a row. Where 64 bytes do not fit one register, LLVM takes their masks apart bit by bit."""
+ALL_LANES = -1 if GAMES == 64 else 2**GAMES - 1
+"""A set of lanes is an integer with a bit for each."""
 unsigned: Any = np.uint64
 """For an index in a hot loop. numba tests a signed one, in case it counts from the end."""
 signed: Any = np.int64

@@ -51,7 +51,7 @@ def play_turn(lanes: Record, rules: Record, plan: Record, lane: int, top: int) -
 
     laid = 0
     for place in plan.orders[taker, rows, : 2 * rows]:
-        row, seat = place >> 1, place & 1
+        row, seat = signed(place) >> 1, place & 1
         lanes.pile[unsigned(laid)] = _card(lanes, lane, seat, ends[1] if seat else ends[0], top + row)
         laid += row < (yours if seat else mine)
     pickup = rules.pickup[taker] if rows == 1 else rules.pickup_after_war[taker]

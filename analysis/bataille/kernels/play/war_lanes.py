@@ -8,6 +8,7 @@ import numpy as np
 
 from bataille.cards.chance import Stream
 from bataille.cards.deck import Dealing
+from bataille.games.choices import Pickup, Short
 from bataille.games.rules import WarRules
 from bataille.kernels.compiling import Array, inline, inner, kernel
 from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNPLAYED, Deals, Outcomes
@@ -29,13 +30,25 @@ from bataille.kernels.settings import settings_for
 from bataille.kernels.table import Record, new_tables
 from bataille.kernels.vectors import lane_bits, lowest_bit, resized, where
 
+_PICKUPS = {
+    *(Pickup.TABLE, Pickup.BY_PLAYER, Pickup.WINNER_FIRST, Pickup.LOSER_FIRST, Pickup.NATURAL),
+    *(Pickup.WINNER_PILE, Pickup.LOSER_PILE, Pickup.SORTED, Pickup.RANDOM, Pickup.RESHUFFLE),
+}
+"""Any other goes to the general kernel. An order that ignores ranks needs only to be listed here."""
+_SHORTS = {Short.LAST_CARD, Short.LOSE, Short.DRAW, Short.MATCH}
 _PLAY = int(Stream.PLAY)
 _NOT_SAVED = 255
 _NO_SEEDS = np.empty(0, np.int64)
 
 
 def can_play(rules: WarRules, dealing: Dealing) -> bool:
-    return len(dealing.sizes) == 2 and len(dealing.cards) <= MOST_CARDS
+    return len(dealing.sizes) == 2 and can_finish(rules, dealing)
+
+
+def can_finish(rules: WarRules, dealing: Dealing) -> bool:
+    """Whether it can play a game once two players are left."""
+    known = rules.pickups_used <= _PICKUPS and rules.short in _SHORTS
+    return known and len(dealing.cards) <= MOST_CARDS
 
 
 def play(
@@ -124,9 +137,13 @@ def _turns(lanes: Record, lane: int) -> int:
 @inline
 def _deal(lanes: Record, rules: Record, ranks: Array, held: int, lane: int, top: int) -> None:
     for seat, hand in enumerate((ranks[:held], ranks[held:])):
-        for place in range(len(hand) - 2, -2, -2):
-            first, second = rules.code_of[hand[max(place, 0)]], rules.code_of[hand[unsigned(place + 1)]]
-            lanes.hands[unsigned(top + place >> 1), seat, lane] = first | second << card_bits(lanes)
+        odd, bits = len(hand) & 1, card_bits(lanes)
+        pairs = lanes.hands[unsigned(top + odd >> 1) :, seat, lane]
+        if odd:
+            lanes.hands[unsigned(top - 1 >> 1), seat, lane] = rules.code_of[hand[0]] << bits
+        for pair in range(len(hand) >> 1):
+            first, second = hand[unsigned(2 * pair + odd)], hand[unsigned(2 * pair + odd + 1)]
+            pairs[pair] = rules.code_of[first] | rules.code_of[second] << bits
         lanes.ready[seat, lane] = len(hand)
     lanes.held[lane], lanes.saved_held[lane] = held, _NOT_SAVED
     lanes.turns[lane] = lanes.new_turns[lane] = lanes.saved_turns[lane] = lanes.wait[lane] = 0

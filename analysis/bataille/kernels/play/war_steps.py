@@ -30,7 +30,7 @@ from bataille.kernels.table import Record
 from bataille.kernels.vectors import Vector, lane_bits, load, maximum, minimum, resized, where
 
 MOST_CARDS = 128
-FIRST_TOP, LAST_TOP = 4, 68
+FIRST_TOP, LAST_TOP = 4, 124
 """The hands creep from one to the other, and are then moved back. Unwanted pairs go to position 0."""
 _MOST_WAR_ROWS = 8
 _SORTED = 2 * _MOST_WAR_ROWS
