@@ -1,6 +1,7 @@
 import ast
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import bataille
@@ -62,3 +63,45 @@ def test_checking_a_deal_loads_no_heavy_library():
     loaded = {line.split("|")[-1].strip() for line in timings.splitlines()}
     assert "bataille.referee.judge" in loaded
     assert loaded.isdisjoint({"numba", "numpy", "sympy", "networkx", "matplotlib", "jinja2"})
+
+
+def modules():
+    return [(path.relative_to(PACKAGE), ast.parse(path.read_text("utf-8"))) for path in PACKAGE.rglob("*.py")]
+
+
+def test_formats_play_no_game():
+    playing = ("bataille.games.setup", "bataille.referee.judge", "bataille.games.war", "bataille.games.corse")
+    assert [module for layer, module in imports() if layer == "formats" and module.startswith(playing)] == []
+
+
+def test_a_class_or_constant_has_one_meaning():
+    homes = defaultdict(set)
+    for path, tree in modules():
+        for node in tree.body:
+            targets = node.targets if isinstance(node, ast.Assign) else [getattr(node, "target", None)]
+            names = [
+                each.id
+                for target in targets
+                if target
+                for each in ast.walk(target)
+                if isinstance(each, ast.Name)
+            ]
+            for name in [node.name] if isinstance(node, ast.ClassDef) else names:
+                # Single letters are type variables.
+                if name[0].isupper() and len(name) > 1:
+                    homes[name].add(str(path))
+    twice = [f"{name}: {' '.join(sorted(paths))}" for name, paths in homes.items() if len(paths) > 1]
+    assert not twice, "\n".join(twice)
+
+
+def test_every_error_and_notice_is_worded_from_the_words():
+    def is_own_text(call):
+        called = ast.unparse(call.func)
+        speaks = called in ("BatailleError", "tell", "tell_error") or called.endswith((".info", ".warning"))
+        return speaks and call.args and isinstance(call.args[0], ast.JoinedStr | ast.Constant | ast.BinOp)
+
+    calls = [
+        (path, node) for path, tree in modules() for node in ast.walk(tree) if isinstance(node, ast.Call)
+    ]
+    unworded = [f"{path}:{call.lineno}" for path, call in calls if is_own_text(call)]
+    assert not unworded, "\n".join(unworded)

@@ -33,7 +33,7 @@ Printer = Callable[[int | None, Result], object]
 
 @reads_deals
 def check(
-    deal: shared.Deal = None,
+    deal: shared.DealArgument = None,
     file: Annotated[
         Path | None,
         Option(metavar="FILE", help="A file of deals: text, CSV or JSON Lines. - is standard input."),

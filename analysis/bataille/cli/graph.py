@@ -8,7 +8,7 @@ from typer import Option
 from bataille.api.graph import graph_summary, state_graph
 from bataille.cli import options as shared
 from bataille.cli.output import print_json, progress_bar
-from bataille.cli.reading import reads_deals
+from bataille.cli.reading import Names, reads_deals
 from bataille.deals.options import DealOptions
 from bataille.graphs.survey import StateGraph
 from bataille.reports.text.graph import graph_answer
@@ -17,7 +17,7 @@ from bataille.saving import showing_anyway
 
 @reads_deals
 def graph(
-    deal: shared.Deal = None,
+    deal: shared.DealArgument = None,
     out: Annotated[
         Path | None,
         Option(
@@ -27,7 +27,7 @@ def graph(
     basin: Annotated[bool, Option("--basin", help="Add every state that leads into the game.")] = False,
     depth: Annotated[int | None, Option(metavar="N", help="Stop --basin this many turns back.")] = None,
     all_deals: Annotated[bool, Option("--all", help="Take every deal of a small --deck, not one.")] = False,
-    names: Annotated[str | None, Option(metavar="A,B", help="The players' names, in seat order.")] = None,
+    names: Names = None,
     seed: shared.Seed = None,
     max_turns: shared.MaxTurns = None,
     lang: shared.Lang = "en",

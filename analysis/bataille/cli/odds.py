@@ -15,7 +15,7 @@ from bataille.words.language import message
 
 @reads_deals
 def odds(
-    deal: shared.Deal = None,
+    deal: shared.DealArgument = None,
     deals: Annotated[
         int, Option(metavar="N", help="Games to sample, or 0 for the exact odds alone. Default: 100,000.")
     ] = api.USUAL_GAMES,

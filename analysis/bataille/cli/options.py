@@ -10,7 +10,7 @@ from typer import Argument, Option
 from bataille.cli.output import choose_language
 from bataille.games.rules import OPTIONS, PRESETS
 
-Deal = Annotated[
+DealArgument = Annotated[
     list[str] | None,
     Argument(
         metavar="DEAL",

@@ -10,7 +10,7 @@ from bataille.api import play as api
 from bataille.api.notices import log_warnings
 from bataille.cli import options as shared
 from bataille.cli.output import tell
-from bataille.cli.reading import reads_deals
+from bataille.cli.reading import Names, reads_deals
 from bataille.deals.options import DealOptions
 from bataille.reports.pictures.figures import picture_path
 from bataille.saving import refuse_overwriting, showing_anyway
@@ -19,9 +19,9 @@ from bataille.words.language import language
 
 @reads_deals
 def play(
-    deal: shared.Deal = None,
+    deal: shared.DealArgument = None,
     seed: shared.Seed = None,
-    names: Annotated[str | None, Option(metavar="A,B", help="The players' names, from seat 1.")] = None,
+    names: Names = None,
     lang: shared.Lang = "en",
     every_turn: Annotated[
         bool, Option("--every-turn", help="Tell quiet stretches too, instead of summing them up.")

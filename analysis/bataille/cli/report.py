@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option
 from bataille.api import report as api
 from bataille.cli import options as shared
 from bataille.cli.output import BAD_INPUT, print_json, progress_bar, tell_error
-from bataille.cli.reading import reads_deals
+from bataille.cli.reading import Names, reads_deals
 from bataille.deals.options import FileOptions
 from bataille.deals.request import Request
 from bataille.errors import BatailleError
@@ -41,7 +41,7 @@ def report(
             help="Markdown with pictures (the default), or one self-contained HTML file.",
         ),
     ] = "markdown",
-    names: Annotated[str | None, Option(metavar="A,B", help="The players' names, in seat order.")] = None,
+    names: Names = None,
     lang: shared.Lang = "en",
     json: shared.Json = False,
     seed: shared.Seed = None,

@@ -15,7 +15,7 @@ from bataille.words.language import message
 
 @reads_deals
 def solve(
-    deal: shared.Deal = None,
+    deal: shared.DealArgument = None,
     seed: Annotated[int | None, Option(metavar="N", help="Solve the deal that this seed gives.")] = None,
     deals: Annotated[
         int | None,

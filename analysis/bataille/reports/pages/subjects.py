@@ -38,7 +38,9 @@ def subject_of(deal: Deal | None, request: Request) -> Subject:
         entry = entry_named(deal)
         # The catalogue is in English, and these are the credits that can be said in other languages.
         own = (
-            credit for credit in map(message, ("page.ours", "page.reconstruction")) if credit == entry.credit
+            credit
+            for credit in map(message, ("check.own_credit", "page.reconstruction"))
+            if credit == entry.credit
         )
         return Subject(
             request.case(deal), entry.name, next(own, entry.credit), "", entry.source, entry.command
