@@ -12,8 +12,9 @@ from bataille import BatailleError
 from bataille.deals.case import case_of
 from bataille.explore.replay import replayed
 from bataille.explore.search import jobs
-from bataille.explore.search.finds import MAX_CYCLES
+from bataille.explore.search.finds import MAX_CYCLES, Finds, key_of
 from bataille.explore.search.joint import joint_search
+from bataille.explore.search.rounds import Searched
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
 from bataille.notation.spelling import write_deal
@@ -101,6 +102,14 @@ def test_a_walk_from_the_middle_of_a_game_is_not_exhausted(monkeypatch):
     assert not bataille.search(start=SHORT_WARS, rounds=1, seed=1).exhausted
 
 
+def test_a_sampled_search_is_never_exhausted_and_counts_its_undecided_deals():
+    options = {"deck": "4x2", "deals": 2000, "seed": 1, "max_turns": 1000}
+    assert not bataille.search("natural", **options).exhausted
+    hurried = bataille.search("natural", **options | {"max_turns": 8})
+    assert hurried.undecided == bataille.census("natural", **options | {"max_turns": 8}).undecided > 0
+    assert hurried.best.turns == 8
+
+
 @pytest.mark.parametrize("field", ["turns", "cards", "winner"])
 @pytest.mark.parametrize("error", [-1, 1])
 def test_the_replay_refuses_a_false_claim(field, error):
@@ -130,6 +139,16 @@ def test_games_left_unreplayed_are_not_shown_and_the_run_file_keeps_them(tmp_pat
         == []
     )
     assert search(run=tmp_path / "r.db") == search()
+
+
+def test_the_first_releases_cycle_keys_and_claim_of_exhaustion_are_not_trusted():
+    [cycle, *_] = bataille.search("natural", deck="3x4", deals=1000, seed=1).cycles
+    kept = {"by": "turns", "endings": [], "cycles": [[7, 123456789]]}
+    stored = json.loads(json.dumps(Searched(Finds("turns")).to_json())) | {"kept": kept, "exhausted": True}
+    del stored["walked_out"]
+    standing = Searched.from_json(stored, {"endless deal 7": cycle})
+    assert standing.kept.cycles == ((7, key_of(case_of(cycle).ruling(), cycle.rules), cycle),)
+    assert not standing.walked_out
 
 
 def ctrl_c():

@@ -143,8 +143,7 @@ class Rounds:
     def first(self) -> Searched:
         standing = Searched(Finds(self.plan.by))
         if self.plan.start:
-            if self.plan.given:
-                standing = Searched(standing.kept.plus_replayed(self.plan.given))
+            standing = Searched(standing.kept.plus([self.plan.given] if self.plan.given else []))
             return replace(standing, climbs=tuple(self._climbs(standing)))
         return standing
 
