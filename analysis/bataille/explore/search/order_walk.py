@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
 from typing import Any, Self
 
 from bataille.deals.case import Case
@@ -17,6 +16,7 @@ from bataille.referee.ruling import Limits, Verdict
 from bataille.runs.executors import abandoned
 from bataille.runs.launch import Launch, launch
 from bataille.runs.options import RunOptions
+from bataille.runs.progress import wait_in_words
 from bataille.runs.shards import WHOLE_RUN, Part, Shard
 from bataille.runs.spans import Spans
 from bataille.words.language import message
@@ -114,8 +114,9 @@ def walk_orders(plan: Plan, shard: Shard | None, run_options: RunOptions) -> Sea
                 )
             run.begin(BranchJob(rules, limits, 0, 0))
             left = nodes * (end - first - run.standing.done.total) / tree.branches
-            wait = timedelta(seconds=round(left / NODES_A_SECOND / run.pool.threads()))
-            logging.getLogger("bataille").info(message("search.tree", nodes=float(nodes), time=wait))
+            wait = wait_in_words(left / NODES_A_SECOND / run.pool.threads())
+            rough = round(nodes, 2 - len(str(nodes)))
+            logging.getLogger("bataille").info(message("search.tree", nodes=rough, wait=wait))
             size = min(tree.branches * NODES_A_JOB // nodes + 1, tree.branches)
             jobs = (BranchJob(rules, limits, *span) for span in run.standing.done.missing(end, size, first))
             run.work(jobs, lambda: run.standing.done.total / max(end - first, 1))
