@@ -18,7 +18,10 @@ def test_every_entry_verifies(path):
     for row, checked in zip(rows, bataille.verify(path), strict=True):
         assert checked.faults == ()
         assert checked.whole_deck
-        assert checked.equal_hands or "source" in row
+        odd_deck = (
+            "--hands" in row.get("command", "") and row["rules"]["hands"][0] == row["rules"]["hands"][1] + 1
+        )
+        assert checked.equal_hands or "source" in row or odd_deck
 
 
 def test_names_are_distinct_and_every_entry_says_where_it_comes_from():
