@@ -108,3 +108,8 @@ def test_a_stored_result_of_a_variant_is_never_replayed_under_other_rules(tmp_pa
         assert isinstance(item, BadLine)
         assert "only the program that defines it" in item.message
     assert next(bataille.check_file(path, OURS))[1].winner == 2
+
+
+def test_a_run_file_is_refused_since_it_cannot_hold_the_function(tmp_path):
+    with pytest.raises(BatailleError, match="whether its function has changed"):
+        bataille.census(OURS, deals=10, run=tmp_path / "ours.db", **SMALL)

@@ -13,6 +13,7 @@ from bataille.explore.census.answer import Census, CensusRow
 from bataille.formats.options import RuleOptions, dealt_rules, make_rules
 from bataille.formats.variations import Variation, Vary, variations
 from bataille.games.rules import Rules
+from bataille.games.variant import VariantRules
 from bataille.referee.ruling import Limits
 from bataille.reports.pictures.census import draw_census
 from bataille.reports.pictures.figures import picture_path
@@ -53,6 +54,8 @@ def census(
     dealt, limits, deals = dealt_rules(request.own_rules), request.own_limits, _sample_size(deals, all_deals)
     if all_deals:
         refuse_unlistable(dealt)
+    if run is not None and isinstance(dealt, VariantRules):
+        raise BatailleError(message("options.variant_run"))
     run_options = RunOptions(workers, scheduler, None if run is None else Path(run), progress)
     picture, words = None if plot is None else picture_path(plot), language(lang)
     refuse_overwriting([run, picture])

@@ -83,14 +83,8 @@ def vary_check(
     cases = []
     for row in variations(vary, rules, options):
         try:
-            cases.append(
-                (
-                    row,
-                    Request(
-                        row.rules, row.options, limits, seed, names, bool(final), takes_variants=True
-                    ).case(deal),
-                )
-            )
+            request = Request(row.rules, row.options, limits, seed, names, bool(final), takes_variants=True)
+            cases.append((row, request.case(deal)))
         except BatailleError as error:
             raise BatailleError(message("vary.row_refused", row=row.label, cause=error.message)) from None
     rows = tuple((row, case.result(ruling_on(case, progress))) for row, case in cases)
