@@ -12,9 +12,19 @@ from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.choices import Pickup, Short
 from bataille.games.game import turns_from
 from bataille.games.setup import reversible_game_for
+from bataille.kernels.backward.levels import FIRST_SIZE, SECOND_SEAT_LEADS
 from bataille.kernels.backward.walk import Walker
 
 PICKUPS = [pickup for pickup in Pickup if pickup not in (Pickup.RANDOM, Pickup.RESHUFFLE)]
+
+
+def last_level(walker):
+    """The states at which a walk of one level stopped."""
+    cards = len(walker._best)
+    for at, note in enumerate(walker._notes[1][: walker._walk["count"][0]].tolist()):
+        ranks = tuple(walker._settings["rank_of"][0, walker._rows[1][at * cards :][:cards]].tolist())
+        hands = ranks[: note & FIRST_SIZE], ranks[note & FIRST_SIZE :]
+        yield State(hands[::-1], 1) if note & SECOND_SEAT_LEADS else State(hands)
 
 
 def assert_one_level_is_the_plain_predecessors(rules, games):
@@ -28,7 +38,7 @@ def assert_one_level_is_the_plain_predecessors(rules, games):
     seen = State.led_by_first_seat if rules.seats_alike else lambda state: state
     for state in states:
         walker.deepest(state, 0, max_depth=1)
-        assert sorted(walker.level()) == sorted(map(seen, game.predecessors(state))), state
+        assert sorted(last_level(walker)) == sorted(map(seen, game.predecessors(state))), state
 
 
 @pytest.mark.parametrize("pickup", [*PICKUPS, "loser-first+sorted,sorted+by-player"])

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.games.rules import Rules
 from bataille.kernels.backward.levels import FIRST_SIZE, LAID_SHIFT, SECOND_SEAT_LEADS, YOUNG, new_level
@@ -75,18 +74,7 @@ class Walker:
         arrays = self._walk, self._settings, self._how, self._rows, self._notes, self._best
         while descend(*arrays) and not abandoned():
             pass
-        return self._state(self._best, rules.dealing.sizes[0]) if walk["best"] else None
-
-    def level(self) -> list[State]:
-        """The states at which the last walk stopped."""
-        walk, cards = self._walk[0], len(self._best)
-        rows, notes = self._rows[walk["depth"] & 1], self._notes[walk["depth"] & 1][: walk["count"]]
-        return [self._state(rows[at * cards :][:cards], note) for at, note in enumerate(notes.tolist())]
-
-    def _state(self, row: Array, note: int) -> State:
-        sizes = note & FIRST_SIZE, len(row) - (note & FIRST_SIZE)
-        state = Dealing((), sizes).deal(self._settings["rank_of"][0, row].tolist())
-        return State(state.hands[::-1], 1) if note & SECOND_SEAT_LEADS else state
+        return rules.dealing.deal(self._settings["rank_of"][0, self._best].tolist()) if walk["best"] else None
 
 
 @cache
