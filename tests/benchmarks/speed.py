@@ -98,7 +98,7 @@ def ratios(ones, others):
 
 
 def print_row(*cells):
-    print("", *cells, "", sep=" | ", flush=True)
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def print_game(row, args):
@@ -115,7 +115,7 @@ def print_game(row, args):
 
 def print_house_rules(row, args):
     variants = [GAMES[row] | options for options in ({}, *HOUSE_RULES[row])]
-    sizes = [deals_in(args.seconds / 3, options) for options in variants]
+    sizes = [deals_in(args.seconds / 4, options) for options in variants]
     rounds = [list(map(timed, variants, sizes, [seed] * len(sizes))) for seed in range(args.rounds)]
     usual, *others = zip(*rounds, strict=True)
     for options, rates in zip(HOUSE_RULES[row], others, strict=True):
@@ -135,7 +135,7 @@ def main():
         "--only", nargs="+", choices=[*GAMES, "house"], default=[*GAMES, "house"], metavar="ROW"
     )
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--seconds", type=float, default=2, help="of play in one census")
+    parser.add_argument("--seconds", type=float, default=2.5, help="of play in one census")
     parser.add_argument("--bare", action="store_true", help="print one row's deals a second, for --before")
     args = parser.parse_args()
     if args.bare:

@@ -37,10 +37,15 @@ def deals_per_batch(rules: Rules, dealing: Dealing | None = None) -> int:
     if isinstance(rules, VariantRules):
         return LANES
     dealing = dealing or rules.dealing
-    # Lanes idle as a batch runs out, so theirs are long. But games that mesh take long to give a period.
-    quick = tuned_kernels(rules, dealing) and not _can_mesh_for_good(rules, dealing)
+    tuned = tuned_kernels(rules, dealing)
+    if beggar_lanes in tuned:
+        work = 2**25  # Its games are so quick that the deals must stay in the processor's cache.
+    elif tuned and not _can_mesh_for_good(rules, dealing):
+        work = 2**26  # Lanes stand idle as a batch runs out.
+    else:
+        work = 2**22 // rules.seats
     # A game's length grows with the square of the cards.
-    wanted = (2**26 if quick else 2**22 // rules.seats) // sum(dealing.sizes) ** 2
+    wanted = work // sum(dealing.sizes) ** 2
     return min(max(wanted // LANES, 1) * LANES, MAX_BATCH)
 
 
@@ -127,7 +132,7 @@ def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:
 
 
 def _can_mesh_for_good(rules: Rules, dealing: Dealing) -> bool:
-    """Whether the pickups suit the number of cards, so that a strong place can face a weak one."""
+    """Whether the pickups suit the number of cards. Most games then mesh, and their periods take long."""
     if not isinstance(rules, WarRules):
         return False
     lower, higher = starts_strong(rules, 0, is_lower_seat=True), starts_strong(rules, 1, is_lower_seat=False)

@@ -74,7 +74,7 @@ def _plan_and_lanes(rules: CorseRules, dealing: Dealing) -> tuple[Array, Array]:
     courts, demands = [card for card in dealing.cards if card != PLAIN], _demands(rules, dealing)
     gaps = _gaps(len(demands))
     plan, lanes = np.zeros(1, _PLAN), np.zeros(1, BEGGAR_LANES)
-    # A kind demands one card more than its number, unless it is listed as odd.
+    # Kind 0 demands one card, kind 1 two, and so on. Any that does not is listed as odd.
     odd_kinds = [(kind, demand) for kind, demand in enumerate(demands) if demand != kind + 1]
     plan["first_hand"], plan["courts"], plan["odd_kinds"] = dealing.sizes[0], len(courts), len(odd_kinds)
     plan["gap_width"], plan["gaps_overflow"] = gaps.bit_length() - 1, dealing.cards.count(PLAIN) >= gaps
@@ -94,6 +94,7 @@ def _play(
     plans: Array, blocks: Array, budget: int, outcomes: Outcomes, all_lanes: Array, spare: Array
 ) -> None:
     plan, lanes, waiting = plans[0], all_lanes[0], spare[0]
+    sizes = plan.first_hand, blocks.shape[1] - plan.first_hand
     free, busy, dealt = ALL_LANES, 0, 0
     while True:
         while free:
@@ -107,9 +108,7 @@ def _play(
             if dealt < len(outcomes.outcome):
                 if dealt % GAMES == 0:
                     _pack(waiting, plan, blocks, dealt // LANES)
-                _deal(
-                    lanes, lane, waiting, dealt % GAMES, (plan.first_hand, blocks.shape[1] - plan.first_hand)
-                )
+                _deal(lanes, lane, waiting, dealt % GAMES, sizes)
                 lanes.index[lane], busy, dealt = dealt, busy | 1 << lane, dealt + 1
         if not busy:
             return
@@ -165,10 +164,8 @@ def _deal(lanes: Record, lane: int, waiting: Record, source: int, sizes: tuple[i
         for seat in range(2):
             lanes.queue[place, seat, lane] = waiting.queue[place, seat, source]
     for seat in range(2):
-        lanes.courts[seat, lane], lanes.tail[seat, lane] = (
-            waiting.courts[seat, source],
-            waiting.tail[seat, source],
-        )
+        lanes.courts[seat, lane] = waiting.courts[seat, source]
+        lanes.tail[seat, lane] = waiting.tail[seat, source]
         lanes.held[seat, lane] = sizes[seat]
     lanes.demand[lane] = lanes.turns[lane] = lanes.cards[lane] = 0
     lanes.claimant_seat[lane] = 1

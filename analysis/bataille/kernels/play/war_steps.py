@@ -167,7 +167,7 @@ def _step(lanes: Record, rules: Record, plan: Record, top: int, watched: int, ro
         resized(where(taker == _NO_TAKER, 0, behind & 254 | taker), 16) * GAMES
         + load(_LANE_NUMBERS, 0, GAMES),
     )
-    # Each lane writes to a row of its own, which no vector can do. This loop takes half of the time.
+    # Each lane writes to a row of its own, which no vector can do. This loop takes a third of the time.
     hands = lanes.hands[0, 0]
     for lane in range(GAMES):
         hands[lanes.target[lane]] = lanes.pair[lane]
