@@ -48,17 +48,26 @@ def files(folder):
         print(f"  {plain * lines / seconds:.1f} x the plain referee, which takes {plain * 1e6:.0f} us a deal")
 
 
+PAIRS = [
+    ("census --rules beggar --seed 1 --deals", 10**7, 10**8),
+    ("census --rules corse --seed 1 --deals", 10**6, 10**7),
+    ("census --down 0 --deck 104 --no-period --seed 1 --deals", 10**5, 10**6),
+    ("census --vary pickup --seed 1 --deals", 10**4, 10**5),
+    ("census --all --rules natural --deck", "10x1", "11x1 --hands 6,5"),
+    ("search --rules beggar --seed 1 --deals", 10**7, 10**8),
+    ("search --all --rules natural --deck", "14x1", "16x1"),
+    ("endless --all --rules natural --deck", "9x1 --hands 5,4", "10x1"),
+    ("tournament --strategies memory,table --seed 1 --deals", 10**3, 10**4),
+    # This game meshes, and shows no lap within either budget.
+    ("check --deck 104 --down 0 --seed 1 --max-turns", 10**6, 10**7),
+]
+
+
 def main():
-    measure("search", "--rules", "beggar", "--deals", 1000)  # Compiles, on a first run.
-    measure("check", "--seed", 1)
-    for count in (10**7, 10**8):
-        measure("census", "--rules", "beggar", "--seed", 1, "--deals", count)
-    for count in (10**7, 10**8):
-        measure("search", "--rules", "beggar", "--seed", 1, "--deals", count)
-    for deck in ("13x4", "130x4"):
-        measure("census", "--rules", "natural", "--seed", 1, "--deals", 20_000, "--deck", deck)
-    for turns in (10**5, 10**6):  # This game outlasts both budgets.
-        measure("check", "--deck", "520x1", "--seed", 2, "--max-turns", turns)
+    for command, small, large in PAIRS:
+        # The first run may compile.
+        for size in small, small, large:
+            measure(*f"{command} {size}".split())
     with tempfile.TemporaryDirectory() as folder:
         files(Path(folder))
 

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+import bataille
 from bataille import BatailleError
 from bataille.cli.census import census
 
@@ -25,7 +26,7 @@ def test_vary_prints_the_usual_object_or_a_row_for_each_value(capsys):
     ("options", "cause"),
     [
         ({"json": True, "csv": True}, "choose one"),
-        ({"pace": 2}, "--vary, which is not given"),
+        ({"pace": 2, "json": True}, "not here"),
         ({"vary": ["short"], "pace": 0}, "--pace"),
         ({"vary": ["short"], "shard": "1/2"}, "--shard is for a single census"),
         ({"vary": ["short"], "run": "run.db"}, "--run is for a single census"),
@@ -43,3 +44,9 @@ def test_a_plot_on_a_full_disk_does_not_lose_the_census(run, tmp_path):
     assert done.returncode == 2
     assert done.stdout.startswith("10 donnes tirées au hasard")
     assert "full.svg" in done.stderr.splitlines()[-1]
+
+
+def test_a_pace_gives_the_mean_game_in_minutes(capsys):
+    census(deals=100, seed=1, pace=6)
+    minutes = bataille.census(deals=100, seed=1).mean_cards / 10
+    assert f"At 6 s a card, that is {minutes:.0f} min." in capsys.readouterr().out

@@ -62,6 +62,9 @@ def test_windows_has_its_own_error_for_a_closed_pipe(platform, error, closed, mo
         (["check", "--turn", "3"], "Option inconnue : --turn. Vouliez-vous dire"),
         (["check", "--turns", "1,5"], "--turns attend un nombre entier"),
         (["check", "--minutes", "1,500"], "--minutes attend un nombre comme"),
+        (["check", "--turns", "10.000"], "--turns attend un nombre entier"),
+        (["check", "--reshuffle"], "Vouliez-vous dire --pickup reshuffle"),
+        (["check", "--json=oui"], "--json ne prend pas de valeur"),
         (["report"], "il manque --out"),
         (["catalogue", "K"], "n’accepte pas l’argument K"),
         (["chek"], "Commande inconnue : 'chek'"),
@@ -77,3 +80,9 @@ def test_a_decimal_comma_is_read_and_the_language_leaves_json_alone(run):
     asked = "check", "--seed", 1, "--minutes", 2, "--json"
     in_french = run(*asked, "--pace=1,5", env=os.environ | {"BATAILLE_LANG": "fr"})
     assert in_french.stdout == run(*asked, "--pace", "1.5").stdout != ""
+
+
+def test_thousands_may_be_grouped_and_a_repeated_option_is_pointed_out(run):
+    done = run("check", "--seed", 41, "--turns", "2 000", "--turns", "1,000", "--rules", "war")
+    assert "after turn 1,000" in done.stdout
+    assert done.stderr == "Warning: --turns is given more than once, and only the last one counts\n"

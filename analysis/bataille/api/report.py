@@ -74,6 +74,8 @@ def report(
     words = language(lang)
     if format not in INDEXES:
         raise BatailleError(message("page.format", given=repr(format)))
+    if Path(out).suffix.lower() in (".pdf", ".html") and not Path(out).is_dir():
+        logger.warning(message("page.out_is_a_folder", out=str(out)))
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns}
     with rereadable(file) as readable:
         requested, left_out = _requested(deals, readable, Request(rules, options, limits, seed, names))

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Unpack
 
 from typer import Option
 
+from bataille.amounts import positive_number
 from bataille.api import census as api
 from bataille.cli import options as shared
 from bataille.cli.output import print_json
@@ -26,7 +27,8 @@ def census(
     all_deals: Annotated[bool, Option("--all", help="Play every distinct deal of a small --deck.")] = False,
     vary: VaryOption = None,
     pace: Annotated[
-        float | None, Option(metavar="SECONDS", help="Time to lay a card, for --vary's table. Default: 1.")
+        float | None,
+        Option(metavar="SECONDS", help="Time to lay a card, for lengths in minutes. Default: 1."),
     ] = None,
     plot: Annotated[
         Path | None,
@@ -56,9 +58,12 @@ def census(
         raise BatailleError(message("vary.json_or_csv"))
     if vary and (run or shard):
         raise BatailleError(message("vary.one_run", option="run" if run else "shard"))
-    if pace is not None and not vary:
-        raise BatailleError(message("vary.pace_alone"))
-    seconds_a_card, print_row = 1 if pace is None else pace, row_printer(csv, separator)
+    if pace is not None and (json or (csv and not vary)) and not (vary and plot):
+        raise BatailleError(message("census.pace_unused"))
+    seconds_a_card, print_row = (
+        1 if pace is None else positive_number("--pace", pace),
+        row_printer(csv, separator),
+    )
 
     def show(answer: Census | Sequence[CensusRow]) -> None:
         if csv:
@@ -68,7 +73,7 @@ def census(
             for each in [answer] if isinstance(answer, Census) else answer:
                 print_json(each.to_json())
         elif isinstance(answer, Census):
-            print(*census_lines(answer, lang), sep="\n")
+            print(*census_lines(answer, lang, pace), sep="\n")
         else:
             print(*census_table(answer, seconds_a_card, lang), sep="\n")
 

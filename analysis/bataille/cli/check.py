@@ -36,7 +36,7 @@ def check(
     deal: shared.DealArgument = None,
     file: Annotated[
         Path | None,
-        Option(metavar="FILE", help="A file of deals: text, CSV or JSON Lines. - is standard input."),
+        Option(metavar="FILE", help="A file of deals: text, CSV or JSON. - is standard input."),
     ] = None,
     seed: shared.Seed = None,
     turns: shared.Turns = None,

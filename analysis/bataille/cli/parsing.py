@@ -10,6 +10,7 @@ from typer.core import TyperCommand
 
 from bataille.api.notices import logger
 from bataille.cli.help import PlainHelp
+from bataille.games.rules import OPTIONS
 from bataille.words.language import LANGUAGES, Message, message
 
 UsageError: Any = typer.BadParameter.__base__
@@ -17,6 +18,7 @@ UsageError: Any = typer.BadParameter.__base__
 
 _OPTION = re.compile(r"--[a-z]+(-[a-z]+)*(=.*)?|-[a-z]", re.DOTALL)
 _CARDS = re.compile("[-jqkavdr]+")
+_WHOLE = re.compile(r"[-+]?([0-9_]+(\.0{1,2})?|[1-9][0-9]{0,2}([,\s][0-9]{3})+)")
 _DECIMAL_COMMA = re.compile(r"[0-9]+,([0-9]{1,2}|[0-9]{4,})|0,[0-9]{3}")
 """Before three digits, a comma may mark thousands instead."""
 
@@ -42,6 +44,8 @@ class DealCommand(PlainHelp, TyperCommand):
             elif not _OPTION.fullmatch(word) or _CARDS.fullmatch(word):
                 positional.append(word)
             elif flag in kinds:
+                if flag in options and kinds[flag] != list[str] | None:
+                    logger.warning(message("command.given_twice", option=flag))
                 options += flag, _checked(ctx, flag, value if joined else next(words, None), kinds[flag])
             else:
                 options.append(word)
@@ -53,18 +57,17 @@ def _checked(ctx: Any, flag: str, text: str | None, kind: object) -> str:
         raise UsageError(message("options.no_value", option=flag), ctx)
     if text == "0,1" and flag in ("--miss", "--wrong"):
         logger.warning(message("command.two_seats", option=flag))
-    for number in int, float:
-        if kind in (number, number | None):
-            written = text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text
-            try:
-                is_whole = float(written).is_integer()
-            except ValueError:
-                raise UsageError(
-                    message("command.not_a_number", option=flag, given=repr(text)), ctx
-                ) from None
-            if number is int and not (is_whole and re.fullmatch(r"[-+\d_ ]+(\.0*)?", written)):
-                raise UsageError(message("command.not_whole", option=flag, given=repr(text)), ctx)
-            return written
+    if kind in (int, int | None):
+        # Thousands may be grouped as answers print them. 10.000 could mean ten or ten thousand.
+        if not _WHOLE.fullmatch(text.strip()):
+            raise UsageError(message("command.not_whole", option=flag, given=repr(text)), ctx)
+        return re.sub(r"[,\s]", "", text)
+    if kind in (float, float | None):
+        written = text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text
+        try:
+            return str(float(written))
+        except ValueError:
+            raise UsageError(message("command.not_a_number", option=flag, given=repr(text)), ctx) from None
     return text
 
 
@@ -75,14 +78,19 @@ def language_asked(args: list[str]) -> str:
         os.environ.get("BATAILLE_LANG", ""),
         *(value for flag, value in pairwise(words) if flag == "--lang"),
     ]
-    return code if (code := asked[-1].strip().lower()) in LANGUAGES else "en"
+    return next((code for each in asked[::-1] if (code := each.strip().lower()) in LANGUAGES), "en")
 
 
 def usage_fault(error: Any) -> str:
     cause = error.message if isinstance(error.message, Message) else error.format_message().removesuffix(".")
     if hasattr(error, "possibilities"):
-        key = "command.misspelt_option" if error.possibilities else "command.no_such_option"
-        cause = message(key, option=error.option_name, near=", ".join(sorted(error.possibilities or ())))
+        value = error.option_name.lstrip("-")
+        meant = [f"--{name} {value}" for name, option in OPTIONS.items() if value in option.kind.choices]
+        near = ", ".join(meant or sorted(error.possibilities or ()))
+        key = "command.misspelt_option" if near else "command.no_such_option"
+        cause = message(key, option=error.option_name, near=near)
+    elif hasattr(error, "option_name"):
+        cause = message("command.no_value_wanted", option=error.option_name)
     elif hasattr(error, "param_type") and error.param:
         name = error.param.opts[0]
         cause = message("command.missing", name=name if name.startswith("-") else error.param.metavar)

@@ -67,7 +67,10 @@ def applies(name: str, rules: Rules) -> bool:
 
 
 def _preset(name: object) -> Rules:
-    if (preset := PRESETS.get(str(name).strip().lower())) is None:
+    if callable(name):
+        raise BatailleError(message("options.function"))
+    spelled = str(name).strip().lower()
+    if (preset := PRESETS.get(DEFAULT_PRESET if spelled == "war" else spelled)) is None:
         listed = ", ".join(PRESETS)
         raise BatailleError(message("options.choice", option="--rules", choices=listed, given=repr(name)))
     return preset

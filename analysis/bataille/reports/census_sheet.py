@@ -43,4 +43,5 @@ def _cells(census: Census, seats: int) -> dict[str, object]:
         "rules": rules_label(census.rules, exact=True),
         "seed": None if census.seed is None else f"{_TEXT}{census.seed}",
         "max_turns": census.max_turns,
+        "shard": census.shard and f"{_TEXT}{census.shard.shard}",
     }

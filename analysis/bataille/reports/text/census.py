@@ -9,10 +9,11 @@ from bataille.formats.results import Result
 from bataille.reports.text.columns import columns
 from bataille.reports.text.commands import check_command
 from bataille.reports.text.result import rule_lines
+from bataille.reports.text.variations import minutes_in_words
 from bataille.words.language import Language, language, message
 
 
-def census_lines(census: Census, lang: str = "en") -> Iterator[str]:
+def census_lines(census: Census, lang: str = "en", pace: float | None = None) -> Iterator[str]:
     words = language(lang)
     if census.shard:
         yield words.say("shards.part", shard=census.shard.shard)
@@ -43,6 +44,9 @@ def census_lines(census: Census, lang: str = "en") -> Iterator[str]:
             cards=census.mean_cards,
             cards_interval=_means(intervals.mean_cards if intervals else None, words),
         )
+    if pace and census.mean_cards:
+        minutes = minutes_in_words(census.mean_cards, pace, words)
+        yield words.say("census.minutes", minutes=minutes, pace=words.decimal(pace))
     if census.longest:
         yield words.say("census.longest", length=length_in_words(census.longest))
         yield f"  {check_command(census.longest)}"

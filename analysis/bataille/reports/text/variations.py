@@ -71,7 +71,7 @@ def outcome_shares(censuses: Sequence[Census], words: Language) -> dict[str, lis
     }
 
 
-def minutes_in_words(cards: int | None, pace: float, words: Language) -> str:
+def minutes_in_words(cards: float | None, pace: float, words: Language) -> str:
     if cards is None:
         return "-"
     minutes = cards * pace / 60
