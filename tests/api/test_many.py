@@ -79,3 +79,10 @@ def test_a_row_with_a_slip_is_answered_with_a_warning(caplog):
     assert [text for text in caplog.messages if "row" in text] == [
         "row 2: 52 cards: a 2 is extra, an A is missing"
     ]
+
+
+def test_the_numbering_of_the_pack_is_warned_of_once(caplog):
+    rows = shuffles([*range(1, 14)] * 4, 3)
+    rows[2, rows[2].argmax()] = 2
+    bataille.check_many(rows)
+    assert [text[:13] for text in caplog.messages if "one-high" in text] == ["the 1 is read"]

@@ -251,3 +251,24 @@ def test_one_to_thirteen_may_have_meant_aces(options, warning):
 def test_one_deck_is_dealt_and_its_bottom_set_aside(options, deal):
     decks = "2 3 4 5 6 7 J", "deck = [2, 3, 4, 5, 6, 7, 11]", "234567J", [2, 3, 4, 5, 6, 7, 11], [*"234567J"]
     assert {check(deck, **options).deal for deck in decks} == {deal}
+
+
+@pytest.mark.parametrize(
+    ("pack", "options", "warning"),
+    [
+        (ONE_TO_13, {}, "--order one-high"),
+        (ONE_TO_13, {"rules": "beggar"}, "1=4"),
+        ([*range(13)] * 4, {"rules": "beggar"}, "--demands 9=1,10=2,11=3,12=4"),
+        ([*range(13)] * 4, {"rules": "corse"}, "0 to 12"),
+        ([*range(52)], {"rules": "beggar"}, "n % 13 + 2"),
+        ([*range(1, 53)], {"rules": "corse"}, "n % 13 + 2"),
+        ([*range(13)] * 4, {"rules": "beggar", "demands": "9=1,10=2,11=3,12=4"}, None),
+        ([*range(1, 53)], {"rules": "beggar", "deck": "52x1"}, None),
+        ([*range(52)], {}, None),
+    ],
+)
+def test_a_pack_numbered_otherwise_is_warned_of_in_text_and_in_lists(pack, options, warning):
+    for deal in halves(pack), [pack[:20], pack[20:]]:
+        result = check(deal, **options)
+        assert [warning in told for told in result.warnings] == [True] * bool(warning)
+        assert not check(result).warnings

@@ -13,6 +13,7 @@ from bataille.explore.check.arrays import ResultArrays
 from bataille.formats.options import RuleOptions
 from bataille.games.option_kinds import SIZES
 from bataille.games.rules import Rules
+from bataille.notation.doubts import ABOUT_NUMBERING
 from bataille.runs.executors import executor
 from bataille.runs.progress import Progress
 from bataille.words.language import message
@@ -49,10 +50,15 @@ def check_many(
     if sum(sizes) != width and len(rows):
         raise BatailleError(message("library.width", cards=width, sizes=",".join(map(str, sizes))))
     warned = count()
+    told: set[str] = set()
 
     def warn(index: int, case: Case) -> None:
-        if case.warnings and next(warned) < _MOST_WARNINGS:
-            log_warnings(case.warnings, message("library.row", index=str(index)))
+        numbering = {doubt for doubt in case.warnings if getattr(doubt, "key", "") in ABOUT_NUMBERING}
+        log_warnings(numbering - told)
+        told.update(numbering)
+        slips = [slip for slip in case.warnings if slip not in numbering]
+        if slips and next(warned) < _MOST_WARNINGS:
+            log_warnings(slips, message("library.row", index=str(index)))
 
     with executor(workers) as pool:
         return answer_rows(rows, sizes, request, pool, warn, progress)

@@ -20,6 +20,7 @@ from bataille.games.options import choice
 from bataille.games.rules import Rules
 from bataille.games.variant import VariantRules, refuse_variant
 from bataille.notation.dealt import Dealt
+from bataille.notation.doubts import ABOUT_NUMBERING
 from bataille.notation.forms import Split, is_simple
 from bataille.notation.names import names_found, one_line, seated
 from bataille.notation.reading import MAX_LINE, join_hands, read_written
@@ -38,7 +39,7 @@ ONE_DEAL = str, Result, HeldPosition
 """What is never a list of deals."""
 Deal = str | Sequence[str] | Sequence[Sequence[int]] | Result | HeldPosition
 """A deal in any form, its hands one by one, an `@name`, an earlier result, or a `Position`."""
-_ONLY_IF_TYPED = "notation.sizes_first", "notation.one_is_lowest", "notation.one_demands_nothing"
+_ONLY_IF_TYPED = "notation.sizes_first", *ABOUT_NUMBERING
 
 
 @dataclass(frozen=True)

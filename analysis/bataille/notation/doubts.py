@@ -15,6 +15,13 @@ A_FEW = 3
 _ITALIAN_PACKS = [Counter([*range(1, 8), *figures] * 4) for figures in ((8, 9, 10), (JACK, QUEEN, KING))]
 _ITALIAN_COURTS = {1: JACK, ACE: JACK, 2: QUEEN, 3: KING}
 _ONE_TO_THIRTEEN = Counter([*range(1, ACE)] * 4)
+_ZERO_TO_TWELVE = Counter([*range(KING)] * 4)
+_FEWEST_IDS = 32 - A_FEW
+ABOUT_NUMBERING = (
+    *("notation.one_is_lowest", "notation.one_demands_nothing"),
+    *("notation.zero_to_twelve", "notation.card_ids"),
+)
+"""The warnings about how a whole pack is numbered, which hold for every deal of it."""
 
 
 def jokers_written_jk(tokens: Tokens, rules: Rules) -> tuple[Tokens, list[str]]:
@@ -53,11 +60,20 @@ def start_with_their_sizes(tokens: Tokens) -> bool:
     )
 
 
-def doubts_about_numbers(tokens: Tokens, hands: list[Hand], rules: Rules) -> Iterator[str]:
-    if any(1 in hand for hand in hands) and not rules.deck and (fix := _way_to_make_one_an_ace(rules)):
-        ranks = (card for hand in hands for card in hand if card != JOKER)
-        if _cards_off(ranks, _ONE_TO_THIRTEEN) <= A_FEW:
-            yield message(fix)
+def doubts_about_numbering(hands: list[Hand], rules: Rules) -> Iterator[str]:
+    """Programs number a pack in many ways, and only 2 to 14 puts the court cards where the rules look."""
+    if rules.deck or not any(1 in hand for hand in hands):
+        return
+    ranks = [card for hand in hands for card in hand if card != JOKER]
+    if (fix := _way_to_make_one_an_ace(rules)) and _cards_off(ranks, _ONE_TO_THIRTEEN) <= A_FEW:
+        yield message(fix)
+    elif rules.usual_demands and _cards_off(ranks, _ZERO_TO_TWELVE) <= A_FEW:
+        yield message("notation.zero_to_twelve")
+    elif rules.usual_demands and len(set(ranks)) >= max(_FEWEST_IDS, len(ranks) - A_FEW):
+        yield message("notation.card_ids")
+
+
+def doubts_about_digits(tokens: Tokens, rules: Rules) -> Iterator[str]:
     if all(len(hand) == 1 and len(hand[0]) <= 2 for hand in tokens) and may_be_demands(tokens, rules):
         courts = [hand[0] for hand in tokens if JACK <= int(hand[0]) <= ACE]
         if courts and rules.usual_demands:

@@ -11,7 +11,8 @@ from bataille.games.rules import Rules
 from bataille.notation.counted import without_sizes
 from bataille.notation.dealt import Dealt, deal_out
 from bataille.notation.doubts import (
-    doubts_about_numbers,
+    doubts_about_digits,
+    doubts_about_numbering,
     italian_pack,
     jokers_written_jk,
     start_with_their_sizes,
@@ -153,8 +154,10 @@ def _read_as_spelled(split: Split, rules: Rules) -> _Cards:
             error.args = (message("notation.with_hint", cause=error.message, hint=warnings[0]),)
         raise
     hands, about_the_pack = italian_pack(hands, rules)
-    about_numbers = () if split.ranks else doubts_about_numbers(tokens, hands, rules)
-    return _Cards(hands, tokens, marked, [*warnings, *about_the_pack, *about_numbers])
+    warnings += [*about_the_pack, *doubts_about_numbering(hands, rules)]
+    if not split.ranks:
+        warnings += doubts_about_digits(tokens, rules)
+    return _Cards(hands, tokens, marked, warnings)
 
 
 def _without_marks(seat: int, tokens: list[str]) -> list[str]:
