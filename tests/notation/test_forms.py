@@ -5,6 +5,7 @@ import pytest
 
 import bataille
 from bataille import BatailleError
+from bataille.words.language import language
 
 DEAL = "K 10 4 / Q 10 A"
 ITALIAN = [*range(1, 11)] * 4
@@ -181,7 +182,18 @@ def test_a_command_that_reads_no_deal_refuses_the_options_for_one():
     [
         ("4 jk, 5 / 9", {"jokers": 1}, "4 Joker 5 / 9", None),
         ("1 JK / 9", {"jokers": 1}, "1 Joker / 9", None),
-        ("4 JK 5 / 9", {}, "4 J K 5 / 9", "--jokers"),
+        ("4 JK 5 / 9", {}, "4 J K 5 / 9", "--jokers 1"),
+        ("4 JK 5 / JK 9", {}, "4 J K 5 / J K 9", "--jokers 2"),
+        ("4 JK 5 / Joker 9", {}, "4 J K 5 / Joker 9", "--jokers 2"),
+        ("Emma: k 4 / Dad 9 j", {}, "K 4 / Q A Q 9 J", "'Dad' is read as 3 cards, Q A Q"),
+        ("Dad --K / -J", {"rules": "beggar"}, "QAQ--K/-J", "colon"),
+        ("4 jkr / jkr 9 2", {}, "4 J K K / J K K 9 2", "write Joker"),
+        ("K 4D 9 / 2", {}, "K 4 Q 9 / 2", "'4D' is read as 2 cards, 4 Q"),
+        ("7T 8K RK / 9T DK", {}, "7 10 8 K K K / 9 10 Q K", "trèfle"),
+        ("KQ4 A9 / T98 7", {}, "K Q 4 A 9 / 10 9 8 7", None),
+        ("AK QT / J9 85", {}, "A K Q 10 / J 9 8 5", None),
+        ("KSQH 4D 5D / 9C", {}, "K♠ Q♥ 4♦ 5♦ / 9♣", None),
+        ("--K- QA - - / -J", {"rules": "beggar"}, "--K-QA--/-J", None),
         ("K5 JK / 9", {}, "K 5 J K / 9", None),
         ("JK / 4 5", {}, "J K / 4 5", None),
         ("- JK - / Q", {"rules": "beggar"}, "-JK-/Q", None),
@@ -272,3 +284,9 @@ def test_a_pack_numbered_otherwise_is_warned_of_in_text_and_in_lists(pack, optio
         result = check(deal, **options)
         assert [warning in told for told in result.warnings] == [True] * bool(warning)
         assert not check(result).warnings
+
+
+def test_each_word_read_as_cards_is_spelled_out_in_the_readers_letters():
+    dad, ada = map(language("fr").worded, check("Dad k 4 / Ada 9 j").warnings)
+    assert "D A D" in dad
+    assert "A D A" in ada

@@ -35,7 +35,7 @@ def jokers_written_jk(tokens: Tokens, rules: Rules) -> tuple[Tokens, list[str]]:
     ]
     if read == tokens or JOKER in rules.deck_in_use.cards:
         return read, []
-    return tokens, [message("notation.jk")]
+    return tokens, [message("notation.jk", jokers=sum(hand.count(JOKER_SIGN) for hand in read))]
 
 
 def italian_pack(hands: list[Hand], rules: Rules) -> tuple[list[Hand], list[str]]:

@@ -20,6 +20,7 @@ from bataille.notation.doubts import (
 from bataille.notation.forms import Split, split_deal
 from bataille.notation.labels import PLAYER_LABEL
 from bataille.notation.names import names_found, one_line
+from bataille.notation.run_together import doubts_about_runs
 from bataille.notation.tokens import (
     BadToken,
     Tokens,
@@ -144,6 +145,7 @@ def _read_as_spelled(split: Split, rules: Rules) -> _Cards:
     tokens = list(map(tokens_of, split.hands))
     marked = [seat for seat, hand in enumerate(tokens) if hand[:1] == ["+"]]
     tokens, warnings = jokers_written_jk([_without_marks(*hand) for hand in enumerate(tokens)], rules)
+    jk_is_told = bool(warnings)
     if start_with_their_sizes(tokens) and not (split.delimited or all(map(_IN_BRACKETS.match, split.hands))):
         warnings.append(message("notation.sizes_first"))
     try:
@@ -156,7 +158,7 @@ def _read_as_spelled(split: Split, rules: Rules) -> _Cards:
     hands, about_the_pack = italian_pack(hands, rules)
     warnings += [*about_the_pack, *doubts_about_numbering(hands, rules)]
     if not split.ranks:
-        warnings += doubts_about_digits(tokens, rules)
+        warnings += [*doubts_about_digits(tokens, rules), *doubts_about_runs(tokens, hands, jk_is_told)]
     return _Cards(hands, tokens, marked, warnings)
 
 

@@ -97,6 +97,12 @@ def has_suit_letters(tokens: list[str]) -> bool:
     return all(cards) and any(suit.isalpha() for run in cards for _, suit in run)
 
 
+def ranks_run_together(token: str) -> list[int]:
+    """The cards of a token that is several, in a deal where no letter is a suit. Otherwise none."""
+    run = [] if _WORD_CARD.fullmatch(token.lower()) else _spelled(_RUN_CARD, token)
+    return [_RANKS[rank] for rank, _ in run] if len(run) > 1 else []
+
+
 def read_faces(tokens: Tokens, rules: Rules, spaced: bool = True, ranks: bool = False) -> list[Hand]:
     """The cards as they are printed. The rules say how bare digits and dashes read.
 
