@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bataille.cards.state import MAX_PLAYERS
 from bataille.errors import BatailleError
-from bataille.notation.tokens import Tokens, cards_in, respelled, tokens_of
+from bataille.notation.tokens import Tokens, cards_in, respelled, tokens_of, without_exponents
 from bataille.words.language import message
 
 
@@ -20,7 +20,7 @@ class Fit(NamedTuple):
 
 def counted_row(line: str) -> list[str]:
     """Its sizes and cards. The sizes have no suits, so they would hide that the cards put theirs first."""
-    tokens = tokens_of(line)
+    tokens = tokens_of(without_exponents(line))
     return (
         tokens if cards_in(line) else [each for token in tokens for each in tokens_of(respelled([token])[0])]
     )

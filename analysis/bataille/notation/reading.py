@@ -29,6 +29,7 @@ from bataille.notation.tokens import (
     read_faces,
     respelled,
     tokens_of,
+    without_full_stops,
 )
 from bataille.words.language import message
 
@@ -135,7 +136,7 @@ def _read_cards(split: Split, rules: Rules) -> _Cards:
     try:
         return _read_as_spelled(split, rules)
     except BadToken:
-        hands = respelled(list(split.hands))
+        hands = respelled(without_full_stops(list(split.hands)))
         if list(map(tokens_of, hands)) == list(map(tokens_of, split.hands)):
             raise
         return _read_as_spelled(split._replace(hands=hands), rules)
@@ -152,14 +153,21 @@ def _read_as_spelled(split: Split, rules: Rules) -> _Cards:
         hands = read_faces(tokens, rules, split.spaced, split.ranks)
     except BadToken as error:
         # What was doubtful is the likely cause.
-        if warnings:
-            error.args = (message("notation.with_hint", cause=error.message, hint=warnings[0]),)
+        if hints := _hint_at_a_name(error, tokens) or warnings:
+            error.args = (message("notation.with_hint", cause=error.message, hint=hints[0]),)
         raise
     hands, about_the_pack = italian_pack(hands, rules)
     warnings += [*about_the_pack, *doubts_about_numbering(hands, rules)]
     if not split.ranks:
         warnings += [*doubts_about_digits(tokens, rules), *doubts_about_runs(tokens, hands, jk_is_told)]
     return _Cards(hands, tokens, marked, warnings)
+
+
+def _hint_at_a_name(error: BadToken, tokens: Tokens) -> list[str]:
+    word = error.token
+    unknown = getattr(error.message, "key", "") == "notation.no_card" and word.isalpha() and len(word) > 2
+    before_cards = any(hand[1:] and hand[0] == word for hand in tokens)
+    return [message("notation.name_needs_colon", label=repr(f"{word:.40}:"))] * (unknown and before_cards)
 
 
 def _without_marks(seat: int, tokens: list[str]) -> list[str]:

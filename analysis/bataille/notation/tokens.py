@@ -42,6 +42,9 @@ _DIGITS = re.compile("[0-9]+")
 _DEMAND_DIGITS = re.compile("[0-4]+")
 _LAST_OF_A_LIST = re.compile(r"(?i), ?(?:and|et) |(?<=\w) (?:and|et)(?= \w+\W*$)")
 _POINT_ZERO = re.compile(r"(?<=[0-9])\.0+(?![\w.])")
+_EXPONENT = re.compile(r"(?<![\w.])[0-9]\.[0-9]+[eE]\+0[0-2](?![\w.])")
+_FULL_STOP = re.compile(r"(?<=[^\s.,;+\[({\"'])\.\s*$")
+_COURTS_AND_DOTS = re.compile(r"(?i)\s*\+?[jvqdkra.]*\s*")
 
 
 class BadToken(BatailleError):
@@ -64,9 +67,22 @@ def tokens_of(text: str) -> list[str]:
     return _TOKEN.findall(_SPACE_BEFORE_SUIT.sub("", text))
 
 
+def without_exponents(text: str) -> str:
+    """NumPy saves 13 as `1.300000000000000000e+01`."""
+    return _EXPONENT.sub(lambda found: f"{float(found[0])!r}".removesuffix(".0"), text)
+
+
+def without_full_stops(hands: list[str]) -> list[str]:
+    """Those that touch a hand's last card. In `KQ./J.` they stay, since they may stand for plain cards."""
+    if all(map(_COURTS_AND_DOTS.fullmatch, hands)):
+        return hands
+    return [_FULL_STOP.sub("", hand) for hand in hands]
+
+
 def respelled(hands: list[str]) -> list[str]:
     """For hands that cannot be read as they are: with no "and" in a list, 3 for 3.0, and each suit last."""
-    hands = [_LAST_OF_A_LIST.sub(" ", _POINT_ZERO.sub("", " ".join(visible(hand).split()))) for hand in hands]
+    hands = [without_exponents(" ".join(visible(hand).split())) for hand in hands]
+    hands = [_LAST_OF_A_LIST.sub(" ", _POINT_ZERO.sub("", hand)) for hand in hands]
     others = tokens_of(_SUIT_FIRST.sub(" ", " , ".join(hands)))
     if {token.upper() for token in others} <= {JOKER_SIGN, "JK", "+", "."}:
         return [_SUIT_FIRST.sub(lambda card: f" {card[2]}{card[1]} ", hand) for hand in hands]
@@ -201,6 +217,10 @@ def _unsuited(token: str) -> list[tuple[str, str]]:
         return run
     if long_dash := re.search("[‐-―−]", token):
         raise BadToken(token, "long_dash", dash=long_dash[0])
+    for name in token.lower(), token.lower() + "s", token.lower().removesuffix("s"):
+        if len(name) > 2 and name in _SUITS:
+            of = "of" if name.endswith("s") else "de"
+            raise BadToken(token, "suit_alone", words=f"7 {of} {name}", symbol=f"7{_SUITS[name]}")
     slips = {"formula": "#[A-Z].*", "label": ".*:", "suit_first": f"{_SYMBOL}.*"}
     cause = "suit_letter" if _spelled(_SUITED_CARD, token) else "no_card"
     raise BadToken(token, next((slip for slip in slips if re.fullmatch(slips[slip], token)), cause))

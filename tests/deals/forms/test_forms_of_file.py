@@ -2,6 +2,7 @@ import json
 from contextlib import suppress
 from itertools import count, islice
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -276,3 +277,35 @@ def test_any_text_gives_a_deal_or_a_refusal(text, rules, options):
     with suppress(BatailleError):
         found.append(bataille.check(text, rules, max_turns=1, **options))
     assert [bataille.check(result).hash for result in found] == [result.hash for result in found]
+
+
+@pytest.mark.parametrize("table", ["north,south,turns\nK 4 2,9 J 3,12", "id,alice,bob\n1,K 4 2,9 J 3"])
+def test_a_header_that_hides_the_hands_is_told_how_to_name_them(read, table):
+    assert "name the hands' columns Player 1, Player 2" in read(table, ".csv")[0]
+
+
+@pytest.mark.parametrize(("word", "first"), [("c", 0), ("V", 1), ("card_", 1), ("Card ", 1)])
+def test_numbered_columns_above_decks_are_a_header(read, word, first):
+    header = ",".join(f"{word}{first + column}" for column in range(52))
+    assert read("\n".join([header, *[",".join(DECK)] * 2]), ".csv", dealt="halves") == [HALVES] * 2
+
+
+def test_clubs_in_order_are_no_header(read):
+    assert read("C1,C2,C3,C4", dealt="halves") == ["A♣ 2♣ / 3♣ 4♣"]
+
+
+@pytest.mark.parametrize("delimiter", " ,")
+def test_what_numpy_saves_by_default_is_read(read, tmp_path, delimiter):
+    def saved(rows):
+        np.savetxt(tmp_path / "saved", rows, delimiter=delimiter)
+        return (tmp_path / "saved").read_text()
+
+    assert read(saved([[*range(2, 15)] * 4] * 2), dealt="halves") == [HALVES] * 2
+    assert read(saved([[13, 10, 4], [12, 10, 14]])) == [ONE]
+    assert read(saved([[3, 13, 10, 4], [3, 12, 10, 14]]), counted=True) == [ONE]
+
+
+def test_the_number_of_the_next_deal_is_no_card_with_a_full_stop(read):
+    found = read("Player 1: K 10 4\nPlayer 2: Q 10 A\n2.\nPlayer 1: 2 3\nPlayer 2: 4 5.")
+    assert found[0].startswith("line 3: '2.' could number a deal")
+    assert found[1:] == [TWO]

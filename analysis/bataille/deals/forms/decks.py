@@ -3,6 +3,7 @@
 from bataille.cards.state import MAX_CARDS
 from bataille.deals.forms.found import Asker, Lines, Read, deal_over
 from bataille.deals.forms.hand_lines import one_line
+from bataille.deals.forms.headers import numbers_its_columns
 from bataille.deals.forms.json_values import OBJECT
 from bataille.deals.forms.titles import is_title
 from bataille.deals.lines import BadLine, Line
@@ -20,7 +21,7 @@ def read_decks(lines: Lines, asker: Asker) -> Read:
     held: list[Line] = []
     cards = seen = 0
     for line in lines:
-        if isinstance(line, Line) and not held and is_title(line.bare):
+        if isinstance(line, Line) and not held and (is_title(line.bare) or numbers_its_columns(line.bare)):
             continue
         seen += 1
         if isinstance(line, BadLine) or OBJECT.match(line.text):

@@ -1,5 +1,6 @@
 """What the readers of files share."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -10,6 +11,9 @@ from bataille.formats.results import Settings
 from bataille.games.rules import Rules
 from bataille.notation.forms import Split, split_deal
 from bataille.notation.tokens import BadToken
+
+_LIST_NUMBER = re.compile(r"\s*[0-9]+\.\s*")
+"""On a line of its own, `2.` is more likely to number a deal than to be a card and a full stop."""
 
 
 class FileDeal(NamedTuple):
@@ -36,6 +40,9 @@ class Asker(Protocol):
 
 def deal_over(lines: Sequence[Line], deal: str | Split, asker: Asker) -> FileDeal | BadLine:
     """The deal that these lines make. An error names the one that holds its token."""
+    for line in lines:
+        if _LIST_NUMBER.fullmatch(line.text):
+            return BadLine(line.number, BadToken(line.text.strip(), "list_number").message)
     try:
         return FileDeal(lines[0].number, asker.written_case(deal))
     except BatailleError as error:

@@ -11,11 +11,12 @@ from bataille.deals.lines import BadLine, Line
 from bataille.errors import BatailleError
 from bataille.notation.labels import MARK
 from bataille.notation.reading import MAX_LINE
-from bataille.notation.tokens import cards_in, cards_in_any_spelling
+from bataille.notation.tokens import cards_in, cards_in_any_spelling, without_exponents
 from bataille.words.language import message
 
 _PLAYER = re.compile(r"(?:player|joueur|joueuse|hand|main|seat|p|j)_?([0-9]{1,2})_?:?")
 _WHOLE_NUMBER = re.compile(r"([0-9]+)\.00?")
+_NUMBERED_COLUMN = re.compile(r"""["']?([^\W\d]+[ .-]?)([0-9]{1,3})["']?""")
 _COLUMN_NUMBERS = ["0", "1"], ["1", "2"]
 
 
@@ -132,6 +133,17 @@ def named_columns(above: str, text: str, is_table: bool) -> Header | None:
     return None
 
 
+def numbers_its_columns(text: str) -> bool:
+    """Whether a line is a header such as `c0,c1,c2`. `C1,C2,C3` is three clubs."""
+    if not _NUMBERED_COLUMN.match(text):
+        return False
+    cells = [_NUMBERED_COLUMN.fullmatch(cell.strip()) for cell in re.split("[\t;,]", text)]
+    found = [(cell[1], int(cell[2])) if cell else ("", 0) for cell in cells]
+    word, first = found[0]
+    in_order = found == [(word, first + column) for column in range(len(found))]
+    return len(found) > 1 and first <= 1 and in_order and not cards_in_any_spelling(text)
+
+
 def _is_name(cell: str) -> bool:
     """Ada and Jack are names, though they could be cards too."""
     return (
@@ -157,6 +169,6 @@ def _column_name(cell: str) -> str:
 
 def _cells(text: str, delimiter: str) -> list[str]:
     cells = csv.reader([text.replace("\r", " ")], delimiter=delimiter, skipinitialspace=True)
-    row = [cell.strip() for cell in next(cells)]
+    row = [without_exponents(cell.strip()) if "+0" in cell else cell.strip() for cell in next(cells)]
     # A data frame writes 13.0 for 13 in a column that has an empty cell.
     return [whole[1] if (whole := _WHOLE_NUMBER.fullmatch(cell)) else cell for cell in row]
