@@ -1,5 +1,6 @@
 """A text file as a stream of numbered lines."""
 
+import errno
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -21,6 +22,7 @@ _REMARK = re.compile(r"#(?![0-9]+\s*[:=]).*|(?<=;)\s*//.*")
 """Not the `#` of `Player #1:`. `//` starts one only after a statement."""
 _ARRAY = re.compile(r"\s*\[\s*[\[{\"]")
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+_CAUSES = {errno.ENOENT: "files.missing", errno.EISDIR: "files.is_folder", errno.EACCES: "files.denied"}
 
 
 class Line(NamedTuple):
@@ -56,6 +58,12 @@ def line_named(number: int) -> str:
     return message("files.line", line=str(number))
 
 
+def why_unreadable(error: OSError) -> str:
+    """The system gives its reasons in English, so the common ones have sentences of their own."""
+    key = _CAUSES.get(error.errno or 0)
+    return message(key) if key else error.strerror or str(error)
+
+
 def read_lines(
     path: Path, longest: int = MAX_LINE, encoding: str | None = None, in_pieces: bool = False
 ) -> Iterator[Line | BadLine]:
@@ -78,7 +86,7 @@ def read_lines(
                     first = file.readline(longest)
             yield from numbered_lines(_bounded(first, file, longest), longest, encoding)
     except OSError as error:
-        raise BatailleError(message("files.unreadable", path=path, cause=error.strerror)) from None
+        raise BatailleError(message("files.unreadable", path=path, cause=why_unreadable(error))) from None
     except UnicodeError:
         refusal = (
             message("files.not_encoded", name=encoding) if encoding else message("files.not_text", path=path)

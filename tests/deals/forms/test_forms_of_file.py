@@ -11,6 +11,7 @@ import bataille
 from bataille import BadLine, BatailleError
 from bataille.deals.files import read_text
 from bataille.deals.request import Request
+from bataille.words.language import language
 
 ONE, TWO = "K 10 4 / Q 10 A", "2 3 / 4 5"
 DECK = [*"23456789TJQKA" * 4]
@@ -309,3 +310,10 @@ def test_the_number_of_the_next_deal_is_no_card_with_a_full_stop(read):
     found = read("Player 1: K 10 4\nPlayer 2: Q 10 A\n2.\nPlayer 1: 2 3\nPlayer 2: 4 5.")
     assert found[0].startswith("line 3: '2.' could number a deal")
     assert found[1:] == [TWO]
+
+
+@pytest.mark.parametrize(("name", "cause"), [("none.txt", "n’existe pas"), (".", "c’est un dossier")])
+def test_why_a_file_cannot_be_read_is_said_in_french(tmp_path, name, cause):
+    with pytest.raises(BatailleError) as refusal:
+        list(bataille.check_file(tmp_path / name))
+    assert language("fr").worded(refusal.value.message).endswith(cause)
