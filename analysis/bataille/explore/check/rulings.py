@@ -8,6 +8,7 @@ import numpy as np
 
 from bataille.cards.deck import Dealing
 from bataille.deals.case import Case
+from bataille.explore.check.disagreement import disagreement
 from bataille.games.rules import Rules, WarRules
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import DRAW, ENDLESS, NEVER, TOO_LONG, UNDECIDED, Deals, Outcomes
@@ -57,7 +58,7 @@ def lock_of(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> Lock:
     start = state_after(rules, deals, index, int(outcomes.turns[index] - max(outcomes.period[index], 0)))
     lock = lock_at(start, int(outcomes.lap[index]), cast(WarRules, rules))
     if lock is None:
-        raise RuntimeError(f"a kernel and the referee disagree, which is a bug: {deals.state(index)}")
+        raise disagreement(deals.state(index))
     return lock
 
 
@@ -69,7 +70,7 @@ def _unending(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> Rul
     if meshed != NEVER:
         rank = mesh_rank(state_after(rules, deals, index, meshed), cast(WarRules, rules))
         if rank is None:
-            raise RuntimeError(f"a kernel and the referee disagree, which is a bug: {deals.state(index)}")
+            raise disagreement(deals.state(index))
         mesh = Proof("mesh", meshed, rank)
     if outcome != ENDLESS or not period:
         verdict = Verdict.ENDLESS if outcome == ENDLESS else Verdict.UNDECIDED

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from bataille.deals.case import Case
+from bataille.explore.check.disagreement import disagreement
 from bataille.games.rules import WarRules
 from bataille.games.variant import VariantRules
 from bataille.referee.pattern import lock_at
@@ -57,5 +58,5 @@ def _confirmed(ruling: Ruling, case: Case) -> Ruling:
     if ruling.cycle and ruling.last and ruling.lap and ruling.lap != ruling.cycle.period:
         lock = lock_at(ruling.last, ruling.lap.turns, cast(WarRules, case.rules))
         if not lock or lock.period != ruling.cycle.period:
-            raise RuntimeError(f"a kernel and the referee disagree, which is a bug: {case.deal}")
+            raise disagreement(case.deal)
     return ruling

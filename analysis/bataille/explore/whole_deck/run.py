@@ -12,6 +12,7 @@ from bataille.deals.case import Case
 from bataille.errors import BatailleError
 from bataille.explore.census.counting import Counting, Launched, joined
 from bataille.explore.census.standing import Counted, totals_of
+from bataille.explore.check.disagreement import disagreement
 from bataille.explore.sampler import Batch, Sampler, TallyJob
 from bataille.explore.totals import Totals
 from bataille.formats.results import Result
@@ -134,7 +135,7 @@ class CycleReplays:
         deal = rules.dealing.deal(np.frombuffer(cycle.order, _CARD).tolist())
         result = Case(deal, rules, self.sampler.limits).result()
         if not result.cycle or result.cycle.period.turns != cycle.period:
-            raise RuntimeError(f"a kernel and the referee disagree, which is a bug: {result.deal}")
+            raise disagreement(result.deal)
         return result
 
 
