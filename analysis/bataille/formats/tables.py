@@ -33,7 +33,7 @@ _THOUSANDS_POINT = re.compile(r"\.[0-9]{3}$")
 _PERIOD = dict.fromkeys(("", "yes", "true", "oui", "vrai"), True) | dict.fromkeys(
     ("no", "false", "non", "faux"), False
 )
-_TEXT = "'"
+TEXT_MARK = "'"
 """Spreadsheets take what follows it as text, never as a formula, a number or a date."""
 
 
@@ -48,25 +48,25 @@ def stored_settings(row: dict[str, str], delimiter: str) -> Settings:
 
 def stored_names(row: dict[str, str]) -> dict[str, Any]:
     """The `name` and `names` of a row, as its JSON would have them."""
-    name, names = (row.get(column, "").removeprefix(_TEXT) for column in ("name", "names"))
+    name, names = (row.get(column, "").removeprefix(TEXT_MARK) for column in ("name", "names"))
     return {"name": name, "names": next(csv.reader([names], skipinitialspace=True)) if names else []}
 
 
 def table_row(line: int | None, result: Result) -> list[object]:
     cycle, count, limits = result.cycle, result.count, result.limits
     return [
-        *(line, _TEXT + result.deal, result.verdict, result.winner, result.turns, result.cards),
+        *(line, TEXT_MARK + result.deal, result.verdict, result.winner, result.turns, result.cards),
         *((cycle.lead_in.turns, cycle.lead_in.cards) if cycle else (None, None)),
         *((cycle.period.turns, cycle.period.cards) if cycle else (None, None)),
-        *((count.turns, _TEXT + "-".join(map(str, count.hands)), count.winner) if count else (None,) * 3),
+        *((count.turns, TEXT_MARK + "-".join(map(str, count.hands)), count.winner) if count else (None,) * 3),
         *(
-            _TEXT + result.hash,
+            TEXT_MARK + result.hash,
             _rules_cell(result.rules),
-            None if result.seed is None else f"{_TEXT}{result.seed}",
+            None if result.seed is None else f"{TEXT_MARK}{result.seed}",
         ),
         *(limits.turns, limits.minutes, limits.pace, limits.max_turns, "yes" if limits.period else "no"),
         *(astuple(result.proof) if result.proof else (None,) * 3),
-        result.final and _TEXT + result.final,
+        result.final and TEXT_MARK + result.final,
         _words(result.name or ""),
         _words(", ".join(map(_listed, result.names))),
     ]
@@ -74,7 +74,7 @@ def table_row(line: int | None, result: Result) -> list[object]:
 
 def _words(text: str) -> str:
     """Text that starts with a letter and has no digit is safe as it is."""
-    return text if not text or (text[0].isalpha() and not re.search("[0-9]", text)) else _TEXT + text
+    return text if not text or (text[0].isalpha() and not re.search("[0-9]", text)) else TEXT_MARK + text
 
 
 def _listed(name: str) -> str:
@@ -107,7 +107,7 @@ def _limits(row: tuple[str, ...], period: str, delimiter: str) -> Limits | None:
 
 
 def _number(column: str, cell: str) -> Any:
-    text = _DECIMAL_COMMA.sub(".", cell.removeprefix(_TEXT))
+    text = _DECIMAL_COMMA.sub(".", cell.removeprefix(TEXT_MARK))
     try:
         if column in ("limit_turns", "max_turns") and _THOUSANDS_POINT.search(text):
             raise ValueError

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from bataille.explore.census.answer import Census, CensusRow
+from bataille.formats.tables import TEXT_MARK
 from bataille.formats.written_rules import rules_label
-
-_TEXT = "'"
-"""Spreadsheets take what follows it as text, never as a formula, a number or a date."""
 
 
 def census_sheet(answer: Census | Sequence[CensusRow], pace: float) -> Iterator[Sequence[object]]:
@@ -23,7 +21,7 @@ def census_sheet(answer: Census | Sequence[CensusRow], pace: float) -> Iterator[
 def _row_cells(row: CensusRow, seats: int, pace: float) -> dict[str, object]:
     # A value such as 2:14 or 3,2 would pass for a time or a number.
     values = {
-        f"vary_{name}": text if text.isdecimal() or text[0].isalpha() else _TEXT + text
+        f"vary_{name}": text if text.isdecimal() or text[0].isalpha() else TEXT_MARK + text
         for name, text in row.values.items()
     }
     cards = {"usual_minutes": row.usual_cards, "long_minutes": row.long_cards}
@@ -41,7 +39,7 @@ def _cells(census: Census, seats: int) -> dict[str, object]:
         "mean_cards": census.mean_cards,
         "longest_turns": census.longest and census.longest.turns,
         "rules": rules_label(census.rules, exact=True),
-        "seed": None if census.seed is None else f"{_TEXT}{census.seed}",
+        "seed": None if census.seed is None else f"{TEXT_MARK}{census.seed}",
         "max_turns": census.max_turns,
-        "shard": census.shard and f"{_TEXT}{census.shard.shard}",
+        "shard": census.shard and f"{TEXT_MARK}{census.shard.shard}",
     }
