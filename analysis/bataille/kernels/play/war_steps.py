@@ -40,7 +40,7 @@ _NEVER, _ALWAYS, _IF_BETTER, _BY_CHANCE = range(4)
 _SWAPS = {Pickup.SORTED: _IF_BETTER, Pickup.RANDOM: _BY_CHANCE}
 _PLAN = np.dtype(
     [
-        *((name, np.int64) for name in ("cards", "war_rows", "sorts", "tosses")),
+        *((name, np.int64) for name in ("cards", "war_rows", "as_laid", "sorts", "tosses")),
         ("swaps", np.int64, 2),  # By taker: when seat 2's card goes first after a turn of one row.
         ("ranked", np.uint64, 2),  # By taker: where in `table` the cards of a war are read from.
         # By taker and rows: the pickup, as places in the order laid. Sorting or shuffling comes after it.
@@ -75,6 +75,7 @@ def plan_for(rules: WarRules, cards: int) -> Array:
     quiet, after_war = ([rules.pickup_for(taker, rows) for taker in (0, 1)] for rows in (1, 2))
     rows = rules.down + 2 if rules.down + 2 <= _MOST_WAR_ROWS and Pickup.RANDOM not in after_war else 1
     plan["cards"], plan["war_rows"] = cards, rows
+    plan["as_laid"] = set(quiet + after_war) == {Pickup.TABLE}
     plan["sorts"], plan["tosses"] = Pickup.SORTED in after_war, Pickup.RANDOM in quiet
     for taker, laid in product((0, 1), range(1, cards)):
         pickup = rules.pickup_for(taker, laid)
@@ -144,18 +145,13 @@ def _step(lanes: Record, rules: Record, plan: Record, top: int, watched: int, ro
         for seat in range(2):
             put(lanes.ready[seat], get(lanes.ready[seat]) - resized(taker != _NO_TAKER, 8))
 
-    _queue_wars(lanes, plan, rows, starts, second_takes)
-    swaps = where(second_takes, (held & 0) + plan.swaps[1], plan.swaps[0])
-    swapped = (swaps == _ALWAYS) | (swaps == _IF_BETTER) & (mine < yours)
-    quiet = plays & ~tie
-    if plan.tosses:
-        # A shuffle of two cards is one draw, whose highest bit says whether they stay as they are.
-        tosses = quiet & (swaps == _BY_CHANCE)
-        generator = where(tosses, get(lanes.generator) + GAMMA, get(lanes.generator))
-        put(lanes.generator, generator)
-        swapped |= tosses & (mix(generator) >> 63 == 0)
-    first = where(quiet, where(swapped, yours, mine), get(lanes.won[0]))
-    second = where(quiet, where(swapped, mine, yours), get(lanes.won[1]))
+    if plan.as_laid:  # The usual pickup, for which no order need be looked up.
+        for place in range(2 * rows):
+            put(lanes.won[place], where(starts, get(table[place]), get(lanes.won[place + 2])))
+    else:
+        _queue_wars(lanes, plan, rows, starts, second_takes)
+        _queue_pairs(lanes, plan, plays & ~tie, second_takes)
+    first, second = get(lanes.won[0]), get(lanes.won[1])
     put(
         lanes.pair,
         resized(first, bits_of(lanes.pair)) | resized(second, bits_of(lanes.pair)) << card_bits(lanes),
@@ -184,6 +180,22 @@ def _queue_wars(lanes: Record, plan: Record, rows: int, starts: Vector, second_t
         if_first = get(first_table[plan.orders[0, rows, place]])
         card = where(second_takes, get(second_table[plan.orders[1, rows, place]]), if_first)
         put(lanes.won[place], where(starts, card, get(lanes.won[place + 2])))
+
+
+@inline
+def _queue_pairs(lanes: Record, plan: Record, quiet: Vector, second_takes: Vector) -> None:
+    """Where a turn is of one row, put its pickup at the front of `won`."""
+    mine, yours = get(lanes.table[0]), get(lanes.table[1])
+    swaps = where(second_takes, (mine & 0) + plan.swaps[1], plan.swaps[0])
+    swapped = (swaps == _ALWAYS) | (swaps == _IF_BETTER) & (mine < yours)
+    if plan.tosses:
+        # A shuffle of two cards is one draw, whose highest bit says whether they stay as they are.
+        tosses = quiet & (swaps == _BY_CHANCE)
+        generator = where(tosses, get(lanes.generator) + GAMMA, get(lanes.generator))
+        put(lanes.generator, generator)
+        swapped |= tosses & (mix(generator) >> 63 == 0)
+    put(lanes.won[0], where(quiet, where(swapped, yours, mine), get(lanes.won[0])))
+    put(lanes.won[1], where(quiet, where(swapped, mine, yours), get(lanes.won[1])))
 
 
 @inline
