@@ -10,6 +10,7 @@ from typing import Any
 
 from bataille.errors import BatailleError
 from bataille.words.language import message
+from bataille.words.system import system_cause
 
 FileName = str | os.PathLike[str]
 
@@ -48,7 +49,9 @@ def make_folder(folder: Path) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise NotWrittenError(message("saving.folder_failed", folder=folder, cause=error.strerror)) from error
+        raise NotWrittenError(
+            message("saving.folder_failed", folder=folder, cause=system_cause(error))
+        ) from error
     return folder
 
 
@@ -105,7 +108,7 @@ def _naming(path: Path) -> Iterator[None]:
     except NotWrittenError:
         raise
     except OSError as error:
-        cause = error.strerror or str(error)
+        cause = system_cause(error)
         raise NotWrittenError(message("saving.failed", path=path, cause=cause)) from error
 
 

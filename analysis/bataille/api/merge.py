@@ -16,6 +16,7 @@ from bataille.reports.pictures.census import draw_census
 from bataille.reports.pictures.figures import picture_path
 from bataille.saving import FileName, keeping, refuse_overwriting
 from bataille.words.language import language, message
+from bataille.words.system import system_cause
 
 Mergeable = Census | Search | EndlessDeals
 _NOT_BLANK = re.compile(r"\S")
@@ -55,7 +56,7 @@ def _answers(part: FileName | Mergeable, place: int) -> list[tuple[str, Any]]:
         # PowerShell's > writes UTF-16.
         values = list(_values(data.decode(json.detect_encoding(data))))
     except OSError as error:
-        raise BatailleError(message("shards.unread_file", name=name, cause=error.strerror)) from None
+        raise BatailleError(message("shards.unread_file", name=name, cause=system_cause(error))) from None
     except (ValueError, RecursionError) as error:
         raise BatailleError(message("shards.not_json", name=name, cause=error)) from None
     if not values:

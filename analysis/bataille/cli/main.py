@@ -29,6 +29,7 @@ from bataille.cli.output import (
 from bataille.cli.parsing import DealCommand, UsageError, language_asked, usage_fault
 from bataille.errors import BatailleError
 from bataille.words.language import Message, message
+from bataille.words.system import system_cause
 
 COMMANDS = (
     *("check", "play", "census", "search", "endless", "graph", "verify"),
@@ -113,7 +114,8 @@ def main() -> None:
 
 def _cause(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+        cause = system_cause(error)
+        return message("command.about", about=error.filename, cause=cause) if error.filename else cause
     return error.message if isinstance(error, BatailleError) else str(error)
 
 

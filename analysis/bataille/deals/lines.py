@@ -1,6 +1,5 @@
 """A text file as a stream of numbered lines."""
 
-import errno
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -11,6 +10,7 @@ from typing import NamedTuple, TextIO
 from bataille.errors import BatailleError
 from bataille.notation.reading import MAX_LINE
 from bataille.words.language import message
+from bataille.words.system import system_cause
 
 _COMMENT = r"#(?!(?:NAME|NOM)\?|(?:VALUE|VALEUR|REF|NUM|DIV/0|ERROR)!|N/A\b|[,;]\w)"
 """Not the error that a spreadsheet makes of a hand of dashes, nor a header whose first column is `#`."""
@@ -22,7 +22,6 @@ _REMARK = re.compile(r"#(?![0-9]+\s*[:=]).*|(?<=;)\s*//.*")
 """Not the `#` of `Player #1:`. `//` starts one only after a statement."""
 _ARRAY = re.compile(r"\s*\[\s*[\[{\"]")
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
-_CAUSES = {errno.ENOENT: "files.missing", errno.EISDIR: "files.is_folder", errno.EACCES: "files.denied"}
 
 
 class Line(NamedTuple):
@@ -58,12 +57,6 @@ def line_named(number: int) -> str:
     return message("files.line", line=str(number))
 
 
-def why_unreadable(error: OSError) -> str:
-    """The system gives its reasons in English, so the common ones have sentences of their own."""
-    key = _CAUSES.get(error.errno or 0)
-    return message(key) if key else error.strerror or str(error)
-
-
 def read_lines(
     path: Path, longest: int = MAX_LINE, encoding: str | None = None, in_pieces: bool = False
 ) -> Iterator[Line | BadLine]:
@@ -86,7 +79,7 @@ def read_lines(
                     first = file.readline(longest)
             yield from numbered_lines(_bounded(first, file, longest), longest, encoding)
     except OSError as error:
-        raise BatailleError(message("files.unreadable", path=path, cause=why_unreadable(error))) from None
+        raise BatailleError(message("files.unreadable", path=path, cause=system_cause(error))) from None
     except UnicodeError:
         refusal = (
             message("files.not_encoded", name=encoding) if encoding else message("files.not_text", path=path)

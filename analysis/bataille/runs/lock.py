@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bataille.errors import BatailleError
 from bataille.words.language import message
+from bataille.words.system import system_cause
 
 
 @contextmanager
@@ -24,7 +25,7 @@ def only_writer(path: Path) -> Iterator[None]:
     except Timeout:
         raise BatailleError(message("runs.in_use", path=path)) from None
     except OSError as error:
-        raise BatailleError(message("runs.unwritable", path=path, cause=error.strerror)) from None
+        raise BatailleError(message("runs.unwritable", path=path, cause=system_cause(error))) from None
     try:
         yield
     finally:
