@@ -15,7 +15,7 @@ from bataille.explore.steps import deals_per_step
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.referee.ruling import Limits
 
-SPLITS = [(None, 0), (2000, 12), (20_000, 12), (20_000, 40), (200_000, 12), (200_000, 40), (200_000, 120)]
+SPLITS = [(None, 0), (2000, 12), (20_000, 12), (200_000, 40)]
 """One game in so many is walked back, from that turn."""
 LENGTHS = 3000, 3500, 4000
 
@@ -41,4 +41,4 @@ def main(seconds):
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]) if sys.argv[1:] else 6)
+    main(float(sys.argv[1]) if sys.argv[1:] else 10)
