@@ -4,6 +4,7 @@ from concurrent.futures import CancelledError
 from itertools import islice
 
 from bataille.deals.case import Case, case_of
+from bataille.explore.check.disagreement import disagreement
 from bataille.formats.results import Result
 from bataille.games.game import turns_from
 from bataille.games.rules import Rules
@@ -25,7 +26,7 @@ def replayed(claim: Result) -> Result:
     case = case_of(claim)
     ruling = _played_out(case, claim.turns)
     if not ruling or case.result(ruling) != claim:
-        raise RuntimeError(f"a kernel and the referee disagree, which is a bug: {claim.to_json()}")
+        raise disagreement(claim.to_json())
     return claim
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from bataille.cards.state import State
 from bataille.deals.case import case_of
+from bataille.explore.check.disagreement import disagreement
 from bataille.explore.cycle_keys import cycle_key
 from bataille.formats.results import Result, read_result
 from bataille.games.rules import Rules
@@ -36,7 +37,7 @@ def key_of(ruling: Ruling, rules: Rules) -> str:
     """For a ruling that has a cycle."""
     key = ruling.last and ruling.lap and cycle_key(ruling.last, ruling.lap.turns, rules)
     if not isinstance(key, str):
-        raise RuntimeError(f"a kernel and the referee disagree, which is a bug: {ruling.last}")
+        raise disagreement(ruling.last)
     return key
 
 

@@ -10,6 +10,7 @@ from bataille.cards.chance import Chance, Stream, derive
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.deals.case import Case
+from bataille.explore.check.disagreement import disagreement
 from bataille.explore.check.rulings import batch_rulings
 from bataille.explore.replay import claimed, replayed
 from bataille.explore.sampler import Sampler
@@ -134,7 +135,8 @@ class SampleJob:
                 and key not in known
             ):
                 result = Case(deals.state(index), rules, self.sampler.limits).result()
-                assert result.cycle == ruling.cycle, f"a kernel and the referee disagree on {result.deal}"
+                if result.cycle != ruling.cycle:
+                    raise disagreement(result.deal)
                 found[key] = CycleFind(first + index, key, result)
                 if (allowed := allowed - ruling.cycle.lead_in.turns - LAPS_A_REPLAY * ruling.lap.turns) <= 0:
                     break

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from bataille.deals.case import Case
 from bataille.errors import BatailleError
+from bataille.explore.check.disagreement import disagreement
 from bataille.explore.search.answer import Search
 from bataille.explore.search.plan import Plan
 from bataille.formats.results import Result
@@ -55,7 +56,7 @@ class BranchJob:
         ranks = sorted(rules.dealing.cards, key=rules.strengths.__getitem__)
         result = Case(rules.dealing.deal([ranks[card] for card in order]), rules, self.limits).result()
         if (result.verdict, result.turns) != (Verdict.ENDS, turns):
-            raise RuntimeError(f"a kernel and the referee disagree, which is a bug: {result.deal}")
+            raise disagreement(result.deal)
         return Walked(Spans().plus(self.start, self.stop), result, branch)
 
 
