@@ -9,10 +9,11 @@ import pytest
 from bataille.kernels import cache
 
 PROGRAM = """
-import logging
+import gc, logging
 logging.basicConfig(level="INFO")
 from bataille.kernels.dealer import game_seeds
 print(game_seeds(1, 0, 2))
+assert gc.isenabled()
 """
 FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
 

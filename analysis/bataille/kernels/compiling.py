@@ -1,5 +1,6 @@
 """How kernels are compiled."""
 
+import gc
 import logging
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -53,16 +54,25 @@ def by_family(war: F, corse: Callable[..., Any]) -> F:
     return cast(F, either)
 
 
-class _FirstCompilation(event.Listener):
+class _Compilation(event.Listener):
+    """Tells of the first one, and holds the garbage collector back: numba's many objects keep it busy."""
+
     announced = False
+    _outermost: Any = None
 
     def on_start(self, event: Any) -> None:
-        if not self.announced and event.data["dispatcher"].py_func.__module__.startswith(__package__):
+        if not event.data["dispatcher"].py_func.__module__.startswith(__package__):
+            return
+        if not self.announced:
             self.announced = True
             logging.getLogger("bataille").info(message("kernels.compiling"))
+        if gc.isenabled():
+            gc.disable()
+            self._outermost = event.data
 
     def on_end(self, event: Any) -> None:
-        pass
+        if event.data is self._outermost:
+            gc.enable()
 
 
-event.register("numba:compile", _FirstCompilation())  # type: ignore[no-untyped-call]
+event.register("numba:compile", _Compilation())  # type: ignore[no-untyped-call]
