@@ -11,7 +11,7 @@ from bataille.deals.request import Request
 from bataille.errors import BatailleError
 from bataille.explore.census.answer import Census, CensusRow
 from bataille.formats.options import RuleOptions, dealt_rules, make_rules
-from bataille.formats.variations import Variation, Vary, variations
+from bataille.formats.variations import Variation, Vary, naming_the_row, variations
 from bataille.games.rules import Rules
 from bataille.games.variant import VariantRules
 from bataille.referee.ruling import Limits
@@ -117,10 +117,8 @@ def _sample_size(deals: int | None, all_deals: bool) -> int | None:
 
 
 def _rules_of(row: Variation, all_deals: bool) -> Rules:
-    try:
+    with naming_the_row(row):
         rules = dealt_rules(make_rules(row.rules, row.options))
         if all_deals:
             refuse_unlistable(rules)
-    except BatailleError as error:
-        raise BatailleError(message("vary.row_refused", row=row.label, cause=error.message)) from None
     return rules

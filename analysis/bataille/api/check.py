@@ -16,7 +16,7 @@ from bataille.errors import BatailleError
 from bataille.explore.check.bulk import answers
 from bataille.explore.check.single import ruling_on
 from bataille.formats.results import Result
-from bataille.formats.variations import Variation, Vary, variations
+from bataille.formats.variations import Variation, Vary, naming_the_row, variations
 from bataille.games.rules import Rules
 from bataille.runs.progress import Progress
 from bataille.words.language import language, message
@@ -82,11 +82,9 @@ def vary_check(
     picture, words = None if plot is None else picture_path(plot), language(lang)
     cases = []
     for row in variations(vary, rules, options):
-        try:
+        with naming_the_row(row):
             request = Request(row.rules, row.options, limits, seed, names, bool(final), takes_variants=True)
             cases.append((row, request.case(deal)))
-        except BatailleError as error:
-            raise BatailleError(message("vary.row_refused", row=row.label, cause=error.message)) from None
     rows = tuple((row, case.result(ruling_on(case, progress))) for row, case in cases)
     if picture:
         with keeping(rows):

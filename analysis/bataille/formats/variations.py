@@ -1,6 +1,7 @@
 """`--vary`: from "this option, with these values" to the rows of a table."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -27,6 +28,15 @@ class Variation:
     @property
     def label(self) -> str:
         return as_options(self.values)
+
+
+@contextmanager
+def naming_the_row(row: Variation) -> Iterator[None]:
+    """A refusal says which row it is about, since the others may be fine."""
+    try:
+        yield
+    except BatailleError as error:
+        raise BatailleError(message("vary.row_refused", row=row.label, cause=error.message)) from None
 
 
 def as_options(values: Mapping[str, str]) -> str:
