@@ -29,10 +29,6 @@ class Shard:
         """Its own stretch of the numbers below `total`."""
         return total * (self.number - 1) // self.of, total * self.number // self.of
 
-    def takes(self, job: int) -> bool:
-        """Whether a job is its own, if jobs are handed round in turn."""
-        return job % self.of == self.number - 1
-
 
 WHOLE_RUN = Shard(1, 1)
 
