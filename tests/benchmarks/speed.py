@@ -44,6 +44,7 @@ HOUSE_RULES = {
         {"demands": "J=1,Q=1,10=20"},
         {"demands": "A=1"},
         {"demands": "8=1,9=2,10=3,J=4,Q=5,K=6,A=7"},
+        {"demands": "none"},
     ],
     "corse": [
         {"jokers": 2},
