@@ -1,5 +1,7 @@
 """What a position leads to, from a list of every state: no hash, no shape and no proof."""
 
+from itertools import combinations, pairwise
+
 from bataille.cards.state import State
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
@@ -16,7 +18,8 @@ def played_out(rules, deal):
 
 
 def every_position(rules):
-    """Every order of the deck, cut into two hands in every way."""
+    """Every order of the deck, cut in every way that gives each player a card."""
     for index in range(rules.dealing.orders):
         order = tuple(rules.dealing.order_at(index))
-        yield from (State((order[:cut], order[cut:])) for cut in range(1, len(order)))
+        for cuts in combinations(range(1, len(order)), rules.seats - 1):
+            yield State(tuple(order[start:stop] for start, stop in pairwise((0, *cuts, None))))

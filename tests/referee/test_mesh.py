@@ -8,6 +8,7 @@ import bataille
 from bataille import Proof, Verdict
 from bataille.cards.deck import Dealing
 from bataille.formats.options import make_rules
+from bataille.games.setup import game_for
 from bataille.kernels.deals import Deals
 from bataille.kernels.play.batch import play_batch
 from bataille.notation.reading import read_deal
@@ -52,6 +53,20 @@ def test_every_position_of_small_decks(pickup):
         rules = make_rules("bataille", {"deck": deck, "down": 0, "pickup": pickup})
         meshes += sum(assert_a_mesh_lasts_for_ever(rules, state) for state in every_position(rules))
     assert bool(meshes) == (pickup in KEEP_A_MESH)
+
+
+@pytest.mark.parametrize("pickup", ["table", "natural", "loser-pile", "by-player,sorted,table"])
+def test_every_position_of_three_players(pickup):
+    """Hands mesh only once a player is out, so each game is followed."""
+    meshes = 0
+    for deck in "1 2 2 3 3", "1 2 2 3 3 4":
+        rules = make_rules("natural", {"deck": deck, "players": 3, "pickup": pickup})
+        game, reached, new = game_for(rules), {None}, set(every_position(rules))
+        while new:
+            reached |= new
+            new = {game.play_turn(state).after for state in new if not state.over} - reached
+        meshes += sum(assert_a_mesh_lasts_for_ever(rules, state) for state in reached - {None})
+    assert meshes
 
 
 @settings(max_examples=300)

@@ -41,6 +41,32 @@ def test_every_position_of_a_small_deck(pickup):
     assert not all(endless)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"pickup": "table"},
+        {"pickup": "natural"},
+        {"pickup": "sorted,table,table"},
+        {"pickup": "table", "upset": "1:3"},
+    ],
+    ids=str,
+)
+def test_every_position_of_three_players(options):
+    rules = make_rules("natural", {"deck": "3x2", "players": 3, **options})
+    endless = [assert_only_the_true_cycle_is_confirmed(rules, state, 3) for state in every_position(rules)]
+    assert not all(endless)
+
+
+def test_equal_cards_of_a_sorted_table_must_stay_in_the_order_laid():
+    rules = make_rules("natural", {"pickup": "sorted,table,table"})
+    assert lock_at(read_deal("4 1 2 / 1 4 2 / 1 2 4", rules), 3, rules) is None
+
+
+def test_an_upset_is_judged_with_all_the_cards_shown():
+    rules = make_rules("natural", {"players": 3, "pickup": "table", "upset": "2:4"})
+    assert assert_only_the_true_cycle_is_confirmed(rules, read_deal("2 4 4 / 3 2 4 / 4 1 2", rules), 9)
+
+
 @settings(max_examples=300)
 @given(deals(war_rules(st.integers(2, 3), chance=False), most=5))
 def test_random_positions_under_every_rule_set(game):
