@@ -19,9 +19,9 @@ exactly if its turn has the shape of the lap's last turn.
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import count, pairwise
 from math import lcm
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from bataille.cards.chance import Chance
 from bataille.cards.state import State
@@ -70,10 +70,25 @@ class _Meeting(NamedTuple):
     by_sorting: bool = False
 
 
-class _Placed(int):
-    """A card that remembers where it was when the lap started. It equals its bare rank."""
+class Marked(int):
+    """A card that remembers where it was when the lap started. Like `Card`, it equals its bare rank."""
 
     place: int
+    seat: int
+
+    def __new__(cls, rank: int, place: int, seat: int) -> Self:
+        card = super().__new__(cls, rank)
+        card.place, card.seat = place, seat
+        return card
+
+
+def marked(state: State) -> State:
+    """The same position, with every card `Marked`."""
+    places = count()
+    hands = (
+        tuple(Marked(card, next(places), seat) for card in hand) for seat, hand in enumerate(state.hands)
+    )
+    return State(tuple(hands), state.leader)
 
 
 def proved_cycle(deal: State, lead_in: int, lap: int, rules: WarRules) -> tuple[Cycle, Lock] | None:
@@ -110,7 +125,7 @@ def least_rotation(items: Sequence[object]) -> int:
 def _lock_and_shapes(start: State, lap: int, rules: WarRules) -> tuple[Lock | None, list[Hashable]]:
     if rules.random or lap < 1:
         return None, []
-    war, state, cards = War(rules, Chance(0)), _placed(start), 0
+    war, state, cards = War(rules, Chance(0)), marked(start), 0
     shapes: list[Hashable] = []
     known: dict[Hashable, Hashable] = {}  # One copy of each shape, since a lap can be very long.
     meetings: set[_Meeting] = set()
@@ -173,13 +188,6 @@ def _sorting(contest: WarContest, rules: WarRules) -> tuple[list[int], list[int]
         return [], []
     table = [card for row in contest.rows for card in row.values()]
     return table, sorted(range(len(table)), key=lambda at: -rules.strengths[table[at]])
-
-
-def _placed(state: State) -> State:
-    hands = tuple(tuple(map(_Placed, hand)) for hand in state.hands)
-    for place, card in enumerate(chain.from_iterable(hands)):
-        card.place = place
-    return State(hands)
 
 
 def _places(cards: Sequence[Any]) -> tuple[int, ...]:
