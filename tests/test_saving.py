@@ -47,9 +47,9 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     assert (read, pipe.is_fifo()) == (["through"], True)
 
 
-def test_a_name_that_is_too_long_is_named(tmp_path):
+def test_a_name_that_is_too_long_is_refused_before_the_work(tmp_path):
     with pytest.raises(NotWrittenError, match=r"xxx\.png: File name too long"):
-        fill_the_disk(writable_file(tmp_path / ("x" * 300 + ".png")))
+        writable_file(tmp_path / ("x" * 300 + ".png"))
     assert not list(tmp_path.iterdir())
 
 

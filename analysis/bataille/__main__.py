@@ -1,10 +1,21 @@
+import sys
+
+
 def run() -> None:
     # The imports take a moment, and Ctrl-C during them must show no traceback either.
     try:
-        from bataille.cli.main import main
+        from bataille.cli import output
+
+        try:
+            output.spell_out_for_narrow_consoles()
+            output.choose_language(output.language_asked(sys.argv[1:]))
+            from bataille.cli.main import main
+
+            main()
+        except Exception as error:
+            output.leave_after(error)
     except KeyboardInterrupt:
         raise SystemExit(130) from None
-    main()
 
 
 if __name__ == "__main__":

@@ -25,6 +25,9 @@ class NotWrittenError(BatailleError, OSError):
 def writable_file(path: Path) -> Path:
     """Refuse, before any long work, a path that cannot be written."""
     with _naming(path):
+        # This raises for a name that is too long. From Python 3.14, `is_dir` and `exists` only say no.
+        with suppress(FileNotFoundError, NotADirectoryError):
+            path.stat()
         folder = Path(os.path.realpath(path)).parent if path.is_symlink() else path.parent
         if not folder.is_dir():
             raise NotWrittenError(message("saving.no_folder", path=path, folder=folder))

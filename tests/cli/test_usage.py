@@ -1,5 +1,7 @@
 import errno
 import os
+import subprocess
+import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -86,3 +88,31 @@ def test_thousands_may_be_grouped_and_a_repeated_option_is_pointed_out(run):
     done = run("check", "--seed", 41, "--turns", "2 000", "--turns", "1,000", "--rules", "war")
     assert "after turn 1,000" in done.stdout
     assert done.stderr == "Warning: --turns is given more than once, and only the last one counts\n"
+
+
+def run_after(prelude, *args, **keywords):
+    code = f"import sys; {prelude}; from bataille.__main__ import run; run()"
+    return subprocess.run(
+        [sys.executable, "-c", code, *args], capture_output=True, encoding="utf-8", timeout=300, **keywords
+    )
+
+
+def test_a_crash_does_not_have_the_status_of_a_false_claim():
+    done = run_after("import bataille.api.verify as api; api.verified = None", "verify", "@casella-2024")
+    assert done.returncode == 70
+    assert "TypeError" in done.stderr and "did not expect" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("module", "args", "said"),
+    [
+        ("sympy", ["odds"], "Error: this command needs the library sympy, which is not installed"),
+        ("networkx", ["graph", "K 4 / 9 J", "--lang", "fr"], "a besoin de la bibliothèque networkx"),
+        ("matplotlib", ["play", "K / 4", "--plot", "game.png"], "needs the library matplotlib"),
+        ("typer", ["check", "--lang=fr"], "a besoin de la bibliothèque typer"),
+    ],
+)
+def test_a_missing_library_is_named(module, args, said, tmp_path):
+    done = run_after(f"sys.modules[{module!r}] = None", *args, cwd=tmp_path)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 2 and said in line

@@ -3,15 +3,13 @@
 import errno
 import inspect
 import logging
-import os
 import signal
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib import import_module
 from math import inf
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
@@ -21,12 +19,11 @@ from bataille.cli.options import with_rule_options
 from bataille.cli.output import (
     BAD_INPUT,
     INTERRUPTED,
-    choose_language,
-    spell_out_for_narrow_consoles,
+    leave,
     tell,
     tell_error,
 )
-from bataille.cli.parsing import DealCommand, UsageError, language_asked, usage_fault
+from bataille.cli.parsing import DealCommand, UsageError, usage_fault
 from bataille.errors import BatailleError
 from bataille.words.language import Message, message
 from bataille.words.system import system_cause
@@ -73,7 +70,7 @@ class _Notices(logging.Handler):
 
 
 class _CtrlC:
-    """Counts a burst as one. `timeout` signals twice, and the second would lose the answer so far."""
+    """Counts a burst of Ctrl-C as one: `timeout` signals twice, and the second would lose the answer."""
 
     BURST_SECONDS = 2
     _pressed = -inf
@@ -87,12 +84,10 @@ class _CtrlC:
 def main() -> None:
     if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
         signal.signal(signal.SIGINT, _CtrlC())
-    spell_out_for_narrow_consoles()
     logger.addHandler(_Notices())
     logger.setLevel(logging.INFO)
     try:
         try:
-            choose_language(language_asked(sys.argv[1:]))
             # Loading only the command that was asked for keeps `check` quick to start.
             app = build_app([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)
             status = app(sys.argv[1:] or ["--help"], prog_name="bataille", standalone_mode=False)
@@ -109,7 +104,7 @@ def main() -> None:
             tell_error(_cause(error))
     except KeyboardInterrupt:
         status = INTERRUPTED
-    _leave(status if isinstance(status, int) else 0)
+    leave(status if isinstance(status, int) else 0)
 
 
 def _cause(error: Exception) -> str:
@@ -123,10 +118,3 @@ def _is_closed_pipe(error: BaseException | None) -> bool:
     """Windows reports a write to a closed pipe as an invalid argument, with no file name."""
     on_windows = sys.platform == "win32" and isinstance(error, OSError) and not error.filename
     return isinstance(error, BrokenPipeError) or (on_windows and getattr(error, "errno", 0) == errno.EINVAL)
-
-
-def _leave(status: int) -> NoReturn:
-    """Exit without waiting for abandoned threads: a compiled loop cannot be interrupted."""
-    with suppress(OSError):
-        sys.stdout.flush()
-    os._exit(status)

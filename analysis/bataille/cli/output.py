@@ -1,19 +1,22 @@
-"""Printing: answers on standard output, everything else on standard error."""
+"""What a command gives back: answers on standard output, all else on standard error, and its status."""
 
 import codecs
 import io
 import json
+import os
 import sys
+import traceback
 import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from typing import Any
+from itertools import pairwise
+from typing import Any, NoReturn
 
 from bataille.runs.progress import Progress
-from bataille.words.language import language, message
+from bataille.words.language import LANGUAGES, language, message
 
-FALSE_CLAIM, BAD_INPUT, INTERRUPTED = 1, 2, 130
+FALSE_CLAIM, BAD_INPUT, CRASH, INTERRUPTED = 1, 2, 70, 130
 _IN_ASCII = {"♠": "s", "♥": "h", "♦": "d", "♣": "c", "×": "x", "±": "+/-", "–": "-", "−": "-", "’": "'"}
 _IN_ASCII |= {"«": '"', "»": '"', "œ": "oe", "≈": "~"}
 _words = language("en")
@@ -38,6 +41,16 @@ def print_json(value: object) -> None:
     sys.stdout.write(json.dumps(value) + "\n")
 
 
+def language_asked(args: list[str]) -> str:
+    """The language is looked up before the parsing, so that mistakes of usage are told in it too."""
+    words = [part for arg in args for part in arg.split("=", 1)]
+    asked = [
+        os.environ.get("BATAILLE_LANG", ""),
+        *(value for flag, value in pairwise(words) if flag == "--lang"),
+    ]
+    return next((code for each in asked[::-1] if (code := each.strip().lower()) in LANGUAGES), "en")
+
+
 def choose_language(lang: str) -> str:
     """Notices and errors come from anywhere, so the command's language is kept for them here."""
     global _words
@@ -53,6 +66,27 @@ def tell_error(cause: str) -> None:
     tell(message("command.error", cause=cause))
 
 
+def leave(status: int) -> NoReturn:
+    """Exit without waiting for abandoned threads: a compiled loop cannot be interrupted."""
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(status)
+
+
+def leave_after(error: Exception) -> NoReturn:
+    """End on an error that nothing expected. Python's own status for that, 1, would mean a false claim."""
+    module = (error.name or "").partition(".")[0] if isinstance(error, ModuleNotFoundError) else ""
+    lacks_library = module not in ("", "bataille")
+    try:
+        if lacks_library:
+            tell_error(message("command.no_library", library="pillow" if module == "PIL" else module))
+        else:
+            traceback.print_exception(error)
+            tell_error(message("command.crash"))
+    finally:
+        leave(BAD_INPUT if lacks_library else CRASH)
+
+
 @contextmanager
 def progress_bar(wanted: bool = True) -> Iterator[Callable[[Progress], None]]:
     """A bar on standard error, shown only at a terminal and gone once the work is done."""
@@ -60,7 +94,7 @@ def progress_bar(wanted: bool = True) -> Iterator[Callable[[Progress], None]]:
         yield lambda progress: None
         return
     with ExitStack() as stack:
-        # Made on first use, since rich takes longer to load than a short `check` takes to answer.
+        # The bar is made on first use, since rich takes longer to load than a short `check` to answer.
         @cache
         def bar() -> Any:
             return stack.enter_context(_bar())

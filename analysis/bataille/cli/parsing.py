@@ -1,9 +1,8 @@
 """What the command line takes beyond typer's own parsing, and its mistakes in the reader's language."""
 
-import os
+import inspect
 import re
-from itertools import pairwise
-from typing import Any, get_type_hints
+from typing import Any, get_args
 
 import typer
 from typer.core import TyperCommand
@@ -11,10 +10,10 @@ from typer.core import TyperCommand
 from bataille.api.notices import logger
 from bataille.cli.help import PlainHelp
 from bataille.games.rules import OPTIONS
-from bataille.words.language import LANGUAGES, Message, message
+from bataille.words.language import Message, message
 
 UsageError: Any = typer.BadParameter.__base__
-"""typer exports only this one kind of it."""
+"""typer exports `BadParameter`, but not its base class, which every mistake of usage shares."""
 
 _OPTION = re.compile(r"--[a-z]+(-[a-z]+)*(=.*)?|-[a-z]", re.DOTALL)
 _CARDS = re.compile("[-jqkavdr]+")
@@ -27,7 +26,10 @@ class DealCommand(PlainHelp, TyperCommand):
     """Lets a deal start with dashes, as every published record does, and a number have a decimal comma."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        hints = get_type_hints(self.callback)
+        assert self.callback
+        # Shared options are added to the signature, and from Python 3.14 a wrapper has no other annotations.
+        declared = inspect.signature(self.callback).parameters.values()
+        hints = {each.name: get_args(each.annotation)[0] for each in declared}
         kinds = {
             flag: hints.get(param.name or "")
             for param in self.params
@@ -69,16 +71,6 @@ def _checked(ctx: Any, flag: str, text: str | None, kind: object) -> str:
         except ValueError:
             raise UsageError(message("command.not_a_number", option=flag, given=repr(text)), ctx) from None
     return text
-
-
-def language_asked(args: list[str]) -> str:
-    """Looked up before the parsing, whose own mistakes are to be told in that language."""
-    words = [part for arg in args for part in arg.split("=", 1)]
-    asked = [
-        os.environ.get("BATAILLE_LANG", ""),
-        *(value for flag, value in pairwise(words) if flag == "--lang"),
-    ]
-    return next((code for each in asked[::-1] if (code := each.strip().lower()) in LANGUAGES), "en")
 
 
 def usage_fault(error: Any) -> str:

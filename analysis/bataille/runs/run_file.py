@@ -125,7 +125,7 @@ def _connect(path: Path, mode: str) -> sqlite3.Connection:
             raise BatailleError(message("runs.side_file", path=path, beside=beside))
     try:
         uri = f"{sqlite_uri(path.resolve())}?mode={mode}"
-        return sqlite3.connect(uri, _ONE_TRY_SECONDS, isolation_level=None, uri=True)
+        return sqlite3.connect(uri, timeout=_ONE_TRY_SECONDS, isolation_level=None, uri=True)
     except sqlite3.Error as error:
         raise BatailleError(message("runs.unopened", path=path, cause=str(error))) from None
 
