@@ -124,7 +124,7 @@ def test_time_counts_for_each_launch(tmp_path):
     [
         (lambda data: data, {"down": 1}, "down 3 and not 1"),
         (lambda data: data, {"seed": 2}, "seed 1 and not 2"),
-        (lambda data: data, {"rules": "beggar"}, "rules 'bataille' and not 'beggar'"),
+        (lambda data: data, {"rules": "beggar"}, "--rules bataille and not beggar"),
         (lambda data: data[: len(data) // 2], {}, "damaged"),
         (lambda data: data.replace(b"[[0, 100]]", b"[[0, 101]]"), {}, "checksum"),
         (lambda data: data[:63] + b"\2" + data[64:], {}, "format 2"),
@@ -175,12 +175,14 @@ def test_a_run_file_in_format_1_still_resumes(tmp_path, command):
 @pytest.mark.parametrize(
     ("first", "then", "cause"),
     [
-        ({"jokers": 2}, {}, "with (jokers 2|hands)"),
-        ({"order": "low"}, {}, "with order 'low'"),
-        ({}, {"upset": "2:A"}, "without upset '2:A'"),
-        ({"period": False}, {}, "with period False"),
-        ({"max_turns": 50}, {}, "max_turns 50 and not 1000000"),
-        ({"shard": "1/2"}, {"shard": "2/2"}, "shard '1/2' and not '2/2'"),
+        ({"jokers": 2}, {}, "with --(jokers 2|hands)"),
+        ({"order": "low"}, {}, "with --order low"),
+        ({}, {"upset": "2:A"}, "without --upset 2:A"),
+        ({"period": False}, {}, "with --no-period:"),
+        ({}, {"period": False}, "without --no-period:"),
+        ({"pickup": "table,sorted"}, {}, "with --pickup table,sorted and not table:"),
+        ({"max_turns": 50}, {}, "--max-turns 50 and not 1000000"),
+        ({"shard": "1/2"}, {"shard": "2/2"}, "--shard 1/2 and not 2/2"),
         ({"shard": "1/2"}, {}, "another run"),
     ],
 )

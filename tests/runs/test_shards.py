@@ -52,9 +52,9 @@ def test_separate_searches_give_their_joint_leaders():
     [
         ({"shard": "1/2"}, r"shard 1/2 is given twice: in .*a\.json and in .*b\.json"),
         ({"shard": "2/3"}, r"b\.json is a shard of another run than .*a\.json, with shards 3 and not 2"),
-        ({"shard": "2/2", "seed": 2}, "with seed 2 and not 1"),
-        ({"shard": "2/2", "deals": 1002}, "with deals 1002 and not 1001"),
-        ({"shard": "2/2", "order": "low"}, "with order 'low'"),
+        ({"shard": "2/2", "seed": 2}, "with --seed 2 and not 1"),
+        ({"shard": "2/2", "deals": 1002}, "with --deals 1002 and not 1001"),
+        ({"shard": "2/2", "order": "low"}, "with --order low"),
         ({}, r"b\.json is not the --json answer of a shard"),
     ],
 )

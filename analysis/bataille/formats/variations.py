@@ -8,7 +8,7 @@ from math import prod
 from typing import Any
 
 from bataille.errors import BatailleError
-from bataille.formats.written_rules import typed_value
+from bataille.formats.written_rules import as_typed, typed_value
 from bataille.games.rules import OPTIONS, PRESETS, Rules
 from bataille.words.language import message
 
@@ -79,15 +79,7 @@ def _values_of(given: str, values: object) -> tuple[str, list[str]]:
     elif isinstance(values, str):
         # Where a value is itself a list, slashes set the values apart.
         values = values.removesuffix("/").split("/" if "/" in values else ",")
-    texts = [_as_typed(value) for value in (values if isinstance(values, Iterable) else [values])]
+    texts = [as_typed(value) for value in (values if isinstance(values, Iterable) else [values])]
     if not texts or not all(texts):
         raise BatailleError(message("vary.no_values", name=name))
     return name, list(dict.fromkeys(texts))
-
-
-def _as_typed(value: object) -> str:
-    if isinstance(value, Mapping):
-        value = [f"{key}={item}" for key, item in value.items()]
-    if isinstance(value, list | tuple):
-        return ",".join(map(str, value)) or "none"
-    return "none" if value is None else str(value).strip()

@@ -1,6 +1,7 @@
 """Rules written out, as JSON or as the options that give them, and read back."""
 
 import shlex
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -40,7 +41,7 @@ def changed_options(rules: Rules, exact: bool = False) -> dict[str, str]:
         deck, hands = replace(rules, deck=None).deck_in_use, replace(rules, hands=None).dealing.sizes
         usual = replace(usual, deck=deck, hands=hands)
     return {
-        name: (",".join(map(str, value)) or "none") if isinstance(value, list) else str(value)
+        name: as_typed(value)
         for name, value in write_rules(rules).items()
         if name in OPTIONS and value not in (None, _written(name, usual))
     }
@@ -72,6 +73,15 @@ def typed_value(name: str, text: str) -> object:
     """An option's text as the command line would parse it. The digits of a deck stay text."""
     counts = name in OPTIONS and OPTIONS[name].kind.typed is int
     return int(text) if counts and text.isdecimal() else text
+
+
+def as_typed(value: object) -> str:
+    """An option's value, as it would be typed on the command line."""
+    if isinstance(value, Mapping):
+        value = [f"{key}={item}" for key, item in value.items()]
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value)) or "none"
+    return "none" if value is None else str(value).strip()
 
 
 def _written(name: str, rules: Rules) -> Any:
