@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Unpack
 
 from bataille.amounts import positive_number, whole_number
+from bataille.api.notices import logger
 from bataille.cards.chance import chosen_seed
 from bataille.deals.request import Request
 from bataille.errors import BatailleError
@@ -51,7 +52,8 @@ def census(
     lengths, labelled in `lang`.
     """
     request = Request(rules, options, {"max_turns": max_turns, "period": period}, seed, takes_variants=True)
-    dealt, limits, deals = dealt_rules(request.own_rules), request.own_limits, _sample_size(deals, all_deals)
+    dealt, limits = dealt_rules(request.own_rules), request.own_limits
+    deals = _sample_size(deals, all_deals, seed)
     if all_deals:
         refuse_unlistable(dealt)
     if run is not None and isinstance(dealt, VariantRules):
@@ -91,7 +93,8 @@ def vary_census(
     options are those of `census`.
     """
     limits = Limits(period=period) if max_turns is None else Limits(max_turns=max_turns, period=period)
-    deals, seed, pace = _sample_size(deals, all_deals), chosen_seed(seed), positive_number("--pace", pace)
+    deals = _sample_size(deals, all_deals, seed)
+    seed, pace = chosen_seed(seed), positive_number("--pace", pace)
     wanted = [(row, _rules_of(row, all_deals)) for row in variations(vary, rules, options)]
     picture, words = None if plot is None else picture_path(plot), language(lang)
     from bataille.explore.census.comparison import compare
@@ -110,9 +113,11 @@ def refuse_unlistable(rules: Rules) -> None:
         raise BatailleError(message("census.too_many", power=str(len(str(orders)) - 1), most=MAX_DEALS))
 
 
-def _sample_size(deals: int | None, all_deals: bool) -> int | None:
+def _sample_size(deals: int | None, all_deals: bool, seed: int | None) -> int | None:
     if bool(all_deals) == (deals is not None):
         raise BatailleError(message("census.sample_or_all"))
+    if all_deals and seed is not None:
+        logger.warning(message("census.seed_unused"))
     return None if all_deals else whole_number("--deals", deals, 1, MAX_DEALS)
 
 

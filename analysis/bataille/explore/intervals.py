@@ -4,6 +4,8 @@ from math import sqrt
 from statistics import NormalDist
 
 Interval = tuple[float, float]
+FEWEST_GAMES_FOR_A_MEAN = 100
+"""Lengths are so skewed that, with fewer games, a mean's interval is too often wrong to show to a person."""
 _Z = NormalDist().inv_cdf(0.975)
 
 

@@ -7,6 +7,7 @@ from bataille.api.census import vary_census
 from bataille.formats.variations import variations
 from bataille.reports.census_sheet import census_sheet
 from bataille.reports.text.census import census_lines
+from bataille.reports.text.odds import odds_answer
 from bataille.reports.text.variations import census_table, deal_table
 
 
@@ -68,3 +69,24 @@ def test_the_table_of_a_deal():
     _, endless, ends, *_ = deal_table(list(zip(tried, results, strict=True)), pace=60)
     assert endless.split()[:3] == ["table", "-", "endless:"]
     assert float(ends.split()[1]) == results[1].cards
+
+
+@pytest.mark.parametrize(
+    ("rules", "deals", "shown"), [("beggar", 99, False), ("beggar", 100, True), ("bataille", 101, False)]
+)
+def test_a_mean_has_an_interval_only_if_a_hundred_games_end(rules, deals, shown):
+    (means,) = (
+        line for line in census_lines(bataille.census(rules, deals=deals, seed=1)) if "average" in line
+    )
+    assert means.count("[") == (2 if shown else 0)
+    odds = odds_answer(bataille.odds(rules=rules, deals=deals, seed=1)).splitlines()
+    assert ["±" in line for line in odds if "a game that ends" in line] == [shown, shown]
+
+
+def test_a_seed_is_pointed_out_where_every_deal_is_played(caplog):
+    bataille.census(deck="3x2", all_deals=True)
+    bataille.census(deck="3x2", deals=5, seed=1)
+    assert "--seed" not in caplog.text
+    bataille.census(deck="3x2", all_deals=True, seed=0)
+    vary_census("down=0,1", deck="3x2", all_deals=True, seed=1)
+    assert caplog.text.count("--seed has no effect with --all") == 2

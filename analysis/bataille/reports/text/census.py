@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import floor, log10
 
 from bataille.explore.census.answer import Census
-from bataille.explore.intervals import Interval, share_interval
+from bataille.explore.intervals import FEWEST_GAMES_FOR_A_MEAN, Interval, share_interval
 from bataille.formats.results import Result
 from bataille.reports.text.columns import columns
 from bataille.reports.text.commands import check_command
@@ -36,7 +36,7 @@ def census_lines(census: Census, lang: str = "en", pace: float | None = None) ->
         common = max(periods, key=periods.__getitem__)
         yield words.say("census.periods", least=min(periods), most=max(periods), common=common)
     if census.lengths:
-        intervals = census.intervals
+        intervals = census.intervals if sum(census.lengths.values()) >= FEWEST_GAMES_FOR_A_MEAN else None
         yield words.say(
             "census.means",
             turns=census.mean_turns,

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from sympy import Rational, latex
 
 from bataille.errors import BatailleError
+from bataille.explore.intervals import FEWEST_GAMES_FOR_A_MEAN
 from bataille.formats.answers import write_fraction
 from bataille.formats.results import Result
 from bataille.formats.written_rules import write_rules
@@ -97,11 +98,11 @@ def _outcomes(sampled: SampledOdds, deal: str | None, words: Language) -> Iterat
     }
     shares |= {words.say(key): share for key, share in others.items() if share.value}
     rows = [(name, percent(share, words)) for name, share in shares.items()]
+    ended = round(sampled.games * (1 - sampled.endless.value - sampled.undecided.value))
     for key, mean in ("odds.mean_turns", sampled.mean_turns), ("odds.mean_cards", sampled.mean_cards):
         if mean:
-            rows.append(
-                (words.say(key), " ± ".join(words.figure(n, ",.1f") for n in (mean.value, margin(mean))))
-            )
+            error = f" ± {words.figure(margin(mean), ',.1f')}" if ended >= FEWEST_GAMES_FOR_A_MEAN else ""
+            rows.append((words.say(key), words.figure(mean.value, ",.1f") + error))
     yield from columns(rows)
 
 
