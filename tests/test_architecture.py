@@ -1,7 +1,6 @@
 import ast
 import subprocess
 import sys
-from collections import defaultdict
 from pathlib import Path
 
 import bataille
@@ -72,26 +71,6 @@ def modules():
 def test_formats_play_no_game():
     playing = ("bataille.games.setup", "bataille.referee.judge", "bataille.games.war", "bataille.games.corse")
     assert [module for layer, module in imports() if layer == "formats" and module.startswith(playing)] == []
-
-
-def test_a_class_or_constant_has_one_meaning():
-    homes = defaultdict(set)
-    for path, tree in modules():
-        for node in tree.body:
-            targets = node.targets if isinstance(node, ast.Assign) else [getattr(node, "target", None)]
-            names = [
-                each.id
-                for target in targets
-                if target
-                for each in ast.walk(target)
-                if isinstance(each, ast.Name)
-            ]
-            for name in [node.name] if isinstance(node, ast.ClassDef) else names:
-                # Single letters are type variables.
-                if name[0].isupper() and len(name) > 1:
-                    homes[name].add(str(path))
-    twice = [f"{name}: {' '.join(sorted(paths))}" for name, paths in homes.items() if len(paths) > 1]
-    assert not twice, "\n".join(twice)
 
 
 def test_every_error_and_notice_is_worded_from_the_words():

@@ -49,6 +49,20 @@ def test_a_variant_gets_positions_and_arrays():
     assert many.turns.tolist() == [bataille.check(start).turns]
 
 
+def test_a_variant_is_searched_by_sampling():
+    assert bataille.search(OURS, deals=500, seed=1, **SMALL).best.turns == max(
+        bataille.census("natural", all_deals=True, **SMALL).lengths
+    )
+    [endless] = bataille.endless(OURS, seed=1, **SMALL).found
+    assert bataille.check(endless.deal, "natural").cycle == endless.cycle
+    ours, theirs = (bataille.odds(rules=rules, deals=200, seed=1, **SMALL) for rules in (OURS, "natural"))
+    assert (ours.exact, ours.sampled.wins, ours.sampled.leads) == (
+        None,
+        theirs.sampled.wins,
+        theirs.sampled.leads,
+    )
+
+
 def test_cards_may_leave_the_game_and_a_game_may_be_drawn():
     discard = bataille.variant("discard", lambda hands: ([hand[1:] for hand in hands], 2))
     assert [bataille.check(deal, discard).winner for deal in ("2 3 / 4", "2 / 4")] == [1, None]
@@ -85,9 +99,8 @@ def test_a_turn_that_returns_something_else_is_told_what_is_wanted(answer):
     [
         lambda: bataille.play("2 / 3", OURS),
         lambda: bataille.play(bataille.position("2 / 3", OURS)),
-        lambda: bataille.search(OURS, rounds=1),
-        lambda: bataille.endless(OURS),
-        lambda: bataille.odds(rules=OURS),
+        lambda: bataille.search(OURS, start="2 / 3"),
+        lambda: bataille.odds("2 / 3", OURS),
         lambda: bataille.solve("2 / 3", OURS, pickup="random"),
         lambda: bataille.tournament(OURS),
         lambda: bataille.state_graph("2 / 3", OURS, basin=True),
@@ -110,6 +123,7 @@ def test_a_stored_result_of_a_variant_is_never_replayed_under_other_rules(tmp_pa
     assert next(bataille.check_file(path, OURS))[1].winner == 2
 
 
-def test_a_run_file_is_refused_since_it_cannot_hold_the_function(tmp_path):
+@pytest.mark.parametrize("command", [bataille.census, bataille.search, bataille.endless])
+def test_a_run_file_is_refused_since_it_cannot_hold_the_function(command, tmp_path):
     with pytest.raises(BatailleError, match="whether its function has changed"):
-        bataille.census(OURS, deals=10, run=tmp_path / "ours.db", **SMALL)
+        command(OURS, all_deals=True, run=tmp_path / "ours.db", **SMALL)

@@ -10,6 +10,7 @@ from bataille.cards.state import State
 from bataille.formats.options import make_rules
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
+from bataille.games.shortcuts import MIRRORED_SEATS
 from bataille.notation.reading import read_deal
 from bataille.notation.spelling import write_deal
 from tests.strategies import FIXED_PICKUPS
@@ -137,4 +138,6 @@ def test_seats_that_are_said_to_be_alike_play_mirrored_games(pickup):
 
     play = game_for(rules).play_turn
     deals = map(rules.dealing.shuffled, range(50))
-    assert rules.seats_alike <= all(play(mirror(deal)).after == mirror(play(deal).after) for deal in deals)
+    assert MIRRORED_SEATS.applies(rules) <= all(
+        play(mirror(deal)).after == mirror(play(deal).after) for deal in deals
+    )

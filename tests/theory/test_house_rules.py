@@ -81,7 +81,7 @@ def test_an_upset_among_three_is_sampled_and_has_no_exact_odds():
     options = {"players": 3, "upset": "2:A"}
     found = odds(deals=DEALS, seed=1, **options)
     assert found.exact is None
-    assert "no exact odds for --upset" in odds_answer(found)
+    assert "no exact odds for these rules, because of --upset 2:A" in odds_answer(found)
     with pytest.raises(BatailleError, match="--upset"):
         odds(deals=0, **options)
 

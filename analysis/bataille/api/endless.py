@@ -13,7 +13,7 @@ from bataille.errors import BatailleError
 from bataille.explore.endless.answer import EndlessDeals
 from bataille.formats.options import RuleOptions, dealt_rules, make_rules
 from bataille.games.rules import Rules
-from bataille.games.variant import refuse_variant
+from bataille.games.variant import refuse_saving_a_variant
 from bataille.reports.text.endless import endless_note
 from bataille.runs.executors import executor
 from bataille.runs.options import RunOptions
@@ -43,7 +43,7 @@ def endless(
     Finding none proves nothing: the answer then says how far the search went. With `all_deals` it lists
     every cycle of a small deck instead, and takes `scheduler`, `run` and `shard` as `census` does.
     """
-    refuse_variant(rules)
+    refuse_saving_a_variant(rules, run)
     dealt = dealt_rules(make_rules(rules, options))
     if dealt.random:
         raise BatailleError(message("endless.chance", option=dealt.chance_option))

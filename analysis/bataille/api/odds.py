@@ -13,6 +13,7 @@ from bataille.explore.check.single import ruling_on
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.choices import Pickup
 from bataille.games.rules import Rules
+from bataille.games.shortcuts import EXACT_ODDS
 from bataille.notation.spelling import write_deal
 from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
@@ -41,7 +42,9 @@ def odds(
     limit to judge, in place of the usual few. A game in progress is also played once under the rules' own
     pickup, if that has no chance in it.
     """
-    request = Request(rules, options, {"turns": turns, "max_turns": max_turns, "period": False}, seed)
+    request = Request(
+        rules, options, {"turns": turns, "max_turns": max_turns, "period": False}, seed, takes_variants=True
+    )
     games = whole_number("--deals", deals, 0 if deal is None else 1, MAX_DEALS)
     limits = request.own_limits
     if limits.turns and limits.turns > limits.max_turns:
@@ -52,7 +55,7 @@ def odds(
 
         start, made = None, dealt_rules(request.own_rules)
         if (exact := exact_odds(made)) is None and not games:
-            raise BatailleError(message("odds.upset_refused"))
+            raise BatailleError(message("odds.exact_refused", option=EXACT_ODDS.obstacle(made)))
     else:
         case = game_in_progress(request, deal)
         start, made, exact = case.deal, _left_to_chance(case.rules, options.get("pickup")), None

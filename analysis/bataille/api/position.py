@@ -150,7 +150,7 @@ def position(
     case = Request(rules, options, {}, seed, takes_variants=True).case(deal)
     log_warnings(case.warnings)
     # The hands change size as play goes on, so the rules keep only what holds for every later position.
-    keeps_deck = not case.rules.dealing.aside and not isinstance(case.rules, VariantRules)
+    keeps_deck = not case.rules.dealing.aside and case.rules.keeps_its_cards
     made = replace(case.rules, hands=None, deck=case.rules.deck if keeps_deck else None)
     start = Case(case.deal, made, seed=case.seed if made.random else None, names=case.names)
     return Position(case.deal, start, game_for(made, start.seed))

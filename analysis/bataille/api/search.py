@@ -12,6 +12,7 @@ from bataille.errors import BatailleError
 from bataille.explore.search.answer import Search
 from bataille.explore.search.plan import budget_for, plan_for
 from bataille.games.rules import Rules
+from bataille.games.variant import refuse_saving_a_variant
 from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
 from bataille.runs.shards import read_shard
@@ -49,7 +50,8 @@ def search(
     else:
         refuse_given("search.shard_needs_all", {"--shard": shard})
     budget, part = budget_for(time, deals, rounds, extending=start is not None), read_shard(shard)
-    request = Request(rules, options, {"max_turns": max_turns}, seed)
+    request = Request(rules, options, {"max_turns": max_turns}, seed, takes_variants=True)
+    refuse_saving_a_variant(rules, run)
     plan = plan_for(request, start, by, population)
     run_options = RunOptions(workers, scheduler, None if run is None else Path(run), progress)
     from bataille.explore.search.all_deals import search_all

@@ -8,7 +8,7 @@ from bataille.words.language import message
 
 
 def variant(name: str, turn: TurnFunction) -> Rules:
-    """Rules for `check`, `check_many`, `position`, `state_graph` and `census`.
+    """Rules that no short cut understands, so that the plain referee plays every turn.
 
     `turn(hands)` takes a tuple of ranks for each seat, top card first. It returns the next hands, or None
     for a draw, and the number of cards laid. It must depend on the hands alone: a repeat is taken as proof.

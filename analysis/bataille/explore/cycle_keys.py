@@ -11,6 +11,7 @@ from bataille.cards.state import State
 from bataille.games.game import turns_from
 from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
+from bataille.games.shortcuts import PATTERN_PROOF
 from bataille.games.war import WarContest
 from bataille.referee.hashing import state_hash
 from bataille.referee.pattern import Lock, least_rotation, lock_at, shape_of
@@ -24,8 +25,8 @@ def cycle_key(start: State, lap: int, rules: Rules) -> str | None:
     """
     game = game_for(rules)
     turns = islice(turns_from(game, start), lap)
-    if rules.has_leader:
-        # In the Corse family the lap is the whole period.
+    if not PATTERN_PROOF.applies(rules):
+        # Without that proof, the lap is the whole period.
         hashes = [state_hash(after or start) for _, after in turns]
         return min(hashes) if hashes[lap - 1 :] == [state_hash(start)] else None
     war = cast(WarRules, rules)

@@ -11,6 +11,7 @@ import numpy as np
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.explore.replay import claimed
+from bataille.explore.slow_path import say_if_slow
 from bataille.formats.results import Result
 from bataille.games.rules import Rules
 from bataille.kernels.compiling import Array
@@ -124,6 +125,7 @@ def tallied(sampler: Sampler, tally: Callable[[Batch], T], deals: int, run_optio
                 run_options.progress(Progress(done=played / deals, deals=played, note=note))
             yield result
 
+    say_if_slow(sampler.rules)
     with executor(run_options.workers, run_options.scheduler) as pool:
         return reduce(add, results(pool))
 

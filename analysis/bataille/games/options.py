@@ -31,6 +31,11 @@ class Kind(NamedTuple):
     choices: tuple[str, ...] = ()
     """Its named values, which the help lists."""
 
+    def spelled(self, value: object) -> str:
+        """The value as it is typed on a command line."""
+        written = self.write(value)
+        return (",".join(map(str, written)) or "none") if isinstance(written, list) else str(written)
+
 
 @dataclass(frozen=True)
 class Option:

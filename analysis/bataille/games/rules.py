@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from bataille.cards.card import ACE, JACK, JOKER, KING, PLAIN, QUEEN, as_plain, rank_name
 from bataille.cards.deck import DOUBLE_DECK, FULL_DECK, ITALIAN_DECK, Dealing, Deck
@@ -29,11 +29,6 @@ from bataille.words.language import message
 USUAL_DEMANDS = (JACK, 1), (QUEEN, 2), (KING, 3), (ACE, 4), (JOKER, 5)
 MAX_REACTION = 10_000
 
-_BLIND_TO_SEATS = {
-    *(Pickup.WINNER_FIRST, Pickup.LOSER_FIRST, Pickup.NATURAL, Pickup.WINNER_PILE, Pickup.LOSER_PILE),
-    *(Pickup.SORTED, Pickup.RANDOM, Pickup.RESHUFFLE),
-}
-"""Pickups that go by the taker, the ranks or chance. Leaving one out only forgoes a short cut."""
 _FIRST = {"always_written": True}
 _REFLEX = _FIRST | {"needs": ("slapper", Slapper.REFLEX)}
 
@@ -95,14 +90,20 @@ class Rules(ABC):
         """The option that brings chance in, as it is typed."""
 
     @property
-    def one_way_option(self) -> str | None:
-        """An option without chance under which turns are not undone."""
-        return None
+    def as_typed(self) -> str:
+        """How the user asked for this family of games."""
+        return f"--rules {self.name}"
 
     @property
-    @abstractmethod
-    def seats_alike(self) -> bool:
-        """Whether turning the table round, leader and all, leaves the game the same."""
+    def settings_in_play(self) -> dict[str, Any]:
+        """The options that bear on how a turn goes, as opposed to which cards are dealt."""
+        own = {name: getattr(self, name) for name in self.options() if name not in Rules.options()}
+        return {"players": self.seats} | own
+
+    @property
+    def keeps_its_cards(self) -> bool:
+        """Whether every position of a game holds the cards that were dealt."""
+        return True
 
     @property
     def can_slap(self) -> bool:
@@ -193,15 +194,6 @@ class WarRules(Rules):
         shuffling = self.pickups_used & {Pickup.RANDOM, Pickup.RESHUFFLE}
         return f"--pickup {max(shuffling)}" if shuffling else None
 
-    @property
-    def one_way_option(self) -> str | None:
-        return self.upset and f"--upset {self.upset}"
-
-    @property
-    def seats_alike(self) -> bool:
-        # With three seats, a war that nobody can fight on goes to the lowest one.
-        return self.seats == 2 and len(set(self.pickup)) == 1 and self.pickups_used <= _BLIND_TO_SEATS
-
     @cached_property
     def pickups_used(self) -> frozenset[Pickup]:
         return frozenset(self.pickup_for(seat, rows) for seat in range(len(self.pickup)) for rows in (1, 2))
@@ -282,8 +274,12 @@ class CorseRules(Rules):
         return "--slapper reflex" if self.slapper is Slapper.REFLEX and self.can_slap else None
 
     @property
-    def seats_alike(self) -> bool:
-        return not self.slaps or self.slapper in (Slapper.NEXT, Slapper.LAYER)
+    def settings_in_play(self) -> dict[str, Any]:
+        settings = super().settings_in_play
+        if not self.slaps:
+            for name in "slapper", "reaction", "spread", "miss", "wrong", "habit":
+                del settings[name]
+        return settings
 
     @property
     def can_slap(self) -> bool:

@@ -9,6 +9,7 @@ from bataille.games.backwards import ReversibleBeggar, ReversibleWar
 from bataille.games.corse import Corse
 from bataille.games.game import Game, ReversibleGame
 from bataille.games.rules import Rules
+from bataille.games.shortcuts import PLAYING_BACKWARDS
 from bataille.games.variant import Variant
 from bataille.games.war import War
 from bataille.words.language import message
@@ -25,16 +26,7 @@ def game_for(rules: Rules, seed: int | None = None) -> Game:
     return _FORWARDS[rules.family](rules, Chance(derive(seed or 0, Stream.PLAY)))
 
 
-def can_play_backwards(rules: Rules) -> bool:
-    return _against_playing_backwards(rules) is None
-
-
 def reversible_game_for(rules: Rules) -> ReversibleGame:
-    if option := _against_playing_backwards(rules):
+    if option := PLAYING_BACKWARDS.obstacle(rules):
         raise BatailleError(message("options.not_backwards", option=option))
     return _BOTH_WAYS[rules.family](rules, Chance(0))
-
-
-def _against_playing_backwards(rules: Rules) -> str | None:
-    """The option that stands in the way, if any."""
-    return f"--players {rules.seats}" if rules.seats != 2 else rules.chance_option or rules.one_way_option

@@ -34,11 +34,11 @@ class VariantRules(Rules):
         return None
 
     @property
-    def one_way_option(self) -> str:
+    def as_typed(self) -> str:
         return f"variant({self.name!r})"
 
     @property
-    def seats_alike(self) -> bool:
+    def keeps_its_cards(self) -> bool:
         return False
 
     @property
@@ -56,6 +56,11 @@ def refuse_variant(rules: object) -> None:
     """For the commands that need to know more of a game than its turns."""
     if isinstance(rules, VariantRules):
         raise BatailleError(message("library.variant_refused", name=repr(rules.name)))
+
+
+def refuse_saving_a_variant(rules: object, run_file: object) -> None:
+    if run_file is not None and isinstance(rules, VariantRules):
+        raise BatailleError(message("options.variant_run"))
 
 
 class VariantContest(NamedTuple):

@@ -17,6 +17,7 @@ from bataille.cards.state import MAX_PLAYERS
 from bataille.games.choices import AnySlap, Debt, Pickup, RankSlap, Slap
 from bataille.games.options import for_seat
 from bataille.games.rules import CorseRules, Rules, WarRules
+from bataille.games.shortcuts import PATTERN_PROOF
 from bataille.kernels.compiling import Array
 from bataille.referee.lookout import can_mesh
 from bataille.referee.mesh import starts_strong
@@ -55,6 +56,7 @@ _NUMBERS = (
     "upset_low",
     "upset_high",
     "leader",
+    "can_lock",
     "can_mesh",
     "loose_mesh",
 )
@@ -105,6 +107,7 @@ def _war(rules: WarRules, seats: range, codes: dict[int, int]) -> dict[str, Any]
         "pickup": [number_of(rules.pickup_for(seat, rows=1)) for seat in seats],
         "pickup_after_war": [number_of(rules.pickup_for(seat, rows=2)) for seat in seats],
         "reshuffles": Pickup.RESHUFFLE in rules.pickups_used,
+        "can_lock": PATTERN_PROOF.applies(rules),
         "can_mesh": can_mesh(rules),
         "loose_mesh": Pickup.LOSER_PILE in rules.pickups_used,
         "starts_as_lower": [_STARTS[starts_strong(rules, seat, is_lower_seat=True)] for seat in seats],

@@ -1,6 +1,6 @@
 """The plain referee: it follows a deal to its end, to a proof that it has none, or to its budget."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -8,6 +8,7 @@ from bataille.cards.state import State
 from bataille.games.game import Game
 from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
+from bataille.games.shortcuts import MESH_PROOF, PATTERN_PROOF
 from bataille.referee.count import count_at_limit
 from bataille.referee.hashing import state_hash
 from bataille.referee.lookout import Lookout
@@ -16,7 +17,10 @@ from bataille.referee.ruling import Cycle, Length, Limits, Proof, Ruling, Verdic
 from bataille.referee.trail import Hasher, Moment, Trail, moments
 
 TRAIL_CAPACITY = 16_384
-"""About 90 MB with the largest deal."""
+"""The most states that are kept, which is about 90 MB with the largest deal."""
+TURNS_BETWEEN_REPORTS = 2048
+
+Watch = Callable[[int], None]
 
 
 def judge(
@@ -27,10 +31,14 @@ def judge(
     *,
     hasher: Hasher = state_hash,
     capacity: int = TRAIL_CAPACITY,
+    watch: Watch | None = None,
 ) -> Ruling:
-    # The proofs are about War. Cycles of the Corse family are short enough to play out.
-    lookout = Lookout(rules) if isinstance(rules, WarRules) and not rules.random else None
-    ruling = _follow(game_for(rules, seed), deal, Trail(hasher, capacity), lookout, limits, rules.random)
+    """`watch` is told now and then how many turns have been played."""
+    provable = MESH_PROOF.applies(rules) or PATTERN_PROOF.applies(rules)
+    lookout = Lookout(rules) if isinstance(rules, WarRules) and provable else None
+    # Under chance, a state that comes back proves nothing, so none is kept.
+    trail = None if rules.random else Trail(hasher, capacity)
+    ruling = _follow(game_for(rules, seed), deal, trail, lookout, limits, watch)
     if not limits.agreed:
         return ruling
     return ruling._replace(at_limit=count_at_limit(game_for(rules, seed), deal, ruling, limits))
@@ -46,22 +54,22 @@ def locked(deal: State, lead_in: int, lap: int, rules: WarRules, mesh: Proof | N
 
 
 def _follow(
-    game: Game, deal: State, trail: Trail, lookout: Lookout | None, limits: Limits, random: bool
+    game: Game, deal: State, trail: Trail | None, lookout: Lookout | None, limits: Limits, watch: Watch | None
 ) -> Ruling:
     now, budget = Moment(0, 0, deal), limits.max_turns
     undecided = None
     while not now.state.over:
-        if not random and (earlier := trail.visit(now)):
+        if trail and (earlier := trail.visit(now)):
             endless = _endless(game, trail, earlier, now, lookout)
             return undecided if undecided and endless.turns > budget else endless
-        if lookout and not undecided and (proved := _proved(game, trail, lookout, now, limits)):
+        if trail and lookout and not undecided and (proved := _proved(game, trail, lookout, now, limits)):
             return proved
         if now.turns == budget:
             undecided = Ruling(
                 Verdict.UNDECIDED, None, now.turns, now.cards, mesh=lookout.mesh if lookout else None
             )
         # A thinned trail notices a repeat late, so play looks that much past the budget.
-        if undecided and now.turns >= budget + trail.stride - 1:
+        if undecided and now.turns >= budget + (trail.stride - 1 if trail else 0):
             return undecided
         contest, after = game.play_turn(now.state)
         turns, cards = now.turns + 1, now.cards + contest.cards
@@ -69,6 +77,8 @@ def _follow(
             return undecided or Ruling(Verdict.ENDS, None, turns, cards, last=now.state)
         if lookout:
             lookout.see_turn(contest)
+        if watch and turns % TURNS_BETWEEN_REPORTS == 0:
+            watch(turns)
         now = Moment(turns, cards, after)
     return undecided or Ruling(Verdict.ENDS, now.state.holders[0] + 1, now.turns, now.cards, last=now.state)
 

@@ -11,7 +11,8 @@ from typing import cast
 
 from bataille.cards.state import State
 from bataille.games.game import Contest
-from bataille.games.rules import WarRules
+from bataille.games.rules import Rules, WarRules
+from bataille.games.shortcuts import PATTERN_PROOF
 from bataille.games.war import WarContest
 from bataille.referee.mesh import mesh_rank, starts_strong
 from bataille.referee.pattern import shape_of
@@ -23,9 +24,12 @@ SHAPES_KEPT = 4 * LONGEST_LAP
 """Looks are at most `LONGEST_LAP` turns apart, so a lock's first turn is still among them when it is seen."""
 
 
-def can_mesh(rules: WarRules) -> bool:
+def can_mesh(rules: Rules) -> bool:
+    """Whether two of the seats pick up in ways that keep a mesh."""
+    if not isinstance(rules, WarRules):
+        return False
     starts = [starts_strong(rules, seat, is_lower_seat=True) for seat in range(rules.seats)]
-    return len(starts) - starts.count(None) > 1 and not rules.random
+    return len(starts) - starts.count(None) > 1
 
 
 class Lookout:
@@ -34,6 +38,7 @@ class Lookout:
         self.mesh: Proof | None = None
         """From the first turn at which the hands meshed."""
         self._can_mesh = can_mesh(rules)
+        self._can_lock = PATTERN_PROOF.applies(rules)
         self._shapes = array("q")
         self._next_look = 8
 
@@ -42,7 +47,8 @@ class Lookout:
             self.mesh = Proof("mesh", turn, rank)
 
     def see_turn(self, contest: Contest) -> None:
-        self._shapes.append(hash(shape_of(cast(WarContest, contest), self.rules)))
+        if self._can_lock:
+            self._shapes.append(hash(shape_of(cast(WarContest, contest), self.rules)))
 
     def laps(self, turn: int, is_last: bool) -> Iterator[tuple[int, int]]:
         """If it is time to look: each lead-in and lap that fit the shapes so far."""

@@ -22,11 +22,12 @@ place, and one deciding pair, whose loser goes to a weak place. Only `loser-pile
 from bataille.cards.state import State
 from bataille.games.choices import Pickup
 from bataille.games.rules import WarRules
+from bataille.games.shortcuts import MESH_PROOF
 
 
 def starts_strong(rules: WarRules, seat: int, is_lower_seat: bool) -> bool | None:
     """Whether that seat's pickups put a strong place first. None if they keep no mesh."""
-    if rules.down or rules.upset:
+    if not MESH_PROOF.applies(rules):
         return None
     # Each tied row is two cards, so whether they go before or after the deciding pair changes nothing. That
     # covers `sorted` too, where the card that lost goes under later than the one that won.

@@ -27,6 +27,7 @@ from bataille.cards.chance import Chance
 from bataille.cards.state import State
 from bataille.games.choices import Pickup
 from bataille.games.rules import WarRules
+from bataille.games.shortcuts import PATTERN_PROOF
 from bataille.games.war import War, WarContest, best_seats
 from bataille.referee.ruling import Cycle, Length
 
@@ -123,7 +124,7 @@ def least_rotation(items: Sequence[object]) -> int:
 
 
 def _lock_and_shapes(start: State, lap: int, rules: WarRules) -> tuple[Lock | None, list[Hashable]]:
-    if rules.random or lap < 1:
+    if lap < 1 or not PATTERN_PROOF.applies(rules):
         return None, []
     war, state, cards = War(rules, Chance(0)), marked(start), 0
     shapes: list[Hashable] = []

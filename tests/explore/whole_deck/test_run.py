@@ -10,6 +10,7 @@ from bataille.explore.whole_deck.run import merged_survey, survey_deck
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
+from bataille.games.shortcuts import MIRRORED_SEATS
 from bataille.referee.ruling import Limits
 from bataille.runs.options import RunOptions
 from bataille.runs.shards import Shard
@@ -32,7 +33,7 @@ def cycle_reached(deal, rules):
     return frozenset(
         State(hands[first:] + hands[:first], (leader - first) % rules.seats * rules.has_leader)
         for hands, leader in list(seen)[seen[state] :]
-        for first in range(rules.seats if rules.seats_alike else 1)
+        for first in range(rules.seats if MIRRORED_SEATS.applies(rules) else 1)
     )
 
 

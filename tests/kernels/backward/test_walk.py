@@ -12,6 +12,7 @@ from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.choices import Pickup, Short
 from bataille.games.game import turns_from
 from bataille.games.setup import reversible_game_for
+from bataille.games.shortcuts import MIRRORED_SEATS
 from bataille.kernels.backward.levels import FIRST_SIZE, SECOND_SEAT_LEADS
 from bataille.kernels.backward.walk import Walker
 
@@ -35,7 +36,7 @@ def assert_one_level_is_the_plain_predecessors(rules, games):
         size = 1 + seed % (cards - 1)
         deal = Dealing(rules.dealing.cards, (size, cards - size)).shuffled(seed)
         states |= {deal, *(turn.after for turn in islice(turns_from(game, deal), 6) if turn.after)}
-    seen = State.led_by_first_seat if rules.seats_alike else lambda state: state
+    seen = State.led_by_first_seat if MIRRORED_SEATS.applies(rules) else lambda state: state
     for state in states:
         walker.deepest(state, 0, max_depth=1)
         assert sorted(last_level(walker)) == sorted(map(seen, game.predecessors(state))), state
@@ -82,7 +83,10 @@ def deepest_by_hand(rules, anchor, by_cards):
             for before in game.predecessors(state)
         ]
         depth += 1
-        dealt = [(state.led_by_first_seat() if rules.seats_alike else state, cards) for state, cards in level]
+        dealt = [
+            (state.led_by_first_seat() if MIRRORED_SEATS.applies(rules) else state, cards)
+            for state, cards in level
+        ]
         fresh = [cards for state, cards in dealt if state.sizes == rules.dealing.sizes and not state.leader]
         best = max(best, *fresh, 0) if by_cards else depth if fresh else best
     return best

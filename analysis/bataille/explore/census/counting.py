@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from bataille.explore.census.standing import Counted
 from bataille.explore.sampler import Batch, Sampler, TallyJob
+from bataille.explore.slow_path import say_if_slow
 from bataille.explore.whole_deck.folding import FoldingSampler, can_fold
 from bataille.formats.written_rules import read_rules, write_rules
 from bataille.games.rules import Rules
@@ -70,6 +71,7 @@ class Counting(Generic[C, A]):
         if deals:
             # Where a shard begins depends on the sample's size, so only a whole run can have it raised.
             settings |= {"seed": seed, "deals": deals} if shard else {"seed": seed}
+        say_if_slow(rules)
         run: Launch[C]
         with launch(run_options, settings, shard) as run:
             run.resume(self.standing(folded=not deals and can_fold(rules, limits)), self.standing.from_json)

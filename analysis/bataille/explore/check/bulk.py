@@ -8,8 +8,8 @@ from itertools import islice
 from bataille.deals.forms.found import FileDeal
 from bataille.deals.lines import BadLine
 from bataille.explore.check.single import ruling_on
+from bataille.explore.slow_path import why_slow
 from bataille.formats.results import Result
-from bataille.games.variant import VariantRules
 from bataille.referee.ruling import Ruling
 
 PLAIN_SECONDS = 1.0
@@ -33,16 +33,16 @@ def answers(items: Iterator[FileDeal | BadLine], plain_seconds: float = PLAIN_SE
 
 
 def _on_kernels(chunk: list[FileDeal | BadLine]) -> Iterator[Answer]:
-    from bataille.explore.check.rulings import rulings
-
     alike = defaultdict(list)
     cases = {place: item.case for place, item in enumerate(chunk) if isinstance(item, FileDeal)}
     for place, (deal, rules, limits, *_) in cases.items():
-        if not deal.over and not isinstance(rules, VariantRules):
+        if not deal.over and not why_slow(rules):
             alike[rules, limits, deal.sizes, deal.leader, *sorted(deal.cards)].append(place)
     ruled: dict[int, Ruling] = {}
     for places in alike.values():
         if len(places) >= FEWEST_FOR_KERNELS:
+            from bataille.explore.check.rulings import rulings
+
             group = [cases[place] for place in places]
             ruled.update(zip(places, rulings(group, group[0].with_final), strict=True))
     for place, item in enumerate(chunk):

@@ -12,11 +12,11 @@ from bataille.deals.case import Case
 from bataille.deals.request import Request
 from bataille.errors import BatailleError
 from bataille.explore.check.arrays import ResultArrays
-from bataille.games.rules import Rules, WarRules
-from bataille.games.variant import VariantRules
+from bataille.explore.slow_path import say_if_slow
+from bataille.games.rules import Rules
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import DRAW, ENDLESS, NO_PERIOD, UNDECIDED, Deals, Outcomes
-from bataille.kernels.play.batch import deals_per_batch, play_batch
+from bataille.kernels.play.batch import deals_per_batch, play_batch, tuned_kernels
 from bataille.kernels.play.lead_ins import trace_lead_ins
 from bataille.kernels.rows import NO_RANK, blocks_of, sign
 from bataille.referee.lookout import can_mesh
@@ -63,6 +63,7 @@ def answer_rows(
     progress: Callable[[Progress], None] | None,
 ) -> ResultArrays:
     """Every row is checked before any is played."""
+    say_if_slow(request.own_rules)
     groups = []
     for indexes in _holding_the_same_cards(rows, pool):
         first, row = int(indexes[0]), rows[indexes[0]].tolist()
@@ -129,9 +130,9 @@ def _play(rows: Array, indexes: Indexes, case: Case, row: list[int], columns: di
 
 def _exact_outcomes(rules: Rules, deals: Deals, limits: Limits) -> Outcomes:
     """Only the general kernel tells where a mesh begins. Cycles are traced back more cheaply."""
-    meshes = not limits.period and isinstance(rules, WarRules) and can_mesh(rules)
+    meshes = not limits.period and can_mesh(rules)
     played = play_batch(rules, deals, limits.max_turns, lead_ins=meshes, period=limits.period)
-    if not meshes and not isinstance(rules, VariantRules):
+    if not meshes and tuned_kernels(rules, deals.dealing):
         trace_lead_ins(rules, deals, played)
     return played
 

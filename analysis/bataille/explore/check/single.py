@@ -6,8 +6,9 @@ from typing import cast
 
 from bataille.deals.case import Case
 from bataille.explore.check.disagreement import disagreement
+from bataille.explore.slow_path import say_if_slow, why_slow
 from bataille.games.rules import WarRules
-from bataille.games.variant import VariantRules
+from bataille.referee.judge import Watch, judge
 from bataille.referee.pattern import lock_at
 from bataille.referee.ruling import Ruling, Verdict
 from bataille.runs.executors import executor
@@ -21,35 +22,41 @@ PLAIN_TURNS = 25_000
 def ruling_on(case: Case, progress: Callable[[Progress], None] | None = None) -> Ruling:
     """The same as `case.ruling()`, but quick for a long game."""
     limits = case.limits
-    if limits.max_turns <= PLAIN_TURNS or isinstance(case.rules, VariantRules):
+    if limits.max_turns <= PLAIN_TURNS:
         return case.ruling()
     ruling = case._replace(limits=replace(limits, max_turns=PLAIN_TURNS)).ruling()
     count_is_further = ruling.proof and limits.agreed and not ruling.at_limit
     if ruling.verdict is not Verdict.UNDECIDED and not count_is_further:
         return ruling
-    return _confirmed(_on_a_kernel(case, progress), case)
+
+    def watch(turns: int) -> None:
+        if progress:
+            note = message("answer.turns_played", turns=turns)
+            progress(Progress(done=min(turns / limits.max_turns, 1), note=note))
+
+    if why_slow(case.rules):
+        say_if_slow(case.rules)
+        return judge(case.deal, case.rules, limits, case.seed, watch=watch)
+    return _confirmed(_on_a_kernel(case, watch), case)
 
 
-def _on_a_kernel(case: Case, progress: Callable[[Progress], None] | None) -> Ruling:
+def _on_a_kernel(case: Case, watch: Watch) -> Ruling:
     """On a thread of its own, since compiled code does not notice Ctrl-C."""
     import numpy as np
 
     from bataille.explore.check.rulings import rulings
     from bataille.kernels.play.follow import STOP, TURNS_PLAYED
 
-    watch = np.zeros(2, np.int64)
+    shared = np.zeros(2, np.int64)
 
-    def tell() -> None:
-        if progress:
-            turns = int(watch[TURNS_PLAYED])
-            done = min(turns / case.limits.max_turns, 1)
-            progress(Progress(done=done, note=message("answer.turns_played", turns=turns)))
+    def tick() -> None:
+        watch(int(shared[TURNS_PLAYED]))
 
     try:
         with executor(workers=1) as thread:
-            [(_, ruling)] = thread.results([lambda: next(rulings([case], True, watch))], tick=tell)
+            [(_, ruling)] = thread.results([lambda: next(rulings([case], True, shared))], tick=tick)
     finally:
-        watch[STOP] = True
+        shared[STOP] = True
     return cast(Ruling, ruling)
 
 

@@ -15,6 +15,7 @@ from bataille.cards.chance import Chance, Stream, derive
 from bataille.cards.state import Hand, State
 from bataille.explore.endless.methods import Job, Proposal
 from bataille.games.rules import Rules
+from bataille.games.shortcuts import PIECES
 from bataille.kernels.backward.basins import nearest_in_basins
 from bataille.kernels.endless.pieces import JACK_DEMAND, find_pieces
 
@@ -40,13 +41,7 @@ def _demands(rules: Rules) -> list[int]:
 
 def can_assemble(rules: Rules) -> bool:
     copies = Counter(_demands(rules))
-    return (
-        rules.plain_alike
-        and rules.seats == 2
-        and not rules.dealing.aside
-        and copies[JACK_DEMAND] > 1
-        and copies[PLAIN] > 2
-    )
+    return PIECES.applies(rules) and not rules.dealing.aside and copies[JACK_DEMAND] > 1 and copies[PLAIN] > 2
 
 
 class Pieces:

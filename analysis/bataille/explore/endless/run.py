@@ -14,8 +14,10 @@ from bataille.explore.endless.methods import Job, Method, Proposal
 from bataille.explore.endless.patterns import Patterns
 from bataille.explore.endless.pieces import Pieces, can_assemble
 from bataille.explore.endless.sampling import ShuffledDeals, Stacking, layers_of
+from bataille.explore.slow_path import say_if_slow
 from bataille.formats.results import Result
 from bataille.games.rules import Rules, WarRules
+from bataille.games.shortcuts import LAP_SEARCH, STACKING
 from bataille.referee.judge import judge
 from bataille.referee.ruling import DEFAULT_MAX_TURNS, Limits, Ruling, Verdict
 from bataille.runs.executors import Executor
@@ -28,11 +30,11 @@ REFEREE_PACE = 25_000
 
 def methods_for(rules: Rules, seed: int) -> list[Method]:
     methods: list[Method] = [ShuffledDeals(rules, seed)]
-    # Both methods for War take it that the ranks are in one order, which an upset breaks.
-    if isinstance(rules, WarRules) and not rules.upset:
-        methods += [Stacking(rules, seed)] if layers_of(rules) else []
-        methods += [Patterns(rules, seed)] if rules.seats == 2 else []
-    elif can_assemble(rules):
+    if STACKING.applies(rules) and layers_of(rules):
+        methods.append(Stacking(rules, seed))
+    if isinstance(rules, WarRules) and LAP_SEARCH.applies(rules):
+        methods.append(Patterns(rules, seed))
+    if can_assemble(rules):
         methods.append(Pieces(rules, seed))
     return methods
 
@@ -58,6 +60,7 @@ class Hunt:
 
     def run(self, pool: Executor) -> Iterator[None]:
         """Search until there are enough deals or no time, pausing after each small step."""
+        say_if_slow(self._rules)
         for proposal in self._proposals(pool):
             self.deals += proposal.deals
             self.patterns += proposal.patterns

@@ -69,7 +69,7 @@ class SampleJob:
 
     def __call__(self) -> Found:
         rules, aim = self.sampler.rules, self.aim
-        anchor, population = QUICK_WALKS[rules.family]
+        anchor, population = QUICK_WALKS[rules.family] if aim.promising else (0, 0)
         walker = Walker(rules, population, aim.by == "cards") if aim.promising else None
         sums, leaders, cycles = Sums(), [], []
         for batch in self.sampler.batches(self.start, self.stop):

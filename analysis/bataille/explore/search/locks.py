@@ -19,7 +19,7 @@ from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.games.backwards import takers_place
 from bataille.games.rules import Rules, WarRules
-from bataille.games.setup import can_play_backwards
+from bataille.games.shortcuts import PLAYING_BACKWARDS
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import Deals
 from bataille.referee.pattern import Lock
@@ -80,7 +80,7 @@ def _uniform(bits: PCG64, *shape: int) -> Array:
 def locks_of(rules: Rules) -> list[Layers]:
     """Those of the shortest patterns come first."""
     cards = sum(rules.dealing.sizes)
-    if not isinstance(rules, WarRules) or not can_play_backwards(rules) or cards > MOST_LOCKED_CARDS:
+    if not isinstance(rules, WarRules) or not PLAYING_BACKWARDS.applies(rules) or cards > MOST_LOCKED_CARDS:
         return []
     winner_places = [takers_place(rules, taker) for taker in (0, 1)]
     tried = (

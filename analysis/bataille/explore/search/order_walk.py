@@ -12,6 +12,7 @@ from bataille.explore.search.plan import Plan
 from bataille.formats.results import Result
 from bataille.games.backwards import takers_place
 from bataille.games.rules import Rules, WarRules
+from bataille.games.shortcuts import PARTIAL_ORDERS
 from bataille.kernels.backward.partial_orders import MOST_NAMED, OrderTree
 from bataille.referee.ruling import Limits, Verdict
 from bataille.runs.executors import abandoned
@@ -31,7 +32,7 @@ MOST_NODES = 10**15
 def order_tree(rules: Rules) -> OrderTree | None:
     """The tree of these rules, if no two cards tie and a turn only asks which of two cards is better."""
     cards, sizes = rules.dealing.cards, rules.dealing.sizes
-    if not isinstance(rules, WarRules) or rules.seats != 2 or rules.random or rules.upset:
+    if not isinstance(rules, WarRules) or not PARTIAL_ORDERS.applies(rules):
         return None
     if len(set(cards)) < len(cards) or sum(sizes) > MOST_NAMED:
         return None

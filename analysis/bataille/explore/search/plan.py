@@ -14,6 +14,7 @@ from bataille.formats.options import dealt_rules, make_rules
 from bataille.formats.written_rules import write_rules
 from bataille.games.rules import Rules
 from bataille.games.setup import reversible_game_for
+from bataille.games.shortcuts import MIRRORED_SEATS
 from bataille.notation.spelling import write_deal
 from bataille.referee.ruling import Limits, Verdict
 from bataille.runs.spans import MAX_DEALS
@@ -82,7 +83,7 @@ def plan_for(request: Request, start: Deal | None, by: str | None, population: i
 def _start(case: Case) -> tuple[Case, Leader | None]:
     """The game to extend, under rules that state its own cards as the deck."""
     rules = case.rules
-    deal = case.deal.led_by_first_seat() if rules.seats_alike else case.deal
+    deal = case.deal.led_by_first_seat() if MIRRORED_SEATS.applies(rules) else case.deal
     reversible_game_for(rules)
     if deal.over:
         raise BatailleError(message("search.from_over"))

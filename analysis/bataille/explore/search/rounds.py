@@ -17,7 +17,7 @@ from bataille.explore.search.plan import MAX_POPULATION, Plan
 from bataille.explore.steps import deals_per_step
 from bataille.explore.totals import Totals
 from bataille.formats.results import Result
-from bataille.games.setup import can_play_backwards
+from bataille.games.shortcuts import PLAYING_BACKWARDS
 from bataille.kernels.backward.walk import bytes_per_state
 from bataille.notation.spelling import write_deal
 from bataille.runs.launch import Launch
@@ -151,7 +151,7 @@ class Rounds:
         standing = replace(
             finished, round=finished.round + 1, round_start=finished.deals, floor=finished.kept.floor
         )
-        if not can_play_backwards(self.plan.rules):
+        if not PLAYING_BACKWARDS.applies(self.plan.rules):
             return standing
         return replace(
             standing,
@@ -175,7 +175,7 @@ class Rounds:
         """Compile or load the kernels before the clock starts."""
         rules, by, unbeatable = self.plan.rules, self.plan.by, 2**62
         SampleJob(self.sampler, Aim(by, floor=unbeatable), 0, min(64, deals_per_step(rules)))()
-        if can_play_backwards(rules):
+        if PLAYING_BACKWARDS.applies(rules):
             ClimbJob(self.sampler, by, write_deal(rules.dealing.shuffled(0), rules), unbeatable, 1, 0, 0)()
 
     def _climbs(self, standing: Searched) -> Iterator[Climb]:

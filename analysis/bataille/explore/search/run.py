@@ -6,6 +6,7 @@ from bataille.explore.sampler import Sampler
 from bataille.explore.search.answer import Search
 from bataille.explore.search.plan import Budget, Plan
 from bataille.explore.search.rounds import Rounds, Searched
+from bataille.explore.slow_path import say_if_slow
 from bataille.explore.steps import deals_per_step
 from bataille.kernels.deals import ENDLESS, UNDECIDED
 from bataille.runs.launch import HURRIED_SECONDS, Launch, launch
@@ -18,6 +19,7 @@ GRACE_SECONDS = 1
 
 
 def run_search(plan: Plan, budget: Budget, seed: int | None, run_options: RunOptions) -> Search:
+    say_if_slow(plan.rules)
     run: Launch[Searched]
     with launch(run_options, plan.settings | {"seed": seed}) as run:
         only_time = None if budget.deals or budget.rounds else budget.seconds

@@ -10,6 +10,7 @@ import numpy as np
 
 from bataille.explore.sampler import Batch, Sampler
 from bataille.games.rules import Rules, WarRules
+from bataille.games.shortcuts import MIRRORED_SEATS, SHARED_OPENINGS
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import UNPLAYED, Deals, Outcomes
 from bataille.kernels.play.batch import deals_per_batch
@@ -25,8 +26,7 @@ ORDERS_A_SLICE, FEWEST_SLICES = 2**20, 16
 
 def can_fold(rules: Rules, limits: Limits) -> bool:
     """Deals that fold together may enter their cycle a few turns apart, which a small budget would notice."""
-    duel = isinstance(rules, WarRules) and rules.seats == 2 and not rules.random
-    return duel and limits.max_turns >= DEFAULT_MAX_TURNS
+    return SHARED_OPENINGS.applies(rules) and limits.max_turns >= DEFAULT_MAX_TURNS
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class FoldedBatch(Batch):
 
 @lru_cache(maxsize=8)
 def _openings(rules: WarRules) -> Openings:
-    return Openings(rules, mirrored=rules.seats_alike and len(set(rules.dealing.sizes)) == 1)
+    return Openings(rules, mirrored=MIRRORED_SEATS.applies(rules) and len(set(rules.dealing.sizes)) == 1)
 
 
 def _unfolded(order: list[int], openings: Openings) -> Iterator[list[int]]:

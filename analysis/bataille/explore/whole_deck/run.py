@@ -17,9 +17,8 @@ from bataille.explore.sampler import Batch, Sampler, TallyJob
 from bataille.explore.totals import Totals
 from bataille.formats.results import Result
 from bataille.games.rules import Rules
-from bataille.kernels.compiling import Array
 from bataille.kernels.deals import ENDLESS, UNDECIDED, Outcomes
-from bataille.kernels.whole_deck.cycles import cycle_names
+from bataille.kernels.whole_deck.cycles import STORED_CARD, as_bytes, cycle_names
 from bataille.referee.ruling import Limits
 from bataille.runs.options import RunOptions
 from bataille.runs.shards import Part, Shard
@@ -28,7 +27,6 @@ from bataille.words.language import message
 A = TypeVar("A")
 MOST_CYCLES = 500_000
 _TURNS_A_REPLAY = 10_000
-_CARD = np.dtype("<u2")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,9 +95,9 @@ def _with_cycles(batches: Iterator[Batch]) -> tuple[Totals, Cycles]:
     def note(batch: Batch, outcomes: Outcomes) -> None:
         endless = np.flatnonzero(outcomes.outcome == ENDLESS)
         periods = outcomes.period[endless]
-        names = cycle_names(batch.sampler.rules, batch.deals, endless, periods)
+        names = cycle_names(batch.sampler.rules, batch.deals, endless, outcomes)
         weights = np.ones_like(endless) if batch.weights is None else batch.weights[endless].sum(axis=1)
-        rows = _as_bytes(names), _as_bytes(batch.deals.orders(endless)), periods.tolist(), weights.tolist()
+        rows = names, as_bytes(batch.deals.orders(endless)), periods.tolist(), weights.tolist()
         for name, order, period, weight in zip(*rows, strict=True):
             if name not in deals:
                 firsts[name], deals[name] = (batch.first, order, period), 0
@@ -107,10 +105,6 @@ def _with_cycles(batches: Iterator[Batch]) -> tuple[Totals, Cycles]:
 
     totals = totals_of(batches, also=note)
     return totals, {name: Reached(*first, deals[name]) for name, first in firsts.items()}
-
-
-def _as_bytes(rows: Array) -> list[bytes]:
-    return list(np.ascontiguousarray(rows, _CARD).view(f"V{rows.shape[1] * _CARD.itemsize}").ravel().tolist())
 
 
 def _together(one: Cycles, other: Cycles) -> Cycles:
@@ -132,7 +126,7 @@ class CycleReplays:
 
     def _replayed(self, cycle: Reached) -> Result:
         rules = self.sampler.rules
-        deal = rules.dealing.deal(np.frombuffer(cycle.order, _CARD).tolist())
+        deal = rules.dealing.deal(np.frombuffer(cycle.order, STORED_CARD).tolist())
         result = Case(deal, rules, self.sampler.limits).result()
         if not result.cycle or result.cycle.period.turns != cycle.period:
             raise disagreement(result.deal)

@@ -14,6 +14,7 @@ import numpy as np
 
 from bataille.cards.state import State
 from bataille.games.rules import Rules
+from bataille.games.shortcuts import MIRRORED_SEATS
 from bataille.kernels.backward.levels import FIRST_SIZE, LAID_SHIFT, SECOND_SEAT_LEADS, YOUNG, new_level
 from bataille.kernels.backward.undo_trick import undo_any_trick, undo_paid_trick
 from bataille.kernels.backward.undo_war import UNDOING, describe_war, undo_war
@@ -67,7 +68,9 @@ class Walker:
         """The deal that is furthest before `anchor`, by turns or by cards. The anchor may be a game's end."""
         walk, rules, led = self._walk[0], self._rules, anchor.led_by_first_seat()
         self._rows[0][: len(self._best)] = self._settings["code_of"][0, list(led.cards)]
-        self._notes[0][0] = led.sizes[0] | SECOND_SEAT_LEADS * (anchor.leader and not rules.seats_alike)
+        self._notes[0][0] = led.sizes[0] | SECOND_SEAT_LEADS * (
+            anchor.leader and not MIRRORED_SEATS.applies(rules)
+        )
         walk["depth"] = walk["young"] = walk["best"] = self._how["cut"] = 0
         walk["count"], walk["complete"], walk["max_depth"], walk["generator"] = 1, True, max_depth, seed
         descend = _descent(war=not rules.has_leader)

@@ -8,13 +8,12 @@ import numpy as np
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.games.rules import Rules, WarRules
-from bataille.games.variant import VariantRules
+from bataille.games.shortcuts import GENERAL_KERNEL
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNPLAYED, Deals, Outcomes
-from bataille.kernels.play import beggar_lanes, corse_lanes, crowd, war_lanes
+from bataille.kernels.play import beggar_lanes, corse_lanes, crowd, plainly, war_lanes
 from bataille.kernels.play.follow import TABLES, Wanted, count_all, follow_all, play_to
 from bataille.kernels.play.locks import LockSpace
-from bataille.kernels.play.plainly import play_plainly
 from bataille.kernels.settings import settings_for
 from bataille.kernels.table import RING, new_tables
 from bataille.referee.mesh import starts_strong
@@ -29,12 +28,12 @@ _TUNED = {"war": (war_lanes, crowd), "corse": (beggar_lanes, corse_lanes)}
 
 @lru_cache(maxsize=64)
 def tuned_kernels(rules: Rules, dealing: Dealing) -> list[ModuleType]:
-    return [kernel for kernel in _TUNED[rules.family] if kernel.can_play(rules, dealing)]
+    return [kernel for kernel in _TUNED.get(rules.family, ()) if kernel.can_play(rules, dealing)]
 
 
 def deals_per_batch(rules: Rules, dealing: Dealing | None = None) -> int:
     """Some milliseconds of play. It depends on the rules alone, never on the machine."""
-    if isinstance(rules, VariantRules):
+    if not GENERAL_KERNEL.applies(rules):
         return LANES
     dealing = dealing or rules.dealing
     tuned = tuned_kernels(rules, dealing)
@@ -63,8 +62,8 @@ def play_batch(
     Without `lead_ins`, an endless one may have only its `period`. Without `period`, as in `Limits`, a mesh is
     enough. A `watch` lets another thread follow and stop one long game.
     """
-    if isinstance(rules, VariantRules):
-        return play_plainly(rules, deals, max_turns)
+    if not GENERAL_KERNEL.applies(rules):
+        return plainly.play(rules, deals, Limits(max_turns=max_turns, period=period))
     outcomes, cards = Outcomes.unplayed(deals.count), sum(deals.sizes)
     for tuned in tuned_kernels(rules, deals.dealing) if watch is None else ():
         # Few games that end last this long, and a locked one is better left to the proofs.
@@ -90,6 +89,8 @@ def count_batch(rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits) 
 
     The outcomes must have their lead-ins.
     """
+    if not GENERAL_KERNEL.applies(rules):
+        return plainly.count(rules, deals, outcomes, limits)
     limit = np.array([limits.turns or _NO_LIMIT, limits.cards or _NO_LIMIT])
     played = np.stack([outcomes.turns, outcomes.cards], axis=1)
     endless = outcomes.outcome == ENDLESS
@@ -116,6 +117,8 @@ def count_batch(rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits) 
 
 def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:
     """The state of one game that lasts at least that long."""
+    if not GENERAL_KERNEL.applies(rules):
+        return plainly.state_after(rules, deals, index, turns)
     settings, tables = settings_for(rules, deals.dealing, deals.leader), new_tables(1)
     play_to(settings, deals.blocks, _seeds(rules, deals), index, turns, tables)
     heads, tails, hands, rank_of = (

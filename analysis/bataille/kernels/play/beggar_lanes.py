@@ -16,6 +16,7 @@ import numpy as np
 from bataille.cards.card import PLAIN
 from bataille.cards.deck import Dealing
 from bataille.games.rules import CorseRules
+from bataille.games.shortcuts import TUNED_BEGGAR
 from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import LANES, Deals, Outcomes
 from bataille.kernels.play.beggar_steps import BEGGAR_LANES, GIVEN_UP, MOST_COURTS, MOST_KINDS, step
@@ -43,7 +44,7 @@ _PLAN = np.dtype(
 
 
 def can_play(rules: CorseRules, dealing: Dealing) -> bool:
-    if not rules.plain_alike or len(dealing.sizes) != 2 or not fits_bytes(dealing.cards):
+    if not TUNED_BEGGAR.applies(rules) or not fits_bytes(dealing.cards):
         return False
     plain, kinds = dealing.cards.count(PLAIN), len(_demands(rules, dealing))
     gaps_fit = kinds <= MOST_KINDS and min(plain, max(dealing.sizes) - 1) < _gaps(kinds)

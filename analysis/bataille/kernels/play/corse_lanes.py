@@ -18,8 +18,9 @@ import numpy as np
 
 from bataille.cards.card import ACE, KING, QUEEN
 from bataille.cards.deck import Dealing
-from bataille.games.choices import RankSlap, Slap, Slapper
+from bataille.games.choices import RankSlap, Slapper
 from bataille.games.rules import CorseRules
+from bataille.games.shortcuts import TUNED_CORSE
 from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import ENDLESS, LANES, UNPLAYED, Deals, Outcomes
 from bataille.kernels.play.corse import BIG_MAC, DOUBLE, MARRIAGE, RUN, SANDWICH, TENS, TOP_BOTTOM
@@ -59,16 +60,12 @@ _PLAN = np.dtype(
     [(name, np.int64) for name in ("cards", "first_hand", "slaps", "loses_slaps", "specials")]
     + [(name, np.uint8, _MOST_CARDS) for name in ("special", "effect")]
 )
-_PATTERNS = Slap.DOUBLE, Slap.SANDWICH, Slap.BIG_MAC, Slap.TOP_BOTTOM, Slap.RUN, Slap.MARRIAGE, Slap.TENS
 _LOSES_SLAPS = {Slapper.NEXT: 0b11, Slapper.LAYER: 0b00, Slapper.FIRST: 0b10}
 """A bit for each seat that loses the pile when it lays a pattern."""
 
 
 def can_play(rules: CorseRules, dealing: Dealing) -> bool:
-    fits = len(dealing.cards) <= _MOST_CARDS and fits_bytes(dealing.cards)
-    slaps_known = all(slap in _PATTERNS or isinstance(slap, RankSlap) for slap in rules.slaps)
-    known = not rules.slaps or (slaps_known and rules.slapper in _LOSES_SLAPS)
-    return len(dealing.sizes) == 2 and known and fits
+    return TUNED_CORSE.applies(rules) and len(dealing.cards) <= _MOST_CARDS and fits_bytes(dealing.cards)
 
 
 def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:

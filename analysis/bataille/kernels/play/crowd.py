@@ -15,12 +15,14 @@ import numpy as np
 from bataille.cards.deck import Dealing
 from bataille.cards.state import MAX_PLAYERS
 from bataille.games.rules import WarRules
+from bataille.games.shortcuts import TUNED_WAR_FOR_MORE
 from bataille.games.war import fixed_order
 from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import DRAW, LANES, UNPLAYED, Deals, Outcomes
 from bataille.kernels.play import war_lanes
 from bataille.kernels.play.lanes import signed, unsigned
 from bataille.kernels.play.war import SORTED, war_turn
+from bataille.kernels.play.war_steps import MOST_CARDS
 from bataille.kernels.settings import settings_for
 from bataille.kernels.table import NOBODY, RING, Record, deal, held, holders, new_tables
 from bataille.kernels.vectors import count_bits, lowest_bit
@@ -30,8 +32,7 @@ _OPENING = np.dtype([("turns", np.int32), ("cards", np.int32), ("seats", np.int8
 
 
 def can_play(rules: WarRules, dealing: Dealing) -> bool:
-    alike = len(set(rules.pickup)) == 1 and not rules.random
-    return len(dealing.sizes) > 2 and alike and war_lanes.can_finish(rules, dealing)
+    return TUNED_WAR_FOR_MORE.applies(rules) and len(dealing.sizes) > 2 and len(dealing.cards) <= MOST_CARDS
 
 
 def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:

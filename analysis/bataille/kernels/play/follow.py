@@ -180,7 +180,7 @@ def _follow(
                 break
             if (
                 turns <= budget
-                and not rules.random
+                and rules.can_lock
                 and _find_lock(rules, tables, space, turns, blocks, index, outcomes)
             ):
                 return ENDLESS, turns, 0

@@ -11,6 +11,7 @@ In two-player War, nearly every turn is one row with no tie, and those take a sh
 import numpy as np
 
 from bataille.games.rules import Rules, WarRules
+from bataille.games.shortcuts import QUICK_LEAD_INS
 from bataille.games.war import fixed_order
 from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import ENDLESS, Deals, Outcomes
@@ -30,7 +31,7 @@ def trace_lead_ins(rules: Rules, deals: Deals, outcomes: Outcomes) -> None:
 
 def _first_under(rules: Rules) -> Array:
     """For each taker of a row with no tie, the seat whose card goes under first. Empty for no short cut."""
-    if not isinstance(rules, WarRules) or rules.seats != 2 or rules.upset:
+    if not isinstance(rules, WarRules) or not QUICK_LEAD_INS.applies(rules):
         return np.empty(0, np.int64)
     rows = {0: 1, 1: 0}, {0: 0, 1: 1}
     tops = [fixed_order([rows[taker]], rules.pickup_for(taker, 1), taker, 2)[0] for taker in (0, 1)]

@@ -8,8 +8,8 @@ import numpy as np
 
 from bataille.cards.chance import Stream
 from bataille.cards.deck import Dealing
-from bataille.games.choices import Pickup, Short
 from bataille.games.rules import WarRules
+from bataille.games.shortcuts import TUNED_WAR
 from bataille.kernels.compiling import Array, inline, inner, kernel
 from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNPLAYED, Deals, Outcomes
 from bataille.kernels.draws import derive
@@ -30,25 +30,13 @@ from bataille.kernels.settings import settings_for
 from bataille.kernels.table import Record, new_tables
 from bataille.kernels.vectors import lane_bits, lowest_bit, resized, where
 
-_PICKUPS = {
-    *(Pickup.TABLE, Pickup.BY_PLAYER, Pickup.WINNER_FIRST, Pickup.LOSER_FIRST, Pickup.NATURAL),
-    *(Pickup.WINNER_PILE, Pickup.LOSER_PILE, Pickup.SORTED, Pickup.RANDOM, Pickup.RESHUFFLE),
-}
-"""Any other goes to the general kernel. An order that ignores ranks needs only to be listed here."""
-_SHORTS = {Short.LAST_CARD, Short.LOSE, Short.DRAW, Short.MATCH}
 _PLAY = int(Stream.PLAY)
 _NOT_SAVED = 255
 _NO_SEEDS = np.empty(0, np.int64)
 
 
 def can_play(rules: WarRules, dealing: Dealing) -> bool:
-    return len(dealing.sizes) == 2 and can_finish(rules, dealing)
-
-
-def can_finish(rules: WarRules, dealing: Dealing) -> bool:
-    """Whether it can play a game once two players are left."""
-    known = rules.pickups_used <= _PICKUPS and rules.short in _SHORTS
-    return known and len(dealing.cards) <= MOST_CARDS
+    return TUNED_WAR.applies(rules) and len(dealing.cards) <= MOST_CARDS
 
 
 def play(

@@ -7,25 +7,55 @@ A position is written as one row of numbers, and rows are compared from the left
 Two deals get the same row only if they reach the same cycle, so no hash can confuse two cycles.
 """
 
+from itertools import islice
+
 import numpy as np
 
+from bataille.cards.state import State
 from bataille.games.rules import Rules
+from bataille.games.setup import game_for
+from bataille.games.shortcuts import GENERAL_KERNEL, MIRRORED_SEATS
 from bataille.kernels.compiling import Array, inline, kernel
-from bataille.kernels.deals import Deals
+from bataille.kernels.deals import Deals, Outcomes
 from bataille.kernels.play.follow import play_turn
 from bataille.kernels.settings import settings_for
 from bataille.kernels.table import RING, Record, copy_state, deal, held, new_tables, same_state
+from bataille.referee.trail import Moment, moments
 
+STORED_CARD = np.dtype("<u2")
 _ABOVE_ALL = 2**16 - 1
 
 
-def cycle_names(rules: Rules, deals: Deals, indexes: Array, periods: Array) -> Array:
-    """A row for each of those endless deals. If the seats are alike, turning the table keeps the name."""
-    names = np.empty((len(indexes), 1 + len(deals.sizes) + sum(deals.sizes)), np.uint16)
-    views = rules.seats if rules.seats_alike else 1
-    settings = settings_for(rules, deals.dealing)
+def cycle_names(rules: Rules, deals: Deals, indexes: Array, outcomes: Outcomes) -> list[bytes]:
+    """The row of each of those endless deals. If the seats are alike, turning the table keeps the name."""
+    views = rules.seats if MIRRORED_SEATS.applies(rules) else 1
+    if not GENERAL_KERNEL.applies(rules):
+        return [_plain_name(rules, deals, index, outcomes, views) for index in indexes.tolist()]
+    # Where cards have left the game, the end of a row stays 0.
+    names = np.zeros((len(indexes), 1 + len(deals.sizes) + sum(deals.sizes)), np.uint16)
+    settings, periods = settings_for(rules, deals.dealing), outcomes.period[indexes]
     _name_all(settings, deals.blocks, indexes, periods, views, rules.has_leader, names, new_tables(2))
-    return names
+    return as_bytes(names)
+
+
+def as_bytes(rows: Array) -> list[bytes]:
+    """Each row as 16-bit numbers, in the byte order of `STORED_CARD` on any machine."""
+    return list(np.ascontiguousarray(rows, STORED_CARD).view(f"V{2 * rows.shape[1]}").ravel().tolist())
+
+
+def _plain_name(rules: Rules, deals: Deals, index: int, outcomes: Outcomes, views: int) -> bytes:
+    repeat, period = int(outcomes.turns[index]), int(outcomes.period[index])
+    cycle = islice(moments(game_for(rules), Moment(0, 0, deals.state(index))), repeat - period, repeat)
+    least = min(_row(moment.state, first, rules) for moment in cycle for first in range(views))
+    return as_bytes(np.array([least]))[0]
+
+
+def _row(state: State, first: int, rules: Rules) -> list[int]:
+    """The position as it is seen from the seat `first`."""
+    row = [(state.leader - first) % rules.seats if rules.has_leader else 0]
+    for hand in state.hands[first:] + state.hands[:first]:
+        row += len(hand), *hand
+    return row
 
 
 @kernel

@@ -13,8 +13,9 @@ going are moved together, so that the vectors stay full.
 import numpy as np
 
 from bataille.cards.state import State
-from bataille.games.rules import Rules, WarRules
+from bataille.games.rules import Rules
 from bataille.games.setup import game_for
+from bataille.games.shortcuts import PACKED_HANDS
 from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import ENDLESS, LANES, UNPLAYED, Deals, Outcomes
 from bataille.kernels.vectors import lane_bits, load, minimum, resized, shuffle, store, where
@@ -31,9 +32,7 @@ _FIRST, _SECOND, _HELD, _GAME, _STOPPED, _HELD_THEN = range(6)
 def can_play(rules: Rules) -> bool:
     cards = rules.dealing.cards
     distinct = len({min(card, _TOP_RANK) for card in cards}) == len(cards) <= _MOST_CARDS
-    return (
-        isinstance(rules, WarRules) and rules.seats == 2 and not rules.random and not rules.upset and distinct
-    )
+    return PACKED_HANDS.applies(rules) and distinct
 
 
 def play(rules: Rules, deals: Deals) -> Outcomes:

@@ -6,6 +6,7 @@ from functools import reduce
 
 from bataille.explore.endless.answer import CycleDeal, EndlessDeals
 from bataille.formats.results import Result
+from bataille.games.shortcuts import MIRRORED_SEATS
 from bataille.reports.text.columns import columns
 from bataille.reports.text.commands import check_command
 from bataille.reports.text.result import rule_lines, short_answer
@@ -58,7 +59,7 @@ def _whole_deck(answer: EndlessDeals, words: Language) -> Iterator[str]:
     yield words.say(f"endless.{key}", **counts)
     if not reached:
         return
-    if answer.rules.seats_alike:
+    if MIRRORED_SEATS.applies(answer.rules):
         yield words.say("endless.mirrors")
     rows = [(words.number(period), words.number(found.deals), found.deal) for found, period in reached]
     heads = [words.say(f"endless.{head}") for head in ("period", "reached_by", "one_deal")]

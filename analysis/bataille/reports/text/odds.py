@@ -9,6 +9,7 @@ from bataille.explore.intervals import FEWEST_GAMES_FOR_A_MEAN
 from bataille.formats.answers import write_fraction
 from bataille.formats.results import Result
 from bataille.formats.written_rules import write_rules
+from bataille.games.shortcuts import EXACT_ODDS
 from bataille.reports.text.columns import columns
 from bataille.reports.text.estimates import margin, percent, rules_line
 from bataille.reports.text.result import outcome
@@ -26,7 +27,7 @@ def odds_answer(odds: Odds, lang: str = "en") -> str:
     if odds.exact and (events := _events(odds.exact, words)):
         parts.append(_exact(odds.exact, events, words))
     elif not (odds.exact or odds.deal):
-        parts.append([words.say("odds.upset_sampled")])
+        parts.append([words.say("odds.no_exact", option=EXACT_ODDS.obstacle(odds.rules))])
     if odds.unshuffled:
         parts.append(_unshuffled(odds.unshuffled, words))
     if sampled := odds.sampled:

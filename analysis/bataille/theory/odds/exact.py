@@ -14,6 +14,7 @@ from bataille.cards.deck import count_orders, deck_of
 from bataille.cards.state import Hand
 from bataille.games.choices import AnySlap, RankSlap, Short, Slap
 from bataille.games.rules import CorseRules, Rules, WarRules
+from bataille.games.shortcuts import EXACT_ODDS, EXACT_ODDS_FOR_TWO
 from bataille.games.slaps import shows
 from bataille.theory.odds.answer import ExactOdds, Probability
 from bataille.theory.odds.ties import Tie, Ties, tie_chances
@@ -28,7 +29,9 @@ _PATTERN_CARDS: dict[AnySlap, int] = {Slap.SANDWICH: 3, Slap.BIG_MAC: 4, Slap.RU
 
 
 def exact_odds(rules: Rules) -> ExactOdds | None:
-    """None where `--upset` can settle a tie for the best card, which takes a third player."""
+    """None under rules that the formulas do not understand."""
+    if not (EXACT_ODDS.applies(rules) or EXACT_ODDS_FOR_TWO.applies(rules)):
+        return None
     return _FAMILY_ODDS[rules.family](rules, rules.dealing.cards)
 
 
@@ -36,9 +39,7 @@ def _slap_odds(rules: CorseRules, deck: Hand) -> ExactOdds:
     return ExactOdds(patterns={str(pattern): _pattern_odds(pattern, deck) for pattern in rules.slaps})
 
 
-def _war_odds(rules: WarRules, deck: Hand) -> ExactOdds | None:
-    if rules.upset and rules.seats > 2:
-        return None
+def _war_odds(rules: WarRules, deck: Hand) -> ExactOdds:
     strengths = tuple(rules.strengths[card] for card in deck)
     rows, complete = _war_rows(rules)
     by_depth = [list(_wars(rules.seats, depth)) for depth in range(len(rows) + 1)]
@@ -53,7 +54,7 @@ def _war_odds(rules: WarRules, deck: Hand) -> ExactOdds | None:
     return ExactOdds(wars, _quiet_pass(strengths, rules.seats, min(rules.dealing.sizes)), moved, mean)
 
 
-_FAMILY_ODDS: dict[str, Callable[[Any, Hand], ExactOdds | None]] = {"war": _war_odds, "corse": _slap_odds}
+_FAMILY_ODDS: dict[str, Callable[[Any, Hand], ExactOdds]] = {"war": _war_odds, "corse": _slap_odds}
 
 
 def _war_rows(rules: WarRules) -> tuple[list[int], bool]:

@@ -8,6 +8,7 @@ from bataille.formats.options import make_rules
 from bataille.games.choices import Pickup
 from bataille.games.options import items
 from bataille.games.rules import WarRules
+from bataille.games.shortcuts import SOLVERS
 from bataille.theory.solve.answer import CHOSEN
 from bataille.words.language import message
 
@@ -23,9 +24,13 @@ class Question(NamedTuple):
         """Those rules with these pickups, unless no solver takes them."""
         if self.chosen and rules.seats != 2:
             raise BatailleError(message("solve.two_players"))
+        made = replace(
+            rules, pickup=cast(WarRules, make_rules(rules, {"pickup": self.orders or None})).pickup
+        )
+        if option := SOLVERS.obstacle(made):
+            raise BatailleError(message("solve.not_understood", option=option))
         if not self.orders:
             return rules
-        made = replace(rules, pickup=cast(WarRules, make_rules(rules, {"pickup": self.orders})).pickup)
         if Pickup.RESHUFFLE in made.pickups_used:
             raise BatailleError(message("solve.reshuffle"))
         if self.chosen and made.random:

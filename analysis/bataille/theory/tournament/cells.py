@@ -2,8 +2,10 @@
 
 from typing import cast
 
+from bataille.errors import BatailleError
 from bataille.games.choices import Pickup
 from bataille.games.rules import Rules, WarRules
+from bataille.games.shortcuts import CHOOSING_PLAYERS
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import LANES, Deals
 from bataille.kernels.play.batch import deals_per_batch, play_batch
@@ -12,6 +14,7 @@ from bataille.theory.counts import outcomes_at
 from bataille.theory.players.compiled import duel_outcomes, is_compiled
 from bataille.theory.players.duel import Duel
 from bataille.theory.tournament.strategies import Entrant, pairing
+from bataille.words.language import message
 
 Cell = Rules | Duel
 
@@ -21,9 +24,13 @@ _SAME_AS_TABLE = Pickup.WINNER_FIRST, Pickup.LOSER_FIRST
 
 def cell_of(rules: Rules, first: Entrant, second: Entrant) -> Cell:
     if isinstance(first, str) and isinstance(second, str):
-        same = zip((first, second), _SAME_AS_TABLE, strict=True)
-        return pairing(rules, *(twin if name == Pickup.TABLE else name for name, twin in same))
+        if CHOOSING_PLAYERS.applies(rules):
+            same = zip((first, second), _SAME_AS_TABLE, strict=True)
+            first, second = (twin if name == Pickup.TABLE else name for name, twin in same)
+        return pairing(rules, first, second)
     paired = pairing(rules, *(each if isinstance(each, str) else Pickup.RANDOM for each in (first, second)))
+    if option := CHOOSING_PLAYERS.obstacle(paired):
+        raise BatailleError(message("tournament.not_understood", option=option))
     return Duel(
         cast(WarRules, paired), (first if callable(first) else None, second if callable(second) else None)
     )
