@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bataille.cards.card import ACE, JOKER
 from bataille.cards.state import State
 from bataille.formats.options import make_rules
-from bataille.games.choices import Debt, Order, Pickup, Short, Slap, Slapper
+from bataille.games.choices import Debt, Order, Pickup, Short, Slap, Slapper, Ties
 from bataille.games.rules import WarRules
 
 SEATS = st.integers(2, 5)
@@ -13,7 +13,7 @@ FIXED_PICKUPS = [pickup for pickup in Pickup if pickup not in (Pickup.RANDOM, Pi
 
 
 @st.composite
-def war_rules(draw, players=SEATS, chance=True):
+def war_rules(draw, players=SEATS, chance=True, ties=(Ties.WAR,)):
     seats = draw(players)
     orders = st.sampled_from([*FIXED_PICKUPS, *[Pickup.RANDOM] * chance])
     pickups = orders | orders | st.builds("{}+{}".format, orders, orders)
@@ -28,7 +28,7 @@ def war_rules(draw, players=SEATS, chance=True):
         "short": draw(st.sampled_from(Short)),
         "pickup": draw(pickups | st.lists(pickups, min_size=seats, max_size=seats)),
     }
-    return make_rules("bataille", options)
+    return make_rules(make_rules("bataille", options), {"ties": draw(st.sampled_from(ties))})
 
 
 @st.composite

@@ -16,6 +16,8 @@ RULES = {
     "jokers": (WAR, {"jokers": 1}),
     "order": (WAR, {"order": "low"}),
     "upset": (WAR, {"upset": "2:A"}),
+    "discard": (WAR, {"ties": "discard", "down": None}),
+    "back": (WAR, {"ties": "back", "down": None}),
     "match": (WAR, {"short": "match"}),
     "winner-pile": (WAR, {"pickup": "winner-pile"}),
     "loser-pile": (WAR, {"pickup": "loser-pile"}),
@@ -67,10 +69,11 @@ COMMANDS = {
     "report": reported,
     "odds": lambda options, _: bataille.odds(deals=300, seed=1, workers=1, **options).sampled,
 }
+NOT_BACKWARDS = {"upset": "--upset", "reshuffle": "reshuffle", "discard": "--ties", "back": "--ties"}
 MAY_REFUSE = {
     "census --all": {"reshuffle": "chance"},
-    "search --from": {"upset": "--upset", "reshuffle": "reshuffle"},
-    "graph --basin": {"upset": "--upset", "reshuffle": "reshuffle"},
+    "search --from": NOT_BACKWARDS,
+    "graph --basin": NOT_BACKWARDS,
 }
 WITHOUT = {}
 

@@ -26,6 +26,7 @@ class RuleOptions(TypedDict, total=False):
     short: str | None
     order: str | None
     upset: str | Sequence[str | int] | None
+    ties: str | None
     slaps: str | Sequence[str] | None
     slapper: str | None
     debt: str | None
@@ -82,7 +83,7 @@ def _with_needs_met(rules: Rules, given: Mapping[str, object]) -> Rules:
     for name, needs in idle.items():
         if needs and name in given:
             raise BatailleError(message("options.needs", name=name, other=needs[0], value=needs[1]))
-    return replace(rules, **{name: getattr(type(rules), name) for name in idle})
+    return replace(rules, **{name: getattr(rules.preset, name) for name in idle})
 
 
 def _seated(rules: Rules) -> Rules:

@@ -57,6 +57,14 @@ class Upset(NamedTuple):
         return ":".join(map(rank_name, self))
 
 
+class Ties(StrEnum):
+    """What happens when the best card of a turn's first row is shared."""
+
+    WAR = "war"
+    DISCARD = "discard"
+    BACK = "back"
+
+
 class Short(StrEnum):
     """What happens to a player who runs out of cards in a war."""
 

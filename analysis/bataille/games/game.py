@@ -11,7 +11,7 @@ class Contest(Protocol):
 
     @property
     def taker(self) -> int | None:
-        """None in a draw."""
+        """None if nobody takes it, as in a draw or a tie that starts no war."""
 
     @property
     def hands(self) -> tuple[Hand, ...]:

@@ -20,6 +20,7 @@ from bataille.games.choices import (
     RankSlap,
     Short,
     Slapper,
+    Ties,
     Upset,
 )
 from bataille.games.option_kinds import DECK, DEMANDS, HABIT, PICKUP, SIZES, SLAPS, UPSET, Demands
@@ -30,6 +31,7 @@ USUAL_DEMANDS = (JACK, 1), (QUEEN, 2), (KING, 3), (ACE, 4), (JOKER, 5)
 MAX_REACTION = 10_000
 
 _FIRST = {"always_written": True}
+_IN_A_WAR = _FIRST | {"needs": ("ties", Ties.WAR)}
 _REFLEX = _FIRST | {"needs": ("slapper", Slapper.REFLEX)}
 
 
@@ -170,7 +172,7 @@ class Rules(ABC):
 class WarRules(Rules):
     family, has_leader, deals_every_card, measure = "war", False, False, "turns"
 
-    down: int = option(3, whole(0, MAX_CARDS), "N", "Cards laid face down in a war. Default: 3.", **_FIRST)
+    down: int = option(3, whole(0, MAX_CARDS), "N", "Cards laid face down in a war. Default: 3.", **_IN_A_WAR)
     pickup: tuple[Pickup | PickupPair, ...] = option(
         (Pickup.TABLE,),
         by_seat(PICKUP, ",".join),
@@ -184,15 +186,20 @@ class WarRules(Rules):
         choice(Short),
         "RULE",
         "Running out of cards in a war: {choices}. Default: last-card.",
-        **_FIRST,
+        **_IN_A_WAR,
     )
     order: Order = option(Order.HIGH, choice(Order), "ORDER", "Which card is best: {choices}. Default: high.")
     upset: Upset | None = option(None, UPSET, "LOW:HIGH", "A low rank that beats one high rank, such as 2:A.")
+    ties: Ties = option(Ties.WAR, choice(Ties), "RULE", "When the best cards tie: {choices}. Default: war.")
 
     @property
     def chance_option(self) -> str | None:
         shuffling = self.pickups_used & {Pickup.RANDOM, Pickup.RESHUFFLE}
         return f"--pickup {max(shuffling)}" if shuffling else None
+
+    @property
+    def keeps_its_cards(self) -> bool:
+        return self.ties is not Ties.DISCARD
 
     @cached_property
     def pickups_used(self) -> frozenset[Pickup]:

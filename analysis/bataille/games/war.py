@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bataille.cards.chance import Chance
 from bataille.cards.state import Hand, State
-from bataille.games.choices import Pickup, Short
+from bataille.games.choices import Pickup, Short, Ties
 from bataille.games.game import Turn, under
 from bataille.games.rules import WarRules
 
@@ -108,6 +108,8 @@ class War:
         first_row = self._lay(hands, state.holders)
         rounds, rows = [Round([first_row], first_row)], [first_row]
         winners = [fighters := best_seats(first_row, self.rules)]
+        if len(fighters) > 1 and self.rules.ties is not Ties.WAR:
+            return WarContest(rounds, None, tuple(hands), rows, winners, self._reshuffled)
         while len(fighters) > 1:
             fought, fighters = self._fight(hands, {seat: rounds[-1].face_up[seat] for seat in fighters})
             rounds.append(fought)
@@ -152,7 +154,7 @@ class War:
 
     def pickup(self, contest: WarContest) -> State | None:
         if (taker := contest.taker) is None:
-            return None
+            return self._untaken(contest)
         pickup = self.rules.pickup_for(taker, len(contest.rows))
         table = fixed_order(contest.rows, pickup, taker, len(contest.hands), self.rules.strengths.__getitem__)
         if pickup is Pickup.RANDOM:
@@ -160,3 +162,18 @@ class War:
         elif pickup is Pickup.RESHUFFLE:
             self._won_piles[taker] = self._won_piles.get(taker, 0) + len(table)
         return State(under(contest.hands, taker, tuple(table)))
+
+    def _untaken(self, contest: WarContest) -> State | None:
+        """The position after a turn that nobody takes, or None if the game is drawn."""
+        hands = contest.hands
+        match self.rules.ties:
+            case Ties.WAR:
+                return None
+            case Ties.DISCARD:
+                return State(hands) if any(hands) else None
+            case Ties.BACK:
+                for seat, card in contest.rows[0].items():
+                    hands = under(hands, seat, (card,))
+                    if self.rules.pickup_for(seat, rows=1) is Pickup.RESHUFFLE:
+                        self._won_piles[seat] = self._won_piles.get(seat, 0) + 1
+                return State(hands)
