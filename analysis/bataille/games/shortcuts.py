@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bataille.games.choices import FRENCH_SLAPS, Debt, Pickup, PickupPair, Short, Slap, Slapper
+from bataille.games.choices import FRENCH_SLAPS, Debt, Pickup, PickupPair, Short, Slap, Slapper, Ties
 from bataille.games.rules import Rules
 
 Understood = Mapping[str, Collection[object] | None]
@@ -85,6 +85,7 @@ _CORSE: dict[str, Collection[object] | None] = {
 """The Corse family without chance."""
 _TWO = {"players": {2}}
 _UPSET = {"upset": ANY}
+_TIES = {"ties": {Ties.WAR, Ties.DISCARD, Ties.BACK}}
 _ANY_PICKUP = {"pickup": _FIXED_PICKUPS | _SHUFFLES}
 _REFLEXES = {
     "slapper": _FIXED_SLAPPERS | {Slapper.REFLEX},
@@ -97,7 +98,7 @@ MESH_PROOF = Shortcut({"war": _WAR | {"down": {0}}})
 PATTERN_PROOF = Shortcut({"war": _WAR | _UPSET})
 
 # Without a tuned kernel the general one plays, and without that the plain referee.
-GENERAL_KERNEL = Shortcut({"war": _WAR | _UPSET | _ANY_PICKUP, "corse": _CORSE | _REFLEXES})
+GENERAL_KERNEL = Shortcut({"war": _WAR | _UPSET | _TIES | _ANY_PICKUP, "corse": _CORSE | _REFLEXES})
 TUNED_WAR = Shortcut({"war": _WAR | _UPSET | _ANY_PICKUP | _TWO})
 TUNED_WAR_FOR_MORE = Shortcut({"war": _WAR | _UPSET}, same_for_all=True)
 TUNED_BEGGAR = Shortcut({"corse": _CORSE | _TWO | {"slaps": ()}})

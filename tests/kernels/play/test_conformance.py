@@ -13,7 +13,7 @@ from bataille.deals.case import Case, case_of
 from bataille.explore.check.rulings import batch_rulings
 from bataille.formats.catalogue import entries
 from bataille.formats.options import make_rules
-from bataille.games.choices import Debt, Order, Pickup, Short, Slap, Slapper
+from bataille.games.choices import Debt, Order, Pickup, Short, Slap, Slapper, Ties
 from bataille.games.rules import PRESETS
 from bataille.kernels.dealer import listed, sample
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED, UNPLAYED, Deals, Outcomes
@@ -62,8 +62,15 @@ CROWD = war_rules(st.integers(3, 5), chance=False).map(lambda rules: replace(rul
 
 @pytest.mark.parametrize(
     "rule_sets",
-    [any_rules(), war_rules(DUEL), CROWD, corse_rules(DUEL, chance=False), NO_SLAPS],
-    ids=["general", "war", "crowd", "corse", "beggar"],
+    [
+        any_rules(),
+        war_rules(ties=(Ties.DISCARD, Ties.BACK)),
+        war_rules(DUEL),
+        CROWD,
+        corse_rules(DUEL, chance=False),
+        NO_SLAPS,
+    ],
+    ids=["general", "ties", "war", "crowd", "corse", "beggar"],
 )
 @settings(max_examples=160)
 @given(data=st.data())
@@ -95,6 +102,8 @@ def test_tiny_decks_under_every_rule_set(rule_sets, data):
         ("bataille", {"pickup": "reshuffle"}, 20),
         ("bataille", {"pickup": "reshuffle,random+sorted", "deck": "32", "down": 1}, 20),
         ("bataille", {"pickup": "natural", "deck": "2x64", "down": 40, "hands": "120,8"}, 80),
+        ("bataille", {"ties": "discard"}, 20),
+        ("bataille", {"ties": "back", "pickup": "reshuffle,table", "deck": "9x1", "jokers": 3}, 5),
         ("natural", {}, 80),
         ("natural", {"deck": "1 2 255 256 257 300 300 999"}, 50),
         ("sorted", {}, 50),
@@ -131,6 +140,7 @@ def test_real_decks(preset, options, count):
             ("bataille", "pickup", Pickup),
             ("bataille", "short", Short),
             ("bataille", "order", Order),
+            ("bataille", "ties", Ties),
             ("corse", "slaps", Slap),
             ("corse", "slapper", Slapper),
             ("corse", "debt", Debt),

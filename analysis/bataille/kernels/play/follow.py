@@ -134,9 +134,9 @@ _find_lock = by_family(find_lock, _no_proof)
 def play_turn(rules: Record, table: Record) -> tuple[int, int]:
     """Returns the outcome, which is `UNPLAYED` while the game goes on, and the cards laid."""
     taker, laid = _family_turn(rules, table)
-    if taker == NOBODY:
-        return DRAW, laid
     left = holders(table, rules.seats)
+    if taker == NOBODY or not left:
+        return DRAW, laid
     return UNPLAYED if left & (left - 1) else lowest_bit(left) + 1, laid
 
 

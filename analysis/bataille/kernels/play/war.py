@@ -9,7 +9,7 @@ A set of seats is an integer with a bit for each. The table is `pile`, in the or
 import numpy as np
 
 from bataille.cards.state import MAX_PLAYERS
-from bataille.games.choices import Pickup, Short
+from bataille.games.choices import Pickup, Short, Ties
 from bataille.kernels.compiling import inline, inner
 from bataille.kernels.draws import GAMMA, below
 from bataille.kernels.settings import number_of
@@ -30,11 +30,14 @@ SORTED, RANDOM = number_of(Pickup.SORTED), number_of(Pickup.RANDOM)
 WINNER_PILE, LOSER_PILE = number_of(Pickup.WINNER_PILE), number_of(Pickup.LOSER_PILE)
 RESHUFFLE = number_of(Pickup.RESHUFFLE)
 LAST_CARD, SHORT_DRAWS, SHORT_MATCHES = map(number_of, (Short.LAST_CARD, Short.DRAW, Short.MATCH))
+TIES_FIGHT, TIES_GO_BACK = number_of(Ties.WAR), number_of(Ties.BACK)
+TIED = NOBODY - 1
+"""Stands for the taker of a tie that starts no war. Unlike after `NOBODY`, play may go on."""
 
 
 @inner
 def war_turn(table: Record, rules: Record) -> tuple[int, int]:
-    """Returns the taker, or `NOBODY` in a draw, and the cards laid."""
+    """Returns the taker, `TIED` or in a draw `NOBODY`, and then the cards laid."""
     taker, laid, rows = war_contest(table, rules)
     if taker != NOBODY:
         pick_up(table, rules, taker, laid, rows)
@@ -43,13 +46,15 @@ def war_turn(table: Record, rules: Record) -> tuple[int, int]:
 
 @inline
 def war_contest(table: Record, rules: Record) -> tuple[int, int, int]:
-    """Lay the table, and leave it in `pile`. Returns the taker or `NOBODY`, the cards and the rows."""
+    """Lay the table, and leave it in `pile`. Returns the taker as above, the cards and the rows."""
     table.shape = table.rounds = 0
     fighters = holders(table, rules.seats)
     table.row_starts[0] = 0
     laid, rows = _lay_row(table, rules, fighters, 0, 0), 1
     fighters = _best_seats(table, rules, fighters)
     while fighters & (fighters - 1):
+        if rules.ties != TIES_FIGHT:
+            return TIED, laid, rows
         for row in range(_rows_due(table, rules, fighters)):
             able = fighters & holders(table, rules.seats)
             if rules.short == SHORT_DRAWS and able != fighters:
@@ -123,6 +128,12 @@ def _best_seats(table: Record, rules: Record, seats: int) -> int:
 
 @inline
 def pick_up(table: Record, rules: Record, taker: int, laid: int, rows: int) -> None:
+    if taker == TIED:
+        for at in range(laid if rules.ties == TIES_GO_BACK else 0):
+            seat = table.laid_by[at]
+            put_under(table, seat, table.pile[at])
+            table.won_pile[seat] += rules.pickup[seat] == RESHUFFLE
+        return
     pickup, pile = rules.pickup[taker] if rows == 1 else rules.pickup_after_war[taker], table.pile
     if pickup in (BY_PLAYER, WINNER_PILE, LOSER_PILE):
         first_seat = 0 if pickup == BY_PLAYER else taker + (pickup == LOSER_PILE)
