@@ -8,6 +8,7 @@ import bataille
 from bataille import Limits
 from bataille.deals.case import case_of
 from bataille.formats.options import make_rules
+from bataille.games.choices import Ties
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
 from bataille.notation.reading import read_deal
@@ -48,6 +49,8 @@ def test_every_position_of_a_small_deck(pickup):
         {"pickup": "natural"},
         {"pickup": "sorted,table,table"},
         {"pickup": "table", "upset": "1:3"},
+        {"pickup": "sorted", "ties": "back"},
+        {"pickup": "table", "ties": "discard"},
     ],
     ids=str,
 )
@@ -68,7 +71,7 @@ def test_an_upset_is_judged_with_all_the_cards_shown():
 
 
 @settings(max_examples=300)
-@given(deals(war_rules(st.integers(2, 3), chance=False), most=5))
+@given(deals(war_rules(st.integers(2, 3), chance=False, ties=tuple(Ties)), most=5))
 def test_random_positions_under_every_rule_set(game):
     assert_only_the_true_cycle_is_confirmed(*game, 6)
 
@@ -77,6 +80,7 @@ def test_random_positions_under_every_rule_set(game):
     "options",
     [
         {"deck": "6x2", "down": 0},
+        {"deck": "6x2", "ties": "back", "pickup": "winner-first"},
         {"deck": "11x1", "down": 0, "pickup": "sorted", "hands": "6,5", "order": "low"},
         {"deck": "11x1", "pickup": "natural", "hands": "4,4,3", "upset": "1:11"},
         {"deck": "6x3", "down": 1, "pickup": "by-player", "short": "match"},

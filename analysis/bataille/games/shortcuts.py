@@ -95,7 +95,7 @@ _REFLEXES = {
 
 # Without a proof, the game is played out. Each proof has a compiled twin in the general kernel.
 MESH_PROOF = Shortcut({"war": _WAR | {"down": {0}}})
-PATTERN_PROOF = Shortcut({"war": _WAR | _UPSET})
+PATTERN_PROOF = Shortcut({"war": _WAR | _UPSET | _TIES})
 
 # Without a tuned kernel the general one plays, and without that the plain referee.
 GENERAL_KERNEL = Shortcut({"war": _WAR | _UPSET | _TIES | _ANY_PICKUP, "corse": _CORSE | _REFLEXES})

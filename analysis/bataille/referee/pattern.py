@@ -2,7 +2,8 @@
 
 A turn's *shape* is what one sees without reading ranks: who lays in each row, who is left in the fight
 after each round, and in which order the table goes under. Ranks act on a shape only through *meetings*: a
-round's winner with each other card shown, and neighbours in a `sorted` pickup.
+round's winner with each other card shown, and neighbours in a `sorted` pickup. A tie that starts no war has a
+shape like any other: it leaves several seats in the fight, and where its cards go depends on no rank.
 
 Suppose that some turns, a *lap*, bring every hand back to its size. They have then moved the cards by a
 permutation of the places. If the cards that this permutation brings to each meeting, applied again and

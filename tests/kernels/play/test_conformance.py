@@ -172,6 +172,9 @@ def test_every_deal_of_a_small_deck(preset, deck):
         {"deck": "7x3", "down": 0, "pickup": "natural", "players": 3, "upset": "1:7"},
         {"deck": "7x3", "down": 1, "pickup": "sorted", "hands": "11,10", "order": "low"},
         {"deck": "6x4", "down": 1, "pickup": "by-player"},
+        {"deck": "6x4", "ties": "back", "pickup": "winner-first"},
+        {"deck": "7x3", "ties": "back", "pickup": "sorted", "players": 3},
+        {"deck": "9x4", "ties": "discard"},
     ],
 )
 def test_locked_games_at_budgets_on_both_sides_of_their_proofs(options, period):

@@ -18,7 +18,7 @@ import numpy as np
 from bataille.cards.state import MAX_PLAYERS
 from bataille.kernels.compiling import Array, inline, inner
 from bataille.kernels.deals import TOO_LONG, Outcomes
-from bataille.kernels.play.war import SORTED, pick_up, war_contest, war_turn
+from bataille.kernels.play.war import SORTED, TIED, pick_up, war_contest, war_turn
 from bataille.kernels.table import NOBODY, RING, Record, copy_state, deal, held, holders
 from bataille.kernels.vectors import count_bits, lowest_bit
 from bataille.referee.lookout import LONGEST_LAP, SHAPES_KEPT
@@ -124,8 +124,9 @@ def _lap_cards(rules: Record, start: Record, marked: Record, space: LockSpace, l
             for at in range(laid):
                 space.scratch[2, marked.pile[at] & _PLACE] = at
             pick_up(marked, rules, taker, laid, rows)
-            pickup = rules.pickup[taker] if rows == 1 else rules.pickup_after_war[taker]
-            if following and not _meetings_repeat(rules, marked, space, laid * (pickup == SORTED)):
+            pickups = rules.pickup if rows == 1 else rules.pickup_after_war
+            cards_sorted = laid if taker != TIED and pickups[taker] == SORTED else 0
+            if following and not _meetings_repeat(rules, marked, space, cards_sorted):
                 return 0
             if count_bits(holders(marked, rules.seats)) < 2:
                 return 0
@@ -137,6 +138,9 @@ def _lap_cards(rules: Record, start: Record, marked: Record, space: LockSpace, l
             for at in range(marked.head[seat], marked.tail[seat]):
                 space.source[place] = marked.hands[seat, at & (RING - 1)] & _PLACE
                 place += 1
+        # The places of any cards that were discarded before the lap stay where they are.
+        for unused in range(place, len(space.source)):
+            space.source[unused] = unused
         space.followed[:] = 0
     return cards
 
