@@ -30,6 +30,13 @@ def test_endless_war_blames_the_pickup_and_gives_both_ways_out():
     assert all(part in told for part in ("never ends", "pickup order decides", "--turns", "--pickup random"))
 
 
+def test_a_game_in_which_no_pattern_shows_does_not_depend_on_reflexes():
+    told = answer(check("J 2 3 / 2 J 3", "corse", slaps="double,sandwich"))
+    assert "the same whoever is quickest, unless somebody slaps wrongly" in told
+    assert "real reflexes" not in told
+    assert "not for real reflexes" in answer(check("@corse-next-endless"))
+
+
 def test_the_count_comes_first():
     result = check("A A 2 / 3 4 5", turns=2)
     assert answer(result).startswith("Player 1 wins on the count after turn 2: 5–1.\nIf play goes on,")

@@ -9,6 +9,7 @@ from bataille.formats.results import Result
 from bataille.games.rules import Rules
 from bataille.notation.spelling import is_numeric, write_card, write_deal
 from bataille.referee.ruling import Verdict
+from bataille.reports.commentary.replay import replay
 from bataille.reports.text.rules import rule_sentences
 from bataille.words.language import Language, Player, language, paragraph, score
 
@@ -123,9 +124,14 @@ def advice(result: Result, words: Language) -> Iterator[str]:
         yield words.say("answer.limit_or_shuffle")
     else:
         if result.rules.can_slap:
-            yield words.say("answer.slapper_decides")
+            yield words.say("answer.slapper_decides" if shows_a_pattern(result) else "answer.no_pattern")
         if not result.count:
             yield words.say("answer.limit")
+
+
+def shows_a_pattern(result: Result) -> bool:
+    """Whether a game without chance has a slap in it, and so depends on who is quickest."""
+    return any(turn.contest.slapped for turn in replay(case_of(result), result.turns))
 
 
 def conditions(result: Result, words: Language) -> Iterator[str]:
