@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from markdown_it import MarkdownIt
+from PIL import Image
 
 from bataille import BatailleError, census, check, endless, search
 from bataille.api import report as pages
@@ -180,14 +181,31 @@ def test_a_report_never_overwrites_its_own_input(tmp_path, name):
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device here is always full")
 def test_a_page_that_cannot_be_written_costs_neither_the_earlier_index_nor_the_results(tmp_path):
-    (tmp_path / "index.md").write_text("earlier")
+    earlier = report("@smallest-endless", out=tmp_path).files[0].read_bytes()
     (tmp_path / "deal-1.md").symlink_to("/dev/full")
     with pytest.raises(BatailleError, match=r"deal-1\.md: No space left") as raised:
         report("2 / 1", out=tmp_path)
-    assert (raised.value.answer.results, (tmp_path / "index.md").read_text()) == (
-        (check("2 / 1"),),
-        "earlier",
-    )
+    assert raised.value.answer.results == (check("2 / 1"),)
+    assert (tmp_path / "index.md").read_bytes() == earlier
+
+
+@pytest.mark.parametrize(
+    "name", ["index.md", "index.html", "deal-1.md", "deal-1.deal.svg", "deal-1.hands.png"]
+)
+def test_a_report_replaces_no_file_of_the_users_own(tmp_path, name):
+    own = "# Notes\n\nRun bataille report.\n\n[Back to the index](index.md)\n"
+    (tmp_path / name).write_text(own)
+    with pytest.raises(BatailleError, match=f"{name}: that file is not part of an earlier report"):
+        report("2 / 1", out=tmp_path, format="html" if name.endswith("html") else "markdown")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, own)]
+
+
+def test_a_report_replaces_its_own_files_in_any_language_and_the_plots_of_earlier_releases(tmp_path):
+    for name, size in ("hands", (1080, 576)), ("graph", (840, 900)):
+        Image.new("P", size).save(tmp_path / f"deal-1.{name}.png")
+    for deal, lang in (SMALL, "fr"), ("2 / 1", "en"), (SMALL, "en"):
+        index, *_ = report(deal, out=tmp_path, lang=lang).files
+    assert index.read_text("utf-8").startswith("# Endless deals")
 
 
 def test_the_json_of_a_run_may_come_through_a_pipe(run):

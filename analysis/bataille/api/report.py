@@ -1,6 +1,7 @@
 """Pages that explain deals."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -23,6 +24,15 @@ from bataille.words.language import language, message
 
 MAX_PAGES = 200
 INDEXES = {"markdown": "index.md", "html": "index.html"}
+_SIGNATURES = {
+    ".md": rb"\A# .*\n\n(The command|Ces pages ont).*bataille report.*(referee|arbitre)"
+    rb"|\n```sh\nbataille check (?s:.*)\]\(index\.md\)\n\Z",
+    ".html": rb"\A<!doctype html>(?s:.{,200})default-src 'none'; img-src data:;(?s:.*)\n<article id=",
+    ".svg": rb'\A<svg .*\n<defs><rect id="(card_)?blank"',
+    # The plots of 0.1.0 and 0.2.0 are unsigned, and are known by their size: 1080 x 576 or 840 x 900.
+    ".png": rb"Software\0bataille report|IHDR(\0\0\x04\x38\0\0\x02\x40|\0\0\x03\x48\0\0\x03\x84)",
+}
+"""For each kind of file, what shows that a report wrote it, in this release or an earlier one."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +93,7 @@ def report(
     source = "/dev/stdin" if str(file) == "-" else file
     refuse_overwriting([Path(out, INDEXES[format])], [source])
     folder = make_folder(Path(out))
-    writable_file(folder / INDEXES[format])
+    _refuse_foreign(writable_file(folder / INDEXES[format]))
     if left_out:
         logger.info(words.say("page.left_out", finds=left_out))
 
@@ -101,6 +111,8 @@ def report(
     files = dict((html_files if format == "html" else markdown_files)(pages, words, left_out))
     paths = tuple(writable_file(folder / name) for name in files)
     refuse_overwriting(paths, [source])
+    for path in paths:
+        _refuse_foreign(path)
     written = Report((), tuple(page.result for page in pages), errors, left_out)
     # The index comes last, so that it never points to a page that is missing.
     for path in reversed(paths):
@@ -108,6 +120,13 @@ def report(
             draft.write_bytes(files[path.name])
         written = replace(written, files=(path, *written.files))
     return written
+
+
+def _refuse_foreign(path: Path) -> None:
+    """A report chooses its own file names, so it must not replace a file of the user's that has one."""
+    content = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
+    if content and not re.search(_SIGNATURES[path.suffix], content):
+        raise BatailleError(message("page.not_ours", path=path))
 
 
 def _requested(

@@ -74,12 +74,15 @@ def picture_bytes(drawn: "Figure", picture_format: str) -> bytes:
 
 
 def small_png(drawn: "Figure") -> bytes:
-    """With a palette of few colours, which makes a plot several times lighter."""
-    from PIL import Image
+    """A plot for a report, which signs it. A palette of few colours makes it several times lighter."""
+    from PIL import Image, PngImagePlugin
 
-    written = io.BytesIO()
+    written, signature = io.BytesIO(), PngImagePlugin.PngInfo()
+    signature.add_text("Software", "bataille report")
     full = Image.open(io.BytesIO(picture_bytes(drawn, "png"))).convert("RGB")
-    full.quantize(32, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(written, "png")
+    full.quantize(32, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
+        written, "png", pnginfo=signature
+    )
     return written.getvalue()
 
 
