@@ -24,7 +24,7 @@ from bataille.saving import keeping, replacing, writable_file
 from bataille.words.language import language, message
 
 LOOK_AHEAD = 10_000
-"""Turns: about a second of play."""
+"""The turns that are played before the user is told to wait: about a second's worth."""
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ class Entry:
     extends: str | None = None
     """The name of the entry that it was played backwards from."""
     command: str | None = None
-    """What found it, for this project's own finds."""
+    """The command that found it, for this project's own finds."""
     version: str | None = None
     """The release of this project that ran the command. Another may find another game."""
 

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import count, islice
 from math import gcd, lcm
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from bataille.cards.state import Hand, State
 from bataille.games.game import Turn, turns_from
 from bataille.games.rules import Rules
 from bataille.games.setup import game_for
-from bataille.referee.pattern import Lock, least_rotation
+from bataille.referee.pattern import Lock, Marked, least_rotation, marked
 from bataille.referee.ruling import Length
 
 
@@ -26,7 +26,7 @@ class LapTurn(NamedTuple):
     wars: int
     slapped: bool
     sizes: tuple[int, ...]
-    """The hands after it."""
+    """The size of each hand after the turn."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,8 @@ class Lap:
         return self.lock.period.turns // len(self.turns)
 
     @cached_property
-    def beat(self) -> bytes:
-        """The shortest pattern of takers that the lap repeats."""
+    def rhythm(self) -> bytes:
+        """The takers of the lap's turns, cut down to the shortest sequence that they repeat."""
         takers = bytes(turn.taker for turn in self.turns)
         return takers[: least_rotation(takers)]
 
@@ -90,18 +90,6 @@ class Lap:
         return tuple(tuple(card for card in hand if next(places) in keepers) for hand in self.start.hands)
 
 
-class Marked(int):
-    """A card that remembers where it started. Like `Card`, it equals its bare rank."""
-
-    place: int
-    seat: int
-
-    def __new__(cls, rank: int, place: int, seat: int) -> Self:
-        card = super().__new__(cls, rank)
-        card.place, card.seat = place, seat
-        return card
-
-
 def positions_from(start: State, rules: Rules) -> Iterator[State]:
     """A position of an endless game, and all those after it."""
     yield start
@@ -109,12 +97,8 @@ def positions_from(start: State, rules: Rules) -> Iterator[State]:
 
 
 def marked_turns(start: State, rules: Rules, turns: int) -> Iterator[Turn]:
-    """Those turns, played with every card `Marked`."""
-    places = count()
-    hands = (
-        tuple(Marked(card, next(places), seat) for card in hand) for seat, hand in enumerate(start.hands)
-    )
-    return islice(turns_from(game_for(rules), State(tuple(hands), start.leader)), turns)
+    """The next turns from a position, played with every card `Marked`."""
+    return islice(turns_from(game_for(rules), marked(start)), turns)
 
 
 def marks(cards: Iterable[int]) -> list[Marked]:

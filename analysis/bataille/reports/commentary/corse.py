@@ -20,7 +20,8 @@ class CorseTeller(Teller):
                 names = self.words.listed(slap_in_words(pattern, self.words) for pattern in last.patterns)
                 names = names[0].upper() + names[1:]
                 told.append(self.say("pattern" if wins_pile else "missed", patterns=names))
-                told += [self.say("slap", contest.taker)] * wins_pile
+            if wins_pile:
+                told.append(self.say("slap", contest.taker))
             for seat, burned in last.burns:
                 told.append(self.say("burns" if burned else "burns_nothing", seat, cards=self.cards(burned)))
             yield Cue(laid, told)

@@ -17,11 +17,11 @@ from bataille.words.language import Language, paragraph, score
 OPENING = 5
 """The first turns are always told."""
 SHORT_STRETCH = 4
-"""So few quiet turns in a row are told, and more are summed up."""
+"""Up to this many uneventful turns in a row are told one by one. More are summed up."""
 BIG_PILE = 12
 LONG_GAME = 2_000
-"""A longer game is told closely only for `CLOSELY` turns at each end, and in `CHAPTERS` sums between."""
-CLOSELY = 100
+"""Of a game with more turns, only `EACH_END` are told at each end. `CHAPTERS` summaries cover the rest."""
+EACH_END = 100
 CHAPTERS = 20
 _TELLERS: dict[str, Callable[..., Teller]] = {"war": WarTeller, "corse": CorseTeller}
 
@@ -31,7 +31,7 @@ def teller_for(case: Case, words: Language) -> Teller:
 
 
 class Commentary:
-    """Read it once."""
+    """The account of one game. It keeps the totals as it goes, so it can be read only once."""
 
     def __init__(self, case: Case, result: Result, words: Language) -> None:
         self._case = case
@@ -49,12 +49,12 @@ class Commentary:
     def lines(self, every_turn: bool) -> Iterator[str]:
         yield from self._deal()
         yield ""
-        for chapter, stretch in groupby(self.turns(), lambda noted: self._file(noted, every_turn)):
+        for chapter, stretch in groupby(self.turns(), lambda noted: self._chapter_of(noted, every_turn)):
             if chapter is None:
                 for noted in stretch:
                     yield from self._turn(noted)
             else:
-                yield from self._quiet(stretch)
+                yield from self._summed_up(stretch)
         yield ""
         yield from outcome(self._result, self._words, self._players)
         if why := [*reason(self._result, self._words), *advice(self._result, self._words)]:
@@ -81,8 +81,8 @@ class Commentary:
         yield from conditions(self._result, self._words)
         yield from rule_lines(self._case.rules, self._words.code)
 
-    def _file(self, noted: Noted, every_turn: bool) -> int | None:
-        """Count a turn in. Returns None if it is to be told, or else the chapter that it is quiet in."""
+    def _chapter_of(self, noted: Noted, every_turn: bool) -> int | None:
+        """Add a turn to the totals. Returns the chapter that sums it up, or None if it is told in full."""
         self._total.add(noted)
         number = noted.step.number
         first_out = not self._were_out.issuperset(noted.emptied)
@@ -90,9 +90,9 @@ class Commentary:
         milestone = first_out or noted.come_round or number in (self._cycle_starts, self._last)
         if every_turn or number <= OPENING or milestone:
             return None
-        if self._last > LONG_GAME and CLOSELY < number <= self._last - CLOSELY:
-            return 1 + (number - CLOSELY - 1) * CHAPTERS // (self._last - 2 * CLOSELY)
-        eventful = noted.emptied or noted.new_leader is not None or noted.step.contest.cards >= BIG_PILE
+        if self._last > LONG_GAME and EACH_END < number <= self._last - EACH_END:
+            return 1 + (number - EACH_END - 1) * CHAPTERS // (self._last - 2 * EACH_END)
+        eventful = noted.emptied or noted.went_ahead is not None or noted.step.contest.cards >= BIG_PILE
         return None if eventful or self._teller.stands_out(noted.step) else 0
 
     def _turn(self, noted: Noted) -> Iterator[str]:
@@ -107,8 +107,8 @@ class Commentary:
         for seat in noted.emptied:
             may_return = self._case.rules.can_slap
             yield self._say("may_slap" if may_return and step.after and not step.after.over else "out", seat)
-        if noted.new_leader is not None:
-            yield self._say("new_leader", noted.new_leader)
+        if noted.went_ahead is not None:
+            yield self._say("new_leader", noted.went_ahead)
         if step.number == self._cycle_starts:
             yield self._say("cycle_starts")
         if step.number == self._proved:
@@ -116,7 +116,7 @@ class Commentary:
         if cycle and step.number == self._result.turns:
             yield self._say("repeats" if cycle.lead_in.turns else "deal_repeats", turn=cycle.lead_in.turns)
 
-    def _quiet(self, stretch: Iterable[Noted]) -> Iterator[str]:
+    def _summed_up(self, stretch: Iterable[Noted]) -> Iterator[str]:
         tally = Scorecard()
         latest: deque[Noted] = deque(maxlen=SHORT_STRETCH)
         for noted in stretch:

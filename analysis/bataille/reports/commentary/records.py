@@ -35,13 +35,13 @@ class TurnRecord:
     turn: int
     moves: tuple[Move, ...]
     taker: int | None
-    """None in a draw."""
+    """The seat that took the table, or None if nobody did."""
     cards: int
-    """How many were laid."""
+    """How many cards were laid."""
     wars: int
     """How many times the highest cards tied: 2 in a double war."""
     hands: tuple[int, ...]
-    """Their sizes after the turn."""
+    """The size of each hand after the turn."""
     state: str | None
     """The position after the turn, which `check` reads. None in a draw."""
 

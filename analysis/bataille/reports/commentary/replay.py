@@ -23,14 +23,14 @@ C = TypeVar("C", bound=Contest)
 
 
 class PlayedTurn(NamedTuple, Generic[C]):
-    """Seats count from 0 here."""
+    """A turn with its number, and the positions around it. Seats count from 0 here."""
 
     number: int
     before: State
     contest: C
     after: State | None
     sizes: tuple[int, ...]
-    """The hands once it is over. A draw leaves the rest on the table."""
+    """The size of each hand after the turn. A draw leaves the cards that were laid on the table."""
     won_piles: Mapping[int, int] = {}
     """Under `reshuffle`: how many of a seat's last cards then wait in its pile of won cards."""
     shuffles: Mapping[int, int] = {}
@@ -38,7 +38,7 @@ class PlayedTurn(NamedTuple, Generic[C]):
 
     @property
     def cards_moved(self) -> int:
-        """Those laid, and those that wrong slaps burned."""
+        """The number of cards that were laid, or burned by wrong slaps."""
         return self.contest.cards + sum(map(len, self.contest.burns))
 
 

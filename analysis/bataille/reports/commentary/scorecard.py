@@ -18,23 +18,23 @@ class FirstWin(NamedTuple):
 
 
 class Noted(NamedTuple):
-    """A turn, and what it changed."""
+    """A turn, with what a commentator would note about it."""
 
     step: PlayedTurn[Any]
-    new_leader: int | None
-    """Who went ahead, if somebody else or nobody was the last to be."""
+    went_ahead: int | None
+    """The seat that now holds the most cards, unless it was also the last one to do so."""
     overtaking: bool
-    """Whether the new leader took over from another."""
+    """Whether another seat had been ahead before that one."""
     come_round: list[FirstWin]
     """The first won cards that were played again in this turn, unless a shuffle came first."""
     emptied: list[int]
-    """The seats that it left without cards."""
+    """The seats that the turn left without cards."""
     comeback: bool
     """Whether the taker slapped with an empty hand."""
 
 
 def noted_turns(deal: State, steps: Iterable[PlayedTurn[Any]]) -> Iterator[Noted]:
-    leader = seat_ahead(deal.sizes)
+    last_ahead = seat_ahead(deal.sizes)
     dealt_left = list(deal.sizes)
     first_wins: dict[int, FirstWin] = {}
     for step in steps:
@@ -52,12 +52,12 @@ def noted_turns(deal: State, steps: Iterable[PlayedTurn[Any]]) -> Iterator[Noted
                 taker, step.after.hands[taker][len(contest.hands[taker])], step.number
             )
         ahead = seat_ahead(step.sizes) if step.after else None
-        changed = ahead not in (None, leader)
+        changed = ahead not in (None, last_ahead)
         comeback = taker is not None and contest.slapped and not contest.hands[taker]
-        yield Noted(
-            step, ahead if changed else None, changed and leader is not None, come_round, emptied, comeback
-        )
-        leader = ahead if changed else leader
+        overtaking = changed and last_ahead is not None
+        yield Noted(step, ahead if changed else None, overtaking, come_round, emptied, comeback)
+        if changed:
+            last_ahead = ahead
 
 
 @dataclass
@@ -66,7 +66,7 @@ class Scorecard:
     cards: int = 0
     taken: Counter[int] = field(default_factory=Counter)
     wars: int = 0
-    """Turns with a war: a double war is one."""
+    """The number of turns that had a war, so a double war counts once."""
     double_wars: int = 0
     overtakings: int = 0
     biggest: tuple[int, int] = (0, 0)

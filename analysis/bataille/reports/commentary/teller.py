@@ -26,14 +26,14 @@ class Teller(ABC):
 
     @abstractmethod
     def cues(self, turn: PlayedTurn[Any]) -> Iterator[Cue]:
-        """The turn, up to the moment when the table is taken."""
+        """Tell the turn, up to the moment when the table is taken."""
 
     @abstractmethod
     def stands_out(self, turn: PlayedTurn[Any]) -> bool:
         """Whether something happened that only this family has, and that is worth telling."""
 
     def taking(self, turn: PlayedTurn[Any]) -> Iterator[str]:
-        """The end of the turn."""
+        """Tell what becomes of the table at the end of the turn."""
         if (taker := turn.contest.taker) is None:
             yield self.say("draw", cards=turn.contest.cards)
         else:

@@ -72,7 +72,7 @@ class WarTeller(Teller):
                 yield self.say("upset", low=self.cards([winning]), high=self.cards([best]))
 
     def _worth_naming(self, cards: list[int]) -> list[int]:
-        """The honours among them, or else the best."""
+        """The honours among these cards or, if there is none, the best of them."""
         strengths = self.rules.strengths
         least = min(sorted(strengths[2 : ACE + 1])[-_HONOURS], max(strengths[card] for card in cards))
         return sorted((card for card in cards if strengths[card] >= least), key=lambda card: -strengths[card])

@@ -13,9 +13,9 @@ from bataille.reports.pictures.hands import last_plotted
 from bataille.words.language import Language
 
 MOST_HTML = 20_000_000
-"""Bytes. Once they are used up, the remaining deals get no plots and no game to step through."""
+"""Once the file has this many bytes, the remaining deals get no plots and no game to step through."""
 _MARKUP_OF_EXTRAS = 4_000
-"""Bytes around the plots and the game of one deal, at most."""
+"""The markup around the plots and the game of one deal takes at most this many bytes."""
 _LONGEST_SLUG = 60
 
 

@@ -40,8 +40,8 @@ class LapStatistics:
         span = {"first": before + 1, "last": before + self._length, "turns": self._length}
         position = self._words.cards(write_deal(without_suits, self._rules))
         yield self._fact("lap", [self._say("lap", **span, laps=lap.in_a_period)], position)
-        beat = " ".join(str(taker + 1) for taker in lap.beat[:MOST_ROWS])
-        yield self._fact("takers", self._takers(), beat + " …" * (len(lap.beat) > MOST_ROWS))
+        seats = " ".join(str(taker + 1) for taker in lap.rhythm[:MOST_ROWS])
+        yield self._fact("takers", self._takers(), f"{seats} …" if len(lap.rhythm) > MOST_ROWS else seats)
         if not self._rules.has_leader:
             yield self._events("wars", [number for number, turn in self._numbered() if turn.wars])
         elif self._rules.can_slap:
@@ -69,17 +69,18 @@ class LapStatistics:
         return enumerate(self._lap.turns, self._cycle.lead_in.turns + 1)
 
     def _takers(self) -> Iterator[str]:
-        beat, turns = len(self._lap.beat), self._length
+        rhythm, turns = len(self._lap.rhythm), self._length
         taken = Counter(turn.taker for turn in self._lap.turns)
         yield self._say("taken", taken=self._teller.for_each(dict(sorted(taken.items()))))
-        yield self._say("beat" if beat < turns else "whole_beat", turns=beat, times=turns // beat)
+        yield self._say("beat" if rhythm < turns else "whole_beat", turns=rhythm, times=turns // rhythm)
 
     def _events(self, kind: str, turns: list[int]) -> Fact:
         if not turns:
             return self._fact(kind, [self._say(f"no_{kind}")])
         listed = [self._words.number(turn) for turn in turns[:MOST_LISTED]]
-        where = self._words.listed(listed + [self._say("later")] * (len(turns) > MOST_LISTED))
-        return self._fact(kind, [self._say(kind, count=len(turns), turns=where)])
+        if len(turns) > MOST_LISTED:
+            listed.append(self._say("later"))
+        return self._fact(kind, [self._say(kind, count=len(turns), turns=self._words.listed(listed))])
 
     def _sizes(self) -> Iterator[str]:
         for who, (low, high) in zip(self._players, self._lap.ranges, strict=True):

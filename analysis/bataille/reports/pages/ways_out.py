@@ -14,12 +14,12 @@ from bataille.reports.text.result import outcome
 from bataille.reports.text.rules import rule_sentences
 from bataille.words.language import Language, Player
 
-_PATIENCE = Limits(max_turns=5_000, period=False)
+_TRIAL = Limits(max_turns=5_000, period=False)
 """A rule under which the game lasts longer is no help to anybody."""
 _SEED = 1
 
 Amendment = Mapping[str, object]
-"""Rule options."""
+"""A change to the rules, as options and their values."""
 
 
 class WayOut(NamedTuple):
@@ -55,14 +55,14 @@ def _told(ended: Result, words: Language, players: Sequence[Player]) -> str:
 
 
 def _amended(result: Result, options: Amendment) -> Case | None:
-    """As `check` would take it with those options. None if they do not suit the deal."""
+    """The case that `check` would play with those options, or None if they do not suit the deal."""
     with suppress(BatailleError):
         return Request(None, options, seed=_SEED).case(result)
     return None
 
 
 def _ending(case: Case | None) -> Result | None:
-    result = case._replace(limits=_PATIENCE).result() if case else None
+    result = case._replace(limits=_TRIAL).result() if case else None
     return result if result and result.verdict is Verdict.ENDS else None
 
 
@@ -84,7 +84,8 @@ def _for_corse(case: Case) -> Iterator[list[Amendment]]:
         }
         for dearer in list(demands)[-1:]
     ]
-    yield [{"slapper": "reflex"}] * case.rules.can_slap
+    if case.rules.can_slap:
+        yield [{"slapper": "reflex"}]
 
 
 _AMENDMENTS: dict[str, Callable[[Case], Iterator[list[Amendment]]]] = {"war": _for_war, "corse": _for_corse}

@@ -169,9 +169,9 @@ class Explainer:
         return [self._say("goes_round", since=since, positions=cycle.period.turns), self._say(no_choice)]
 
     def _beat(self, lap: Lap) -> str:
-        if len(lap.beat) > _LONGEST_NAMED_BEAT:
-            return self._say("long_beat", turns=len(lap.beat))
-        return self._say("beat", takers=", ".join(str(self._players[seat]) for seat in lap.beat))
+        if len(lap.rhythm) > _LONGEST_NAMED_BEAT:
+            return self._say("long_beat", turns=len(lap.rhythm))
+        return self._say("beat", takers=", ".join(str(self._players[seat]) for seat in lap.rhythm))
 
     def _signs(self, cycle: Cycle, lap: Lap) -> list[str]:
         signs = [self._onset(cycle.lead_in)]

@@ -11,7 +11,7 @@ from bataille.words.language import Language
 
 CARD_WIDTH, CARD_HEIGHT = 60, 84
 INDEX_WIDTH = 26
-"""What must show of a card in a fan."""
+"""The width of a card's corner, which must still show when cards overlap."""
 INK, RED = "#1a1a1a", "#c3161c"
 FONT = 'font-family="Helvetica,Arial,Liberation Sans,sans-serif"'
 
@@ -42,7 +42,7 @@ SHAPES = (
     '<path d="M30 12L49 42 30 72 11 42zM30 24L41 42 30 60 19 42z" fill="none" stroke="#fff" '
     'stroke-width="1.5"/></g>'
 )
-"""What `card_face` refers to. A picture or a page defines them once."""
+"""The shapes that `card_face` refers to. A picture or a page defines them once."""
 
 
 def card_face(name: str, words: Language) -> str:

@@ -13,7 +13,7 @@ BARS = 80
 def draw_census(census: Census, path: str | os.PathLike[str], words: Language) -> None:
     """The lengths twice: on a plain scale for the bulk, and on a logarithmic one for the long games."""
     longest = max(census.lengths, default=1)
-    # An even width evens out the games' liking for every second length.
+    # Many rules favour even or odd lengths, so bars of an odd width would be jagged.
     width = 1 if longest <= BARS else 2 * -(-longest // (2 * BARS))
     edges = [turns + 0.5 for turns in range(0, longest + width, width)]
     with figure(10, 4.2) as drawn:

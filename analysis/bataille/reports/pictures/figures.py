@@ -18,7 +18,7 @@ SEAT_COLOURS = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),
     *("#56b4e9", "#6a3d9a", "#8c564b", "#999933", "#444444"),
 )
-"""One for each seat. The first six are Okabe and Ito's, which colour-blind readers tell apart."""
+"""A colour for each seat. The first six are Okabe and Ito's, which colour-blind readers tell apart."""
 _UNSTAMPED: dict[str, dict[str, None]] = {
     "png": {"Software": None},
     "svg": {"Creator": None, "Date": None},

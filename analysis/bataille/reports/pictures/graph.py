@@ -18,12 +18,12 @@ from bataille.reports.pictures.graph_layout import CYCLE_RADIUS, Polar, lay_out
 from bataille.words.language import Language, language
 
 GRAPH_INCHES = 7, 7.5
-"""Inches: what the marks and labels are scaled for."""
+"""The size of figure that the marks and labels are scaled for."""
 _CYCLE, _GAME, _EQUAL = SEAT_COLOURS[:3]
 _TREES, _INK = "#909090", "#222222"
 _MOST_PANELS = 12
 _MOST_LISTED = 30
-"""Deals that are named under one row of panels."""
+"""At most this many deals are spelled out under one row of panels."""
 _MOST_DOTS = 3_000
 _MOST_VECTOR_EDGES = 5_000
 _MOST_SPELLED_STATES, _LONGEST_SPELLING, _KEY_WIDTH = 16, 32, 46
@@ -32,11 +32,14 @@ _MOST_SPELLED_STATES, _LONGEST_SPELLING, _KEY_WIDTH = 16, 32, 46
 def draw_graph(figure: Figure, graph: StateGraph, lang: str = "en") -> None:
     """Fill an empty figure, best of `GRAPH_INCHES`. The same graph always gives the same drawing."""
     words, parts = language(lang), list(components(graph))
-    notes = [words.say("graph.states", n=len(graph)), *[words.say("graph.cut")] * graph.graph["cut"]]
+    notes = [words.say("graph.states", n=len(graph))]
+    if graph.graph["cut"]:
+        notes.append(words.say("graph.cut"))
     if graph.graph["deals"] == 1:
         panel = _Panel(figure.add_subplot(), graph, parts[0], path_from(graph, "0"), words)
         panel.draw()
-        notes += [words.say("graph.turns")] * panel.label_game()
+        if panel.label_game():
+            notes.append(words.say("graph.turns"))
     else:
         notes.append(_draw_gallery(figure, graph, parts, words))
     figure.suptitle(" · ".join(notes), fontsize=9, color=_INK, wrap=True)
@@ -47,9 +50,9 @@ def draw_graph(figure: Figure, graph: StateGraph, lang: str = "en") -> None:
 
 
 def _draw_gallery(figure: Figure, graph: StateGraph, parts: list[Component], words: Language) -> str:
-    """The largest cycles, then the largest that end, and a note on how many that is.
+    """Draw the largest components, those with a cycle first. Returns a note on how many are shown.
 
-    One stands for all those that are alike in fate, size and depth.
+    One panel stands for all the components that are alike in fate, size and depth.
     """
     kinds = [(part.period, len(part.nodes), len(part.layers), _fate(graph, part, words)) for part in parts]
     alike, examples = Counter(kinds), dict(zip(reversed(kinds), reversed(parts), strict=True))
@@ -112,7 +115,7 @@ class _Panel:
         self._axes.set_axis_off()
 
     def _mark_deals(self) -> None:
-        """The deals of a whole deck, or the states of a basin that have equal hands."""
+        """Mark the deals of a whole deck, or the states of a basin that have equal hands."""
         if self._game:
             word, nodes = "equal", [node for node in self._places if self._graph.nodes[node]["equal"]]
         else:
@@ -121,7 +124,7 @@ class _Panel:
         self._mark(nodes, word, marker="o", color=_EQUAL, markersize=size, markeredgewidth=0)
 
     def label_deals(self, most: int) -> None:
-        """Give letters to the deals, and spell them out below. Of too many, take some from all round."""
+        """Give letters to the deals, and spell them out below. If they are many, only a sample is."""
         deals = [node for node in self._places if int(node) < self._graph.graph["deals"]]
         deals.sort(key=lambda node: self._places[node][::-1])
         chosen = deals[:: ceil(len(deals) / min(most, len(ascii_lowercase)))]
@@ -133,7 +136,8 @@ class _Panel:
         self._mark(chosen, None, marker="o", color=_EQUAL, markersize=4.5, markeredgecolor=_INK)
         a_line = max(_KEY_WIDTH // (max(map(len, keys)) + 3), 1)
         lines = ["   ".join(keys[first : first + a_line]) for first in range(0, len(keys), a_line)]
-        lines += [self._words.say("graph.listed", n=len(chosen), deals=len(deals))] * (chosen != deals)
+        if chosen != deals:
+            lines.append(self._words.say("graph.listed", n=len(chosen), deals=len(deals)))
         style: dict[str, Any] = {"ha": "center", "va": "top", "fontsize": 8, "family": "monospace"}
         self._axes.text(0.5, -0.02, "\n".join(lines), transform=self._axes.transAxes, **style)
 
@@ -152,7 +156,7 @@ class _Panel:
         else:
             ticks = MaxNLocator(12, steps=[1, 2, 5, 10], integer=True).tick_values(0, len(self._game))
             arrival, apart = len(self._game) - (self._part.period or 1), (ticks[1] - ticks[0]) // 3
-            # The turn that enters the cycle or ends the game has a label, and no other crowds it.
+            # The turn that enters the cycle or ends the game has a label, so no other label may come near it.
             turns = [int(tick) for tick in ticks if 0 < tick < len(self._game) - apart]
             turns = [0, arrival, *(turn for turn in turns if abs(turn - arrival) > apart)]
             labels = {self._game[turn]: self._words.number(turn) for turn in turns}
@@ -176,7 +180,7 @@ class _Panel:
         )
 
     def _trace(self, nodes: list[str], word: str, colour: str, width: float) -> None:
-        """The turns played from these nodes: one line with gaps, which keeps a large picture light."""
+        """Draw the edges that leave these nodes as one line with gaps, which keeps a large file small."""
         curves = [self._curve(*edge) for edge in self._graph.out_edges(nodes)]
         if not curves:
             return

@@ -19,22 +19,24 @@ if TYPE_CHECKING:
 
 HANDS_INCHES = 9, 4.8
 LONGEST_PERIOD = 5_000
-"""Turns. Of a longer period, only the start is played and drawn."""
+"""If the period has more turns than this, only its start is played and drawn."""
 LEGEND_WIDTH = 90
-"""In letters, six of which go to each key."""
+"""The letters that fit on a line of the legend, where each key takes the room of six."""
 MOST_COLUMNS = 1_500
 """A longer game is drawn with several turns to a column, each hand as the band that it stays in."""
 
 
 class Column(NamedTuple):
+    """The turns that share one column of the plot."""
+
     turn: int
-    """The last of its turns."""
+    """The number of the last of those turns."""
     lows: tuple[int, ...]
     highs: tuple[int, ...]
     ahead: int | None
     """The seat that would win the count after each of its turns."""
     events: int
-    """Ties for the highest card, or slaps."""
+    """How many wars or slaps those turns had."""
 
 
 def last_plotted(result: Result) -> int:

@@ -33,7 +33,7 @@ def draw_pieces(sheet: Sheet, first: Pass) -> None:
         sheet.heading(
             owner, say("reason.last_piece" if is_last else "reason.piece", letter=letter, cards=len(piece))
         )
-        sheet.spread(piece + first.start.hands[owner][-1:] * is_last)
+        sheet.spread(piece + first.start.hands[owner][-1:] if is_last else piece)
     (other,) = set(first.start.holders) - {owner}
     sheet.heading(other, say("reason.hand", name=sheet.players[other].name, cards=2))
     sheet.spread(first.start.hands[other])

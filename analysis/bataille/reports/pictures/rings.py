@@ -12,7 +12,7 @@ from bataille.reports.pictures.sheet import GAP, SHEET_WIDTH, Sheet
 
 MOST_SPOKES = 160
 _MOST_HANDS, _LONGEST_HAND = 24, 12
-"""What a ring of real cards has room for."""
+"""A ring of real cards has room for this many hands in all, of this many cards each."""
 _HUB, _RIM = 88, 240
 _CENTRE = complex(SHEET_WIDTH / 2, 292)
 
@@ -93,7 +93,7 @@ def draw_wheel(
 
 
 def _spoke(state: State, courts: Container[int]) -> str:
-    """Upright. Hands are one card apart, and each court card is a dark bar."""
+    """One position as an upright spoke. Hands are one card apart, and each court card is a dark bar."""
     cell = (_RIM - _HUB) / (len(state.cards) + len(state.hands) - 1)
     radius, hands, bars = float(_HUB), "", ""
     for seat, hand in enumerate(state.hands):
@@ -105,12 +105,12 @@ def _spoke(state: State, courts: Container[int]) -> str:
 
 
 def _tint(seat: int) -> str:
-    """Pale and strong by turns, so that neighbours differ in black and white too."""
+    """Seats are pale and strong by turns, so that neighbours differ in black and white too."""
     return f'stroke="{SEAT_COLOURS[seat]}" opacity="{(0.25, 0.75)[seat % 2]}"'
 
 
 def _spaced(turns: Sequence[int], period: int) -> list[int]:
-    """Those that have room for a label on the rim."""
+    """The turns that are far enough apart to have a label on the rim."""
     spaced = [turns[0]]
     for turn in turns:
         if min(turn - spaced[-1], turns[0] + period - turn) >= period / 13:

@@ -52,11 +52,11 @@ def draw_census_table(
     """How the games come out, and beside it how long those that end last."""
     censuses, places = [row.census for row in rows], range(len(rows))
     seats = max(len(census.wins) for census in censuses)
-    rare = [DRAW_COLOUR] * any(census.draws for census in censuses) + [UNDECIDED_COLOUR]
+    drawn_games = [DRAW_COLOUR] if any(census.draws for census in censuses) else []
     with figure(11, 1.8 + _INCHES_A_ROW * len(rows)) as drawn:
         outcomes, times = drawn.subplots(1, 2, sharey=True)
         left = [0.0] * len(rows)
-        colours = ENDLESS_COLOUR, *SEAT_COLOURS[:seats], *rare
+        colours = ENDLESS_COLOUR, *SEAT_COLOURS[:seats], *drawn_games, UNDECIDED_COLOUR
         for (name, shares), colour in zip(outcome_shares(censuses, words).items(), colours, strict=False):
             widths = [share or 0 for share in shares]
             outcomes.barh(places, widths, left=left, color=colour, label=name)

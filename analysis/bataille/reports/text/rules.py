@@ -25,8 +25,8 @@ def rule_sentences(rules: Rules, words: Language) -> Iterator[str]:
 
 def pickup_in_words(pickup: Pickup | PickupPair, words: Language) -> str:
     if isinstance(pickup, PickupPair):
-        quiet, after_war = (pickup_in_words(order, words) for order in pickup)
-        return words.say("rules.pickup_pair", quiet=quiet, after_war=after_war)
+        no_war, after_war = (pickup_in_words(order, words) for order in pickup)
+        return words.say("rules.pickup_pair", no_war=no_war, after_war=after_war)
     return words.say(f"rules.pickup_{pickup}")
 
 
