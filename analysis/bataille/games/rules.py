@@ -24,7 +24,7 @@ from bataille.games.choices import (
     Upset,
 )
 from bataille.games.option_kinds import DECK, DEMANDS, HABIT, PICKUP, SIZES, SLAPS, UPSET, Demands
-from bataille.games.options import Option, amount, by_seat, choice, for_seat, option, whole
+from bataille.games.options import Option, amount, by_seat, choice, option, whole
 from bataille.words.language import message
 
 USUAL_DEMANDS = (JACK, 1), (QUEEN, 2), (KING, 3), (ACE, 4), (JOKER, 5)
@@ -221,7 +221,7 @@ class WarRules(Rules):
 
     def pickup_for(self, taker: int, rows: int) -> Pickup:
         """The order in which that seat picks up a table of so many rows."""
-        pickup = for_seat(self.pickup, taker)
+        pickup = self.pickup[taker % len(self.pickup)]
         return pickup[rows > 1] if isinstance(pickup, PickupPair) else pickup
 
     def even_hands(self, cards: int) -> tuple[int, ...]:

@@ -10,7 +10,6 @@ from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
 from bataille.games.shortcuts import MESH_PROOF, PATTERN_PROOF
 from bataille.referee.count import count_at_limit
-from bataille.referee.hashing import state_hash
 from bataille.referee.lookout import Lookout
 from bataille.referee.pattern import lock_at, proved_cycle
 from bataille.referee.ruling import Cycle, Length, Limits, Proof, Ruling, Verdict
@@ -29,11 +28,14 @@ def judge(
     limits: Limits,
     seed: int | None = None,
     *,
-    hasher: Hasher = state_hash,
+    hasher: Hasher = hash,
     capacity: int = TRAIL_CAPACITY,
     watch: Watch | None = None,
 ) -> Ruling:
-    """`watch` is told now and then how many turns have been played."""
+    """`watch` is told now and then how many turns have been played.
+
+    Any `hasher` gives the same ruling, since the trail compares the states that a hash points at.
+    """
     provable = MESH_PROOF.applies(rules) or PATTERN_PROOF.applies(rules)
     lookout = Lookout(rules) if isinstance(rules, WarRules) and provable else None
     # Under chance, a state that comes back proves nothing, so none is kept.
@@ -77,9 +79,9 @@ def _follow(
             return undecided or Ruling(Verdict.ENDS, None, turns, cards, last=now.state)
         if lookout:
             lookout.see_turn(contest)
+        now = Moment(turns, cards, after)
         if watch and turns % TURNS_BETWEEN_REPORTS == 0:
             watch(turns)
-        now = Moment(turns, cards, after)
     return undecided or Ruling(Verdict.ENDS, now.state.holders[0] + 1, now.turns, now.cards, last=now.state)
 
 

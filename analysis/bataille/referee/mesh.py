@@ -19,7 +19,10 @@ That much needs no 5, which is there to make m final. With it the table is some 
 place, and one deciding pair, whose loser goes to a weak place. Only `loser-pile` can put it in a strong one.
 """
 
-from bataille.cards.state import State
+from functools import lru_cache
+from itertools import product
+
+from bataille.cards.state import MAX_PLAYERS, State
 from bataille.games.choices import Pickup
 from bataille.games.rules import WarRules
 from bataille.games.shortcuts import MESH_PROOF
@@ -27,20 +30,28 @@ from bataille.games.shortcuts import MESH_PROOF
 
 def starts_strong(rules: WarRules, seat: int, is_lower_seat: bool) -> bool | None:
     """Whether that seat's pickups put a strong place first. None if they keep no mesh."""
-    if not MESH_PROOF.applies(rules):
-        return None
-    # Each tied row is two cards, so whether they go before or after the deciding pair changes nothing. That
-    # covers `sorted` too, where the card that lost goes under later than the one that won.
-    starts = {
-        Pickup.WINNER_FIRST: True,
-        Pickup.NATURAL: True,
-        Pickup.SORTED: True,
-        Pickup.LOSER_FIRST: False,
-        Pickup.LOSER_PILE: False,
-        Pickup.TABLE: is_lower_seat,
-    }
-    quiet, after_war = (starts.get(rules.pickup_for(seat, rows)) for rows in (1, 2))
-    return quiet if quiet == after_war else None
+    return _starts(rules)[seat, is_lower_seat]
+
+
+@lru_cache(maxsize=64)
+def _starts(rules: WarRules) -> dict[tuple[int, bool], bool | None]:
+    """`starts_strong` for every seat, worked out once, since the referee asks at every turn."""
+    found: dict[tuple[int, bool], bool | None] = {}
+    for seat, is_lower_seat in product(range(MAX_PLAYERS), (True, False)):
+        # Each tied row is two cards, so whether they go before or after the deciding pair changes nothing.
+        # That covers `sorted` too, where the card that lost goes under later than the one that won.
+        starts = {
+            Pickup.WINNER_FIRST: True,
+            Pickup.NATURAL: True,
+            Pickup.SORTED: True,
+            Pickup.LOSER_FIRST: False,
+            Pickup.LOSER_PILE: False,
+            Pickup.TABLE: is_lower_seat,
+        }
+        without_war, after_war = (starts.get(rules.pickup_for(seat, rows)) for rows in (1, 2))
+        keeps_mesh = without_war == after_war and MESH_PROOF.applies(rules)
+        found[seat, is_lower_seat] = without_war if keeps_mesh else None
+    return found
 
 
 def mesh_rank(state: State, rules: WarRules) -> int | None:
@@ -49,9 +60,9 @@ def mesh_rank(state: State, rules: WarRules) -> int | None:
         return None
     strong: list[int] = []
     weak: list[int] = []
-    strong_tops = 0
+    strong_tops, starts = 0, _starts(rules)
     for seat in seats:
-        if (ends_weak := starts_strong(rules, seat, seat == seats[0])) is None:
+        if (ends_weak := starts[seat, seat == seats[0]]) is None:
             return None
         hand = state.hands[seat]
         top_is_strong = (len(hand) % 2 == 0) == ends_weak

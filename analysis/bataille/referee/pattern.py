@@ -114,7 +114,7 @@ def lock_at(start: State, lap: int, rules: WarRules) -> Lock | None:
 
 def shape_of(contest: WarContest, rules: WarRules) -> Hashable:
     """With the hand sizes, this settles where every card goes."""
-    order = _sorting(contest, rules)[1]
+    order = _sorting(contest, rules)[1] if Pickup.SORTED in rules.pickups_used else ()
     return tuple(map(tuple, contest.rows)), tuple(map(tuple, contest.winners)), tuple(order)
 
 

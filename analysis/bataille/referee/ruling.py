@@ -23,6 +23,12 @@ class Verdict(StrEnum):
     UNDECIDED = "undecided"
 
 
+def cards_in(minutes: float, pace: float) -> Fraction:
+    """How many cards are laid in that time, at `pace` seconds each."""
+    # The numbers go through text, so that 0.1 is a tenth and not the nearest binary fraction.
+    return Fraction(str(minutes)) * 60 / Fraction(str(pace))
+
+
 @dataclass(frozen=True)
 class Limits:
     """The players' agreed limit, and the referee's own budget."""
@@ -52,10 +58,7 @@ class Limits:
     @property
     def cards(self) -> int | None:
         """How many cards it takes for the clock to run out."""
-        if self.minutes is None:
-            return None
-        # Through text, so that 0.1 is a tenth and not the nearest binary fraction.
-        return ceil(Fraction(str(self.minutes)) * 60 / Fraction(str(self.pace)))
+        return None if self.minutes is None else ceil(cards_in(self.minutes, self.pace))
 
     @property
     def agreed(self) -> bool:
