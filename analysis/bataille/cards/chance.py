@@ -26,6 +26,7 @@ class Stream(IntEnum):
     SAMPLE = 3
     GAME_SEEDS = 4
     SEARCH = 5
+    HELD_CARDS = 6
 
 
 def _mix(word: int) -> int:
@@ -62,6 +63,16 @@ class Chance:
         while True:
             drawn, remainder = divmod((self.word() >> 32) * bound, 2**32)
             if remainder >= 2**32 % bound:
+                return drawn
+
+    def far_below(self, bound: int) -> int:
+        """The same as `below`, for a bound of any size."""
+        bits = bound.bit_length()
+        while True:
+            drawn = 0
+            for _ in range(0, bits, 64):
+                drawn = drawn << 64 | self.word()
+            if (drawn := drawn & (1 << bits) - 1) < bound:
                 return drawn
 
     def happens(self, rate: float) -> bool:
