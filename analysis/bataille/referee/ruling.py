@@ -15,6 +15,8 @@ DEFAULT_MAX_TURNS = 1_000_000
 # These keep the kernels' counts within 64 bits.
 MAX_TURNS = 10**15
 MAX_LIMIT = 10**18
+DRAW, ENDLESS, UNDECIDED = 0, -1, -2
+"""Where a game's outcome is one number, it is the winner's seat or one of these."""
 
 
 class Verdict(StrEnum):
@@ -116,6 +118,10 @@ class Ruling(NamedTuple):
     """With a cycle: a length after which its hand sizes and takers repeat. It divides the period."""
     mesh: Proof | None = None
     """Where the hands first mesh, if they do within the budget."""
+
+    @property
+    def outcome(self) -> int:
+        return self.winner or {Verdict.ENDS: DRAW, Verdict.ENDLESS: ENDLESS}.get(self.verdict, UNDECIDED)
 
     @property
     def proof(self) -> Proof | None:
