@@ -14,7 +14,7 @@ import bataille
 from bataille import BatailleError
 from bataille.runs import cluster as on_dask
 from bataille.runs.executors import executor
-from bataille.runs.launch import Launch
+from bataille.runs.long_run import LongRun
 
 distributed = pytest.importorskip("distributed")
 
@@ -101,7 +101,7 @@ def test_a_cluster_that_cannot_do_the_work_is_a_clear_error(cluster, monkeypatch
 
     for name in "SILENCE_SECONDS", "CLOSE_SECONDS", "_RECOUNT_SECONDS":
         monkeypatch.setattr(on_dask, name, 0.2)
-    monkeypatch.setattr(Launch, "save", freezing(scheduler, Launch.save))
+    monkeypatch.setattr(LongRun, "save", freezing(scheduler, LongRun.save))
     with pytest.raises(BatailleError, match="was lost"):
         census()
     monkeypatch.undo()

@@ -1,5 +1,7 @@
 """95% confidence intervals for what a sample of independent deals shows."""
 
+from collections import Counter
+from itertools import accumulate
 from math import sqrt
 from statistics import NormalDist
 
@@ -22,3 +24,14 @@ def mean_interval(n: int, total: int, squares: int) -> Interval | None:
         return None
     margin = _Z * sqrt((n * squares - total**2) / (n * n * (n - 1)))
     return total / n - margin, total / n + margin
+
+
+def usual_and_long(games: Counter[int]) -> tuple[int | None, int | None]:
+    """From the games of each length, find the least lengths within which half of them, and 19 in 20, end."""
+    lengths, total = sorted(games), games.total()
+    ended = list(zip(lengths, accumulate(games[length] for length in lengths), strict=True))
+    usual, long = (
+        next((length for length, within in ended if within * 100 >= total * percent), None)
+        for percent in (50, 95)
+    )
+    return usual, long

@@ -113,21 +113,31 @@ class TallyJob(Generic[T]):
         return self.tally(self.sampler.batches(self.start, self.stop))
 
 
-def tallied(sampler: Sampler, tally: Callable[[Batch], T], deals: int, run_options: RunOptions) -> T:
-    """The sum of each batch's tally, over the first `deals` deals. `+` must not mind their order."""
+def running_tallies(
+    sampler: Sampler, tally: Callable[[Batch], T], deals: int, run_options: RunOptions
+) -> Iterator[tuple[int, T]]:
+    """After each job, yield how many of the first `deals` deals are played, and the sum of their tallies.
 
-    def results(pool: Executor) -> Iterator[T]:
-        spans, played = sampler.spans(pool, Spans(), deals), 0
-        for job, result in pool.results(TallyJob(sampler, partial(_summed, tally), *span) for span in spans):
-            played += job.stop - job.start
-            if run_options.progress:
-                note = message("runs.played", played=played, deals=deals)
-                run_options.progress(Progress(done=played / deals, deals=played, note=note))
-            yield result
-
+    Jobs finish in any order, so adding the tallies with `+` must give the same sum in any order.
+    """
     say_if_slow(sampler.rules)
     with executor(run_options.workers, run_options.scheduler) as pool:
-        return reduce(add, results(pool))
+        jobs = (
+            TallyJob(sampler, partial(_summed, tally), *span) for span in sampler.spans(pool, Spans(), deals)
+        )
+        played, total = 0, None
+        for job, result in pool.results(jobs):
+            played, total = played + job.stop - job.start, result if total is None else add(total, result)
+            yield played, total
+
+
+def tallied(sampler: Sampler, tally: Callable[[Batch], T], deals: int, run_options: RunOptions) -> T:
+    """Sum the tallies of all the batches in the first `deals` deals, and report the progress meanwhile."""
+    for played, total in running_tallies(sampler, tally, deals, run_options):  # noqa: B007
+        if run_options.progress:
+            note = message("runs.played", played=played, deals=deals)
+            run_options.progress(Progress(done=played / deals, deals=played, note=note))
+    return total
 
 
 def _summed(tally: Callable[[Batch], T], batches: Iterator[Batch]) -> T:

@@ -8,13 +8,15 @@ from concurrent import futures
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from math import inf
 from typing import Any, TypeVar
 
 from bataille.amounts import whole_number
 from bataille.errors import BatailleError
 from bataille.words.language import message
 
-J = TypeVar("J", bound=Callable[[], Any])
+Job = Callable[[], Any]
+J = TypeVar("J", bound=Job)
 MAX_WORKERS = 1024
 _TICK = 0.2
 _JOBS_A_THREAD = 3
@@ -39,27 +41,40 @@ class Executor:
         """Fewer than `most_batches` if there is too little work to keep every thread busy otherwise."""
         return max(min(batches // (8 * self.threads()), self.most_batches), 1)
 
-    def results(
-        self, jobs: Iterable[J], deadline: float | None = None, tick: Callable[[], object] = lambda: None
-    ) -> Iterator[tuple[J, Any]]:
-        """Each job with its result, as they finish, until `time.monotonic()` passes the deadline.
+    def poll(self, jobs: Iterable[J]) -> Iterator[list[tuple[J, Any]]]:
+        """Run the jobs, and yield those that have just finished, each with its result.
 
-        `tick` is called at least five times a second, and stops the work by returning True.
+        The list is empty at first, and whenever a fifth of a second passes with nothing finished. So the
+        caller can always keep a deadline: leaving the loop cancels the jobs that have not begun.
         """
         waiting = iter(jobs)
         running: dict[futures.Future[Any], J] = {}
         try:
-            while (deadline is None or time.monotonic() < deadline) and not tick():
+            yield []
+            while True:
                 room = max(_JOBS_A_THREAD * self.threads() - len(running), 0)
                 running |= {self.submit(job): job for job in islice(waiting, room)}
                 if not running:
                     return
-                # Waking up now and then keeps the deadline, and lets Ctrl-C through on Windows.
-                for future in futures.wait(running, _TICK, futures.FIRST_COMPLETED).done:
-                    yield running.pop(future), future.result()
+                # Waking up now and then also lets Ctrl-C through on Windows.
+                done = futures.wait(running, _TICK, futures.FIRST_COMPLETED).done
+                yield [(running.pop(future), future.result()) for future in done]
         finally:
             for future in running:
                 future.cancel()
+
+    def results(
+        self, jobs: Iterable[J], deadline: float = inf, tick: Callable[[], object] = lambda: None
+    ) -> Iterator[tuple[J, Any]]:
+        """Yield each job with its result, until the clock passes `deadline` or `tick` returns True."""
+        for finished in self.poll(jobs):
+            yield from finished
+            if time.monotonic() >= deadline or tick():
+                return
+
+    def result(self, job: Job) -> Any:
+        [(_, result)] = self.results([job])
+        return result
 
 
 def cores() -> int:

@@ -20,7 +20,9 @@ class Progress:
     best: Result | None = None
     """The longest game so far, in a census or a search."""
     note: str
-    """A few words for a person."""
+    """This says in a few words, for a person, how the call is going."""
+    so_far: Any = None
+    """This is the answer for the work done so far, from the calls that can give one at any time."""
 
 
 def run_progress(done: float, deals: int, rate: float, best: Result | None, by: str | None) -> Progress:

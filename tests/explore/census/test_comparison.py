@@ -7,7 +7,7 @@ import bataille
 from bataille import BatailleError, Interrupted
 from bataille.api.census import vary_census
 from bataille.deals.case import Case
-from bataille.runs import launch
+from bataille.runs import long_run
 
 
 def test_each_row_is_the_census_of_the_same_shuffles():
@@ -35,7 +35,7 @@ def test_ctrl_c_keeps_the_rows_that_are_whole(monkeypatch):
         if progress.note.startswith("--down 2"):
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(launch, "TICK_SECONDS", 0)
+    monkeypatch.setattr(long_run, "TICK_SECONDS", 0)
     with pytest.raises(Interrupted) as stopped:
         vary_census("down=1,2,3", deck="4x2", deals=50, progress=stop)
     assert [(row.values, row.census.deals) for row in stopped.value.so_far] == [({"down": "1"}, 50)]

@@ -18,7 +18,7 @@ from bataille.explore.search.rounds import Searched
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
 from bataille.notation.spelling import write_deal
-from bataille.runs.launch import Launch
+from bataille.runs.long_run import LongRun
 
 SHORT_WARS = "1 2 4 4 4 3 / 1 3 1 2 2 3"
 
@@ -129,8 +129,8 @@ def test_no_game_is_shown_on_a_kernels_word(monkeypatch):
 def test_games_left_unreplayed_are_not_shown_and_the_run_file_keeps_them(tmp_path, monkeypatch):
     search = lambda **more: bataille.search("natural", deck="5x4", deals=200, seed=1, **more)  # noqa: E731
     with monkeypatch.context() as patch:
-        patch.setattr(Launch, "_keep_replaying", lambda self: False)
-        patch.setattr(Launch, "replay", lambda self, seconds: None if seconds < 1 else ctrl_c())
+        patch.setattr(LongRun, "_keep_replaying", lambda self, final: False)
+        patch.setattr(LongRun, "replay", lambda self, seconds: None if seconds < 1 else ctrl_c())
         with pytest.raises(KeyboardInterrupt) as stopped:
             search(run=tmp_path / "r.db")
     assert (stopped.value.so_far.leaders, stopped.value.so_far.unreplayed) == ((), 10)
@@ -146,9 +146,9 @@ def test_the_first_releases_cycle_keys_and_claim_of_exhaustion_are_not_trusted()
     kept = {"by": "turns", "endings": [], "cycles": [[7, 123456789]]}
     stored = json.loads(json.dumps(Searched(Finds("turns")).to_json())) | {"kept": kept, "exhausted": True}
     del stored["walked_out"]
-    standing = Searched.from_json(stored, {"endless deal 7": cycle})
-    assert standing.kept.cycles == ((7, key_of(case_of(cycle).ruling(), cycle.rules), cycle),)
-    assert not standing.walked_out
+    state = Searched.from_json(stored, {"endless deal 7": cycle})
+    assert state.kept.cycles == ((7, key_of(case_of(cycle).ruling(), cycle.rules), cycle),)
+    assert not state.walked_out
 
 
 def ctrl_c():
@@ -184,8 +184,7 @@ def test_a_resumed_round_is_narrowed_to_fit_a_short_time(wide_round, monkeypatch
 def test_a_launch_too_short_for_any_climb_leaves_narrower_ones(wide_round, monkeypatch):
     clock = iter([0])
     with monkeypatch.context() as patch:
-        patch.setattr(Launch, "work", lambda *work: None)
-        patch.setattr(Launch, "seconds", property(lambda self: next(clock, 2)))
+        patch.setattr(LongRun, "seconds", property(lambda self: next(clock, 2)))
         bataille.search(start="@courbet-natural-32", rounds=21, time=1, run=wide_round)
     assert set(populations_walked(monkeypatch, rounds=21, run=wide_round)) == {2**21 // 8}
 

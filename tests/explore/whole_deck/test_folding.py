@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from functools import partial
 
 import pytest
 from hypothesis import given, settings
@@ -11,7 +10,7 @@ from hypothesis import strategies as st
 import bataille
 from bataille.cards.card import ACE, JOKER
 from bataille.cards.deck import Deck
-from bataille.explore.census.standing import totals_of
+from bataille.explore.census.count import CountPlan
 from bataille.explore.sampler import Sampler, TallyJob
 from bataille.explore.whole_deck import folding
 from bataille.explore.whole_deck.folding import FoldingSampler
@@ -31,9 +30,9 @@ def small_decks(draw):
 
 
 def folded_and_plain(rules, by="turns"):
-    tally = partial(totals_of, by=by, by_cards=True)
+    tally = CountPlan("search", rules, Limits(), by=by, card_lengths=True).tally
     samplers = (kind(rules, Limits(), None) for kind in (FoldingSampler, Sampler))
-    return [TallyJob(sampler, tally, 0, sampler.size)() for sampler in samplers]
+    return [TallyJob(sampler, tally, 0, sampler.size)()[0] for sampler in samplers]
 
 
 @settings(max_examples=120)

@@ -5,20 +5,24 @@ import pytest
 from bataille import BatailleError
 from bataille.cards.state import State
 from bataille.deals.case import Case, case_of
-from bataille.explore.whole_deck import run
-from bataille.explore.whole_deck.run import merged_survey, survey_deck
+from bataille.explore.census import count
+from bataille.explore.census.run import count_deals, merged_count
+from bataille.explore.whole_deck import cycles
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
 from bataille.games.shortcuts import MIRRORED_SEATS
+from bataille.kernels.deals import ENDLESS
 from bataille.referee.ruling import Limits
 from bataille.runs.options import RunOptions
 from bataille.runs.shards import Shard
 
 
-def surveyed(preset, options, shard=None, file=None, cycles=True, by="turns"):
+def surveyed(preset, options, shard=None, file=None, by=None):
     rules, where = dealt_rules(make_rules(preset, options)), RunOptions(workers=1, run_file=file)
-    return survey_deck("test", rules, Limits(), shard, where, cycles, lambda survey: survey, by)
+    return count_deals(
+        count.CountPlan("search" if by else "endless", rules, Limits(), shard=shard, by=by), where
+    ).state
 
 
 def cycle_reached(deal, rules):
@@ -38,7 +42,7 @@ def cycle_reached(deal, rules):
 
 
 @pytest.mark.parametrize(
-    ("options", "cycles"),
+    ("options", "known"),
     [
         ({"deck": "5x1", "hands": "3,2"}, 2),
         ({"deck": "7x1", "hands": "4,3"}, 52),
@@ -49,11 +53,11 @@ def cycle_reached(deal, rules):
         ({"deck": "6x2"}, 0),
     ],
 )
-def test_the_cycles_of_known_decks(options, cycles):
+def test_the_cycles_of_known_decks(options, known):
     survey = surveyed("natural", options)
-    assert survey.complete
-    assert len(survey.cycles) == cycles
-    assert sum(deals for _, deals in survey.cycles) == survey.endless
+    assert survey.exhausted
+    assert len(survey.cycle_deals) == known
+    assert sum(deals for _, deals in survey.cycle_deals) == survey.totals.outcomes[ENDLESS]
 
 
 @pytest.mark.parametrize(
@@ -68,16 +72,18 @@ def test_the_cycles_of_known_decks(options, cycles):
 )
 def test_each_cycle_has_the_deals_that_plain_play_leads_to_it(preset, options):
     survey = surveyed(preset, options)
-    rules = survey.rules
+    rules = survey.plan.rules
     expected = Counter(filter(None, (cycle_reached(deal, rules) for deal in rules.dealing.every_deal())))
-    assert {cycle_reached(case_of(found).deal, rules): deals for found, deals in survey.cycles} == expected
-    assert len(survey.cycles) == len(expected) > 0
+    assert {
+        cycle_reached(case_of(found).deal, rules): deals for found, deals in survey.cycle_deals
+    } == expected
+    assert len(survey.cycle_deals) == len(expected) > 0
 
 
 @pytest.mark.parametrize(("preset", "deck"), [("beggar", "-----JQK"), ("natural", "3x2")])
 def test_the_longest_game_in_cards(preset, deck):
-    survey = surveyed(preset, {"deck": deck}, cycles=False, by="cards")
-    results = [Case(deal, survey.rules).result() for deal in survey.rules.dealing.every_deal()]
+    survey = surveyed(preset, {"deck": deck}, by="cards")
+    results = [Case(deal, survey.plan.rules).result() for deal in survey.plan.rules.dealing.every_deal()]
     assert survey.longest == max((r for r in results if r.verdict == "ends"), key=lambda r: r.cards)
 
 
@@ -87,19 +93,27 @@ def test_the_longest_game_in_cards(preset, deck):
 def test_shards_and_a_run_file_give_the_whole_survey(preset, options, tmp_path):
     whole = surveyed(preset, options, file=tmp_path / "run.db")
     shards = [surveyed(preset, options, Shard(number, 3)) for number in (1, 2, 3)]
-    assert not any(shard.complete for shard in shards)
-    assert merged_survey([shard.shard for shard in shards], 0) == whole
-    assert surveyed(preset, options, file=tmp_path / "run.db") == whole
+    assert not any(shard.exhausted for shard in shards)
+    merged = merged_count([shard.part for shard in shards], 0)
+    for again in merged, surveyed(preset, options, file=tmp_path / "run.db"):
+        assert again.exhausted
+        assert (again.totals, again.longest, again.cycle_deals) == (
+            whole.totals,
+            whole.longest,
+            whole.cycle_deals,
+        )
 
 
 def test_a_cycle_that_the_referee_does_not_confirm_is_not_put_forward(monkeypatch):
-    reached = run.Reached
-    monkeypatch.setattr(run, "_together", lambda _, more: {n: reached(*c[:2], 1, 1) for n, c in more.items()})
+    reached = cycles.Reached
+    monkeypatch.setattr(
+        count, "merged_cycles", lambda _, more: {n: reached(*c[:2], 1, 1) for n, c in more.items()}
+    )
     with pytest.raises(RuntimeError, match="disagree"):
         surveyed("natural", {"deck": "7x1", "hands": "4,3"})
 
 
 def test_too_many_cycles_are_refused(monkeypatch):
-    monkeypatch.setattr(run, "MOST_CYCLES", 51)
+    monkeypatch.setattr(cycles, "MOST_CYCLES", 51)
     with pytest.raises(BatailleError, match="more than 51 cycles"):
         surveyed("natural", {"deck": "7x1", "hands": "4,3"})

@@ -16,7 +16,7 @@ from bataille.games.shortcuts import PARTIAL_ORDERS
 from bataille.kernels.backward.partial_orders import MOST_NAMED, OrderTree
 from bataille.referee.ruling import Limits, Verdict
 from bataille.runs.executors import abandoned
-from bataille.runs.launch import Launch, launch
+from bataille.runs.long_run import LongRun, long_run
 from bataille.runs.options import RunOptions
 from bataille.runs.progress import wait_in_words
 from bataille.runs.shards import WHOLE_RUN, Part, Shard
@@ -63,7 +63,7 @@ class BranchJob:
 
 @dataclass(frozen=True)
 class Walked:
-    """The standing: the branches that are done, and their longest game. The first of equals wins."""
+    """The state: the branches that are done, and their longest game. The first of equals wins."""
 
     done: Spans = field(default_factory=Spans)
     best: Result | None = None
@@ -73,6 +73,9 @@ class Walked:
     @property
     def finds(self) -> dict[str, Result]:
         return {"longest": self.best} if self.best else {}
+
+    def next_replay(self, final: bool) -> None:
+        """No game ever waits for the referee here, since each job replays its own longest."""
 
     def merged(self, job: object, other: Self) -> Self:
         done = self.done
@@ -100,26 +103,24 @@ def walk_orders(plan: Plan, shard: Shard | None, run_options: RunOptions) -> Sea
     tree = order_tree(rules)
     assert tree
     first, end = (shard or WHOLE_RUN).span(tree.branches)
-    run: Launch[Walked]
-    with launch(run_options, settings, shard) as run:
-        run.resume(Walked(), Walked.from_json)
-
-        def answer() -> Search:
-            part = run.part(finished=run.standing.done.total == end - first)
-            return run.standing.answer(rules, plan.by, run.seconds, part)
-
-        with run.saving(answer):
-            [(_, nodes)] = run.pool.results([tree.estimated_nodes])
+    run: LongRun[Walked]
+    with long_run(run_options, settings, shard) as run:
+        run.resume(Walked.from_json(*run.stored) if run.stored else Walked())
+        with run.stoppable():
+            nodes = run.pool.result(tree.estimated_nodes)
             if nodes > MOST_NODES:
                 raise BatailleError(
                     message("search.tree_too_large", nodes=float(nodes), most=float(MOST_NODES))
                 )
             run.begin(BranchJob(rules, limits, 0, 0))
-            left = nodes * (end - first - run.standing.done.total) / tree.branches
+            left = nodes * (end - first - run.state.done.total) / tree.branches
             wait = wait_in_words(left / NODES_A_SECOND / run.pool.threads())
             rough = round(nodes, 2 - len(str(nodes)))
             logging.getLogger("bataille").info(message("search.tree", nodes=rough, wait=wait))
             size = min(tree.branches * NODES_A_JOB // nodes + 1, tree.branches)
-            jobs = (BranchJob(rules, limits, *span) for span in run.standing.done.missing(end, size, first))
-            run.work(jobs, lambda: run.standing.done.total / max(end - first, 1))
-        return answer()
+            jobs = (BranchJob(rules, limits, *span) for span in run.state.done.missing(end, size, first))
+            for finished in run.pool.poll(jobs):
+                run.merge(finished)
+                run.report(done=run.state.done.total / max(end - first, 1))
+        part = run.part(finished=run.state.done.total == end - first)
+        return run.conclude(run.state.answer(rules, plan.by, run.seconds, part))

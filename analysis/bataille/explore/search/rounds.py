@@ -20,7 +20,7 @@ from bataille.formats.results import Result
 from bataille.games.shortcuts import PLAYING_BACKWARDS
 from bataille.kernels.backward.walk import bytes_per_state
 from bataille.notation.spelling import write_deal
-from bataille.runs.launch import Launch
+from bataille.runs.long_run import LongRun
 from bataille.runs.spans import Spans
 
 WALK_MEMORY = 1400 * 10**6
@@ -45,7 +45,7 @@ class Climb(NamedTuple):
 
 @dataclass(frozen=True)
 class Searched:
-    """The standing of a search, and what is fixed for its current round."""
+    """The state of a search, and what is fixed for its current round."""
 
     kept: Finds
     round: int = 0
@@ -76,7 +76,7 @@ class Searched:
         known = frozenset(cycle.key for cycle in self.kept.cycles if cycle.number < self.round_start)
         return Aim(self.kept.by, self.floor, self.promising, known if len(known) < MAX_CYCLES else None)
 
-    def next_replay(self) -> ReplayJob | None:
+    def next_replay(self, final: bool) -> ReplayJob | None:
         return next(map(ReplayJob, self.kept.unreplayed), None)
 
     def narrowed(self) -> "Searched":
@@ -141,35 +141,35 @@ class Rounds:
         return int(self.seconds * CLIMB_PACE / max(len(self.plan.rules.dealing.cards), 52) ** 2) + 2
 
     def first(self) -> Searched:
-        standing = Searched(Finds(self.plan.by))
+        state = Searched(Finds(self.plan.by))
         if self.plan.start:
-            standing = Searched(standing.kept.plus([self.plan.given] if self.plan.given else []))
-            return replace(standing, climbs=tuple(self._climbs(standing)))
-        return standing
+            state = Searched(state.kept.plus([self.plan.given] if self.plan.given else []))
+            return replace(state, climbs=tuple(self._climbs(state)))
+        return state
 
     def after(self, finished: Searched) -> Searched:
-        standing = replace(
+        state = replace(
             finished, round=finished.round + 1, round_start=finished.deals, floor=finished.kept.floor
         )
         if not PLAYING_BACKWARDS.applies(self.plan.rules):
-            return standing
+            return state
         return replace(
-            standing,
-            climbs=(*self._climbs(standing), *self._nudges(standing)),
-            promising=self._promising(standing),
+            state,
+            climbs=(*self._climbs(state), *self._nudges(state)),
+            promising=self._promising(state),
         )
 
-    def jobs(self, run: Launch[Searched], end: int) -> Iterator[SampleJob | ClimbJob]:
+    def jobs(self, run: LongRun[Searched], end: int) -> Iterator[SampleJob | ClimbJob]:
         """The climbs go first, so that the short jobs fill in behind them."""
-        standing, aim, batch = run.standing, run.standing.aim, deals_per_step(self.plan.rules)
+        state, aim, batch = run.state, run.state.aim, deals_per_step(self.plan.rules)
         # A resumed round was planned by a launch that may have had more memory, or more time.
-        wide = sum(not climb.nudged for climb in standing.climbs)
+        wide = sum(not climb.nudged for climb in state.climbs)
         widest = max(min(self._room // max(wide, 2), self._widest_in_time), 1)
-        for number, deal, length, planned, nudged in standing.climbs:
+        for number, deal, length, planned, nudged in state.climbs:
             job = NudgeJob if nudged else ClimbJob
-            yield job(self.sampler, self.plan.by, deal, length, min(planned, widest), standing.round, number)
-        size = batch * run.pool.batches_a_job((end - standing.round_start) // batch)
-        yield from (SampleJob(self.sampler, aim, *span) for span in standing.done.missing(end, size))
+            yield job(self.sampler, self.plan.by, deal, length, min(planned, widest), state.round, number)
+        size = batch * run.pool.batches_a_job((end - state.round_start) // batch)
+        yield from (SampleJob(self.sampler, aim, *span) for span in state.done.missing(end, size))
 
     def warm_up(self) -> None:
         """Compile or load the kernels before the clock starts."""
@@ -178,8 +178,8 @@ class Rounds:
         if PLAYING_BACKWARDS.applies(rules):
             ClimbJob(self.sampler, by, write_deal(rules.dealing.shuffled(0), rules), unbeatable, 1, 0, 0)()
 
-    def _climbs(self, standing: Searched) -> Iterator[Climb]:
-        plan, kept, round_ = self.plan, standing.kept, standing.round
+    def _climbs(self, state: Searched) -> Iterator[Climb]:
+        plan, kept, round_ = self.plan, state.kept, state.round
         games = [(game.result.deal, kept.length(game.result)) for game in kept.leaders]
         if plan.start:
             given = write_deal(plan.start.deal, plan.rules), games[0][1] if games else 0
@@ -198,22 +198,22 @@ class Rounds:
             place = min(chance.below(len(games)) for _ in range(3))
             yield Climb(number, *games[place if number else 0], population)
 
-    def _nudges(self, standing: Searched) -> Iterator[Climb]:
+    def _nudges(self, state: Searched) -> Iterator[Climb]:
         """Every third starts from a leader, and the others from a lock."""
-        round_, leaders = standing.round, standing.kept.leaders
+        round_, leaders = state.round, state.kept.leaders
         if self.plan.start or round_ < FIRST_NUDGED_ROUND or not locks_of(self.plan.rules):
             return
         population = min(NUDGED_POPULATION, self._room // (round_ + 2) + 1)
         for number in range(round_):
             deal = leaders[number // 3 % len(leaders)].result.deal if leaders and number % 3 == 2 else ""
             # The round's other climbs have the numbers up to its own.
-            yield Climb(round_ + 1 + number, deal, standing.floor, population, nudged=True)
+            yield Climb(round_ + 1 + number, deal, state.floor, population, nudged=True)
 
-    def _promising(self, standing: Searched) -> int | None:
+    def _promising(self, state: Searched) -> int | None:
         """The length of the longest few games so far."""
-        lengths = sorted(standing.totals.lengths, reverse=True)
-        as_long = accumulate(standing.totals.lengths[turns] for turns in lengths)
-        few = max(standing.deals // ONE_PROMISING_IN, MAX_LEADERS)
+        lengths = sorted(state.totals.lengths, reverse=True)
+        as_long = accumulate(state.totals.lengths[turns] for turns in lengths)
+        few = max(state.deals // ONE_PROMISING_IN, MAX_LEADERS)
         return min(
             (turns for turns, games in zip(lengths, as_long, strict=True) if games <= few), default=None
         )

@@ -9,7 +9,7 @@ from bataille.explore.search.rounds import Rounds, Searched
 from bataille.explore.slow_path import say_if_slow
 from bataille.explore.steps import deals_per_step
 from bataille.kernels.deals import ENDLESS, UNDECIDED
-from bataille.runs.launch import HURRIED_SECONDS, Launch, launch
+from bataille.runs.long_run import HURRIED_SECONDS, LongRun, long_run
 from bataille.runs.options import RunOptions
 
 REPLAY_PACE = 120_000
@@ -20,69 +20,70 @@ GRACE_SECONDS = 1
 
 def run_search(plan: Plan, budget: Budget, seed: int | None, run_options: RunOptions) -> Search:
     say_if_slow(plan.rules)
-    run: Launch[Searched]
-    with launch(run_options, plan.settings | {"seed": seed}) as run:
+    run: LongRun[Searched]
+    with long_run(run_options, plan.settings | {"seed": seed}) as run:
         only_time = None if budget.deals or budget.rounds else budget.seconds
         sampler = Sampler(
             plan.rules, plan.limits, run.settings["seed"], batch_size=deals_per_step(plan.rules)
         )
         rounds = Rounds(plan, sampler, only_time)
-        run.resume(rounds.first(), Searched.from_json)
+        run.resume(Searched.from_json(*run.stored) if run.stored else rounds.first())
         if budget.deals:
-            run.standing.done.check_within(budget.deals)
-
-        def hurried() -> Search:
-            run.replay(HURRIED_SECONDS)
-            return _summed_up(plan, run)
-
-        with run.saving(hurried):
-            run.begin(rounds.warm_up, Searched.next_replay)
+            run.state.done.check_within(budget.deals)
+        with run.stoppable():
+            run.begin(rounds.warm_up)
             _play_rounds(rounds, budget, run)
             run.replay((budget.seconds or inf) + GRACE_SECONDS - run.seconds)
             # However short the time, the answer holds a game if one was found.
-            while not run.standing.best and run.standing.next_replay():
+            while not run.state.best and run.state.kept.unreplayed:
                 run.replay(HURRIED_SECONDS)
-        return _summed_up(plan, run)
+        return run.conclude(_summed_up(plan, run))
 
 
-def _play_rounds(rounds: Rounds, budget: Budget, run: Launch[Searched]) -> None:
+def _play_rounds(rounds: Rounds, budget: Budget, run: LongRun[Searched]) -> None:
     def spent() -> float:
-        standing = run.standing
+        state = run.state
         # A budget of deals is not spent while the last round's climbs are under way.
-        unfinished = bool(standing.climbs) and standing.deals > standing.round_start
-        return budget.spent(standing.round, standing.deals - unfinished, run.seconds)
+        unfinished = bool(state.climbs) and state.deals > state.round_start
+        return budget.spent(state.round, state.deals - unfinished, run.seconds)
 
     def must_replay_now() -> bool:
         """With hundreds of cards, the referee needs seconds for the best game alone."""
-        owed = sum(game.result.cards for game in run.standing.kept.unreplayed[:1]) / REPLAY_PACE
+        owed = sum(game.result.cards for game in run.state.kept.unreplayed[:1]) / REPLAY_PACE
         return run.seconds + owed > (budget.seconds or inf) + GRACE_SECONDS / 2
 
-    began = run.standing
-    while spent() < 1 and not (rounds.plan.start and run.standing.walked_out):
-        end = run.standing.round_start + rounds.deals_in(run.standing.round)
-        run.work(rounds.jobs(run, min(end, budget.deals or end)), spent, budget.seconds, must_replay_now)
-        if run.standing.climbs or run.standing.deals < end:
+    began = run.state
+    while spent() < 1 and not (rounds.plan.start and run.state.walked_out):
+        end = run.state.round_start + rounds.deals_in(run.state.round)
+        for finished in run.pool.poll(rounds.jobs(run, min(end, budget.deals or end))):
+            run.merge(finished)
+            if run.seconds >= (budget.seconds or inf):
+                break
+            run.report(done=spent())
+            if must_replay_now():
+                break
+        if run.state.climbs or run.state.deals < end:
             break
-        run.standing = rounds.after(run.standing)
-    stuck = (run.standing.round, run.standing.climbs) == (began.round, began.climbs)
+        run.state = rounds.after(run.state)
+    stuck = (run.state.round, run.state.climbs) == (began.round, began.climbs)
     if stuck and run.seconds >= (budget.seconds or inf):
-        run.standing = run.standing.narrowed()
+        run.state = run.state.narrowed()
 
 
-def _summed_up(plan: Plan, run: Launch[Searched]) -> Search:
-    standing = run.standing
+def _summed_up(plan: Plan, run: LongRun[Searched]) -> Search:
+    state = run.state
     return Search(
         rules=plan.rules,
         by=plan.by,
         seed=run.settings["seed"],
-        deals=standing.deals,
-        rounds=standing.round,
-        exhausted=bool(plan.start) and standing.walked_out and not standing.kept.unreplayed,
-        best=standing.best,
-        leaders=tuple(game.result for game in standing.kept.replayed),
-        unreplayed=len(standing.kept.unreplayed),
-        endless=standing.totals.outcomes[ENDLESS],
-        undecided=standing.totals.outcomes[UNDECIDED],
-        cycles=tuple(cycle.result for cycle in standing.kept.cycles),
+        deals=state.deals,
+        rounds=state.round,
+        exhausted=bool(plan.start) and state.walked_out and not state.kept.unreplayed,
+        best=state.best,
+        leaders=tuple(game.result for game in state.kept.replayed),
+        unreplayed=len(state.kept.unreplayed),
+        endless=state.totals.outcomes[ENDLESS],
+        undecided=state.totals.outcomes[UNDECIDED],
+        cycles=tuple(cycle.result for cycle in state.kept.cycles),
         seconds=round(run.seconds, 3),
     )

@@ -8,8 +8,8 @@ import pytest
 
 import bataille
 from bataille import Interrupted
-from bataille.explore.census import standing
-from bataille.runs import launch, run_file
+from bataille.explore.census import count
+from bataille.runs import long_run, run_file
 from bataille.runs.run_file import open_run_file
 from bataille.saving import NotWrittenError
 
@@ -18,22 +18,22 @@ RUN = {"deck": "4x2", "deals": 200_000, "seed": 1, "workers": 1}
 
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
-    monkeypatch.setattr(launch, "TICK_SECONDS", 0.001)
-    monkeypatch.setattr(launch, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(long_run, "TICK_SECONDS", 0.001)
+    monkeypatch.setattr(long_run, "_NOTICE_SECONDS", 0)
     monkeypatch.setattr(run_file, "BUSY_SECONDS", 0.1)
 
 
 def test_a_run_is_saved_and_stopped_while_a_replay_hangs_and_resumes_with_it(tmp_path, monkeypatch):
-    path, free, replayed = tmp_path / "run.db", Event(), standing.replayed
+    path, free, replayed = tmp_path / "run.db", Event(), count.replayed
 
     def ctrl_c_once_saved(progress):
         with closing(sqlite3.connect(path)) as database:
             if "[[0, 200000]]" in database.execute("SELECT progress FROM run").fetchone()[0]:
-                monkeypatch.setattr(launch.Launch, "_tick", lambda *_: None)
+                monkeypatch.setattr(long_run.LongRun, "report", lambda *_, **__: None)
                 raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(standing, "replayed", lambda claim: free.wait(60) and replayed(claim))
+        patch.setattr(count, "replayed", lambda claim: free.wait(60) and replayed(claim))
         with pytest.raises(Interrupted) as stopped:
             bataille.census(run=path, progress=ctrl_c_once_saved, **RUN)
     free.set()
@@ -46,14 +46,16 @@ def test_a_run_outlasts_a_held_transaction(tmp_path, transaction, caplog, monkey
     path = tmp_path / "run.db"
     with closing(sqlite3.connect(path, isolation_level=None)) as other:
         bataille.census(run=path, **RUN | {"deals": 1})
-        resume, work = launch.Launch.resume, launch.Launch.work
+        resume, replay = long_run.LongRun.resume, long_run.LongRun.replay
 
         def hold(run, *args):
             resume(run, *args)
             other.execute(transaction).execute("SELECT * FROM run").fetchall()
 
-        monkeypatch.setattr(launch.Launch, "resume", hold)
-        monkeypatch.setattr(launch.Launch, "work", lambda *args: (work(*args), other.rollback()))
+        monkeypatch.setattr(long_run.LongRun, "resume", hold)
+        monkeypatch.setattr(
+            long_run.LongRun, "replay", lambda *args, **how: other.rollback() or replay(*args, **how)
+        )
         census = bataille.census(run=path, **RUN)
     assert "The run goes on" in caplog.text
     with open_run_file(path) as file:
