@@ -32,7 +32,7 @@ _SEARCH_FIELDS: dict[str, Any] = {
 
 
 def merged(answers: Sequence[tuple[str, Any]]) -> Census | Search | EndlessDeals:
-    """From their JSON, each after the name to refuse it by."""
+    """Join answers given as JSON. Each comes after the name that an error calls it by."""
     for name, answer in answers:
         if not isinstance(answer, dict) or not (answer.get("shard") or _is_search(answer)):
             raise BatailleError(message("shards.no_shard", name=name))

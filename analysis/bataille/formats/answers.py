@@ -12,7 +12,7 @@ from bataille.games.rules import Rules
 
 
 def write_fraction(value: Rational) -> str:
-    # Through Decimal, since Python refuses to print an int of more than 4,300 digits.
+    # Decimal does the printing, since Python refuses to print an int of more than 4,300 digits.
     over, under = Decimal(int(value.numerator)), Decimal(int(value.denominator))
     return f"{over}" if under == 1 else f"{over}/{under}"
 

@@ -18,7 +18,7 @@ from bataille.words.language import message, score
 
 FORMAT = 1
 MAX_JSON_LINE = 16 * 2**20
-"""A whole search, with its thousand cycles, is one line."""
+"""The most characters in a line of JSON. A whole search, with its thousand cycles, is one line."""
 _HOLDERS = "longest", "best", "leaders", "cycles", "found", "nearest", "results"
 """The fields in which other commands' JSON keeps results."""
 
@@ -50,19 +50,19 @@ class Result:
     verdict: Verdict
     winner: int | None
     turns: int
-    """To the end, to the first repeat, or as far as play went."""
+    """The turns played: to the end, to the first repeat, or as far as play went."""
     cards: int
     cycle: Cycle | None
     count: Count | None
     warnings: tuple[str, ...] = field(default=(), compare=False)
     """Likely slips in a typed deal. They are not part of the JSON."""
     proof: Proof | None = None
-    """For a game that is proved endless and has no `cycle`."""
+    """It is given for a game that is proved endless and has no `cycle`."""
     reason: Reason = field(default=_NO_REASON, compare=False, repr=False)
     name: str | None = field(default=None, compare=False)
     """What the input called the deal."""
     names: tuple[str, ...] = field(default=(), compare=False)
-    """The players'. Empty if they go by their seats."""
+    """The players' names. There are none if the players go by their seats."""
     final: str | None = field(default=None, compare=False)
     """The position after the last pickup, if it was asked for and somebody won."""
     with_final: bool = field(default=False, compare=False, repr=False)
@@ -84,8 +84,11 @@ class Result:
             "count": count and {"turns": count.turns, "hands": list(count.hands), "winner": count.winner},
             "proof": self.proof and asdict(self.proof),
         }
-        names = {key: value for key, value in (("name", self.name), ("names", list(self.names))) if value}
-        return written | ({"final": self.final} if self.with_final else {}) | names
+        if self.with_final:
+            written["final"] = self.final
+        return written | {
+            key: value for key, value in (("name", self.name), ("names", list(self.names))) if value
+        }
 
     def _repr_html_(self) -> str:
         cycle, count = self.cycle, self.count
@@ -120,6 +123,7 @@ def json_line(result: Result) -> str:
 
 @lru_cache(maxsize=64)
 def _line_for(rules: Rules, limits: Limits) -> str:
+    """The JSON of a result under these settings, with a %s for each field that differs between deals."""
     blank = Result("", "", rules, None, limits, Verdict.ENDS, None, 0, 0, None, None).to_json()
     gaps = dict.fromkeys(("deal", "winner", "turns", "cards"), "%bare") | {"hash": "%s", "verdict": "%s"}
     return json.dumps(blank | gaps).replace('"%bare"', "%s")
@@ -139,7 +143,7 @@ def read_settings(written: dict[str, Any]) -> Settings:
 
 @lru_cache(maxsize=64)
 def _settings(text: str) -> tuple[Rules | None, Limits | None]:
-    """Cached by their text, since the lines of a long file share them."""
+    """The settings are cached by their text, since the lines of a long file share them."""
     rules, limits = json.loads(text)
     try:
         return None if rules is None else read_rules(rules), None if limits is None else Limits(**limits)
@@ -165,7 +169,7 @@ def results_in(written: Any) -> Iterator[tuple[str, Any]]:
 
 
 def read_result(written: Any) -> Result:
-    """A stored result, as it claims to be: nothing is replayed."""
+    """Read a stored result as it claims to be: nothing is replayed."""
     if not isinstance(written, dict) or not isinstance(deal := written.get("deal"), str):
         raise BatailleError(message("files.json_without_deal"))
     rules, limits, seed = read_settings(written)

@@ -13,8 +13,9 @@ from bataille.games.rules import OPTIONS, PRESETS, Rules
 from bataille.words.language import message
 
 MAX_VARIATIONS = 200
+_NAMES = ", ".join(["rules", *OPTIONS])
 Vary = str | Sequence[str] | Mapping[str, Iterable[object] | None]
-"""Such as "pickup" for all its values, "down=0,1", a list of those, or {"down": [0, 1], "pickup": None}."""
+"""What to vary: "pickup" for all its values, "down=0,1", a list of those, or {"down": [0, 1]}."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def variations(vary: Vary, rules: str | Rules | None, options: Mapping[str, obje
             raise BatailleError(message("vary.given_too" if name in given else "vary.twice", name=name))
         varied[name] = values
     if not varied:
-        raise BatailleError(message("vary.unknown", given=repr(vary), names=", ".join(["rules", *OPTIONS])))
+        raise BatailleError(message("vary.unknown", given=repr(vary), names=_NAMES))
     if (rows := prod(map(len, varied.values()))) > MAX_VARIATIONS:
         raise BatailleError(message("vary.too_many", rows=rows, most=MAX_VARIATIONS))
     return [_row(dict(zip(varied, values, strict=True)), given) for values in product(*varied.values())]
@@ -64,6 +65,7 @@ def _row(values: dict[str, str], given: dict[str, Any]) -> Variation:
 
 
 def _asked(vary: Vary) -> Iterable[tuple[str, list[str]]]:
+    """The name of each option that is to vary, with its values as they would be typed."""
     if isinstance(vary, Mapping):
         return (_values_of(name, values) for name, values in vary.items())
     split = (str(text).partition("=") for text in (vary if isinstance(vary, list | tuple) else [vary]))
@@ -73,7 +75,7 @@ def _asked(vary: Vary) -> Iterable[tuple[str, list[str]]]:
 def _values_of(given: str, values: object) -> tuple[str, list[str]]:
     name = str(given).strip().lower().removeprefix("--")
     if name != "rules" and name not in OPTIONS:
-        raise BatailleError(message("vary.unknown", given=repr(given), names=", ".join(["rules", *OPTIONS])))
+        raise BatailleError(message("vary.unknown", given=repr(given), names=_NAMES))
     if values is None:
         values = PRESETS.keys() if name == "rules" else OPTIONS[name].kind.choices
     elif isinstance(values, str):

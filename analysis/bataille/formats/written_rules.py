@@ -18,8 +18,9 @@ def write_rules(rules: Rules) -> dict[str, Any]:
     if isinstance(rules, VariantRules):
         written["variant"] = True
     for name, option in rules.options().items():
-        usual = {getattr(source, name) for source in (rules, type(rules), rules.preset)}
-        if applies(name, rules) and (option.always_written or len(usual) > 1):
+        # An option that has its default is left out, so that a new one does not change older results.
+        is_default = getattr(rules, name) == getattr(type(rules), name) == getattr(rules.preset, name)
+        if applies(name, rules) and (option.always_written or not is_default):
             written[name] = _written(name, rules)
     return written
 
@@ -35,7 +36,7 @@ def read_rules(written: object) -> Rules:
 
 
 def changed_options(rules: Rules, exact: bool = False) -> dict[str, str]:
-    """What turns the preset into these rules. Unless `exact`, the usual deck and hands go without saying."""
+    """The options that turn the preset into these rules. Only `exact` lists the usual deck and hands."""
     usual = replace(rules.preset, players=2)
     if not exact:
         deck, hands = replace(rules, deck=None).deck_in_use, replace(rules, hands=None).dealing.sizes
@@ -71,8 +72,8 @@ def read_rules_label(label: str) -> Rules:
 
 def typed_value(name: str, text: str) -> object:
     """An option's text as the command line would parse it. The digits of a deck stay text."""
-    counts = name in OPTIONS and OPTIONS[name].kind.typed is int
-    return int(text) if counts and text.isdecimal() else text
+    takes_a_number = name in OPTIONS and OPTIONS[name].kind.typed is int
+    return int(text) if takes_a_number and text.isdecimal() else text
 
 
 def as_typed(value: object) -> str:

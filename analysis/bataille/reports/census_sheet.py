@@ -14,20 +14,20 @@ def census_sheet(answer: Census | Sequence[CensusRow], pace: float) -> Iterator[
     else:
         seats = max((len(row.census.wins) for row in answer), default=0)
         records = [_row_cells(row, seats, pace) for row in answer]
-    yield from [list(record) for record in records[:1]]
-    yield from [list(record.values()) for record in records]
+    if records:
+        yield list(records[0])
+    yield from (list(record.values()) for record in records)
 
 
 def _row_cells(row: CensusRow, seats: int, pace: float) -> dict[str, object]:
-    # A value such as 2:14 or 3,2 would pass for a time or a number.
+    # Unless it is marked as text, a spreadsheet takes 2:14 for a time, and 3,2 for a number.
     values = {
         f"vary_{name}": text if text.isdecimal() or text[0].isalpha() else TEXT_MARK + text
         for name, text in row.values.items()
     }
     cards = {"usual_minutes": row.usual_cards, "long_minutes": row.long_cards}
-    return (
-        values | _cells(row.census, seats) | {name: laid and laid * pace / 60 for name, laid in cards.items()}
-    )
+    minutes = {name: laid and laid * pace / 60 for name, laid in cards.items()}
+    return values | _cells(row.census, seats) | minutes
 
 
 def _cells(census: Census, seats: int) -> dict[str, object]:

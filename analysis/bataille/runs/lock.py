@@ -29,7 +29,7 @@ def only_writer(path: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        # While it is still held: filelock then knows not to trust a lock on the deleted file.
+        # The file is deleted while still locked, so that filelock does not trust a later lock on it.
         with suppress(OSError):
             Path(lock.lock_file).unlink()
         lock.release()

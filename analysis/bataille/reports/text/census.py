@@ -25,9 +25,8 @@ def census_lines(census: Census, lang: str = "en", pace: float | None = None) ->
     if census.meshed:
         yield words.say("census.meshed", deals=census.meshed, turns=str(census.max_turns))
     if census.undecided > census.meshed:
-        yield words.say(
-            "census.others_undecided" if census.meshed else "census.undecided", turns=str(census.max_turns)
-        )
+        key = "census.others_undecided" if census.meshed else "census.undecided"
+        yield words.say(key, turns=str(census.max_turns))
     if len(periods := census.periods) == 1:
         yield words.say("census.one_period", turns=min(periods))
     elif periods and census.longest_period not in periods:
@@ -40,9 +39,9 @@ def census_lines(census: Census, lang: str = "en", pace: float | None = None) ->
         yield words.say(
             "census.means",
             turns=census.mean_turns,
-            turns_interval=_means(intervals.mean_turns if intervals else None, words),
+            turns_interval=_bracketed(intervals.mean_turns if intervals else None, words),
             cards=census.mean_cards,
-            cards_interval=_means(intervals.mean_cards if intervals else None, words),
+            cards_interval=_bracketed(intervals.mean_cards if intervals else None, words),
         )
     if pace and census.mean_cards:
         minutes = minutes_in_words(census.mean_cards, pace, words)
@@ -59,7 +58,7 @@ def _what_was_played(census: Census, words: Language) -> str:
     deals, dealing = census.deals, census.rules.dealing
     if census.intervals:
         return words.say("census.sample", deals=deals, seed=str(census.seed))
-    # A single card aside follows from the hands. With more, several orders give the same hands.
+    # If several cards are set aside, several orders of the deck give the same hands.
     counted = "orders" if dealing.aside > 1 else "deals"
     if deals == dealing.orders:
         return words.say(f"census.all_{counted}", deals=deals)
@@ -88,5 +87,5 @@ def _share(share: float, words: Language) -> str:
     return words.say("census.share", share=share, digits=max(3, -1 - floor(log10(share))) if share else 3)
 
 
-def _means(interval: Interval | None, words: Language) -> str:
+def _bracketed(interval: Interval | None, words: Language) -> str:
     return words.say("census.mean_interval", low=interval[0], high=interval[1]) if interval else ""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 
 def columns(rows: Sequence[Sequence[str]], align: str = "<>") -> Iterator[str]:
-    """Indented lines. The last alignment serves every further column."""
+    """Lay out the rows. `align` has < (left) or > (right) for each column, and its last one repeats."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     sides = align.ljust(len(widths), align[-1])
     for row in rows:

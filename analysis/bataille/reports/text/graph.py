@@ -18,7 +18,7 @@ def _lines(summary: GraphSummary, words: Language) -> Iterator[str]:
         yield summary.name
     yield words.say("graph.size", states=summary.states, edges=summary.edges, equal=summary.equal)
     yield from _one_game(summary, words) if summary.deals == 1 else _whole_deck(summary, words)
-    # In a lone game, the longest path is only the game again.
+    # The longest path of a single game would only repeat its length, so it is left out.
     if summary.longest_path < summary.states - 1:
         yield words.say("graph.longest", n=summary.longest_path, state=words.cards(summary.longest_from))
     if summary.cut:

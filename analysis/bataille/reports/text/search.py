@@ -27,24 +27,21 @@ def search_lines(search: Search, lang: str = "en") -> Iterator[str]:
 
 
 def _games(search: Search, words: Language) -> Iterator[str]:
-    by, settled = search.by, search.all_deals and search.exhausted
+    by, proved = search.by, search.all_deals and search.exhausted
 
     def lengths(*numbers: int) -> str:
-        return words.say(
-            f"search.{by}", lengths=words.say("search.semicolon").join(map(words.number, numbers))
-        )
+        listed = words.say("search.semicolon").join(map(words.number, numbers))
+        return words.say(f"search.{by}", lengths=listed)
 
     if search.best:
-        yield words.say("search.settled" if settled else "search.found", length=length_in_words(search.best))
+        yield words.say("search.settled" if proved else "search.found", length=length_in_words(search.best))
         yield f"  {check_command(search.best)}"
         if record := known_record(search.rules, by):
             known, found = getattr(record.result, by), getattr(search.best, by)
-            key = (
-                "search.beats" if found > known else "search.equals" if found == known else "search.short_of"
-            )
-            yield words.say(key, length=lengths(known), name=record.name, credit=record.credit)
+            key = "beats" if found > known else "equals" if found == known else "short_of"
+            yield words.say(f"search.{key}", length=lengths(known), name=record.name, credit=record.credit)
     elif not search.unreplayed:
-        yield words.say("search.none_ends" if settled else "search.none")
+        yield words.say("search.none_ends" if proved else "search.none")
     if others := search.leaders[1 : 1 + LEADERS_SHOWN]:
         yield words.say("search.next", lengths=lengths(*(getattr(game, by) for game in others)))
     if search.unreplayed:

@@ -46,11 +46,9 @@ def _random(solution: RandomSolution, words: Language) -> Iterator[str]:
 
 def _fraction(value: Rational, words: Language) -> str:
     written = write_fraction(value)
-    return (
-        written
-        if len(written) <= WIDEST_SOLUTION
-        else words.say("solve.long_fraction", digits=len(written) - 1)
-    )
+    if len(written) > WIDEST_SOLUTION:
+        return words.say("solve.long_fraction", digits=len(written) - 1)
+    return written
 
 
 def _deck(solution: ChosenSolution, words: Language) -> Iterator[str]:
@@ -65,9 +63,8 @@ def _deck(solution: ChosenSolution, words: Language) -> Iterator[str]:
 def _sample(solution: ChosenSolution, words: Language) -> Iterator[str]:
     yield words.say("solve.sample", deals=solution.deals, seed=str(solution.seed))
     counts = {"solve.sample_won": sum(solution.wins), "solve.sample_undecided": solution.undecided}
-    yield from columns(
-        [(words.say(key, seat=solution.chooser), words.number(n)) for key, n in counts.items()]
-    )
+    rows = [(words.say(key, seat=solution.chooser), words.number(n)) for key, n in counts.items()]
+    yield from columns(rows)
     if solution.turns:
         yield words.say("solve.longest_line", turns=solution.turns)
 
@@ -82,15 +79,10 @@ def _deal(solution: ChosenSolution, words: Language) -> Iterator[str]:
         yield words.say("solve.chosen_draw")
     if solution.line:
         heading = [words.say(f"solve.{column}") for column in ("turn", "taker", "order", "hands")]
-        rows = [
-            (
-                str(turn),
-                words.say("theory.seat", seat=best.taker),
-                words.cards(best.order),
-                words.cards(best.state),
-            )
-            for turn, best in enumerate(solution.line, 1)
-        ]
+        rows = []
+        for turn, best in enumerate(solution.line, 1):
+            taker = words.say("theory.seat", seat=best.taker)
+            rows.append((str(turn), taker, words.cards(best.order), words.cards(best.state)))
         yield from columns([heading, *rows], "><")
         states = [solution.deal, *(best.state for best in solution.line)]
         if (first := states.index(states[-1])) < len(rows):

@@ -11,7 +11,7 @@ from bataille.words.language import Language, language
 
 def tournament_answer(played: Tournament, lang: str = "en") -> str:
     words = language(lang)
-    tables = (_table(*titled, played, words) for titled in tables_of(played, words).items())
+    tables = (_table(title, table, played, words) for title, table in tables_of(played, words).items())
     parts = _terms(played, words), *tables, _equilibrium(played, words)
     return "\n\n".join(map("\n".join, parts)) + "\n" + rules_line(played.rules, words)
 

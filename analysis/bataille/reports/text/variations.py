@@ -1,6 +1,6 @@
 """The table of `--vary`, for a deal or for a census."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from bataille.explore.census.answer import Census, CensusRow
 from bataille.explore.intervals import share_interval
@@ -14,13 +14,12 @@ from bataille.words.language import Language, language, paragraph
 
 
 def deal_table(rows: Sequence[tuple[Variation, Result]], pace: float, lang: str = "en") -> Iterator[str]:
-    words, names = language(lang), _names(rows[0][0].values)
+    words, names = language(lang), [f"--{name}" for name in rows[0][0].values]
     table = [[*names, words.say("vary.minutes"), words.say("vary.outcome")]]
     for variation, result in rows:
         cards = result.cards if result.verdict is Verdict.ENDS else None
-        table.append(
-            [*variation.values.values(), minutes_in_words(cards, pace, words), short_answer(result, lang)]
-        )
+        minutes = minutes_in_words(cards, pace, words)
+        table.append([*variation.values.values(), minutes, short_answer(result, lang)])
     yield from columns(table, "<" * len(names) + "><")
     notes = [words.say("vary.clock", pace=words.decimal(pace))]
     if seeds := {result.seed for _, result in rows} - {None}:
@@ -35,7 +34,7 @@ def census_table(rows: Sequence[CensusRow], pace: float, lang: str = "en") -> It
     if not rows:
         yield words.say("vary.no_rows")
         return
-    first, names = rows[0].census, _names(rows[0].values)
+    first, names = rows[0].census, [f"--{name}" for name in rows[0].values]
     outcomes = outcome_shares([row.census for row in rows], words)
     table = [[*names, *outcomes, words.say("vary.usual"), words.say("vary.long")]]
     for row, *shares in zip(rows, *outcomes.values(), strict=True):
@@ -44,6 +43,7 @@ def census_table(rows: Sequence[CensusRow], pace: float, lang: str = "en") -> It
     if first.seed is None:
         yield words.say("vary.every_deal")
     else:
+        # A share of one half has the widest interval.
         low, high = share_interval(first.deals // 2, first.deals)
         yield words.say("vary.sample", deals=first.deals, seed=str(first.seed), points=50 * (high - low))
     yield from columns(table, "<" * len(names) + ">")
@@ -62,11 +62,9 @@ def outcome_shares(censuses: Sequence[Census], words: Language) -> dict[str, lis
     for key, name in ("census.draws", "draws"), ("census.no_verdict", "undecided"):
         if any(rare := [getattr(each, name) for each in censuses]):
             counts[words.say(key)] = rare
+    deals = [each.deals for each in censuses]
     return {
-        name: [
-            None if count is None else count / each.deals
-            for count, each in zip(column, censuses, strict=True)
-        ]
+        name: [None if count is None else count / total for count, total in zip(column, deals, strict=True)]
         for name, column in counts.items()
     }
 
@@ -78,13 +76,12 @@ def minutes_in_words(cards: float | None, pace: float, words: Language) -> str:
     return words.figure(minutes, ",.0f" if minutes >= 10 else ".1f" if minutes >= 1 else ".2g")
 
 
-def _names(values: Mapping[str, str]) -> list[str]:
-    return [f"--{name}" for name in values]
-
-
 def _percent(share: float | None, words: Language) -> str:
     """Rounding never makes a rare outcome look impossible, or a common one certain."""
     if share is None:
         return "-"
-    shown = min(max(share, 0.001), 0.999) if 0 < share < 1 else share
-    return "<" * (shown > share) + ">" * (shown < share) + words.figure(shown, ".1%")
+    if 0 < share < 0.001:
+        return "<" + words.figure(0.001, ".1%")
+    if 0.999 < share < 1:
+        return ">" + words.figure(0.999, ".1%")
+    return words.figure(share, ".1%")
