@@ -1,29 +1,30 @@
 """Joining the parts of a run."""
 
-import json
 import os
-import re
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from bataille.deals.lines import BadLine, line_named
 from bataille.errors import BatailleError
 from bataille.explore.census.answer import Census
 from bataille.explore.endless.answer import EndlessDeals
 from bataille.explore.search.answer import Search
 from bataille.reports.pictures.census import draw_census
 from bataille.reports.pictures.figures import picture_path
+from bataille.runs.answer_files import read_answers, refuse_unused_encoding
 from bataille.saving import FileName, keeping, refuse_overwriting
 from bataille.words.language import language, message
-from bataille.words.system import system_cause
 
 Mergeable = Census | Search | EndlessDeals
-_NOT_BLANK = re.compile(r"\S")
 
 
 def merge(
-    parts: FileName | Iterable[FileName | Mergeable], *, plot: FileName | None = None, lang: str = "en"
+    parts: FileName | Iterable[FileName | Mergeable],
+    *,
+    plot: FileName | None = None,
+    lang: str = "en",
+    encoding: str | None = None,
 ) -> Mergeable:
     """The answer of a whole run from all its shards, or the joint leaders of several searches.
 
@@ -33,8 +34,10 @@ def merge(
     if not given:
         raise BatailleError(message("shards.no_files"))
     picture, words = None if plot is None else picture_path(plot), language(lang)
-    refuse_overwriting([picture], [part for part in given if isinstance(part, str | os.PathLike)])
-    answers = [answer for place, part in enumerate(given) for answer in _answers(part, place)]
+    files = [Path(part) for part in given if isinstance(part, str | os.PathLike)]
+    refuse_overwriting([picture], files)
+    refuse_unused_encoding(encoding, files)
+    answers = [answer for place, part in enumerate(given) for answer in _answers(part, place, encoding)]
     from bataille.explore.merging import merged
 
     whole = merged(answers)
@@ -46,26 +49,16 @@ def merge(
     return whole
 
 
-def _answers(part: FileName | Mergeable, place: int) -> list[tuple[str, Any]]:
-    """Each after a name for it."""
+def _answers(part: FileName | Mergeable, place: int, encoding: str | None) -> list[tuple[str, Any]]:
+    """The JSON of each answer in this part, after the name that an error calls it by."""
     if not isinstance(part, str | os.PathLike):
         return [(f"parts[{place}]", part.to_json() if hasattr(part, "to_json") else part)]
-    name = os.fspath(part)
-    try:
-        data = sys.stdin.buffer.read() if name == "-" else Path(part).read_bytes()
-        # PowerShell's > writes UTF-16.
-        values = list(_values(data.decode(json.detect_encoding(data))))
-    except OSError as error:
-        raise BatailleError(message("shards.unread_file", name=name, cause=system_cause(error))) from None
-    except (ValueError, RecursionError) as error:
-        raise BatailleError(message("shards.not_json", name=name, cause=error)) from None
+    name, values = os.fspath(part), []
+    for item in read_answers(Path(part), encoding):
+        if isinstance(item, BadLine):
+            cause = message("command.about", about=line_named(item.line), cause=item.message)
+            raise BatailleError(message("shards.not_json", name=name, cause=cause))
+        values.append(item[1])
     if not values:
         raise BatailleError(message("shards.empty", name=name))
     return [(f"{name} ({at})" if values[1:] else name, value) for at, value in enumerate(values, 1)]
-
-
-def _values(text: str) -> Iterator[Any]:
-    end = 0
-    while start := _NOT_BLANK.search(text, end):
-        value, end = json.JSONDecoder().raw_decode(text, start.start())
-        yield value

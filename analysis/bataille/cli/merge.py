@@ -34,6 +34,7 @@ def merge(
     csv: Annotated[bool, Option("--csv", help="Print a census as a row for a spreadsheet.")] = False,
     separator: Separator = None,
     lang: shared.Lang = "en",
+    encoding: shared.Encoding = None,
 ) -> None:
     """Join every --shard of a run into its answer, or several searches into their joint leaders."""
     if json and csv:
@@ -52,5 +53,5 @@ def merge(
             print(*_LINES[type(answer)](answer, lang=lang), sep="\n")
 
     with showing_anyway(show):
-        whole = api.merge(files, plot=plot, lang=lang)
+        whole = api.merge(shared.expand_wildcards(files), plot=plot, lang=lang, encoding=encoding)
     show(whole)

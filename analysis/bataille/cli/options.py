@@ -1,8 +1,10 @@
 """The options that several commands share."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from functools import wraps
+from glob import glob
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -14,7 +16,7 @@ DealArgument = Annotated[
     list[str] | None,
     Argument(
         metavar="DEAL",
-        help="The hands, top card first, such as 'K 4 7 / 9 J 7', or @name from the catalogue.",
+        help='The hands, top card first, such as "K 4 7 / 9 J 7", or @name from the catalogue.',
     ),
 ]
 Preset = Annotated[
@@ -55,6 +57,17 @@ MaxTurns = Annotated[
 NoPeriod = Annotated[
     bool, Option("--no-period", help="Stop at the first proof that a game never ends, even with no period.")
 ]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="That of the files, such as cp1252. Default: UTF-8, 16 or 32.")
+]
+
+
+def expand_wildcards(files: list[str]) -> list[str]:
+    """The shells of Windows leave this to the program. typer would also expand the * that is a joker."""
+    if sys.platform != "win32":
+        return files
+    # Square brackets are ordinary characters in a name there.
+    return [found for name in files for found in sorted(glob(name.replace("[", "[[]"))) or [name]]  # noqa: PTH207
 
 
 def _rule_parameter(name: str) -> inspect.Parameter:

@@ -1,5 +1,6 @@
 """`bataille verify`."""
 
+import sys
 from typing import Annotated
 
 from typer import Argument, Exit
@@ -8,7 +9,8 @@ from bataille.api.verify import verifications
 from bataille.cli import options as shared
 from bataille.cli.output import BAD_INPUT, FALSE_CLAIM, print_json, tell_error
 from bataille.deals.lines import BadLine
-from bataille.reports.text.listings import verification_line, verification_total
+from bataille.explore.check.verification import Unchecked
+from bataille.reports.text.verification import unchecked_lines, verification_line, verification_total
 from bataille.words.language import language
 
 
@@ -21,19 +23,23 @@ def verify(
     ],
     json: shared.Json = False,
     lang: shared.Lang = "en",
+    encoding: shared.Encoding = None,
 ) -> None:
     """Replay stored results with the plain referee, and fail on any false claim."""
     replayed = false = unread = 0
-    for item in verifications(files):
+    words = language(lang)
+    for item in verifications(shared.expand_wildcards(files), encoding):
         if isinstance(item, BadLine):
             unread += 1
             tell_error(str(item))
-            continue
-        replayed, false = replayed + 1, false + (not item.holds)
-        if json:
-            print_json(item.to_json())
+        elif isinstance(item, Unchecked):
+            print(*unchecked_lines(item, words), sep="\n", file=sys.stderr if json else sys.stdout)
         else:
-            print(verification_line(item, language(lang)))
+            replayed, false = replayed + 1, false + (not item.holds)
+            if json:
+                print_json(item.to_json())
+            else:
+                print(verification_line(item, words))
     if not json:
-        print(verification_total(replayed, false, unread, language(lang)))
+        print(verification_total(replayed, false, unread, words))
     raise Exit(FALSE_CLAIM if false else BAD_INPUT if unread else 0)

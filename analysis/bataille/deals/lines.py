@@ -1,5 +1,7 @@
 """A text file as a stream of numbered lines."""
 
+import io
+import json
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -58,18 +60,23 @@ def line_named(number: int) -> str:
 
 
 def read_lines(
-    path: Path, longest: int = MAX_LINE, encoding: str | None = None, in_pieces: bool = False
+    path: Path,
+    longest: int = MAX_LINE,
+    encoding: str | None = None,
+    in_pieces: bool = False,
+    is_json: bool = False,
 ) -> Iterator[Line | BadLine]:
     """Every line but the blank ones and the comments. The path `-` is standard input.
 
     With `in_pieces`, a first line that is a JSON array may have any length.
+    JSON shows its own encoding, which is the default with `is_json`.
     """
     piped = str(path) == "-"
     try:
         source = sys.stdin.fileno() if piped else path
-        with open(
-            source, encoding=encoding or "utf-8-sig", errors="surrogateescape", closefd=not piped
-        ) as file:
+        with open(source, "rb", closefd=not piped) as raw:
+            usual = json.detect_encoding(raw.peek(4)) if is_json else "utf-8-sig"
+            file = io.TextIOWrapper(raw, encoding or usual, errors="surrogateescape")
             first = file.readline(longest + 1)
             if "\0" in first:
                 raise UnicodeError

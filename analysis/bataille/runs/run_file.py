@@ -81,7 +81,7 @@ class RunFile:
                 for statement in _SCHEMA:
                     execute(statement)
             execute("REPLACE INTO run VALUES (1, ?, ?, ?)", row)
-            # Compared with the file itself, in case Ctrl-C cut the last save short.
+            # The finds are compared with those in the file itself, in case Ctrl-C cut a save short.
             stored = dict(execute("SELECT name, result FROM finds"))
             self._database.executemany("DELETE FROM finds WHERE name = ?", zip(stored.keys() - texts))
             self._database.executemany("REPLACE INTO finds VALUES (?, ?)", texts.items() - stored.items())
@@ -103,12 +103,23 @@ def is_run_file(path: Path) -> bool:
 
 def stored_results(path: Path) -> dict[str, Any]:
     """A run file's finds by name, as JSON objects. The run may still be going."""
-    # Not read-only, so that SQLite can undo a save that a kill cut short.
+    # The file is not opened read-only, so that SQLite can undo a save that a kill cut short.
     with closing(_connect(path, "rw")) as database:
         stored = _read(path, database)
     try:
         return {name: json.loads(text) for name, text in stored[3].items()} if stored else {}
     except (TypeError, ValueError) as error:
+        raise _damaged(path, error) from None
+
+
+def stored_settings(path: Path) -> dict[str, Any]:
+    """A run file's settings. The size of a sample may be raised, so `deals` is how far it has got."""
+    with closing(_connect(path, "rw")) as database:
+        stored = _read(path, database)
+    try:
+        settings, progress = map(json.loads, stored[:2]) if stored else ({}, {})
+        return {"deals": sum(stop - start for start, stop in progress.get("done", ())), **settings}
+    except (AttributeError, TypeError, ValueError) as error:
         raise _damaged(path, error) from None
 
 

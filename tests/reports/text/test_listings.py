@@ -1,7 +1,8 @@
 from dataclasses import replace
 
 import bataille
-from bataille.reports.text.listings import catalogue_lines, verification_line
+from bataille.reports.text.listings import catalogue_lines
+from bataille.reports.text.verification import verification_line
 from bataille.words.language import language
 
 

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
 from typing import Any
 
 from bataille.deals.forms.found import Asker, FileDeal, Lines, Read
@@ -47,25 +46,6 @@ def starts_spread_json(lines: list[str]) -> bool:
     text = " ".join(lines)
     spread_object = _OPEN_OBJECT.fullmatch(lines[0]) or (lines[0].strip() == "{" and OBJECT.match(text))
     return bool(spread_object or _ARRAY_OF_DEALS.match(text))
-
-
-def json_in(lines: Lines, longest: int) -> Iterator[tuple[int, Any] | BadLine]:
-    """The values of a file that is all JSON, each after the number of its line."""
-    opening = list(islice(lines, 1))
-    if opening and isinstance(opening[0], Line) and ONLY_BRACKETS.fullmatch(opening[0].text):
-        opening += islice(lines, 3)
-    texts = [line.text for line in opening if isinstance(line, Line)]
-    if texts and starts_spread_json(texts):
-        yield from json_values(chain(opening, lines), longest)
-        return
-    for line in chain(opening, lines):
-        if isinstance(line, BadLine):
-            yield line
-            continue
-        try:
-            yield line.number, json_object(line.text)
-        except BatailleError as error:
-            yield BadLine(line.number, error.message)
 
 
 def read_spread_json(lines: Lines, asker: Asker) -> Read:

@@ -10,18 +10,19 @@ from typing import Any
 
 from bataille.amounts import whole_number
 from bataille.deals.case import Case, case_of
-from bataille.deals.forms.json_values import json_in
-from bataille.deals.lines import BadLine, line_named, read_lines
+from bataille.deals.lines import BadLine, line_named
 from bataille.deals.slips import fit_deal, has_whole_deck, is_standard_deck
 from bataille.errors import BatailleError
-from bataille.formats.results import FORMAT, MAX_JSON_LINE, Result, read_result, results_in
+from bataille.formats.results import FORMAT, Result, holds_results, read_result, results_in
 from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
 from bataille.referee.count import without_proofs
 from bataille.referee.mesh import mesh_rank
 from bataille.referee.ruling import Proof, Verdict
 from bataille.referee.trail import Moment, moments
-from bataille.runs.run_file import is_run_file, stored_results
+from bataille.runs.answer_files import read_answers
+from bataille.runs.run_file import is_run_file, stored_results, stored_settings
+from bataille.runs.shards import Part
 from bataille.words.language import message
 
 _CLAIMS = "hash", "verdict", "winner", "turns", "cards", "cycle", "count"
@@ -56,6 +57,14 @@ class Verification:
         }
 
 
+@dataclass(frozen=True)
+class Unchecked:
+    """An answer that claims more than its games, such as totals, which only doing the run again checks."""
+
+    name: str
+    settings: dict[str, Any]
+
+
 def verified(name: str, written: Any, rules: Rules | None = None) -> Verification:
     """`rules` are those of a result in memory: JSON cannot hold a variant's function."""
     stored = replace(read_result(written), rules=rules) if rules else read_result(written)
@@ -78,7 +87,7 @@ def verified(name: str, written: Any, rules: Rules | None = None) -> Verificatio
     if stored.verdict is Verdict.ENDLESS and not (stored.cycle or stored.proof):
         faults.append(message("check.no_proof"))
     found = result.to_json()
-    for claim in _CLAIMS + ("final",) * stored.with_final:
+    for claim in (*_CLAIMS, "final") if stored.with_final else _CLAIMS:
         said, true = (_spelled(fields[claim]) for fields in (written, found))
         if said != true:
             faults.append(message("check.false_field", field=claim, said=said, true=true))
@@ -92,7 +101,7 @@ def verified(name: str, written: Any, rules: Rules | None = None) -> Verificatio
 
 
 def _spelled(claim: object) -> str:
-    """As text, so that `true` is not taken for 1. A data frame writes 3.0 for 3, and that is no fault."""
+    """Claims are compared as text, so that `true` is not 1. A data frame's 3.0 for 3 is no fault."""
     return re.sub(r"\.0(?=[,\]}]|$)", "", json.dumps(claim, sort_keys=True))
 
 
@@ -106,28 +115,48 @@ def _mesh_holds(proof: Proof | None, case: Case) -> bool:
     return then is not None and mesh_rank(then.state, rules) == proof.rank
 
 
-def verify_file(path: Path) -> Iterator[Verification | BadLine]:
-    """A run file, or JSON Lines of results or of the answers that hold them."""
+def verify_file(path: Path, encoding: str | None = None) -> Iterator[Verification | Unchecked | BadLine]:
+    """Verify a run file, or a file of results or of the answers that hold them."""
     empty = True
-    for item in _from_run_file(path) if is_run_file(path) else _from_lines(path):
-        empty = False
+    for item in _from_run_file(path) if is_run_file(path) else _from_json(path, encoding):
+        empty = empty and isinstance(item, Unchecked)
         yield item
     if empty:
         raise BatailleError(message("check.nothing_to_verify", path=path))
 
 
-def _from_run_file(path: Path) -> Iterator[Verification]:
-    return (verified(name, written) for name, written in stored_results(path).items())
+def _from_run_file(path: Path) -> Iterator[Verification | Unchecked]:
+    yield from (verified(name, written) for name, written in stored_results(path).items())
+    yield Unchecked(message("check.the_run"), stored_settings(path))
 
 
-def _from_lines(path: Path) -> Iterator[Verification | BadLine]:
-    for item in json_in(read_lines(path, MAX_JSON_LINE), MAX_JSON_LINE):
+def _from_json(path: Path, encoding: str | None) -> Iterator[Verification | Unchecked | BadLine]:
+    for item in read_answers(path, encoding):
         if isinstance(item, BadLine):
             yield item
             continue
-        name = line_named(number := item[0])
+        number, answer = item
+        name = line_named(number)
         try:
-            for place, written in results_in(item[1]):
+            for place, written in results_in(answer):
                 yield verified(message("check.within", whole=name, part=place) if place else name, written)
+            if holds_results(answer):
+                yield Unchecked(name, _settings_of(answer))
         except BatailleError as error:
             yield BadLine(number, error.message)
+
+
+def _settings_of(answer: dict[str, Any]) -> dict[str, Any]:
+    """The settings of the run that gave this answer, in the form in which a run file keeps them."""
+    if answer.get("shard"):
+        try:
+            part = Part.from_json(answer["shard"], "")
+        except BatailleError:
+            return {}
+        return part.settings | {"shard": str(part.shard)}
+    if "longest" in answer:
+        return answer | {"command": "census", "all": answer.get("seed") is None}
+    # A search states its budget of turns only in its games, which have all been read by now.
+    budgets = (written["limits"].get("max_turns") for _, written in results_in(answer))
+    command = "search" if "by" in answer else "endless"
+    return answer | {"command": command, "all": answer.get("all_deals"), "max_turns": next(budgets, None)}

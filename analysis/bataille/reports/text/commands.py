@@ -1,9 +1,15 @@
-"""The command line that gives a result again."""
+"""The command lines that give a result or a run again."""
 
+import re
 import shlex
+import sys
+from collections.abc import Iterable
+from typing import Any
 
+from bataille.errors import BatailleError
 from bataille.formats.results import Result
-from bataille.formats.written_rules import write_flags
+from bataille.formats.written_rules import read_rules, write_flags
+from bataille.games.rules import PRESETS
 from bataille.referee.ruling import DEFAULT_MAX_TURNS
 
 
@@ -14,7 +20,49 @@ def check_command(result: Result) -> str:
         "--turns": limits.turns,
         "--minutes": limits.minutes,
         "--pace": limits.minutes and limits.pace,
-        "--max-turns": None if limits.max_turns == DEFAULT_MAX_TURNS else limits.max_turns,
+        "--max-turns": limits.max_turns,
     }
-    given = [word for option, value in options.items() if value is not None for word in (option, str(value))]
-    return shlex.join(["bataille", "check", *write_flags(result.rules), *given, result.deal])
+    return shell_line(["bataille", "check", *write_flags(result.rules), *_flags(options), result.deal])
+
+
+def run_command(settings: dict[str, Any]) -> str | None:
+    """The command that does a stored run afresh.
+
+    There is none for a sampled search, whose course may depend on the clock, for a user's variant, or
+    for settings that are damaged.
+    """
+    command, whole_deck = settings.get("command"), settings.get("all")
+    if not (whole_deck or (command == "census" and settings.get("deals"))):
+        return None
+    names = ["by", "shard"] if whole_deck else ["deals", "seed", "shard"]
+    options = {f"--{name}": settings.get(name) for name in names}
+    options["--max-turns"] = None if command == "endless" else settings.get("max_turns")
+    # The user will paste this line, and the file may come from anybody.
+    if not all(re.fullmatch(r"[\w/]+", str(value)) for value in (command, *options.values())):
+        return None
+    try:
+        rules = read_rules(settings.get("rules"))
+    except BatailleError:
+        return None
+    if rules.name not in PRESETS:
+        return None
+    flags = write_flags(rules)
+    if whole_deck:
+        flags.append("--all")
+    if command == "census" and settings.get("period") is False:
+        flags.append("--no-period")
+    return shell_line(["bataille", str(command), *flags, *_flags(options)])
+
+
+def shell_line(words: Iterable[str]) -> str:
+    """Quoted for this system's shell: cmd.exe knows only double quotes, which suit PowerShell too."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    return " ".join(word if re.fullmatch(r"[\w+=:./-]+", word) else f'"{word}"' for word in words)
+
+
+def _flags(options: dict[str, Any]) -> list[str]:
+    given = [
+        each for each in options.items() if each[1] is not None and each != ("--max-turns", DEFAULT_MAX_TURNS)
+    ]
+    return [str(word) for option in given for word in option]

@@ -1,16 +1,15 @@
 """What the answers of `odds`, `solve` and `tournament` share: figures with their error, and the rules."""
 
-import shlex
-
 from bataille.formats.options import make_rules
 from bataille.formats.written_rules import write_flags, write_rules
 from bataille.games.rules import PRESETS, Rules
+from bataille.reports.text.commands import shell_line
 from bataille.theory.estimates import Estimate
 from bataille.words.language import Language
 
 
 def margin(estimate: Estimate) -> float:
-    """The wider side of the interval."""
+    """How far the interval reaches from the estimate, on its wider side."""
     return max(estimate.high - estimate.value, estimate.value - estimate.low)
 
 
@@ -22,9 +21,9 @@ def percent(share: Estimate | None, words: Language) -> str:
 
 
 def rules_line(rules: Rules, words: Language, pickup: str | None = None) -> str:
-    """The options that give these rules. `pickup` is for a command that takes theirs over."""
+    """The options that give these rules. A solver gives the `pickup` that it played in place of theirs."""
     if pickup:
         rules = make_rules(rules, {"pickup": write_rules(PRESETS[rules.name])["pickup"]})
-    flags = write_flags(rules) + (["--pickup", pickup] if pickup else [])
+    flags = [*write_flags(rules), "--pickup", pickup] if pickup else write_flags(rules)
     named = flags if "--rules" in flags else ["--rules", rules.name, *flags]
-    return words.say("theory.rules", flags=shlex.join(named))
+    return words.say("theory.rules", flags=shell_line(named))
