@@ -14,7 +14,7 @@ from bataille.explore.census.answer import Census, CensusRow
 from bataille.formats.options import RuleOptions, dealt_rules, make_rules
 from bataille.formats.variations import Variation, Vary, naming_the_row, variations
 from bataille.games.rules import Rules
-from bataille.games.variant import VariantRules
+from bataille.games.variant import refuse_saving_a_variant
 from bataille.referee.ruling import Limits
 from bataille.reports.pictures.census import draw_census
 from bataille.reports.pictures.figures import picture_path
@@ -56,8 +56,7 @@ def census(
     deals = _sample_size(deals, all_deals, seed)
     if all_deals:
         refuse_unlistable(dealt)
-    if run is not None and isinstance(dealt, VariantRules):
-        raise BatailleError(message("options.variant_run"))
+    refuse_saving_a_variant(dealt, run)
     run_options = RunOptions(workers, scheduler, None if run is None else Path(run), progress)
     picture, words = None if plot is None else picture_path(plot), language(lang)
     refuse_overwriting([run, picture])
