@@ -6,7 +6,7 @@ import bataille
 from bataille import BatailleError, Interrupted
 from bataille.api.merge import merge
 from bataille.cli import merge as command
-from bataille.runs import launch
+from bataille.runs import long_run
 
 SAMPLE = {"deck": "4x3", "deals": 1001, "seed": 1}
 
@@ -73,7 +73,7 @@ def test_a_shard_that_was_stopped_is_refused(monkeypatch):
     def ctrl_c(_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(launch, "TICK_SECONDS", 0)
+    monkeypatch.setattr(long_run, "TICK_SECONDS", 0)
     with pytest.raises(Interrupted) as stopped:
         bataille.census(shard="1/1", progress=ctrl_c, **SAMPLE)
     with pytest.raises(BatailleError, match="stopped before its end"):
