@@ -1,1 +1,1 @@
-"""Compiled inner loops: the only package that imports numba."""
+"""This package holds the compiled inner loops, and is the only one that imports numba."""

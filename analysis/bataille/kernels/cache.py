@@ -1,4 +1,4 @@
-"""Compiled code, kept between runs: a file for each kernel, named by all that the code depends on.
+"""Compiled code is kept between runs, in a file for each kernel whose name is a hash of its sources.
 
 numba's own cache misses a change to a function that is called from another file, and fails for good on a
 truncated file. Here a file that cannot be read or written only costs compiling again.
@@ -24,8 +24,8 @@ from platformdirs import user_cache_path
 from bataille.saving import replacing
 
 _SOURCE_ROOT = Path(__file__).parents[2]
-# numba tells a function's compiled forms apart by a count that starts again in every process. Forms that
-# two processes cached could then share a symbol, so each process counts from somewhere else.
+# numba numbers the functions that it compiles, from 1 in every process. Two functions cached by different
+# processes could then get the same symbol, so each process starts from a random number.
 vars(bytecode)["FunctionIdentity"]._unique_ids = count(secrets.randbits(48))
 _SEAL_BYTES = hashlib.sha256().digest_size
 
@@ -44,7 +44,7 @@ class KernelCache(caching.NullCache):
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
-        # Such code holds addresses of this process.
+        # Compiled code that holds addresses from this process would crash another, so it is not cached.
         if cres.library.has_dynamic_globals:
             return
         path, code = self._path(sig, cres.target_context), serialize.dumps(cres._reduce())  # type: ignore[no-untyped-call]
@@ -64,7 +64,7 @@ class KernelCache(caching.NullCache):
 
 
 def source_digest(module: str) -> str:
-    """Of the module's source, and of every module of this package that it imports, however indirectly."""
+    """Hash the module's source with that of every module of ours that it imports, however indirectly."""
     modules = [module]
     for found in modules:
         modules += [imported for imported in _imports(found) if imported not in modules]
@@ -73,7 +73,7 @@ def source_digest(module: str) -> str:
 
 @cache
 def _source(module: str) -> bytes:
-    """Empty for a name that is no module of its own."""
+    """Read a module's source. The name of a package or a function, which has no such file, gives nothing."""
     path = _SOURCE_ROOT.joinpath(*module.split(".")).with_suffix(".py")
     return path.read_bytes() if path.is_file() else b""
 

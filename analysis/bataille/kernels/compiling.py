@@ -1,4 +1,4 @@
-"""How kernels are compiled."""
+"""These decorators compile a function with numba, each for a different kind of caller."""
 
 import gc
 import logging
@@ -6,20 +6,49 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import binding
 from numba import extending
-from numba.core import event
+from numba.core import codegen, compiler, event
 from numpy.typing import NDArray
 
 from bataille.kernels.cache import KernelCache
-from bataille.kernels.deferring import DeferringCompiler
 from bataille.words.language import message
 
 Array = NDArray[Any]
+Arrays = tuple[Array, ...]
 F = TypeVar("F", bound=Callable[..., Any])
+_Library: Any = codegen.JITCodeLibrary
+_Compiler: Any = compiler.Compiler
 
-# Kernels never allocate, and without numba's runtime no call pays to count references to its arrays.
+
+class _DeferredLibrary(_Library):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        # When numba loads a function it writes to the function's `NumbaEnv` variable, so those variables must
+        # exist even though no machine code is made.
+        variables = [str(each) for each in self._final_module.global_variables if "NumbaEnv" in each.name]
+        self._codegen._add_module(binding.parse_assembly("\n".join(variables)))
+        self._finalized = True
+
+
+class _DeferringCompiler(_Compiler):  # type: ignore[misc]
+    """This compiler takes a helper of a kernel as far as LLVM's input, and no further.
+
+    numba optimises each function and turns it into machine code, and does both again, with all that it calls,
+    inside every caller. Leaving that to the kernel at the top halves the time of a first run.
+    """
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _DeferredLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
+
+
+# Kernels never allocate memory, so numba's reference counting, which slows every call, is turned off.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-_INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": DeferringCompiler}
+_INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": _DeferringCompiler}
 
 
 def kernel(function: F) -> F:
@@ -35,12 +64,15 @@ def inner(function: F) -> F:
 
 
 def inline(function: F) -> F:
-    """The same, for a small function that must melt into its caller's loop."""
+    """Compile a small function that only kernels call, and have its body copied into each caller."""
     return cast(F, numba.njit(forceinline=True, **_INNER)(function))
 
 
 def by_family(war: F, corse: Callable[..., Any]) -> F:
-    """One name for two compiled functions that take the settings first. Only the one in use is compiled."""
+    """Give one name to War's version of a function and to the Corse family's.
+
+    Both take the rules' settings first, and only the version for those rules is compiled.
+    """
 
     def either(*arguments: Any) -> Any:
         raise TypeError("this exists only inside a kernel")
@@ -55,7 +87,10 @@ def by_family(war: F, corse: Callable[..., Any]) -> F:
 
 
 class _Compilation(event.Listener):
-    """Tells of the first one, and holds the garbage collector back: numba's many objects keep it busy."""
+    """This listener tells the user, once, that kernels are being compiled.
+
+    It also pauses the garbage collector meanwhile, since numba's many objects would keep it busy.
+    """
 
     announced = False
     _outermost: Any = None

@@ -1,4 +1,4 @@
-"""Dealing in bulk: a uniform sample, or every order of a deck in turn."""
+"""The dealer makes many deals at once: a random sample, or every order of a deck in turn."""
 
 from functools import lru_cache
 
@@ -7,47 +7,44 @@ import numpy as np
 from bataille.cards import chance
 from bataille.cards.chance import Stream
 from bataille.cards.deck import Dealing
-from bataille.kernels.compiling import Array, inline, kernel
+from bataille.kernels.compiling import Array, Arrays, inline, kernel
 from bataille.kernels.deals import LANES, Deals
 from bataille.kernels.draws import GAMMA, derive, mix
 from bataille.kernels.vectors import high_product, lane_bits, load, store, where
 
 WORDS_A_ROW = LANES // 4
-"""A 64-bit draw serves four lanes."""
+"""Picking a card takes 16 random bits, so each 64-bit random word serves four deals."""
 STATE_ROWS = 4
 
 
 def sample(dealing: Dealing, seed: int, start: int, stop: int, random: bool = False) -> Deals:
-    """Deals `start` to `stop` - 1 of a seed: uniform, independent, and the same however they are split.
+    """Make the deals numbered `start` to `stop` - 1 of a seed's sample.
 
-    For `random` rules, each comes with a seed for its play.
+    They are uniform and independent, and a deal is the same whichever range it is asked for in.
+
+    If the rules are `random`, each deal also gets a seed for the shuffles made during its game.
     """
     first, skipped = divmod(start, LANES)
     count, cards = stop - start, len(dealing.cards)
     blocks = np.empty((-(-(skipped + count) // LANES), cards, LANES), np.uint16)
-    ranks, up_to = _ranks_and_running_totals(dealing)
-    words, left = (
-        np.empty((STATE_ROWS + cards + 1) * WORDS_A_ROW, np.uint64),
-        np.empty((len(ranks), LANES), np.uint16),
-    )
+    words = np.empty((STATE_ROWS + cards + 1) * WORDS_A_ROW, np.uint64)
+    draws, left = words[STATE_ROWS * WORDS_A_ROW :].view(np.uint16), np.empty((cards, LANES), np.uint16)
     stream = np.uint64(chance.derive(seed, Stream.SAMPLE))
-    _sample(
-        blocks, ranks, up_to, stream, first, words, words[STATE_ROWS * WORDS_A_ROW :].view(np.uint16), left
-    )
+    _sample(blocks, _ranks_and_running_totals(dealing), stream, first, (words, draws, left))
     seeds = game_seeds(seed, start, stop) if random else None
     deals = Deals(blocks, count, dealing, seeds)
     return Deals.of(deals.orders(np.arange(count) + skipped), dealing, seeds) if skipped else deals
 
 
 def listed(dealing: Dealing, start: int, stop: int) -> Deals:
-    """The distinct orders number `start` to `stop` - 1 of the deck."""
+    """Make the deals numbered `start` to `stop` - 1 in the list of all distinct orders of the deck."""
     blocks = np.empty((-(-(stop - start) // LANES), len(dealing.cards), LANES), np.uint16)
     _list(blocks, np.array(dealing.order_at(start), np.uint16))
     return Deals(blocks, stop - start, dealing)
 
 
 def game_seeds(seed: int, start: int, stop: int) -> Array:
-    """A seed for each game, small enough for any JSON reader to hold exactly."""
+    """Give each game of a sample its own seed, small enough for any JSON reader to hold exactly."""
     seeds = np.empty(stop - start, np.int64)
     _game_seeds(seeds, np.uint64(chance.derive(seed, Stream.GAME_SEEDS)), start)
     return seeds
@@ -60,22 +57,13 @@ def _ranks_and_running_totals(dealing: Dealing) -> tuple[Array, Array]:
 
 
 @kernel
-def _sample(
-    blocks: Array,
-    ranks: Array,
-    up_to: Array,
-    stream: np.uint64,
-    first: int,
-    words: Array,
-    draws: Array,
-    left: Array,
-) -> None:
-    """Draw each position's card from what is left of the deck, in all the lanes at once.
+def _sample(blocks: Array, deck: Arrays, stream: np.uint64, first: int, scratch: Arrays) -> None:
+    """Shuffle many decks at once, by drawing each position's card from those not yet dealt.
 
     `left[k]` counts the undealt cards of the k + 1 lowest ranks. `words` holds the generators'
     states and then a row of draws for each position, which `draws` sees in 16-bit pieces.
     """
-    cards = blocks.shape[1]
+    cards, (ranks, up_to), (words, draws, left) = blocks.shape[1], deck, scratch
     for block in range(len(blocks)):
         seed = derive(stream, first + block)
         for at in range(STATE_ROWS * WORDS_A_ROW):
@@ -84,7 +72,8 @@ def _sample(
         for kind in range(len(ranks)):
             left[kind, :] = up_to[kind]
         for position in range(cards):
-            # Lemire's method: the few draws that would make some cards likelier are drawn again.
+            # A random number is scaled to the number of undealt cards by Lemire's method: the few numbers
+            # that would make some cards likelier than others are drawn again.
             undealt = cards - position
             drawn = load(draws, position * LANES, LANES)
             while lane_bits(drawn * undealt < undealt):
@@ -104,7 +93,7 @@ def _sample(
 
 @inline
 def _draw_rows(words: Array, first_row: int, stop_row: int) -> None:
-    """Doty-Humphrey's SFC64, a generator in each lane: with no multiplication, it suits vectors."""
+    """Fill rows with random words from Doty-Humphrey's SFC64, which suits vectors as it never multiplies."""
     a, b = load(words, 0, WORDS_A_ROW), load(words, WORDS_A_ROW, WORDS_A_ROW)
     c, counter = load(words, 2 * WORDS_A_ROW, WORDS_A_ROW), load(words, 3 * WORDS_A_ROW, WORDS_A_ROW)
     for row in range(STATE_ROWS + first_row, STATE_ROWS + stop_row):
@@ -126,7 +115,7 @@ def _list(blocks: Array, order: Array) -> None:
 
 @inline
 def _next_order(order: Array) -> None:
-    """Narayana Pandita's step to the next distinct order. The last one stays as it is."""
+    """Rearrange the cards into the next distinct order, as a dictionary sorts them. The last order stays."""
     pivot = len(order) - 2
     while pivot >= 0 and order[pivot] >= order[pivot + 1]:
         pivot -= 1

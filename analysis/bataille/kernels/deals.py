@@ -1,4 +1,4 @@
-"""Many deals, laid out for the kernels, and what comes of them."""
+"""Kernels take their input as `Deals`, and give their answers as `Outcomes`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,30 +14,36 @@ from bataille.kernels.compiling import Array
 LANES = 32
 DRAW, ENDLESS, UNDECIDED = 0, -1, -2
 UNPLAYED = -3
-"""Not played yet, or handed over by a tuned kernel to the general one."""
+"""This outcome marks a game that has no verdict yet, so the next kernel in line will play it."""
 NO_PERIOD = 0
-"""The period of a deal that a mesh proved endless. Its turns and cards are those up to the mesh."""
+"""This stands for the period of a deal that the mesh proof showed to be endless without measuring its cycle.
+The deal's turns and cards are then those played until the hands meshed.
+"""
 TOO_LONG = -1
-"""A period that does not fit 64 bits. The turns and cards are the lead-in's; `lock_of` knows more."""
+"""This stands for a period that does not fit 64 bits. The deal's turns and cards are then those played before
+its cycle starts, and `lock_of` can work out the period itself.
+"""
 NEVER = -1
 
 
 @dataclass(frozen=True)
 class Deals:
-    """Orders of one deck, cut into the same hand sizes, with one leader. Two seats or more hold cards."""
+    """These deals share one deck, one set of hand sizes and one leader. Two seats or more hold cards."""
 
     blocks: Array
-    """Ranks by [block, position, lane]: a vector holds the same position of `LANES` deals."""
+    """The cards' ranks are indexed by [block, position, lane], so that one vector holds the same position of
+    `LANES` different deals.
+    """
     count: int
-    """The lanes past it hold deals that are not wanted."""
+    """Only the first `count` deals are wanted. The rest merely fill up the last block."""
     dealing: Dealing
     seeds: Array | None = None
-    """Each game's own seed, for random rules."""
+    """Under rules with chance, each game has its own seed for the shuffles made during play."""
     leader: int = 0
 
     @classmethod
     def of(cls, orders: Array, dealing: Dealing, seeds: Array | None = None) -> Self:
-        """From one row for each deal, which has seat 1's cards first."""
+        """Lay out deals that are given as a row of ranks each, with seat 1's cards first."""
         count, cards = orders.shape
         padded = np.pad(orders.astype(np.uint16), ((0, -count % LANES), (0, 0)), mode="edge")
         return cls(padded.reshape(-1, LANES, cards).transpose(0, 2, 1).copy(), count, dealing, seeds)
@@ -52,7 +58,7 @@ class Deals:
         return self.dealing.sizes
 
     def orders(self, indexes: Array) -> Array:
-        """One row for each of those deals."""
+        """Return the deals with those indexes as a row of ranks each, with seat 1's cards first."""
         return self.blocks[indexes // LANES, :, indexes % LANES]
 
     def state(self, index: int) -> State:
@@ -65,20 +71,22 @@ class Deals:
 
 
 class Outcomes(NamedTuple):
-    """One value for each deal, with the meaning that it has in a result."""
+    """Each array has one value for each deal, which means what the field of that name does in a result."""
 
     outcome: Array
-    """The winner's seat from 1, or `DRAW`, `ENDLESS` or `UNDECIDED`."""
+    """An outcome is the winner's seat, counted from 1, or else `DRAW`, `ENDLESS` or `UNDECIDED`."""
     turns: Array
     cards: Array
     period: Array
-    """In turns, or `NO_PERIOD` or `TOO_LONG`. This and the next three are set only for endless deals."""
+    """An endless deal's period is its cycle's length in turns, or else `NO_PERIOD` or `TOO_LONG`. Other deals
+    leave the periods and the laps unset.
+    """
     period_cards: Array
     lap: Array
-    """A number of turns after which the hand sizes repeat. It divides the period."""
+    """A lap is a number of turns after which an endless game's hand sizes repeat. It divides the period."""
     lap_cards: Array
     meshed: Array
-    """For endless and undecided deals: the turn from which the hands mesh, or `NEVER`."""
+    """An endless or undecided deal has here the first turn at which the mesh proof applies, or `NEVER`."""
 
     @classmethod
     def unplayed(cls, count: int) -> Self:

@@ -1,4 +1,7 @@
-"""`cards.chance`, compiled. A generator is an array of one state, and gives the same draws."""
+"""These functions draw the same random numbers as their namesakes in `cards.chance`, inside a kernel.
+
+A generator is an array that holds its one word of state.
+"""
 
 import numpy as np
 

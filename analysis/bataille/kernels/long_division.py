@@ -1,4 +1,4 @@
-"""Long division for a sparse linear system: each pass gives one more digit of every unknown."""
+"""A sparse linear system is solved by long division: each pass gives one more digit of every unknown."""
 
 import numpy as np
 from numpy.typing import NDArray

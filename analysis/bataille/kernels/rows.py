@@ -1,4 +1,4 @@
-"""From a user's array, with a deal a row, to the blocks that kernels play.
+"""A user's array has one deal in each row. These kernels rearrange it into the blocks of `Deals`.
 
     rows[deal, position]  ->  blocks[deal // LANES, position, deal % LANES]
 
@@ -13,7 +13,7 @@ from bataille.kernels.compiling import Array, kernel
 from bataille.kernels.deals import LANES
 
 NO_RANK = JOKER + 1
-"""Stands for every value that is not a rank."""
+"""This one number stands for every value in a user's array that is not a card's rank."""
 _WEIGHTS = np.random.SFC64(0).random_raw(NO_RANK + 1)
 
 
@@ -22,7 +22,7 @@ def sign(rows: Array, signatures: Array) -> None:
 
 
 def blocks_of(rows: Array, rank_of: Array) -> Array:
-    """Every value must be a rank, which `rank_of` maps to the card that the rules see."""
+    """Rearrange deals into blocks. Every value must be a rank, which `rank_of` maps to a card in play."""
     blocks = np.empty((-(-len(rows) // LANES), rows.shape[1], LANES), np.uint16)
     _transpose(np.ascontiguousarray(rows), rank_of, blocks)
     return blocks
@@ -33,7 +33,7 @@ def _sign(rows: Array, weights: Array, signatures: Array) -> None:
     for deal in range(len(rows)):
         total = np.uint64(0)
         for position in range(rows.shape[1]):
-            # A negative value wraps round to a huge one.
+            # A negative value becomes huge as an unsigned one, so it too is taken for no rank.
             total += weights[min(np.uint64(rows[deal, position]), np.uint64(NO_RANK))]
         signatures[deal] = total
 
@@ -42,7 +42,7 @@ def _sign(rows: Array, weights: Array, signatures: Array) -> None:
 def _transpose(rows: Array, rank_of: Array, blocks: Array) -> None:
     for block in range(len(blocks)):
         for lane in range(LANES):
-            # The spare lanes of the last block repeat its last deal.
+            # If the deals do not fill the last block, the last deal is repeated until they do.
             deal = min(block * LANES + lane, len(rows) - 1)
             for position in range(rows.shape[1]):
                 blocks[block, position, lane] = rank_of[np.uint64(rows[deal, position])]

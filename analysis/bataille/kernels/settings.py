@@ -1,4 +1,4 @@
-"""The rules as one record of numbers and tables, which is all that a kernel knows of them.
+"""A kernel knows the rules only through their settings, which are one record of numbers and tables.
 
 A kernel plays on *codes*, not ranks. In War the greater code always wins, so the order of the ranks is
 settled once, when the cards are dealt. In the Corse family a card's code is its rank.
@@ -26,14 +26,18 @@ RANKS = JOKER + 1
 HIGHEST_BYTE = 255
 NO_CODE = -1
 WEAK, STRONG, NO_MESH = range(3)
-"""The kind of place that a seat's pickup starts with."""
+"""In the mesh proof, a hand's places are weak and strong by turns. These say which of the two a seat's pickup
+fills first, or that the pickup keeps to no such pattern.
+"""
 _STARTS = {False: WEAK, True: STRONG, None: NO_MESH}
 RANK_SLAPS = 1 << len(Slap)
-"""The bit that all `rank:X` slaps share. The table `slapped` says which ranks they are."""
+"""A set of slaps has a bit for each pattern. All the slaps on one rank, such as `rank:7`, share this bit, and
+the table `slapped` says which ranks they are.
+"""
 
 
 def number_of(choice: Enum) -> int:
-    """What stands for a choice in a kernel: its place in its enum."""
+    """Return the number that stands for a rule's choice inside a kernel, which is its place in its enum."""
     return list(type(choice)).index(choice)
 
 
@@ -41,41 +45,24 @@ def bit_of(slap: AnySlap) -> int:
     return RANK_SLAPS if isinstance(slap, RankSlap) else 1 << number_of(slap)
 
 
-_NUMBERS = (
-    "seats",
-    "war",
-    "random",
-    "recoded",
-    "down",
-    "short",
-    "ties",
-    "slaps",
-    "slapper",
-    "debt_passes",
-    "burn",
-    "reshuffles",
-    "upset_low",
-    "upset_high",
-    "leader",
-    "can_lock",
-    "can_mesh",
-    "loose_mesh",
-)
-_FIELDS = (
-    [(name, np.int64) for name in _NUMBERS]
-    + [
-        (name, np.int64, MAX_PLAYERS)
-        for name in ("sizes", "pickup", "pickup_after_war", "after_court", "from_pile")
-    ]
-    + [(name, np.int64, MAX_PLAYERS) for name in ("starts_as_lower", "starts_as_higher")]
-    + [(name, np.float64, MAX_PLAYERS) for name in ("reaction", "spread", "miss", "wrong")]
-    + [(name, np.uint16, RANKS) for name in ("code_of", "rank_of", "demand_of", "slapped")]
-)
+def fields(kind: type, names: str, *shape: int) -> list[Any]:
+    """Declare a field of a numpy record for each of the names, which are separated by spaces."""
+    return [(name, kind, shape) for name in names.split()]
+
+
+_FIELDS = [
+    *fields(np.int64, "seats random recoded leader slaps slapper debt_passes burn"),
+    *fields(np.int64, "down short ties reshuffles upset_low upset_high can_lock can_mesh loose_mesh"),
+    *fields(np.int64, "sizes after_court from_pile", MAX_PLAYERS),
+    *fields(np.int64, "pickup pickup_after_war starts_as_lower starts_as_higher", MAX_PLAYERS),
+    *fields(np.float64, "reaction spread miss wrong", MAX_PLAYERS),
+    *fields(np.uint16, "code_of rank_of demand_of slapped", RANKS),
+]
 
 
 @lru_cache(maxsize=64)
 def settings_for(rules: Rules, dealing: Dealing, leader: int = 0) -> Array:
-    """An array of one record. Its type names the family, for `by_family` to choose by."""
+    """Write the rules as an array of one record, whose type names their family for `by_family`."""
     seats = range(len(dealing.sizes))
     settings = np.zeros(1, np.dtype([*_FIELDS, (f"is_{rules.family}", np.uint8)], align=True))
     codes = codes_for(rules, dealing)
@@ -93,7 +80,10 @@ def settings_for(rules: Rules, dealing: Dealing, leader: int = 0) -> Array:
 
 
 def codes_for(rules: Rules, dealing: Dealing) -> dict[int, int]:
-    """The code of each rank in the deck. Ranks stay if they rise with their strength and fit a byte."""
+    """Map each rank in the deck to the number that stands for it in a kernel.
+
+    The ranks themselves serve if they already rise with the cards' strength and fit a byte.
+    """
     ranks = sorted(set(map(int, dealing.cards)), key=rules.strengths.__getitem__)
     stay = rules.has_leader or (ranks == sorted(ranks) and ranks[-1] <= HIGHEST_BYTE)
     return {rank: rank if stay else place for place, rank in enumerate(ranks)}
@@ -102,7 +92,6 @@ def codes_for(rules: Rules, dealing: Dealing) -> dict[int, int]:
 def _war(rules: WarRules, seats: range, codes: dict[int, int]) -> dict[str, Any]:
     upset_low, upset_high = (codes.get(rank, NO_CODE) for rank in rules.upset or (NO_CODE, NO_CODE))
     return {
-        "war": True,
         "down": rules.down,
         "short": number_of(rules.short),
         "ties": number_of(rules.ties),
@@ -132,7 +121,4 @@ def _corse(rules: CorseRules, seats: range, codes: dict[int, int]) -> dict[str, 
     }
 
 
-_FAMILY_SETTINGS: dict[str, Callable[[Any, range, dict[int, int]], dict[str, Any]]] = {
-    "war": _war,
-    "corse": _corse,
-}
+_FAMILY_SETTINGS: dict[str, Callable[..., dict[str, Any]]] = {"war": _war, "corse": _corse}

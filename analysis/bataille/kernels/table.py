@@ -1,4 +1,4 @@
-"""One game's state, as a record that a kernel can play on.
+"""A table is a record that holds one game's state, for a kernel that plays one game at a time.
 
 Each hand is a ring of card codes. `head` and `tail` only ever grow, and are wrapped when they are used:
 
@@ -8,45 +8,65 @@ Each hand is a ring of card codes. `head` and `tail` only ever grow, and are wra
 Between turns, the hands hold every card in play and the `pile` means nothing.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from bataille.cards.chance import Stream
 from bataille.cards.state import MAX_CARDS, MAX_PLAYERS
+from bataille.games.rules import Rules
 from bataille.kernels.compiling import Array, inline, inner
-from bataille.kernels.deals import LANES
+from bataille.kernels.deals import LANES, Deals
+from bataille.kernels.draws import derive
+from bataille.kernels.settings import fields, settings_for
 
 Record = Any
 RING = 1024
-"""A hand is a ring of this many places, more than any deal has cards."""
+"""A hand is kept in a ring buffer of this many places, which is more than any deal has cards."""
 ROW = RING + 192
-"""The spare places let a vector overrun a hand, and keep the hands from sharing cache sets."""
+"""Each hand's buffer has spare places at its end, so that a vector may overrun it, and so that the hands do
+not compete for the same sets of the processor's cache.
+"""
 NOBODY = -1
+_PLAY = int(Stream.PLAY)
 
 
-def table_fields(card: type, seats: int, cards: int) -> list[Any]:
-    """A seat's hand runs from its `head` to its `tail`. The `pile` is what the turn has laid."""
-    return [
-        ("head", np.int64, seats),
-        ("tail", np.int64, seats),
-        ("leader", np.int64),
-        ("generator", np.uint64, 1),
-        ("face_up", np.int64, seats),
-        ("won_pile", np.int64, seats),  # Under `reshuffle`, how many of a hand's last cards are won ones.
-        ("hands", card, (seats, ROW)),
-        ("pile", card, cards),
-        ("burned", card, cards),
-        ("laid_by", np.uint8, cards),
-        ("row_starts", np.int16, cards + 1),
-        ("shape", np.uint64),  # A hash of the last turn's shape.
-        ("mark_bits", np.int64),  # If not 0, so many low bits of each card say which card it is.
-        ("rounds", np.int64),  # With marked cards, each round of the last turn is noted:
-        ("fighters", np.int16, cards),
-        ("shown", card, (cards, seats)),
-    ]
+_TABLE = np.dtype(
+    [
+        *fields(np.int64, "head tail face_up", MAX_PLAYERS),
+        # Under `reshuffle`, so many of each hand's last cards are won ones that wait to be shuffled.
+        *fields(np.int64, "won_pile", MAX_PLAYERS),
+        *fields(np.int64, "leader"),
+        *fields(np.uint64, "generator", 1),
+        *fields(np.uint32, "hands", MAX_PLAYERS, ROW),
+        *fields(np.uint32, "pile burned", MAX_CARDS),
+        *fields(np.uint8, "laid_by", MAX_CARDS),
+        *fields(np.int16, "row_starts", MAX_CARDS + 1),
+        # A turn's shape is who laid each row and who won each round. This is a hash of the last turn's.
+        *fields(np.uint64, "shape"),
+        # The pattern proof tells equal cards apart by a number that it writes in so many low bits of each.
+        *fields(np.int64, "mark_bits"),
+        # While cards are marked, each round of a turn records which seats fought and which cards they showed.
+        *fields(np.int64, "rounds"),
+        *fields(np.int16, "fighters", MAX_CARDS),
+        *fields(np.uint32, "shown", MAX_CARDS, MAX_PLAYERS),
+    ],
+    align=True,
+)
 
 
-_TABLE = np.dtype(table_fields(np.uint32, MAX_PLAYERS, MAX_CARDS), align=True)
+class Batch(NamedTuple):
+    """A batch is the deals that one call to a kernel plays, together with their rules."""
+
+    settings: Array
+    blocks: Array
+    seeds: Array
+
+
+def batch_of(rules: Rules, deals: Deals) -> Batch:
+    assert deals.seeds is not None or not rules.random, "random rules need a seed for each game"
+    seeds = np.empty(0, np.int64) if deals.seeds is None else deals.seeds
+    return Batch(settings_for(rules, deals.dealing, deals.leader), deals.blocks, seeds)
 
 
 def new_tables(count: int) -> Array:
@@ -72,16 +92,30 @@ def put_under(table: Record, seat: int, card: int) -> None:
 
 @inline
 def holders(table: Record, seats: int) -> int:
-    """One bit for each seat that holds cards."""
+    """Return the seats that still hold cards, as an integer with a bit for each."""
     bits = 0
     for seat in range(seats):
         bits |= int(held(table, seat) > 0) << seat
     return bits
 
 
+@inline
+def card_in_hand(table: Record, seat: int, place: int) -> int:
+    """Return the card that lies so many places below the top of a seat's hand."""
+    return int(np.int64(table.hands[seat, (table.head[seat] + place) & (RING - 1)]))
+
+
+@inline
+def generator_for(batch: Batch, index: int) -> np.uint64:
+    """Return the first state of the random generator that makes the shuffles during one game."""
+    return derive(np.uint64(batch.seeds[index]), _PLAY)
+
+
 @inner
-def deal(table: Record, rules: Record, blocks: Array, index: int) -> None:
-    cards = blocks[index // LANES]
+def deal(table: Record, batch: Batch, index: int) -> None:
+    rules, cards = batch.settings[0], batch.blocks[index // LANES]
+    if rules.random:
+        table.generator[0] = generator_for(batch, index)
     position = 0
     for seat in range(rules.seats):
         for place in range(rules.sizes[seat]):
@@ -98,7 +132,7 @@ def copy_state(source: Record, target: Record, seats: int) -> None:
     for seat in range(seats):
         target.head[seat], target.tail[seat] = 0, held(source, seat)
         for place in range(held(source, seat)):
-            target.hands[seat, place] = source.hands[seat, (source.head[seat] + place) & (RING - 1)]
+            target.hands[seat, place] = card_in_hand(source, seat, place)
     target.leader = source.leader
 
 
@@ -111,7 +145,6 @@ def same_state(one: Record, other: Record, seats: int) -> bool:
         return False
     for seat in range(seats):
         for place in range(held(one, seat)):
-            here, there = (one.head[seat] + place) & (RING - 1), (other.head[seat] + place) & (RING - 1)
-            if one.hands[seat, here] != other.hands[seat, there]:
+            if card_in_hand(one, seat, place) != card_in_hand(other, seat, place):
                 return False
     return True

@@ -1,4 +1,4 @@
-"""Vectors of unsigned integers as values in a kernel, with the usual operators.
+"""This module lets a kernel use vectors of unsigned integers as values, with the usual operators.
 
 They are LLVM's own vector types, so the same source runs on AVX2, AVX-512, NEON or plain registers.
 Arithmetic wraps, a comparison gives a mask, and an integer operand stands for that value in every lane.
@@ -37,7 +37,7 @@ intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = _numba.intrinsic
 
 
 def _spread(context: Any, builder: Any, value: Any, given: Any, kind: VectorType) -> Any:
-    """An operand as a vector of type `kind`."""
+    """Turn an integer operand into a vector with that value in every lane. A vector is left as it is."""
     if isinstance(given, VectorType):
         return value
     lane = builder.trunc(context.cast(builder, value, given, types.int64), kind.llvm.element)
@@ -46,7 +46,7 @@ def _spread(context: Any, builder: Any, value: Any, given: Any, kind: VectorType
 
 
 def _define(symbol: Any, emit: Callable[[Any, Any, Any], Any], gives_mask: bool = False) -> None:
-    """Define a function of a vector, and of a vector or an integer."""
+    """Teach numba an operation whose left operand is a vector, and whose right is a vector or an integer."""
 
     def typer(left: Any, right: Any) -> VectorType | None:
         if isinstance(left, VectorType) and (right == left or isinstance(right, types.Integer)):
@@ -114,7 +114,7 @@ _numba.lower_builtin(operator.invert, VectorType)(
 
 @intrinsic
 def where(typing: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
-    """`chosen` in the lanes of the mask, and `otherwise` in the rest. One of them may be an integer."""
+    """Take each lane from `chosen` if the mask is set there, else from `otherwise`. One may be an integer."""
     kind = chosen if isinstance(chosen, VectorType) else otherwise
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -132,7 +132,7 @@ def _address(context: Any, builder: Any, signature: Any, args: Any, kind: Vector
 
 @intrinsic
 def load(typing: Any, array: Any, offset: Any, lanes: Any) -> Any:
-    """The `lanes` values, a constant number, at a flat offset into a contiguous array."""
+    """Read a vector of `lanes` values, a constant number, from a flat offset into a contiguous array."""
     kind = VectorType(array.dtype.bitwidth, lanes.literal_value)
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -151,11 +151,12 @@ def store(typing: Any, array: Any, offset: Any, vector: Any) -> Any:
 
 @intrinsic
 def prefetch(typing: Any, array: Any, offset: Any) -> Any:
-    """A hint that the offset will soon be read. It may lie outside the array."""
+    """Ask the processor to bring an array's offset into its cache. The offset may lie outside the array."""
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> None:
         address = _address(context, builder, signature, args, VectorType(8, 1))
-        operands = [address, *map(ir.IntType(32), (0, 3, 1))]  # For reading, into every cache, as data.
+        # LLVM's three flags say that the address holds data, which will be read, and belongs in every cache.
+        operands = [address, *map(ir.IntType(32), (0, 3, 1))]
         kind = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
         builder.call(_helpers.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), operands)
 
@@ -164,7 +165,7 @@ def prefetch(typing: Any, array: Any, offset: Any) -> Any:
 
 @intrinsic
 def resized(typing: Any, vector: Any, bits: Any) -> Any:
-    """The same values in lanes of another constant width."""
+    """Widen or narrow every lane of a vector to a constant number of bits."""
     kind = VectorType(bits.literal_value, vector.lanes)
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -174,22 +175,11 @@ def resized(typing: Any, vector: Any, bits: Any) -> Any:
 
 
 @intrinsic
-def joined(typing: Any, first: Any, second: Any) -> Any:
-    """One vector after the other."""
-    kind = VectorType(first.bits, 2 * first.lanes)
-
-    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.shuffle_vector(*args, VectorType(32, kind.lanes).llvm(list(range(kind.lanes))))
-
-    return kind(first, second), lower
-
-
-@intrinsic
 def shuffle(typing: Any, source: Any, places: Any) -> Any:
-    """For each of the places, the value that is there in `source`."""
+    """Use the vector `source` as a lookup table, and look up each lane of `places` in it."""
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        # LLVM has no variable shuffle, but it turns this lane-by-lane form into one instruction.
+        # LLVM has no shuffle whose places vary, but it turns this loop over the lanes into one instruction.
         result = places.llvm(ir.Undefined)
         for lane in map(ir.IntType(32), range(places.lanes)):
             picked = builder.extract_element(args[0], builder.extract_element(args[1], lane))
@@ -201,7 +191,7 @@ def shuffle(typing: Any, source: Any, places: Any) -> Any:
 
 @intrinsic
 def lane_bits(typing: Any, mask: Any) -> Any:
-    """A mask as an integer, with lane 0 in the lowest bit."""
+    """Turn a mask into an integer with a bit for each lane. Lane 0 is the lowest bit."""
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.zext(builder.bitcast(args[0], ir.IntType(mask.lanes)), ir.IntType(64))
@@ -211,7 +201,7 @@ def lane_bits(typing: Any, mask: Any) -> Any:
 
 @intrinsic
 def lowest_bit(typing: Any, bits: Any) -> Any:
-    """The place of the lowest bit that is set. There must be one."""
+    """Return the place of the lowest bit that is set in an integer, which must not be 0."""
     return types.int64(types.int64), lambda context, builder, _, args: builder.cttz(*args, ir.IntType(1)(1))
 
 

@@ -22,8 +22,8 @@ PICKUPS = [pickup for pickup in Pickup if pickup not in (Pickup.RANDOM, Pickup.R
 def last_level(walker):
     """The states at which a walk of one level stopped."""
     cards = len(walker._best)
-    for at, note in enumerate(walker._notes[1][: walker._walk["count"][0]].tolist()):
-        ranks = tuple(walker._settings["rank_of"][0, walker._rows[1][at * cards :][:cards]].tolist())
+    for at, note in enumerate(walker._levels[1].notes[: walker._walk["count"][0]].tolist()):
+        ranks = tuple(walker._settings["rank_of"][0, walker._levels[1].rows[at * cards :][:cards]].tolist())
         hands = ranks[: note & FIRST_SIZE], ranks[note & FIRST_SIZE :]
         yield State(hands[::-1], 1) if note & SECOND_SEAT_LEADS else State(hands)
 
@@ -74,8 +74,8 @@ def test_every_turn_is_undone_under_house_rules_and_with_slaps(preset, options):
     assert_one_level_is_the_plain_predecessors(rules, games=30 if len(rules.dealing.cards) < 20 else 4)
 
 
-def deepest_by_hand(rules, anchor, by_cards):
-    game, level, depth, best = reversible_game_for(rules), [(anchor, 0)], 0, 0
+def deepest_by_hand(rules, root, by_cards):
+    game, level, depth, best = reversible_game_for(rules), [(root, 0)], 0, 0
     while level:
         level = [
             (before, cards + game.play_turn(before).contest.cards)
@@ -116,23 +116,23 @@ def test_the_walk_finds_the_deepest_fresh_deal(preset, options, by):
         ruling = Case(deal, rules).ruling()
         if ruling.cycle or ruling.turns < 4:
             continue
-        anchor = next(islice(turns_from(reversible_game_for(rules), deal), 2, None)).after
-        found = walker.deepest(anchor, seed, 1000)
-        gained = getattr(Case(found, rules).ruling(), by) - getattr(Case(anchor, rules).ruling(), by)
+        root = next(islice(turns_from(reversible_game_for(rules), deal), 2, None)).after
+        found = walker.deepest(root, seed, 1000)
+        gained = getattr(Case(found, rules).ruling(), by) - getattr(Case(root, rules).ruling(), by)
         assert walker.exhausted
-        assert gained == deepest_by_hand(rules, anchor, by == "cards")
+        assert gained == deepest_by_hand(rules, root, by == "cards")
         compared += 1
     assert compared >= 3
 
 
 @pytest.mark.parametrize("name", ["@courbet-natural-32", "@courbet-sorted-32", "@bataille-endless"])
-def test_a_thinned_walk_still_leads_to_its_anchor(name):
+def test_a_thinned_walk_still_leads_to_its_root(name):
     deal, rules, *_ = case_of(bataille.check(name))
     game, walker = reversible_game_for(rules), Walker(rules, 300)
-    anchor = next(islice(turns_from(game, deal), 59, None)).after
-    found = walker.deepest(anchor, 1, max_depth=150)
+    root = next(islice(turns_from(game, deal), 59, None)).after
+    found = walker.deepest(root, 1, max_depth=150)
     assert found.sizes == deal.sizes
-    assert anchor in [turn.after for turn in islice(turns_from(game, found), 150)]
+    assert root in [turn.after for turn in islice(turns_from(game, found), 150)]
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,9 @@ def tiny_games(draw, rule_sets):
 
 DUEL = st.just(2)
 NO_SLAPS = corse_rules(DUEL, chance=False).map(lambda rules: make_rules(rules, {"slaps": "none"}))
-CROWD = war_rules(st.integers(3, 5), chance=False).map(lambda rules: replace(rules, pickup=rules.pickup[:1]))
+MULTIPLAYER = war_rules(st.integers(3, 5), chance=False).map(
+    lambda rules: replace(rules, pickup=rules.pickup[:1])
+)
 
 
 @pytest.mark.parametrize(
@@ -66,11 +68,11 @@ CROWD = war_rules(st.integers(3, 5), chance=False).map(lambda rules: replace(rul
         any_rules(),
         war_rules(ties=(Ties.DISCARD, Ties.BACK)),
         war_rules(DUEL),
-        CROWD,
+        MULTIPLAYER,
         corse_rules(DUEL, chance=False),
         NO_SLAPS,
     ],
-    ids=["general", "ties", "war", "crowd", "corse", "beggar"],
+    ids=["general", "ties", "war", "multiplayer", "corse", "beggar"],
 )
 @settings(max_examples=160)
 @given(data=st.data())

@@ -1,1 +1,1 @@
-"""Games played backwards."""
+"""These kernels play games backwards, to find the deals that lead to a state."""

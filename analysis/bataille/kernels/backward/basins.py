@@ -1,4 +1,4 @@
-"""The basin of a Beggar-my-neighbour cycle: every state that leads into it."""
+"""The *basin* of a cycle of Beggar-my-neighbour is the set of all states that lead into it."""
 
 from collections.abc import Iterable, Iterator
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from bataille.cards.state import State
 from bataille.games.rules import Rules
-from bataille.kernels.backward.levels import FIRST_SIZE, new_level
+from bataille.kernels.backward.levels import FIRST_SIZE, Level, Stored, new_level
 from bataille.kernels.backward.undo_trick import undo_paid_trick
 from bataille.kernels.compiling import Array, kernel
 from bataille.kernels.settings import settings_for
@@ -14,24 +14,28 @@ from bataille.kernels.settings import settings_for
 MAX_BASIN = 100_000
 
 
-def nearest_in_basins(anchors: Iterable[State], rules: Rules) -> Iterator[State]:
-    """For each state that is on a cycle, the state of its basin whose hands are nearest to the dealt sizes.
+def nearest_in_basins(roots: Iterable[State], rules: Rules) -> Iterator[State]:
+    """For each root on a cycle, yield the state of its basin whose hand sizes are nearest to a deal's.
 
-    A state is known to be on a cycle when the walk backwards comes round to it. The others give nothing.
+    A root is known to be on a cycle when the walk backwards comes round to it. Other roots yield nothing.
     """
     dealing = rules.dealing
     settings, cards = settings_for(rules, dealing), len(dealing.cards)
-    rows, notes = new_level(MAX_BASIN, cards, np.min_scalar_type(max(dealing.cards)))
-    for anchor in map(State.led_by_first_seat, anchors):
-        rows[:cards], notes[0] = anchor.cards, anchor.sizes[0]
-        if (nearest := _walk(settings, cards, dealing.sizes[0], rows, notes)) >= 0:
+    rows, notes, _ = basin = new_level(MAX_BASIN, cards, np.min_scalar_type(max(dealing.cards)))
+    for root in map(State.led_by_first_seat, roots):
+        rows[:cards], notes[0] = root.cards, root.sizes[0]
+        if (nearest := _walk(settings, dealing.sizes[0], basin)) >= 0:
             order, size = tuple(rows[nearest * cards :][:cards].tolist()), int(notes[nearest] & FIRST_SIZE)
             yield State((order[:size], order[size:]))
 
 
 @kernel
-def _walk(settings: Array, cards: int, wanted: int, rows: Array, notes: Array) -> int:
-    """Breadth first, with the whole basin in one level. Returns the nearest state's number, or -1."""
+def _walk(settings: Array, wanted: int, basin: Level) -> int:
+    """List every state that leads to the basin's first one, breadth first.
+
+    Return the state whose first hand is nearest to the `wanted` size, or -1 if the first is on no cycle.
+    """
+    rows, notes, cards = basin
     nearest, state, count, on_cycle = 0, 0, 1, False
     while state < count:
         size, alike = notes[state] & FIRST_SIZE, 0
@@ -40,7 +44,7 @@ def _walk(settings: Array, cards: int, wanted: int, rows: Array, notes: Array) -
         if alike == cards:
             on_cycle = True
         else:
-            count = undo_paid_trick(settings[0], cards, rows, state * cards, notes[state], rows, notes, count)
+            count = undo_paid_trick(settings[0], Stored(rows, state * cards, notes[state]), basin, count)
         if abs(size - wanted) < abs((notes[nearest] & FIRST_SIZE) - wanted):
             nearest = state
         state += 1

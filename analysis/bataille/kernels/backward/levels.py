@@ -1,4 +1,4 @@
-"""A level of a walk backwards: all the states that lie the same number of turns before its anchor.
+"""A walk backwards starts from a root state. A *level* is all the states so many turns before the root.
 
 A state is a *row* of card codes, the first hand and then the second, each from its top card on. Its *note*
 is one integer. In the Corse family the first hand is the leader's.
@@ -9,21 +9,39 @@ Rows are copied a vector at a time, which overruns them. So they are written in 
 overrun of the last, and the buffer has room to spare.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from bataille.kernels.compiling import Array, inline
 from bataille.kernels.vectors import load, store
 
 _CHUNK = 64
-FIRST_SIZE, YOUNG, SECOND_SEAT_LEADS = 2**10 - 1, 2**10, 2**11
-"""The masks of a note. Only War has young states, and the leader is noted only where the seats differ."""
+FIRST_SIZE, EARLY, SECOND_SEAT_LEADS = 2**10 - 1, 2**10, 2**11
+"""These masks pick out the parts of a state's note: the size of its first hand, whether it can only occur
+early in a game of War, and whether seat 2 leads, which is noted only if the seats differ.
+"""
 LAID_SHIFT = 12
-"""The shift of the cards laid."""
+"""Above so many bits, a state's note counts the cards that are laid on the way from it to the root."""
 
 
-def new_level(states: int, cards: int, code: np.dtype[np.generic]) -> tuple[Array, Array]:
-    """Rows and notes for that many states."""
-    return np.zeros((states + 4) * cards + 2 * _CHUNK, code), np.zeros(states, np.int64)
+class Level(NamedTuple):
+    rows: Array
+    notes: Array
+    cards: int
+
+
+class Stored(NamedTuple):
+    """This is one state of a level. Its cards are in `rows`, from `start` on."""
+
+    rows: Array
+    start: int
+    note: int
+
+
+def new_level(states: int, cards: int, code: np.dtype[np.generic]) -> Level:
+    """Allocate a level with room for that many states."""
+    return Level(np.zeros((states + 4) * cards + 2 * _CHUNK, code), np.zeros(states, np.int64), cards)
 
 
 @inline
@@ -37,5 +55,5 @@ def copy_cards(source: Array, start: int, target: Array, to: int, count: int) ->
 
 @inline
 def card_at(rows: Array, place: int) -> int:
-    # An unsigned place spares the test for a negative index.
+    # The index is unsigned, so that numba does not test it for counting from the end.
     return int(np.int64(rows[np.uint64(place)]))

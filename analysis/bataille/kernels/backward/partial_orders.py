@@ -1,4 +1,4 @@
-"""The longest game of War with distinct cards, found without listing the deals.
+"""This kernel finds the longest game of War with distinct cards, without listing the deals.
 
 The walk starts from the end of the game, where one player holds every card, and never gives the cards
 ranks. Undoing a turn only asks that one card beats another, so a *node* is two hands of named cards and a
@@ -22,13 +22,14 @@ from typing import NamedTuple
 import numpy as np
 
 from bataille.kernels.compiling import Array, inline, kernel
+from bataille.kernels.settings import fields
 from bataille.kernels.table import Record
 from bataille.kernels.vectors import load, store, where
 
 MOST_NAMED = 32
-"""Cards: each has a bit in a lane, and a lane in a vector."""
+"""A deck may have this many cards at most, since a set of cards is kept as 32 bits."""
 NODES_A_CALL = 2_000_000
-"""A few hundredths of a second, after which a job can be abandoned."""
+"""A call to the kernel visits this many nodes, in a few hundredths of a second, so a job can stop soon."""
 _STACK, _SURVEYED = 2**14, 4000
 _DEAD, _SCRAMBLE = -1, 0x9E3779B1
 
@@ -37,31 +38,32 @@ _NODE = np.dtype(
         ("beats", np.uint32, MOST_NAMED),
         ("hands", np.uint8, (2, MOST_NAMED + 16)),
         ("sizes", np.int64, 2),
-        ("depth", np.int64),  # The turns undone, or _DEAD.
-        ("opening", np.int64),  # 0 before the opening, and in it 1 + the turns that are left to undo.
+        ("depth", np.int64),  # The depth is the number of turns undone, or `_DEAD` if no deal fits the node.
+        # While a game's first turns are being undone, this is 1 more than the number left. Until then it is
+        # 0.
+        ("opening", np.int64),
     ]
 )
 _TREE = np.dtype(
-    [("winner_first", np.int64, 2), ("sizes", np.int64, 2)]
-    + [(name, np.int64) for name in ("opening", "forks", "alike", "branch", "stop", "path", "height")]
-    + [(name, np.int64) for name in ("nodes", "longest", "longest_branch")]
+    fields(np.int64, "winner_first sizes", 2)
+    + fields(np.int64, "opening forks alike branch stop path height nodes longest longest_branch")
 )
 
 
 class Longest(NamedTuple):
-    """What some branches hold."""
+    """This is the longest game in a range of the tree's branches, with the number of nodes visited."""
 
     nodes: int
     turns: int
-    """0 if no deal was met."""
+    """The game lasts this many turns, or 0 if the branches hold no deal."""
     branch: int
-    """The first that has a game so long."""
+    """This is the first branch that holds a game so long."""
     order: list[int]
-    """Its deal, seat 1's cards first, with ranks from 0 up."""
+    """The game's deal is listed with seat 1's cards first, and with ranks from 0 up."""
 
 
 class OrderTree:
-    """The tree for these hand sizes. Each seat puts its own card under first, or else the loser's.
+    """This is the tree of all games with these hand sizes, in which each seat picks up in a fixed order.
 
     A *branch* fixes who wins the game and who takes its last turns. Branches are numbered in a scrambled
     order, so that any range of them is a fair sample of the work.
@@ -71,7 +73,8 @@ class OrderTree:
         self._tree = np.zeros(1, _TREE)
         tree, self._cards = self._tree[0], sum(sizes)
         tree["sizes"], tree["winner_first"], tree["opening"] = sizes, winner_first, max(sizes) - 1
-        # Where the seats are alike, the games that seat 2 wins are mirrors of those that seat 1 wins.
+        # If both seats pick up alike, the games that seat 2 wins mirror those that seat 1 wins, and are
+        # skipped.
         tree["alike"], tree["forks"] = winner_first[0] == winner_first[1], min(self._cards, 22)
         self.branches = 2 ** int(tree["forks"])
 
@@ -86,7 +89,7 @@ class OrderTree:
         return Longest(int(tree["nodes"]), int(tree["longest"]), int(tree["longest_branch"]), order)
 
     def estimated_nodes(self) -> int:
-        """From a walk level by level, in which a random few of each level stand for all of it."""
+        """Estimate the tree's size by a walk in which a random sample of each level stands for all of it."""
         level, weight, total = self._ends()[: 2 - self._tree["alike"][0]], 1.0, 0.0
         generator = np.random.default_rng(0)
         while len(level):
@@ -100,7 +103,7 @@ class OrderTree:
         return round(total)
 
     def _ends(self) -> Array:
-        """For each seat, the node in which it has won."""
+        """Return the two nodes at the end of a game, in which seat 1 or seat 2 holds every card."""
         ends = np.zeros(2, _NODE)
         for seat, end in enumerate(ends):
             end["hands"][seat, : self._cards], end["sizes"][seat] = range(self._cards), self._cards
@@ -114,14 +117,14 @@ class OrderTree:
         hands = [deal["hands"][seat, : deal["sizes"][seat]][::-1].tolist() for seat in (0, 1)]
         if len(hands[0]) != self._tree["sizes"][0, 0]:
             hands.reverse()
-        # A card has more cards under it than any card that it beats.
+        # A card beats more cards than any card that it beats, so sorting by that count gives valid ranks.
         rising = sorted(range(self._cards), key=lambda card: int(deal["beats"][card]).bit_count())
         return [rising.index(card) for hand in hands for card in hand]
 
 
 @kernel
 def _walk(trees: Array, ends: Array, stack: Array, deal: Array) -> bool:
-    """Go on for a while, depth first. Returns whether anything is left."""
+    """Visit the next few million nodes of the tree, depth first, and say whether any are left."""
     tree = trees[0]
     height, nodes = tree.height, 0
     for _ in range(NODES_A_CALL):
@@ -129,7 +132,7 @@ def _walk(trees: Array, ends: Array, stack: Array, deal: Array) -> bool:
             tree.branch += 1
             if tree.branch == tree.stop:
                 break
-            # The last turn can only be the winner's, so one bit serves for both.
+            # The winner of a game always takes its last turn, so one bit of the branch's number decides both.
             tree.path = tree.branch * _SCRAMBLE
             stack[0] = ends[tree.path & 1]
             height = 0 if tree.alike and tree.path & 1 else 1
@@ -145,7 +148,8 @@ def _walk(trees: Array, ends: Array, stack: Array, deal: Array) -> bool:
             height = _undo_opening(tree, stack, height, deal)
             continue
         if depth + tree.opening > tree.longest and depth:
-            # The opening is tried first. The node waits under it, already undone.
+            # This node is deep enough to give a record, so a copy goes on top of the stack, to be undone as
+            # far as a deal. The node's own two predecessors wait below it.
             stack[height + 2] = node
             stack[height + 2].opening = tree.opening + 1
             above = 3
@@ -167,7 +171,7 @@ def _walk(trees: Array, ends: Array, stack: Array, deal: Array) -> bool:
 
 @inline
 def _undo_opening(tree: Record, stack: Array, height: int, deal: Array) -> int:
-    """Take a step from the node at `height`. Returns the new height of the stack."""
+    """Undo one of a game's first turns, from the node on top of the stack. Return the stack's new height."""
     node = stack[height]
     left = node.opening - 1
     off = abs(node.sizes[0] - tree.sizes[0])
@@ -191,7 +195,7 @@ def _undo_level(trees: Array, level: Array, earlier: Array) -> None:
 
 @inline
 def _undo(tree: Record, node: Record, earlier: Record, taker: int) -> None:
-    """Write the node before a turn that `taker` took. `earlier` may be `node` itself."""
+    """Write into `earlier` the node before a turn that `taker` took. `earlier` may be `node` itself."""
     other, kept, opening = 1 - taker, node.sizes[taker] - 2, node.opening
     if kept < 0:
         earlier.depth = _DEAD
@@ -212,7 +216,7 @@ def _undo(tree: Record, node: Record, earlier: Record, taker: int) -> None:
 
 @inline
 def _require_pair(tree: Record, node: Record, seat: int, top: int) -> bool:
-    """Judge the pair that the card at the place `top` makes whole, if it does."""
+    """If the card just put on top of a hand completes a pair, require the pair to be in pickup order."""
     if not top & 1:
         return True
     hand, first = node.hands[seat], tree.winner_first[seat]
@@ -221,7 +225,7 @@ def _require_pair(tree: Record, node: Record, seat: int, top: int) -> bool:
 
 @inline
 def _require(node: Record, upper: int, lower: int) -> bool:
-    """Add to the order that one card beats another, and all that follows. False if it cannot."""
+    """Record that one card beats another, with all that follows. Return false if that is a contradiction."""
     under, beats = node.beats[lower], load(node.beats, 0, MOST_NAMED)
     store(node.beats, 0, where(beats & 1 << upper != 0, beats | under, beats))
     return bool(under >> upper & 1 == 0)

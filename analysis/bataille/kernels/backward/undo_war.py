@@ -1,14 +1,15 @@
-"""Undoing one turn of War for two: the taker's hand ends with the table, which is handed back.
+"""A turn of War for two is undone by handing back the cards that end the taker's hand.
 
     after    9 J 5 7 7 Q 3 / 8 2        seat 1 took the table 7 7 Q 3, in the order `table`, none down
     before   7 Q 9 J 5 / 7 3 8 2
 
-Invariant: every state that leads to the given one is appended to the next level, once. There are two
-exceptions, and both leave a mark. Young states are left out when the walk asks for it, and `how.cut` is set
-when a war has more layouts than there is room or patience for.
+Every state that leads to the given one is appended to the next level, once, with two exceptions. Early states
+are left out unless `plan.keep_early` is set. And if a war could have been laid in too many ways, some are
+left out and `plan.cut` is set.
 
-A state is *young* if it must lie within a lap of its deal. Counted from the bottom, a hand that has been
-played through is made of pairs in the order of its owner's pickup, except for those that a war hid.
+A state is *early* if it can only occur before the players have been through their dealt cards. Later on, a
+hand consists of pairs in the order of its owner's pickup, counted from the bottom, except for the pairs that
+were face down in a war.
 """
 
 from itertools import product
@@ -19,52 +20,57 @@ from bataille.cards.state import MAX_CARDS
 from bataille.games.backwards import places_in_pickup
 from bataille.games.choices import Pickup, Short
 from bataille.games.rules import WarRules
-from bataille.kernels.backward.levels import FIRST_SIZE, LAID_SHIFT, YOUNG, card_at, copy_cards
+from bataille.kernels.backward.levels import EARLY, FIRST_SIZE, LAID_SHIFT, Level, Stored, card_at, copy_cards
 from bataille.kernels.compiling import Array, inline, inner
-from bataille.kernels.settings import number_of
+from bataille.kernels.settings import fields, number_of
 from bataille.kernels.table import Record
 
 _LAST_CARD, _LOSE, _MATCH = map(number_of, (Short.LAST_CARD, Short.LOSE, Short.MATCH))
 _TIE, _WIN = 1, 2
-"""Bits: how the last round of a turn may have gone for the taker."""
+"""These bits make up a set of the ways in which a round may have gone for the player who took the turn."""
 
-_ORDER = np.dtype([(name, np.int64) for name in ("sorted", "by_seat", "last_first", "first_seat")])
-"""A pickup: `sorted`, or else seat by seat or row by row, from which row, and with which seat first."""
-_SLOT = np.dtype([(name, np.int64) for name in ("place", "card", "ways", "firsts", "seconds")])
-"""A place in the earlier state, and which card of a sorted table has it. If that card completes a round,
-the ways that it may go, and the places of the two cards that fight it.
+_ORDER = np.dtype(fields(np.int64, "sorted by_seat last_first first_seat"))
+"""A pickup is sorted, or it goes seat by seat or row by row, from the first or last row and either seat."""
+_SLOT = np.dtype(fields(np.int64, "place card ways firsts seconds"))
+"""A slot is a place in the earlier state, with the card of a sorted pickup that is being tried there.
+
+If that card completes a round, the slot also has the ways that the round may go, and its two cards' places.
 """
 UNDOING = np.dtype(
-    [(name, np.int64) for name in ("cards", "round", "short", "patience", "cut", "slot", "steps")]
-    + [
-        # By taker:
-        ("quiet_place", np.int64, 2),  # Where seat 1's card lies in a table of one row.
+    [
+        *fields(np.int64, "cards round short keep_early most_layouts cut slot steps"),
+        # When each seat takes a turn without a war, this says whether seat 1's card goes under second.
+        *fields(np.int64, "first_seat_place", 2),
         ("war_order", _ORDER, 2),
-        ("rising", np.int64, 2),  # The sign of a won pair's first card minus its second that cannot be, or 0.
-        ("lag", np.int64, 2),  # How many pairs after a tie may have it all the same.
-        # Scratch, for the war that is being undone:
-        ("face_up", np.int64, (MAX_CARDS, 2)),  # By round and seat: the row that was fought with.
+        # This is the order that each seat's pickup never gives: +1 if the higher card of a pair cannot come
+        # first, -1 if it cannot come second, and 0 if either can.
+        *fields(np.int64, "never", 2),
+        # After a tie, so many pairs of each seat's pickup were face down, and can be in either order.
+        *fields(np.int64, "lag", 2),
+        # For each round of the war being undone, this has the row of the card that each seat showed.
+        *fields(np.int64, "face_up", MAX_CARDS, 2),
         ("slots", _SLOT, MAX_CARDS),
-        ("used", np.int64, MAX_CARDS),  # Whether a slot has taken that card of the table.
+        # For each card of a sorted pickup, this says whether a slot has already taken it.
+        *fields(np.int64, "used", MAX_CARDS),
     ]
 )
 
 
-def describe_war(how: Record, rules: WarRules) -> None:
-    """Fill in a record of `UNDOING` from the plain rules."""
-    how["round"], how["short"] = rules.down + 1, number_of(rules.short)
+def describe_war(plan: Record, rules: WarRules) -> None:
+    """Write into a record of `UNDOING` what the kernel must know of the rules to undo a turn."""
+    plan["round"], plan["short"] = rules.down + 1, number_of(rules.short)
     for taker in (0, 1):
-        quiet, war = (_order_of(rules.pickup_for(taker, rows), taker) for rows in (1, 2))
-        is_sorted, by_seat, last_first, first_seat = how["war_order"][taker] = war
-        how["quiet_place"][taker] = quiet[-1]
+        no_war, war = (_order_of(rules.pickup_for(taker, rows), taker) for rows in (1, 2))
+        is_sorted, by_seat, last_first, first_seat = plan["war_order"][taker] = war
+        plan["first_seat_place"][taker] = no_war[-1]
         hides_pairs = rules.down and not is_sorted
-        if first_seat == quiet[-1] and not by_seat and not (last_first and hides_pairs):
-            how["rising"][taker] = -1 if first_seat == taker else 1
-            how["lag"][taker] = hides_pairs and rules.down
+        if first_seat == no_war[-1] and not by_seat and not (last_first and hides_pairs):
+            plan["never"][taker] = -1 if first_seat == taker else 1
+            plan["lag"][taker] = hides_pairs and rules.down
 
 
 def _order_of(pickup: Pickup, taker: int) -> tuple[int, ...]:
-    """The fields of `_ORDER` that give the plain rules' order."""
+    """Find the values of an `_ORDER` that put cards under in the same order as the plain rules do."""
     if pickup is Pickup.SORTED:
         return 1, 0, 0, taker
     for traits in product((0, 1), repeat=3):
@@ -78,7 +84,7 @@ def _order_of(pickup: Pickup, taker: int) -> tuple[int, ...]:
 
 @inline
 def _place(order: Record, seat: int, row: int, first_laid: int, second_laid: int) -> int:
-    """Where a card lies in the table, when the two seats have laid so many."""
+    """Say where in a pickup a seat's card of that row lies, when the seats have laid so many cards each."""
     own, others = (second_laid, first_laid) if seat else (first_laid, second_laid)
     comes_second = int(seat != order.first_seat)
     own_before = own - 1 - row if order.last_first else row
@@ -90,102 +96,86 @@ def _place(order: Record, seat: int, row: int, first_laid: int, second_laid: int
 
 
 @inline
-def undo_war(
-    how: Record, rows: Array, start: int, note: int, out: Array, notes: Array, count: int, keep_young: bool
-) -> int:
-    """Append the predecessors of the state at `start`, and return the new count. It needs room for two."""
-    first = note & FIRST_SIZE
+def undo_war(plan: Record, state: Stored, earlier: Level, count: int) -> int:
+    """Append a state's predecessors to the `count` states of `earlier`, and return the new count.
+
+    The level must have room for two more states.
+    """
+    first, start = state.note & FIRST_SIZE, state.start
     for taker in range(2):
-        held = how.cards - first if taker else first
-        count = _undo_quiet_turn(how, taker, rows, start, held, note, out, notes, count, keep_young)
+        count = _undo_single_row(plan, taker, state, earlier, count)
     for taker in range(2):
-        held, end = (how.cards - first, start + how.cards) if taker else (first, start + first)
-        if held >= 2 and _may_end_with_war(how, taker, rows, end, held):
-            count = _undo_wars(how, taker, rows, start, note, out, notes, count, keep_young)
+        held, end = (plan.cards - first, start + plan.cards) if taker else (first, start + first)
+        if held >= 2 and _may_end_with_war(plan, taker, state.rows, end, held):
+            count = _undo_wars(plan, taker, state, earlier, count)
     return count
 
 
 @inline
-def _undo_quiet_turn(
-    how: Record,
-    taker: int,
-    rows: Array,
-    start: int,
-    held: int,
-    note: int,
-    out: Array,
-    notes: Array,
-    count: int,
-    keep_young: bool,
-) -> int:
-    """With no branch: a state that is not wanted is written all the same, and then overwritten."""
-    cards, first = how.cards, note & FIRST_SIZE
-    table, place = max(start + first * taker + held - 2, 0), how.quiet_place[taker]
+def _undo_single_row(plan: Record, taker: int, state: Stored, earlier: Level, count: int) -> int:
+    """Undo a turn without a war. To avoid branches, an impossible state is written too, but not counted."""
+    (rows, start, note), (out, notes, cards), first = state, earlier, state.note & FIRST_SIZE
+    held = cards - first if taker else first
+    table, place = max(start + first * taker + held - 2, 0), plan.first_seat_place[taker]
     mine, yours = card_at(rows, table + place), card_at(rows, table + 1 - place)
     to, size = count * cards, max(first - 1 + 2 * taker, 0)
-    # A hand of even size has a new pair on top. With cards down, a pair further in is the one to judge.
-    young = (size & 1 == 0) & ((mine - card_at(rows, start)) * how.rising[0] > 0)
-    young |= ((cards - size) & 1 == 0) & ((yours - card_at(rows, start + first)) * how.rising[1] > 0)
+    # If a hand now has an even size, its top two cards are a new pair, which may show that the state is
+    # early. Where wars have cards face down, a pair further into the hand must be tested instead.
+    early = (size & 1 == 0) & ((mine - card_at(rows, start)) * plan.never[0] > 0)
+    early |= ((cards - size) & 1 == 0) & ((yours - card_at(rows, start + first)) * plan.never[1] > 0)
     copy_cards(rows, start, out, to + 1, cards)
     copy_cards(rows, start + first, out, to + size + 1, cards)
     out[np.uint64(to)], out[np.uint64(to + size)] = mine, yours
-    if how.round > 1:
-        young = _is_young(how, out, to, size, 1)
-    note = _earlier(note, size, young, 2)
+    if plan.round > 1:
+        early = _is_early(plan, out, to, size, 1)
+    note = _earlier(note, size, early, 2)
     notes[np.uint64(count)] = note
-    return count + ((held >= 2) & ((mine - yours) * (1 - 2 * taker) > 0) & (keep_young | (note & YOUNG == 0)))
+    wanted = (plan.keep_early != 0) | (note & EARLY == 0)
+    return count + int((held >= 2) & ((mine - yours) * (1 - 2 * taker) > 0) & wanted)
 
 
 @inline
-def _may_end_with_war(how: Record, taker: int, rows: Array, end: int, held: int) -> bool:
-    """A quick test of the last cards, which most hands fail under the two orders that allow one."""
-    order, last, before = how.war_order[taker], card_at(rows, end - 1), card_at(rows, end - 2)
-    if order.sorted and held > 3 and held < how.cards:
+def _may_end_with_war(plan: Record, taker: int, rows: Array, end: int, held: int) -> bool:
+    """Rule out most hands by their last cards alone, if the pickup is sorted or ends with a war's tie."""
+    order, last, before = plan.war_order[taker], card_at(rows, end - 1), card_at(rows, end - 2)
+    if order.sorted and held > 3 and held < plan.cards:
         third, fourth = card_at(rows, end - 3), card_at(rows, end - 4)
         return (last <= before) & (before <= third) & (third <= fourth)
     return last == before or order.by_seat != 0 or not order.last_first
 
 
 @inner
-def _undo_wars(
-    how: Record,
-    taker: int,
-    rows: Array,
-    start: int,
-    note: int,
-    out: Array,
-    notes: Array,
-    count: int,
-    keep_young: bool,
-) -> int:
-    """Try each number of cards that the two seats can have laid."""
-    order, first = how.war_order[taker], note & FIRST_SIZE
-    held, end = (how.cards - first, start + how.cards) if taker else (first, start + first)
+def _undo_wars(plan: Record, taker: int, state: Stored, earlier: Level, count: int) -> int:
+    """Undo every war that a seat may just have taken, trying each number of cards that it can have had."""
+    rows, start, note = state
+    order, first = plan.war_order[taker], note & FIRST_SIZE
+    held, end = (plan.cards - first, start + plan.cards) if taker else (first, start + first)
     reach = _sorted_reach(rows, end, held) if order.sorted else held
 
     def undone(own: int, others: int, count: int) -> int:
         laid = (others, own) if taker else (own, others)
-        return _undo_table(how, taker, laid, rows, start, note, out, notes, count, keep_young)
+        return _undo_table(plan, taker, laid, state, earlier, count)
 
-    if held == how.cards:
+    if held == plan.cards:
         # The game is over, so either player may have run out anywhere.
         for table in range(2, reach + 1):
             for own in range(1, table):
                 count = undone(own, table - own, count)
         return count
-    for laid in range(1 + how.round, reach // 2 + 1, how.round):
-        # The tie that lies deepest in the hand. Row by row, every longer war has a tie there too.
-        if _ties(order, rows, end, (laid, laid), (laid - 1 - how.round) * order.last_first):
+    for laid in range(1 + plan.round, reach // 2 + 1, plan.round):
+        # Only the tie that lies deepest in the hand is tested. If the pickup goes row by row, a longer war
+        # would need the same tie, so its absence ends the search.
+        if _ties(order, rows, end, (laid, laid), (laid - 1 - plan.round) * order.last_first):
             count = undone(laid, laid, count)
         elif not order.by_seat:
             break
-    # A taker who ran short holds nothing but the table.
+    # A taker who ran short of cards during the war holds nothing but the cards that it won.
     if reach < held or not (order.by_seat or _ties(order, rows, end, (1, held - 1), 0)):
         return count
-    if how.short == _MATCH and held % 2 == 0 and (held // 2 - 1) % how.round:
+    if plan.short == _MATCH and held % 2 == 0 and (held // 2 - 1) % plan.round:
         count = undone(held // 2, held // 2, count)
-    if how.short == _LAST_CARD:
-        for others in range(1 + how.round, held, how.round):
+    if plan.short == _LAST_CARD:
+        for others in range(1 + plan.round, held, plan.round):
             if 2 * others > held:
                 count = undone(held - others, others, count)
     return count
@@ -193,17 +183,17 @@ def _undo_wars(
 
 @inline
 def _sorted_reach(rows: Array, end: int, held: int) -> int:
-    """How many of a hand's last cards are in falling order, or 0 if no two of those tie."""
+    """Count a hand's last cards that are in falling order. Return 0 if they hold no tie, and so no war."""
     reach, ties = 1, False
     while reach < held and card_at(rows, end - reach - 1) >= card_at(rows, end - reach):
         ties |= card_at(rows, end - reach - 1) == card_at(rows, end - reach)
         reach += 1
-    return reach * ties
+    return reach if ties else 0
 
 
 @inline
 def _ties(order: Record, rows: Array, end: int, laid: tuple[int, int], row: int) -> bool:
-    """Whether that row of the table can be a tie."""
+    """Say whether a row of a war can have been a tie, if the war's cards are the last ones of this hand."""
     table = end - laid[0] - laid[1]
     first, second = _place(order, 0, row, *laid), _place(order, 1, row, *laid)
     return order.sorted != 0 or card_at(rows, table + first) == card_at(rows, table + second)
@@ -211,41 +201,33 @@ def _ties(order: Record, rows: Array, end: int, laid: tuple[int, int], row: int)
 
 @inner
 def _undo_table(
-    how: Record,
-    taker: int,
-    laid: tuple[int, int],
-    rows: Array,
-    start: int,
-    note: int,
-    out: Array,
-    notes: Array,
-    count: int,
-    keep_young: bool,
+    plan: Record, taker: int, laid: tuple[int, int], state: Stored, earlier: Level, count: int
 ) -> int:
     """Append the states before every war that `taker` took, and in which the seats laid so many cards."""
-    order, cards, first, total = how.war_order[taker], how.cards, note & FIRST_SIZE, laid[0] + laid[1]
+    (rows, start, note), (out, notes, _) = state, earlier
+    order, cards, first, total = plan.war_order[taker], plan.cards, note & FIRST_SIZE, laid[0] + laid[1]
     table, size = start + (cards if taker else first) - total, first + laid[0] - total * (1 - taker)
-    last_round, endings = _find_rounds(how, taker, laid, (size, cards - size))
+    last_round, endings = _find_rounds(plan, taker, laid, (size, cards - size))
     for round_ in range(0 if order.sorted else last_round + 1):
-        firsts = card_at(rows, table + _place(order, 0, how.face_up[round_, 0], *laid))
-        seconds = card_at(rows, table + _place(order, 1, how.face_up[round_, 1], *laid))
+        firsts = card_at(rows, table + _place(order, 0, plan.face_up[round_, 0], *laid))
+        seconds = card_at(rows, table + _place(order, 1, plan.face_up[round_, 1], *laid))
         if not _went(firsts - seconds, taker) & (endings if round_ == last_round else _TIE):
             return count
     if not endings or count >= len(notes):
-        how.cut |= endings != 0
+        plan.cut |= endings != 0
         return count
     to = count * cards
     copy_cards(rows, start, out, to + laid[0], cards)
     copy_cards(rows, start + first, out, to + size + laid[1], cards)
     if order.sorted:
-        _list_slots(how, laid, size, last_round, endings)
+        _list_slots(plan, laid, size, last_round, endings)
     else:
         for seat in range(2):
             for row in range(laid[seat]):
                 out[to + seat * size + row] = rows[table + _place(order, seat, row, *laid)]
-    while not order.sorted or _next_layout(how, taker, total, rows, table, out, to):
-        notes[count] = _earlier(note, size, _is_young(how, out, to, size, max(laid)), total)
-        count += keep_young or not notes[count] & YOUNG
+    while not order.sorted or _next_layout(plan, taker, total, rows, table, out, to):
+        notes[count] = _earlier(note, size, _is_early(plan, out, to, size, max(laid)), total)
+        count += plan.keep_early != 0 or not notes[count] & EARLY
         if not order.sorted or count == len(notes):
             break
         copy_cards(out, to, out, count * cards, cards)
@@ -255,90 +237,90 @@ def _undo_table(
 
 @inline
 def _went(lead: int, taker: int) -> int:
-    """How a round went for the taker, from seat 1's card minus seat 2's."""
-    return _TIE if lead == 0 else _WIN * (lead * (1 - 2 * taker) > 0)
+    """Say whether a round was a tie, a win for the taker, or neither, given seat 1's card minus seat 2's."""
+    return _TIE if lead == 0 else _WIN if lead * (1 - 2 * taker) > 0 else 0
 
 
 @inline
-def _find_rounds(how: Record, taker: int, laid: tuple[int, int], sizes: tuple[int, int]) -> tuple[int, int]:
-    """Fill in `face_up` for a war between hands of these sizes, which stops once they have laid so many.
+def _find_rounds(plan: Record, taker: int, laid: tuple[int, int], sizes: tuple[int, int]) -> tuple[int, int]:
+    """Work out which cards are shown in a war between hands of these sizes, which lay so many cards each.
 
-    Returns its last round, and how that may have gone. With no way, there is no such war.
+    Return the war's last round, and the ways that it may have gone. There are none if no such war exists.
     """
     other, own, others, round_ = 1 - taker, 1, 1, 0
     while own <= laid[taker] and others <= laid[other]:
-        how.face_up[round_, taker], how.face_up[round_, other] = own - 1, others - 1
+        plan.face_up[round_, taker], plan.face_up[round_, other] = own - 1, others - 1
         left, others_left = sizes[taker] - own, sizes[other] - others
-        needed = how.round if how.short == _LOSE else 1 if how.short == _MATCH else 0
+        needed = plan.round if plan.short == _LOSE else 1 if plan.short == _MATCH else 0
         loses_short = others_left < min(needed, left)
         if own == laid[taker] and others == laid[other]:
-            return round_, _WIN * (round_ > 0) + _TIE * (loses_short and not others_left)
+            return round_, (_WIN if round_ else 0) | (_TIE if loses_short and not others_left else 0)
         if loses_short:
-            return round_, _TIE * (own + others_left == laid[taker] and others + others_left == laid[other])
-        due = min(how.round, left, others_left) if how.short == _MATCH else how.round
-        if (how.short != _LAST_CARD and min(left, others_left) < due) or not min(due, left + others_left):
+            fits = own + others_left == laid[taker] and others + others_left == laid[other]
+            return round_, _TIE if fits else 0
+        due = min(plan.round, left, others_left) if plan.short == _MATCH else plan.round
+        if (plan.short != _LAST_CARD and min(left, others_left) < due) or not min(due, left + others_left):
             break
         own, others, round_ = own + min(due, left), others + min(due, others_left), round_ + 1
     return 0, 0
 
 
 @inline
-def _list_slots(how: Record, laid: tuple[int, int], size: int, last_round: int, endings: int) -> None:
-    """Set out the places of a sorted table's cards, in the order in which they were laid."""
+def _list_slots(plan: Record, laid: tuple[int, int], size: int, last_round: int, endings: int) -> None:
+    """List the places that the cards of a sorted pickup may have come from, in the order of laying."""
     at = round_ = 0
     for row in range(max(laid)):
         for seat in range(2):
             if row < laid[seat]:
-                slot = how.slots[at]
-                slot.place, slot.ways, slot.card, how.used[at] = seat * size + row, 0, -1, False
+                slot = plan.slots[at]
+                slot.place, slot.ways, slot.card, plan.used[at] = seat * size + row, 0, -1, False
                 at += 1
-        if round_ <= last_round and row == max(how.face_up[round_, 0], how.face_up[round_, 1]):
-            slot = how.slots[at - 1]
-            slot.firsts, slot.seconds = how.face_up[round_, 0], size + how.face_up[round_, 1]
+        if round_ <= last_round and row == max(plan.face_up[round_, 0], plan.face_up[round_, 1]):
+            slot = plan.slots[at - 1]
+            slot.firsts, slot.seconds = plan.face_up[round_, 0], size + plan.face_up[round_, 1]
             slot.ways = endings if round_ == last_round else _TIE
             round_ += 1
-    how.slot, how.steps = 0, how.patience * at
+    plan.slot, plan.steps = 0, plan.most_layouts * at
 
 
 @inner
-def _next_layout(how: Record, taker: int, total: int, rows: Array, table: int, out: Array, to: int) -> bool:
-    """Give each slot in turn a card of a sorted table, going back when none fits. False once none is left."""
-    at = how.slot
-    while 0 <= at < total and how.steps:
-        slot, how.steps = how.slots[at], how.steps - 1
+def _next_layout(plan: Record, taker: int, total: int, rows: Array, table: int, out: Array, to: int) -> bool:
+    """Find, by backtracking, the next way that a sorted pickup's cards can have been laid, if any is left."""
+    at = plan.slot
+    while 0 <= at < total and plan.steps:
+        slot, plan.steps = plan.slots[at], plan.steps - 1
         if slot.card >= 0:
-            how.used[slot.card] = False
+            plan.used[slot.card] = False
         chosen, tried = -1, card_at(rows, table + slot.card) if slot.card >= 0 else -1
         for place in range(slot.card + 1, total):
-            # Of equal cards only the first that is free is tried, so no layout comes twice.
-            if not how.used[place] and card_at(rows, table + place) != tried:
+            # Among equal cards only the first free one is tried, so that no earlier state is made twice.
+            if not plan.used[place] and card_at(rows, table + place) != tried:
                 out[np.uint64(to + slot.place)] = tried = card_at(rows, table + place)
-                if not slot.ways or slot.ways & _went(
-                    card_at(out, to + slot.firsts) - card_at(out, to + slot.seconds), taker
-                ):
-                    chosen, how.used[place] = place, True
+                lead = card_at(out, to + slot.firsts) - card_at(out, to + slot.seconds)
+                if not slot.ways or slot.ways & _went(lead, taker):
+                    chosen, plan.used[place] = place, True
                     break
         slot.card = chosen
         at += 1 if chosen >= 0 else -1
-    how.slot = at - 1
-    how.cut |= 0 <= at < total
+    plan.slot = at - 1
+    plan.cut |= 0 <= at < total
     return bool(at == total)
 
 
 @inline
-def _earlier(note: int, size: int, young: bool, laid: int) -> int:
-    return size | note & YOUNG | young * YOUNG | ((note >> LAID_SHIFT) + laid) << LAID_SHIFT
+def _earlier(note: int, size: int, early: bool, laid: int) -> int:
+    return size | note & EARLY | early * EARLY | ((note >> LAID_SHIFT) + laid) << LAID_SHIFT
 
 
 @inner
-def _is_young(how: Record, out: Array, start: int, first: int, laid: int) -> bool:
-    """Whether, among the rows just put back, a pair is out of order with no tie before it to excuse that."""
+def _is_early(plan: Record, out: Array, start: int, first: int, laid: int) -> bool:
+    """Say whether the cards just handed back form a pair that no pickup gives, and that no war explains."""
     for seat in range(2):
-        top, end = (start + first, start + how.cards) if seat else (start, start + first)
+        top, end = (start + first, start + plan.cards) if seat else (start, start + first)
         newest = top + ((end - top) & 1)
-        for pair in range(newest + 2 * how.lag[seat], min(top + laid + 2 * how.lag[seat], end - 1), 2):
-            broken = (card_at(out, pair) - card_at(out, pair + 1)) * how.rising[seat] > 0
-            for before in range(pair - 2 * how.lag[seat], pair, 2):
+        for pair in range(newest + 2 * plan.lag[seat], min(top + laid + 2 * plan.lag[seat], end - 1), 2):
+            broken = (card_at(out, pair) - card_at(out, pair + 1)) * plan.never[seat] > 0
+            for before in range(pair - 2 * plan.lag[seat], pair, 2):
                 broken &= card_at(out, before) != card_at(out, before + 1)
             if broken:
                 return True

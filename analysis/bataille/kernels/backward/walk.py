@@ -1,9 +1,9 @@
-"""Walking the tree of states that lead to a state, level by level, for the deepest fresh deal in it.
+"""A walk goes backwards from a root state, level by level, to find the furthest deal that leads to it.
 
-    anchor  <-  level 1  <-  level 2  <-  ...  <-  the last level that holds a state with the dealt sizes
+    root  <-  level 1  <-  level 2  <-  ...  <-  the last level that holds a state with the dealt sizes
 
 Only two levels are in memory, and each is thinned at random to the walk's population before it is undone.
-Invariant: while `complete` is set, a level holds every state that is so many turns before the anchor.
+Invariant: while `complete` is set, a level holds every state that is so many turns before the root.
 """
 
 from collections.abc import Callable
@@ -13,28 +13,29 @@ from typing import Any
 import numpy as np
 
 from bataille.cards.state import State
-from bataille.games.rules import Rules
+from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import MIRRORED_SEATS
-from bataille.kernels.backward.levels import FIRST_SIZE, LAID_SHIFT, SECOND_SEAT_LEADS, YOUNG, new_level
+from bataille.kernels.backward import levels
+from bataille.kernels.backward.levels import EARLY, FIRST_SIZE, LAID_SHIFT, SECOND_SEAT_LEADS, Level, Stored
 from bataille.kernels.backward.undo_trick import undo_any_trick, undo_paid_trick
 from bataille.kernels.backward.undo_war import UNDOING, describe_war, undo_war
 from bataille.kernels.compiling import Array, kernel
 from bataille.kernels.draws import happens
-from bataille.kernels.settings import codes_for, settings_for
+from bataille.kernels.settings import codes_for, fields, settings_for
 
 CARDS_A_CALL = 100_000_000
-"""The cards in a few hundredths of a second's worth of states, after which a walk can be abandoned."""
+"""A call to the kernel undoes states with this many cards in all, which takes a few hundredths of a second,
+so that a walk can be stopped soon.
+"""
 _FEW_LAYOUTS = 32
 _WALK = np.dtype(
-    [(name, np.int64) for name in ("by_cards", "wanted_size", "population", "max_depth")]
-    + [(name, np.int64) for name in ("depth", "count", "young", "complete", "best")]
-    + [("generator", np.uint64, 1)]
+    fields(np.int64, "by_cards wanted_size population max_depth depth count early complete best")
+    + fields(np.uint64, "generator", 1)
 )
-_DESCRIBE: dict[str, Callable[[Any, Any], None]] = {"war": describe_war, "corse": lambda how, rules: None}
 
 
 def bytes_per_state(rules: Rules) -> int:
-    """The memory that a walk needs for each state of its population: two levels, with room to double."""
+    """Say how much memory a walk needs for each state that it keeps: two levels, each able to double."""
     return 4 * (len(rules.dealing.cards) * _code_type(rules).itemsize + 8)
 
 
@@ -43,38 +44,36 @@ def _code_type(rules: Rules) -> np.dtype[Any]:
 
 
 class Walker:
-    """Walks rules that can be played backwards, towards the hand sizes that they deal."""
+    """A walker plays games backwards, in search of states whose hands have the sizes that the rules deal."""
 
     def __init__(self, rules: Rules, population: int, by_cards: bool = False) -> None:
         self._rules, self._settings = rules, settings_for(rules, rules.dealing)
         cards, code = sum(rules.dealing.sizes), _code_type(rules)
-        self._how, self._walk = np.zeros(1, UNDOING), np.zeros(1, _WALK)
-        self._how["cards"] = cards
-        _DESCRIBE[rules.family](self._how[0], rules)
+        self._plan, self._walk = np.zeros(1, UNDOING), np.zeros(1, _WALK)
+        self._plan["cards"] = cards
+        if isinstance(rules, WarRules):
+            describe_war(self._plan[0], rules)
         self._walk[["by_cards", "wanted_size", "population"]] = by_cards, rules.dealing.sizes[0], population
-        self._rows, self._notes = zip(
-            *(new_level(2 * population + 64, cards, code) for _ in "ab"), strict=True
-        )
+        self._levels = tuple(levels.new_level(2 * population + 64, cards, code) for _ in range(2))
         self._best = np.zeros(cards, code)
 
     @property
     def exhausted(self) -> bool:
-        """Whether the last walk met every state that leads to its anchor."""
+        """Say whether the last walk met every state that leads to its root."""
         return bool(self._walk["complete"][0] and not self._walk["count"][0])
 
     def deepest(
-        self, anchor: State, seed: int, max_depth: int, abandoned: Callable[[], bool] = lambda: False
+        self, root: State, seed: int, max_depth: int, abandoned: Callable[[], bool] = lambda: False
     ) -> State | None:
-        """The deal that is furthest before `anchor`, by turns or by cards. The anchor may be a game's end."""
-        walk, rules, led = self._walk[0], self._rules, anchor.led_by_first_seat()
-        self._rows[0][: len(self._best)] = self._settings["code_of"][0, list(led.cards)]
-        self._notes[0][0] = led.sizes[0] | SECOND_SEAT_LEADS * (
-            anchor.leader and not MIRRORED_SEATS.applies(rules)
-        )
-        walk["depth"] = walk["young"] = walk["best"] = self._how["cut"] = 0
+        """Return the deal that lies furthest before `root`, in turns or in cards. The root may end a game."""
+        walk, rules, led = self._walk[0], self._rules, root.led_by_first_seat()
+        self._levels[0].rows[: len(self._best)] = self._settings["code_of"][0, list(led.cards)]
+        second_leads = root.leader and not MIRRORED_SEATS.applies(rules)
+        self._levels[0].notes[0] = led.sizes[0] | (SECOND_SEAT_LEADS if second_leads else 0)
+        walk["depth"] = walk["early"] = walk["best"] = self._plan["cut"] = 0
         walk["count"], walk["complete"], walk["max_depth"], walk["generator"] = 1, True, max_depth, seed
         descend = _descent(war=not rules.has_leader)
-        arrays = self._walk, self._settings, self._how, self._rows, self._notes, self._best
+        arrays = self._walk, self._settings, self._plan, self._levels, self._best
         while descend(*arrays) and not abandoned():
             pass
         return rules.dealing.deal(self._settings["rank_of"][0, self._best].tolist()) if walk["best"] else None
@@ -82,50 +81,50 @@ class Walker:
 
 @cache
 def _descent(war: bool) -> Callable[..., bool]:
-    """A kernel for each family, so that a search compiles only its own."""
+    """Make the walk's kernel for one family of games, so that a search does not compile the other's."""
 
-    def descend(
-        walks: Array, settings: Array, hows: Array, levels: Array, notes_by_level: Array, best: Array
-    ) -> bool:
-        """Go down some levels. Returns whether any are left."""
-        walk, rules, how = walks[0], settings[0], hows[0]
-        cards, states = how.cards, 0
+    def descend(walks: Array, settings: Array, plans: Array, both: tuple[Level, ...], best: Array) -> bool:
+        """Walk some levels further back, and say whether any are left."""
+        walk, rules, plan = walks[0], settings[0], plans[0]
+        cards, states = plan.cards, 0
         while walk.count and walk.depth < walk.max_depth and states * cards < CARDS_A_CALL:
-            rows, notes = levels[walk.depth & 1], notes_by_level[walk.depth & 1]
-            out, out_notes = levels[~walk.depth & 1], notes_by_level[~walk.depth & 1]
-            # Young states die within a lap, so they get a small share, once the others are dying out.
-            old, share = walk.count - walk.young, walk.population // 16 + 1
-            keep_young = old <= share
-            old_rate, young_rate = walk.population / max(old, 1), share / max(walk.young, 1)
-            thinning = old_rate < 1 or young_rate < 1
-            walk.complete &= not thinning and (keep_young or not war)
-            # A sorted war with cards down has so many layouts that one state could fill the level.
-            how.patience = _FEW_LAYOUTS + walk.complete * share
-            count, room = int(np.int64(0)), len(out_notes) - 2
+            level, earlier = both[walk.depth & 1], both[~walk.depth & 1]
+            # A state that can only occur early in a game has few turns before it. So such states are kept
+            # only once the others are dying out, and get a small share of the level.
+            late, share = walk.count - walk.early, walk.population // 16 + 1
+            plan.keep_early = keep_early = late <= share
+            late_rate, early_rate = walk.population / max(late, 1), share / max(walk.early, 1)
+            thinning = late_rate < 1 or early_rate < 1
+            walk.complete &= not thinning and (keep_early or not war)
+            # A sorted war with cards face down can have been laid in so many ways that the predecessors of
+            # one state could fill the level.
+            plan.most_layouts = _FEW_LAYOUTS + (share if walk.complete else 0)
+            count, room = int(np.int64(0)), len(earlier.notes) - 2
             for state in range(walk.count):
-                note, start = notes[state], state * cards
-                if thinning and not happens(walk.generator, young_rate if note & YOUNG else old_rate):
+                note = level.notes[state]
+                if thinning and not happens(walk.generator, early_rate if note & EARLY else late_rate):
                     continue
+                stored = Stored(level.rows, state * cards, note)
                 if war:
-                    count = undo_war(how, rows, start, note, out, out_notes, count, keep_young)
+                    count = undo_war(plan, stored, earlier, count)
                 elif rules.slaps or note & FIRST_SIZE == cards:
-                    count = undo_any_trick(rules, cards, rows, start, note, out, out_notes, count)
+                    count = undo_any_trick(rules, stored, earlier, count)
                 else:
-                    count = undo_paid_trick(rules, cards, rows, start, note, out, out_notes, count)
+                    count = undo_paid_trick(rules, stored, earlier, count)
                 if count >= room:
                     break
-            walk.complete &= count < room and not how.cut
+            walk.complete &= count < room and not plan.cut
             states += walk.count
-            walk.count, walk.depth, young = count, walk.depth + 1, 0
+            walk.count, walk.depth, early = count, walk.depth + 1, 0
             for state in range(count):
-                note = out_notes[state]
-                young += (note & YOUNG) != 0
+                note = earlier.notes[state]
+                early += (note & EARLY) != 0
                 score = note >> LAID_SHIFT if walk.by_cards else walk.depth
                 if score > walk.best and note & (FIRST_SIZE | SECOND_SEAT_LEADS) == walk.wanted_size:
                     walk.best = score
                     for place in range(cards):
-                        best[place] = out[state * cards + place]
-            walk.young = young
+                        best[place] = earlier.rows[state * cards + place]
+            walk.early = early
         return bool(walk.count and walk.depth < walk.max_depth)
 
     return kernel(descend)

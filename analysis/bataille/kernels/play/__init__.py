@@ -1,1 +1,1 @@
-"""Games played forwards, in bulk."""
+"""These kernels play many games forwards. `batch` chooses among them."""

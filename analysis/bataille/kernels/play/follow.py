@@ -1,70 +1,55 @@
-"""The general kernel: any rules, turn by turn, to the referee's own verdict.
+"""The general kernel plays one game at a time, turn by turn, to the verdict of the plain referee.
 
-It plays on `tables[0]`. `tables[1]` holds the state that Brent's cycle test waits for, and the proofs use
-the other two. Now and then it stops to look for a proof, and to tell whoever watches how far it is.
+It finds cycles by Brent's method, which saves a state now and then and waits for it to come back. At growing
+intervals it also looks for a proof that the game is endless, and reports its progress.
 """
 
 from typing import NamedTuple
 
-import numpy as np
-
-from bataille.cards.chance import Stream
 from bataille.kernels.compiling import Array, by_family, inline, inner, kernel
 from bataille.kernels.deals import DRAW, ENDLESS, NEVER, NO_PERIOD, UNDECIDED, UNPLAYED, Outcomes
-from bataille.kernels.draws import derive
-from bataille.kernels.play.corse import corse_turn
-from bataille.kernels.play.locks import LockSpace, find_lock
-from bataille.kernels.play.mesh import meshes
-from bataille.kernels.play.war import war_turn
-from bataille.kernels.table import NOBODY, Record, copy_state, deal, held, holders, same_state
+from bataille.kernels.play.corse.turn import corse_turn
+from bataille.kernels.play.war.proofs import PLAYED, SAVED, Workspace, find_lock, meshes
+from bataille.kernels.play.war.turn import war_turn
+from bataille.kernels.table import NOBODY, Batch, Record, copy_state, deal, held, holders, same_state
 from bataille.kernels.vectors import lowest_bit
 from bataille.referee.lookout import LONGEST_LAP
 
-TABLES = 4
 FIRST_LOOK = 256
 TURNS_PLAYED, STOP = range(2)
-"""The places of a `watch`."""
-_PLAY = int(Stream.PLAY)
+"""These index the array through which another thread watches a long game, and can stop it."""
 
 
 class Wanted(NamedTuple):
     budget: int
     period: bool
-    """If false, a mesh is enough."""
+    """If this is false, a game that the mesh proof shows to be endless needs no period."""
     lead_ins: bool
-    """If false, a mesh need not be traced back to its first turn."""
+    """If this is false, the first turn at which the mesh proof applies need not be found."""
     watch: Array
-    """Shared with another thread, which may read the turns played and set `STOP`."""
+    """Another thread may read the turns played from this array, and set its `STOP` to end the game."""
 
 
 @kernel
-def follow_all(
-    settings: Array,
-    blocks: Array,
-    seeds: Array,
-    wanted: Wanted,
-    outcomes: Outcomes,
-    tables: Array,
-    space: LockSpace,
-) -> None:
-    """Play every deal that is still `UNPLAYED`."""
-    rules, table = settings[0], tables[0]
+def follow_all(batch: Batch, wanted: Wanted, outcomes: Outcomes, space: Workspace) -> None:
+    """Give a verdict to every deal whose outcome is still `UNPLAYED`."""
+    rules, table = batch.settings[0], space.tables[PLAYED]
     for index in range(len(outcomes.outcome)):
         if outcomes.outcome[index] != UNPLAYED:
             continue
-        start_game(table, rules, blocks, seeds, index)
-        outcome, played, period = _follow(rules, tables, blocks, index, wanted, outcomes, space)
+        deal(table, batch, index)
+        outcome, played, period = _follow(batch, index, wanted, outcomes, space)
         has_meshed = outcome < DRAW and _meshes(rules, table)
         if period:
-            start_game(table, rules, blocks, seeds, index)
-            repeat, cards, period_cards = _first_repeat(table, tables[1], rules, period)
+            deal(table, batch, index)
+            repeat, cards, period_cards = _first_repeat(table, space.tables[SAVED], rules, period)
             if repeat <= wanted.budget:
                 outcome, outcomes.turns[index], outcomes.cards[index] = ENDLESS, repeat, cards
                 outcomes.period[index] = outcomes.lap[index] = period
                 outcomes.period_cards[index] = outcomes.lap_cards[index] = period_cards
         meshed, cards = played if has_meshed else NEVER, outcomes.cards[index]
         if has_meshed and (wanted.lead_ins or played > wanted.budget):
-            start_game(table, rules, blocks, seeds, index)
+            deal(table, batch, index)
             meshed, cards = _first_mesh(rules, table, wanted.budget)
         if meshed != NEVER and not wanted.period:
             outcome, outcomes.turns[index], outcomes.cards[index] = ENDLESS, meshed, cards
@@ -73,16 +58,15 @@ def follow_all(
 
 
 @kernel
-def count_all(
-    settings: Array, blocks: Array, seeds: Array, limits: Array, turns: Array, hands: Array, tables: Array
-) -> None:
-    """Play each deal to its row of `limits`: in turns, in cards, and the most turns that it may take.
+def count_all(batch: Batch, limits: Array, turns: Array, hands: Array, tables: Array) -> None:
+    """Play each deal up to an agreed limit, and write down the turn and the hand sizes there.
 
-    `turns` stays 0 if the game or that budget ends first.
+    A deal's row of `limits` has the limit in turns, the limit in cards, and the most turns worth playing. Its
+    `turns` stays 0 if the game ends, or passes that most, before a limit is reached.
     """
-    rules, table = settings[0], tables[0]
+    rules, table = batch.settings[0], tables[0]
     for index in range(len(turns)):
-        start_game(table, rules, blocks, seeds, index)
+        deal(table, batch, index)
         played = cards = 0
         outcome = UNPLAYED
         while outcome == UNPLAYED and played < limits[index, 0] and cards < limits[index, 1]:
@@ -96,28 +80,11 @@ def count_all(
 
 
 @kernel
-def play_to(settings: Array, blocks: Array, seeds: Array, index: int, turns: int, tables: Array) -> None:
-    """Leave on the first table the state after that many turns."""
-    start_game(tables[0], settings[0], blocks, seeds, index)
+def play_to(batch: Batch, index: int, turns: int, tables: Array) -> None:
+    """Play one deal for that many turns, and leave its state on the first table."""
+    deal(tables[0], batch, index)
     for _ in range(turns):
-        play_turn(settings[0], tables[0])
-
-
-@inner
-def start_game(table: Record, rules: Record, blocks: Array, seeds: Array, index: int) -> None:
-    deal(table, rules, blocks, index)
-    if rules.random:
-        table.generator[0] = derive(np.uint64(seeds[index]), _PLAY)
-
-
-@inline
-def _war_turn(rules: Record, table: Record) -> tuple[int, int]:
-    return war_turn(table, rules)
-
-
-@inline
-def _corse_turn(rules: Record, table: Record) -> tuple[int, int]:
-    return corse_turn(table, rules)
+        play_turn(batch.settings[0], tables[0])
 
 
 @inline
@@ -125,14 +92,14 @@ def _no_proof(*_: object) -> bool:
     return False
 
 
-_family_turn = by_family(_war_turn, _corse_turn)
+_family_turn = by_family(war_turn, corse_turn)
 _meshes = by_family(meshes, _no_proof)
 _find_lock = by_family(find_lock, _no_proof)
 
 
 @inner
 def play_turn(rules: Record, table: Record) -> tuple[int, int]:
-    """Returns the outcome, which is `UNPLAYED` while the game goes on, and the cards laid."""
+    """Play a turn. Return the outcome, which is `UNPLAYED` if the game goes on, and the cards laid."""
     taker, laid = _family_turn(rules, table)
     left = holders(table, rules.seats)
     if taker == NOBODY or not left:
@@ -142,20 +109,16 @@ def play_turn(rules: Record, table: Record) -> tuple[int, int]:
 
 @inner
 def _follow(
-    rules: Record,
-    tables: Array,
-    blocks: Array,
-    index: int,
-    wanted: Wanted,
-    outcomes: Outcomes,
-    space: LockSpace,
+    batch: Batch, index: int, wanted: Wanted, outcomes: Outcomes, space: Workspace
 ) -> tuple[int, int, int]:
-    """Returns the outcome and the turns played. If a state came back, it is `UNDECIDED` with the period.
+    """Play a game out, and return its outcome, the turns played, and its period if a state came back.
+
+    The outcome of such a game is left `UNDECIDED` until its first repeat is known to be within the budget.
 
     Brent's method saves a state each time the turns have doubled. The state at the budget is the last to be
     saved: if the first repeat is within the budget, that state comes back within as many turns again.
     """
-    table, saved, budget = tables[0], tables[1], wanted.budget
+    rules, table, saved, budget = batch.settings[0], space.tables[PLAYED], space.tables[SAVED], wanted.budget
     turns = cards = saved_at = period = 0
     next_save, next_look = min(16, budget), min(FIRST_LOOK, budget)
     outcome = UNPLAYED
@@ -163,7 +126,7 @@ def _follow(
     while turns < (budget if rules.random else 2 * budget):
         outcome, laid = play_turn(rules, table)
         turns += 1
-        cards += laid * (turns <= budget)
+        cards += laid if turns <= budget else 0
         if outcome != UNPLAYED:
             break
         if not rules.random:
@@ -178,11 +141,7 @@ def _follow(
             wanted.watch[TURNS_PLAYED] = turns
             if wanted.watch[STOP] or (not wanted.period and _meshes(rules, table) and turns <= budget):
                 break
-            if (
-                turns <= budget
-                and rules.can_lock
-                and _find_lock(rules, tables, space, turns, blocks, index, outcomes)
-            ):
+            if turns <= budget and rules.can_lock and _find_lock(rules, space, turns, batch, index, outcomes):
                 return ENDLESS, turns, 0
             next_look = turns + min(turns // 2 + 1, LONGEST_LAP)
             next_look = min(next_look, budget) if turns < budget else next_look
@@ -192,7 +151,10 @@ def _follow(
 
 @inner
 def _first_repeat(ahead: Record, behind: Record, rules: Record, period: int) -> tuple[int, int, int]:
-    """Play the deal twice, a period apart, until both meet. Returns turns, cards, and the period's cards."""
+    """Find the first repeated state by playing the deal twice, a period apart, until both games agree.
+
+    Return the turns and the cards up to that repeat, and the cards laid in one period.
+    """
     copy_state(ahead, behind, rules.seats)
     turns = cards = lead_in_cards = 0
     while turns < period or not same_state(ahead, behind, rules.seats):
@@ -205,7 +167,10 @@ def _first_repeat(ahead: Record, behind: Record, rules: Record, period: int) -> 
 
 @inner
 def _first_mesh(rules: Record, table: Record, budget: int) -> tuple[int, int]:
-    """The turns and cards up to the first mesh of a game that has one. `NEVER` if it is past the budget."""
+    """Play a game that is known to mesh until it does, and return the turns and the cards played.
+
+    The turns are `NEVER` if they are more than the budget.
+    """
     turns = cards = 0
     while not _meshes(rules, table):
         turns, cards = turns + 1, cards + play_turn(rules, table)[1]

@@ -1,4 +1,4 @@
-"""What the tuned kernels share: many games side by side, each in one *lane* of a row.
+"""The tuned kernels play many games side by side. Each game has one *lane* of every row of values.
 
     held    26 31  7 44 ...      a row has one fact about every game
     seat     0  1  1  0 ...
@@ -28,34 +28,39 @@ def _instructions_to_add(lanes: int) -> int:
 
 
 GAMES = 64 if _instructions_to_add(64) <= _instructions_to_add(32) else 32
-"""The lanes in a row. Where 64 bytes do not fit one register, LLVM takes their masks apart bit by bit."""
+"""So many games are played side by side, each with a byte of one vector register. Vectors that span two
+registers would be slow, as LLVM takes their masks apart bit by bit.
+"""
 ALL_LANES = -1 if GAMES == 64 else 2**GAMES - 1
 """A set of lanes is an integer with a bit for each."""
 unsigned: Any = np.uint64
-"""For an index in a hot loop. numba tests a signed one, in case it counts from the end."""
+"""Hot loops make their indexes unsigned, since numba tests a signed one for counting from the end."""
 signed: Any = np.int64
 _CACHE_LINE = 64
 
 
 def fits_bytes(cards: Hand) -> bool:
-    """Whether the low byte of a rank can stand for it. A joker's is 232, and others are left for marks."""
+    """Say whether each rank can be kept as its low byte, with the values just above 200 free for marks.
+
+    The low byte of a joker is 232.
+    """
     return all(rank <= 200 or rank == JOKER for rank in cards)
 
 
 def rows_of(kind: type, *names: str, shape: tuple[int, ...] = ()) -> list[Any]:
-    """Fields of a record: one row for each name, or an array of rows of that shape."""
+    """Declare record fields that hold one value for each game, or that many rows of such values."""
     return [(name, kind, (*shape, GAMES)) for name in names]
 
 
 def new_lanes(record: np.dtype[Any]) -> Array:
-    """An array of one such record. It starts on a cache line, so that no row straddles two."""
+    """Allocate an array of one such record. It starts on a cache line, so that no row straddles two."""
     memory = np.zeros(record.itemsize + _CACHE_LINE, np.uint8)
     return memory[-memory.ctypes.data % _CACHE_LINE :][: record.itemsize].view(record)
 
 
 @intrinsic
 def bits_of(typing: Any, rows: Any) -> Any:
-    """The width of their values, as a constant."""
+    """Return the number of bits in each value of an array, as a constant that the compiler knows."""
     bits = types.IntegerLiteral(rows.dtype.bitwidth)
     return bits(rows), lambda context, *_: context.get_constant(types.int64, bits.literal_value)
 

@@ -1,4 +1,4 @@
-"""The exact first repeat of endless games whose period a tuned kernel has found.
+"""A tuned kernel finds an endless game's period. This one finds the turn at which the cycle starts.
 
     0 ............ start ...... lead-in ...... first repeat ... where the repeat was noticed
       one game               two games, a period apart
@@ -15,22 +15,33 @@ from bataille.games.shortcuts import QUICK_LEAD_INS
 from bataille.games.war import fixed_order
 from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import ENDLESS, Deals, Outcomes
-from bataille.kernels.play.follow import play_turn, start_game
-from bataille.kernels.settings import settings_for
-from bataille.kernels.table import RING, Record, copy_state, new_tables, put_under, same_state
+from bataille.kernels.play.follow import play_turn
+from bataille.kernels.table import (
+    Batch,
+    Record,
+    batch_of,
+    card_in_hand,
+    copy_state,
+    deal,
+    new_tables,
+    put_under,
+    same_state,
+)
 
 
 def trace_lead_ins(rules: Rules, deals: Deals, outcomes: Outcomes) -> None:
-    """Mend the `turns` and `cards` that `play_batch` gave without `lead_ins`."""
-    # A game that is said to be longer than any tuned kernel plays was proved, and is exact already.
+    """Give endless deals the exact `turns` and `cards` that `play_batch` skips without `lead_ins`."""
+    # A game longer than any tuned kernel plays came from the general one, whose figures are exact.
     played_out = (outcomes.period > 0) & (outcomes.turns <= 8 * sum(deals.sizes) ** 2)
     if len(indexes := np.flatnonzero((outcomes.outcome == ENDLESS) & played_out)):
-        settings = settings_for(rules, deals.dealing, deals.leader)
-        _trace(settings, _first_under(rules), deals.blocks, indexes, outcomes, new_tables(2))
+        _trace(batch_of(rules, deals), _first_under(rules), indexes, outcomes, new_tables(2))
 
 
 def _first_under(rules: Rules) -> Array:
-    """For each taker of a row with no tie, the seat whose card goes under first. Empty for no short cut."""
+    """Say whose card goes under first when each seat wins a turn without a war.
+
+    The array is empty if the rules need the general code for every turn.
+    """
     if not isinstance(rules, WarRules) or not QUICK_LEAD_INS.applies(rules):
         return np.empty(0, np.int64)
     rows = {0: 1, 1: 0}, {0: 0, 1: 1}
@@ -39,16 +50,13 @@ def _first_under(rules: Rules) -> Array:
 
 
 @kernel
-def _trace(
-    settings: Array, first_under: Array, blocks: Array, indexes: Array, outcomes: Outcomes, tables: Array
-) -> None:
-    rules, ahead, behind = settings[0], tables[0], tables[1]
+def _trace(batch: Batch, first_under: Array, indexes: Array, outcomes: Outcomes, tables: Array) -> None:
+    rules, ahead, behind = batch.settings[0], tables[0], tables[1]
     for index in indexes:
         period = outcomes.period[index]
         start = max(outcomes.turns[index] * 3 // 4 - 2 * period, 0)
         while True:
-            # An endless game has no chance in it, so any array will do for the seeds.
-            start_game(ahead, rules, blocks, indexes, index)
+            deal(ahead, batch, index)
             cards = _advance(rules, first_under, ahead, start)
             copy_state(ahead, behind, rules.seats)
             turns, cards = start + period, cards + _advance(rules, first_under, ahead, period)
@@ -57,17 +65,17 @@ def _trace(
                 turns, cards = turns + 1, cards + _advance(rules, first_under, ahead, 1)
             if turns > start + period or start == 0:
                 break
-            # They met at once, so the cycle may have begun earlier.
+            # The two games agreed from the start, so the cycle may have begun earlier than was guessed.
             start //= 2
         outcomes.turns[index], outcomes.cards[index] = turns, cards
 
 
 @inline
 def _advance(rules: Record, first_under: Array, table: Record, turns: int) -> int:
-    """Returns the cards laid. Cards are coded in the order of their strength, and no hand ever runs out."""
+    """Play that many turns of an endless game, in which no hand runs out, and return the cards laid."""
     cards = 0
     for _ in range(turns):
-        one, other = table.hands[0, table.head[0] & (RING - 1)], table.hands[1, table.head[1] & (RING - 1)]
+        one, other = card_in_hand(table, 0, 0), card_in_hand(table, 1, 0)
         if len(first_under) == 0 or one == other:
             cards += play_turn(rules, table)[1]
             continue

@@ -1,4 +1,4 @@
-"""What `batch` asks of the kernels, done by the plain referee, for rules that no kernel understands."""
+"""For rules that no kernel understands, the plain referee does the work that `batch` is asked for."""
 
 from dataclasses import astuple
 from itertools import islice
@@ -22,7 +22,7 @@ _LONGEST_PERIOD = 2**62
 def play(rules: Rules, deals: Deals, limits: Limits) -> Outcomes:
     outcomes = Outcomes.unplayed(deals.count)
     for index in range(deals.count):
-        # The trail compares the states that a hash points at, so Python's own quick one will do.
+        # The referee checks that states with equal hashes are equal, so Python's quick hash is safe here.
         ruling = judge(deals.state(index), rules, limits, deals.seed(index), hasher=hash)
         played, period = Length(ruling.turns, ruling.cards), Length(NO_PERIOD, 0)
         if ruling.cycle:
@@ -51,7 +51,7 @@ def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:
 
 
 def _ruling(outcomes: Outcomes, index: int) -> Ruling:
-    """As much of a game's ruling as its count depends on."""
+    """Rebuild from a game's outcome as much of the referee's ruling as is needed to count its hands."""
     outcome, turns, cards, period, period_cards, lap, lap_cards, _ = (int(each[index]) for each in outcomes)
     if outcome != ENDLESS or period == NO_PERIOD:
         return Ruling(Verdict.ENDLESS if outcome == ENDLESS else Verdict.ENDS, None, turns, cards)

@@ -1,4 +1,4 @@
-"""Summing up batches of outcomes."""
+"""The outcomes of many batches are added up here, mostly in compiled code."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -6,29 +6,30 @@ from collections.abc import Callable
 import numpy as np
 
 from bataille.cards.state import MAX_PLAYERS
-from bataille.kernels.compiling import Array, kernel
+from bataille.kernels.compiling import Array, Arrays, kernel
 from bataille.kernels.deals import DRAW, ENDLESS, NEVER, TOO_LONG, UNDECIDED, Outcomes
 
 _USUAL_TURNS, _USUAL_CARDS = 2**14, 2**18
-"""Below these, a histogram is small."""
+"""Games shorter than these limits are counted in arrays, and the rare longer ones in a `Counter`."""
 _USUAL_WEIGHT, _USUAL_SQUARE = 2**26, 2**44
-"""Below these, a batch's weighted sum of squares fits 64 bits."""
+"""While weights and weighted squares stay below these limits, a batch's sums fit 64 bits."""
 
 
 class Sums:
-    """Totals over the games that a job plays. Lengths are of the games that end."""
+    """These are running totals over the games that one job plays. Only games that end have a length."""
 
     def __init__(self, by_cards: bool = False) -> None:
-        """`by_cards` asks for `card_lengths` too."""
+        """Games are always counted by their length in turns, and with `by_cards` also by the cards laid."""
         self._by_outcome = np.zeros(MAX_PLAYERS + 1 - UNDECIDED, np.int64)
         self._by_turns, self._by_period = np.zeros((2, _USUAL_TURNS), np.int64)
-        self._by_cards = np.zeros(_USUAL_CARDS * by_cards, np.int64)
+        self._by_cards = np.zeros(_USUAL_CARDS if by_cards else 0, np.int64)
         self._long_games: Counter[int] = Counter()
         self._long_periods: Counter[int] = Counter()
         self._many_cards: Counter[int] = Counter()
         self.cards = self.cards_squared = 0
         self.meshed = 0
-        """Undecided deals that never end, but whose period is past the budget."""
+        """This counts the deals that are proved endless, yet undecided because no period was found in time.
+        """
 
     def add(
         self,
@@ -36,14 +37,15 @@ class Sums:
         weights: Array | None = None,
         vast_period: Callable[[int], int] | None = None,
     ) -> int:
-        """Returns which is the first of the batch's longest games, or -1 if none ends.
+        """Add a batch to the totals. Return the index of its first longest game, or -1 if no game ends.
 
-        A row of `weights` says how many deals a game stands for: as it is, and with two seats swapped.
-        `vast_period` gives a game's period where it is `TOO_LONG`. Without it, those are left out.
+        One game may stand for several deals. Its row of `weights` then says how many have the same winner,
+        and how many have the other seat as winner. `vast_period` works out a period that is `TOO_LONG` for
+        the outcomes. Without it, those periods are not counted.
         """
         left = np.empty(len(outcomes.outcome), np.int64)
         histograms = self._by_outcome, self._by_turns, self._by_period, self._by_cards
-        longest, cards, squares, unusual = _add(outcomes, weights, *histograms, left)
+        longest, cards, squares, unusual = _add(outcomes, weights, histograms, left)
         self.cards, self.cards_squared = self.cards + cards, self.cards_squared + squares
         for index in left[:unusual].tolist():
             weight = 1 if weights is None else int(weights[index].sum())
@@ -71,7 +73,7 @@ class Sums:
 
     @property
     def periods(self) -> Counter[int]:
-        """Of the endless deals whose period is known."""
+        """Count the endless deals by the length of their cycle in turns, where that is known."""
         return _counter(self._by_period[1:], 1) + self._long_periods
 
     @property
@@ -85,16 +87,9 @@ def _counter(histogram: Array, first: int = 0) -> Counter[int]:
 
 
 @kernel
-def _add(
-    outcomes: Outcomes,
-    weights: Array | None,
-    by_outcome: Array,
-    by_turns: Array,
-    by_period: Array,
-    by_cards: Array,
-    left: Array,
-) -> tuple[int, int, int, int]:
-    """Very long games and periods, and meshes, are `left` for Python's counters and integers."""
+def _add(outcomes: Outcomes, weights: Array | None, counts: Arrays, left: Array) -> tuple[int, int, int, int]:
+    """Count the usual games in arrays, and list in `left` those that need Python's unbounded integers."""
+    by_outcome, by_turns, by_period, by_cards = counts
     longest = -1
     most = total = squares = unusual = 0
     for index in range(len(left)):
@@ -104,9 +99,8 @@ def _add(
             by_outcome[np.uint64(outcome - UNDECIDED)] += 1
         else:
             by_outcome[np.uint64(outcome - UNDECIDED)] += weights[index, 0]
-            by_outcome[np.uint64((3 - outcome if outcome > DRAW else outcome) - UNDECIDED)] += weights[
-                index, 1
-            ]
+            mirrored = 3 - outcome if outcome > DRAW else outcome
+            by_outcome[np.uint64(mirrored - UNDECIDED)] += weights[index, 1]
             weight = weights[index, 0] + weights[index, 1]
             usual = usual and weight < _USUAL_WEIGHT and cards * cards * weight < _USUAL_SQUARE
         if outcome >= DRAW and turns > most:

@@ -1,1 +1,1 @@
-"""Players who choose the order of what they take."""
+"""These kernels play War between players who choose the order in which they pick up their cards."""

@@ -1,10 +1,10 @@
-"""`theory.players.memory`, compiled: each player puts the `pile` of the real table in its order.
+"""This is `theory.players.memory` compiled: a player chooses the order of the cards that it has won.
 
-A player knows the hands only through its *mind*, a table of its own with `sense.unseen` for every card
-that it cannot place. The real table's hands are never read here.
+A player knows the hands only through its *belief*, a table of its own that has `sense.unseen` for every card
+that it cannot place. The real hands are never read here.
 
-    mind, own hand      9 ? K           | the pile goes here
-    mind, other hand    4 ? A 7 7 Q ...   `coming` starts as a copy, and grows by what the other should win
+    belief, own hand      9 ? K           | the pile goes here
+    belief, other hand    4 ? A 7 7 Q ...   `coming` starts as a copy, and grows by what the other should win
                               ^ the pile's first card meets coming[3]
 """
 
@@ -13,43 +13,45 @@ from typing import NamedTuple
 import numpy as np
 
 from bataille.kernels.compiling import Array, inline, inner
-from bataille.kernels.table import RING, Record, held
+from bataille.kernels.table import Record, card_in_hand, held
 
 FIXED, MEMORY, ACES = range(3)
 UNFORESEEN = -1
 
 
 class Senses(NamedTuple):
-    """The tables of `CardSense` by card code, and who plays how."""
+    """These are the tables of `CardSense`, indexed by card code, together with each seat's strategy."""
 
     worth: Array
     beats: Array
     unseen: int
-    """The code after the best card's."""
+    """This code, one above the best card's, stands for any card that a player has not seen."""
     players: Array
-    """By seat: `FIXED`, `MEMORY` or `ACES`."""
+    """Each seat's strategy is `FIXED`, `MEMORY` or `ACES`."""
     own_first: Array
-    """By seat: whether it puts its own card first after a turn without a war, or `UNFORESEEN`."""
+    """Each seat has 1 if it puts its own card under first when there is no war, 0 if not, or `UNFORESEEN`."""
     coming: Array
-    """Room to work in."""
+    """A player uses this buffer for the cards that it expects its opponent to lay."""
 
 
 @inner
-def choose(pile: Array, laid: int, mind: Record, seat: int, down: int, sense: Senses) -> None:
+def choose(pile: Array, laid: int, belief: Record, seat: int, down: int, sense: Senses) -> None:
     for last in range(1, laid):
         for at in range(last, 0, -1):
             pile[at - 1], pile[at] = max(pile[at - 1], pile[at]), min(pile[at - 1], pile[at])
     if laid == 2:
         pile[0], pile[1] = pile[1], pile[0]
-    own = held(mind, seat)
+    own = held(belief, seat)
     if sense.players[seat] == ACES:
         if laid == 2 and sense.own_first[1 - seat] != UNFORESEEN:
             ace, strong = sense.unseen - 1, 1 - sense.own_first[1 - seat]
-            meets_ace = own + strong < held(mind, 1 - seat) and _at(mind, 1 - seat, own + strong) == ace
+            meets_ace = (
+                own + strong < held(belief, 1 - seat) and card_in_hand(belief, 1 - seat, own + strong) == ace
+            )
             if (strong if pile[1] == ace and not meets_ace else 1 - strong) == 0:
                 pile[0], pile[1] = pile[1], pile[0]
         return
-    outlook = _outlook(mind, seat, down, sense)
+    outlook = _outlook(belief, seat, down, sense)
     best = _gain(pile, laid, own, outlook, down, sense)
     for one in range(laid):
         for other in range(one + 1, laid):
@@ -62,23 +64,22 @@ def choose(pile: Array, laid: int, mind: Record, seat: int, down: int, sense: Se
 
 
 @inline
-def _at(mind: Record, seat: int, place: int) -> int:
-    return int(np.int64(mind.hands[seat, (mind.head[seat] + place) & (RING - 1)]))
+def _outlook(belief: Record, seat: int, down: int, sense: Senses) -> tuple[int, int, int, int]:
+    """Predict the turns until a player's present cards are used up, and fill `coming` on the way.
 
-
-@inline
-def _outlook(mind: Record, seat: int, down: int, sense: Senses) -> tuple[int, int, int, int]:
-    """Returns how much of `coming` is filled, then the hidden rows and the two stakes of any war."""
+    Return how many cards of `coming` are filled. If a war is then under way, also return its face-down rows
+    still due, and the worth of what each side has laid in it.
+    """
     coming, unseen, own_first = sense.coming, sense.unseen, sense.own_first[1 - seat]
-    filled = held(mind, 1 - seat)
+    filled = held(belief, 1 - seat)
     for place in range(filled):
-        coming[place] = _at(mind, 1 - seat, place)
+        coming[place] = card_in_hand(belief, 1 - seat, place)
     hidden = own_stake = other_stake = rows = 0
     sure = True
-    for row in range(held(mind, seat)):
+    for row in range(held(belief, seat)):
         if row == filled:
             return 0, 0, 0, 0
-        card, met = _at(mind, seat, row), coming[row]
+        card, met = card_in_hand(belief, seat, row), coming[row]
         own_stake, other_stake, rows = own_stake + sense.worth[card], other_stake + sense.worth[met], rows + 1
         if hidden:
             hidden -= 1
@@ -91,7 +92,7 @@ def _outlook(mind: Record, seat: int, down: int, sense: Senses) -> tuple[int, in
             else:
                 for place in range(filled, filled + 2 * rows):
                     coming[place] = unseen
-            filled += 2 * rows * (sure & (sense.beats[met, card] > 0))
+            filled += 2 * rows if sure and sense.beats[met, card] > 0 else 0
             own_stake = other_stake = rows = 0
     return filled, hidden, own_stake, other_stake
 
@@ -100,6 +101,7 @@ def _outlook(mind: Record, seat: int, down: int, sense: Senses) -> tuple[int, in
 def _gain(
     pile: Array, laid: int, own: int, outlook: tuple[int, int, int, int], down: int, sense: Senses
 ) -> int:
+    """Estimate what a player wins or loses with the pile in this order, against the cards that it expects."""
     filled, hidden, own_stake, other_stake = outlook
     gain = row = 0
     while row < laid or own_stake:

@@ -1,11 +1,11 @@
-"""`theory.players.duel`, compiled, for the built-in players.
+"""This is `theory.players.duel` compiled: it plays games of War between two of the built-in players.
 
     tables[0]       K 4 9 / 7 A 2       the real game
-    tables[1]       K ? ? / 7 ? 2       seat 1's mind, if it chooses: ? is `sense.unseen`
+    tables[1]       K ? ? / 7 ? 2       seat 1's belief, if it chooses: ? is `sense.unseen`
     tables[2]                           seat 2's
     tables[3:6]                         the three as they were last saved, to notice a cycle
 
-Between turns a mind has the real hands' sizes, and each of its cards is either unseen or the real one.
+Between turns a belief has the real hands' sizes, and each of its cards is either unseen or the real one.
 """
 
 import numpy as np
@@ -13,14 +13,15 @@ import numpy as np
 from bataille.games.rules import WarRules
 from bataille.kernels.compiling import Array, inline, inner, kernel
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED, UNPLAYED, Deals
-from bataille.kernels.play.follow import start_game
-from bataille.kernels.play.war import RANDOM, RESHUFFLE, SORTED, pick_up, war_contest
+from bataille.kernels.play.war.turn import RANDOM, RESHUFFLE, SORTED, pick_up, war_contest
 from bataille.kernels.players.choices import FIXED, Senses, choose
-from bataille.kernels.settings import settings_for
 from bataille.kernels.table import (
     NOBODY,
+    Batch,
     Record,
+    batch_of,
     copy_state,
+    deal,
     held,
     new_tables,
     put_under,
@@ -30,39 +31,30 @@ from bataille.kernels.table import (
 from bataille.referee.ruling import Limits
 
 FIRST_SAVE = 128
-"""The turn at which a game is first saved, for Brent's method. Each later save is twice as far."""
+"""To find cycles by Brent's method, a game's state is saved at this turn and whenever the turns double."""
 _SAVED = 3
 
 
 def play_duels(rules: WarRules, sense: Senses, has_chance: bool, deals: Deals, limits: Limits) -> Array:
-    """Each deal's outcome, with the count at `limits.turns` taken for the result."""
-    outcomes, settings = np.empty(deals.count, np.int8), settings_for(rules, deals.dealing)
-    assert deals.seeds is not None
-    bounds = limits.turns or 0, limits.max_turns
-    _play(settings, sense, has_chance, deals.blocks, deals.seeds, bounds, outcomes, new_tables(2 * _SAVED))
+    """Return each deal's outcome. If `limits.turns` stops a game, whoever holds more cards then wins."""
+    outcomes, bounds = np.empty(deals.count, np.int8), (limits.turns or 0, limits.max_turns)
+    _play(batch_of(rules, deals), sense, has_chance, bounds, outcomes, new_tables(2 * _SAVED))
     return outcomes
 
 
 @kernel
 def _play(
-    settings: Array,
-    sense: Senses,
-    has_chance: bool,
-    blocks: Array,
-    seeds: Array,
-    bounds: tuple[int, int],
-    outcomes: Array,
-    tables: Array,
+    batch: Batch, sense: Senses, has_chance: bool, bounds: tuple[int, int], outcomes: Array, tables: Array
 ) -> None:
-    rules = settings[0]
+    rules = batch.settings[0]
     for index in range(len(outcomes)):
-        start_game(tables[0], rules, blocks, seeds, index)
+        deal(tables[0], batch, index)
         for watcher in range(2):
-            mind = tables[1 + watcher]
+            belief = tables[1 + watcher]
             for seat in range(2):
-                mind.head[seat] = mind.tail[seat] = 0
-                for _ in range(rules.sizes[seat] * (sense.players[watcher] != FIXED)):
-                    put_under(mind, seat, sense.unseen)
+                belief.head[seat] = belief.tail[seat] = 0
+                for _ in range(0 if sense.players[watcher] == FIXED else rules.sizes[seat]):
+                    put_under(belief, seat, sense.unseen)
         outcomes[index] = _duel(tables, rules, sense, not has_chance, bounds[0], bounds[1])
 
 
@@ -96,7 +88,7 @@ def _is_saved(tables: Array) -> bool:
 
 @inner
 def _turn(tables: Array, rules: Record, sense: Senses) -> int:
-    """Returns the outcome, which is `UNPLAYED` while the game goes on."""
+    """Play a turn and update what both players know. Return the outcome, or `UNPLAYED` if play goes on."""
     table = tables[0]
     taker, laid, rows = war_contest(table, rules)
     if taker == NOBODY:
@@ -108,31 +100,34 @@ def _turn(tables: Array, rules: Record, sense: Senses) -> int:
     if sense.players[taker] == FIXED:
         pick_up(table, rules, taker, laid, rows)
         return UNPLAYED
-    mind = tables[1 + taker]
-    mind.head[0], mind.head[1] = table.head[0], table.head[1]
-    choose(table.pile, laid, mind, taker, rules.down, sense)
+    belief = tables[1 + taker]
+    belief.head[0], belief.head[1] = table.head[0], table.head[1]
+    choose(table.pile, laid, belief, taker, rules.down, sense)
     for at in range(laid):
         put_under(table, taker, table.pile[at])
-        put_under(mind, taker, table.pile[at])
+        put_under(belief, taker, table.pile[at])
     return UNPLAYED
 
 
 @inline
-def _watch(mind: Record, table: Record, rules: Record, taker: int, laid: int, rows: int, unseen: int) -> None:
-    """Lay the turn out again in the mind of the seat that lost it, and follow the taker's pickup there."""
+def _watch(
+    belief: Record, table: Record, rules: Record, taker: int, laid: int, rows: int, unseen: int
+) -> None:
+    """Update what the loser of a turn knows, by replaying the turn and its pickup with the cards it saw."""
     all_seen = True
     for row in range(rows):
-        mind.row_starts[row + 1] = table.row_starts[row + 1]
+        belief.row_starts[row + 1] = table.row_starts[row + 1]
         for at in range(table.row_starts[row], table.row_starts[row + 1]):
-            seat = mind.laid_by[at] = table.laid_by[at]
-            mind.pile[at] = take_top(mind, seat)
-            # A round ends on a face-up row. So does a seat's part in a round that is cut short.
-            if mind.head[seat] == table.head[seat] or row % (rules.down + 1) == 0:
-                mind.pile[at] = table.pile[at]
-            all_seen &= mind.pile[at] != unseen
+            seat = belief.laid_by[at] = table.laid_by[at]
+            belief.pile[at] = take_top(belief, seat)
+            # A card is seen if it ends a round of war, or if it is the last that a player short of cards can
+            # lay.
+            if belief.head[seat] == table.head[seat] or row % (rules.down + 1) == 0:
+                belief.pile[at] = table.pile[at]
+            all_seen &= belief.pile[at] != unseen
     pickup = rules.pickup[taker] if rows == 1 else rules.pickup_after_war[taker]
     if pickup in (RANDOM, RESHUFFLE) or (pickup == SORTED and not all_seen):
         for _ in range(laid):
-            put_under(mind, taker, unseen)
+            put_under(belief, taker, unseen)
     else:
-        pick_up(mind, rules, taker, laid, rows)
+        pick_up(belief, rules, taker, laid, rows)

@@ -1,4 +1,4 @@
-"""A beam search for a line that wins a game of War with open hands, against a fixed pickup.
+"""A beam search looks for the choices that win a game of War with open hands, against a fixed pickup.
 
 The order of a won table matters only once its cards come back, so the search puts the choice off until
 then. The chooser's hand is a queue of *packets*, and any card of the top packet may be the next one laid.
@@ -20,23 +20,25 @@ from bataille.cards.state import State
 from bataille.games.rules import WarRules
 from bataille.kernels.compiling import Array, inline, inner, kernel
 from bataille.kernels.draws import below, derive, mix
-from bataille.kernels.play.war import pick_up, war_contest
+from bataille.kernels.play.war.turn import pick_up, war_contest
 from bataille.kernels.settings import codes_for, settings_for
 from bataille.kernels.table import NOBODY, Record, held, new_tables, put_under, take_top
 
 JOINED = 1 << 15
 BRANCHES = 16
-"""A node's children: one for each card of the top packet, and the rest for other ways to fight a war."""
+"""A position has this many children at most: one for each card that the chooser may lay next, and the rest
+for other orders of the cards that a war would use.
+"""
 NARROWEST_BEAM = 64
 MOST_BEAM_CARDS = 2**20
-"""A beam's nodes hold no more cards than this, all told."""
+"""The search stops widening once the positions in its beam would hold more cards than this in all."""
 _DEAD, _WON = -1, 2**62
 
 
 def winning_queue(
     rules: WarRules, deal: State, chooser: int, worth: dict[int, int], seconds: float
 ) -> list[int] | None:
-    """The cards that the chooser lays in a game that it wins, or None if none is found in time.
+    """Find a game that the chooser wins, and return the cards that it lays, or None if time runs out.
 
     The beam keeps the nodes in which the chooser's cards have the most `worth`, and widens after a failure.
     """
@@ -53,7 +55,8 @@ def winning_queue(
         _expand(settings, chooser, worths, parents, children, keys, tables)
         return children, keys
 
-    expanded(root)  # Compiling is not counted.
+    # This first call compiles the kernel, so that compiling does not use up the search's time.
+    expanded(root)
     deadline, width = time.monotonic() + seconds, NARROWEST_BEAM
     while width * cards <= MOST_BEAM_CARDS:
         beam, history = root, list[Array]()
@@ -74,7 +77,7 @@ def winning_queue(
 
 
 def _branches(history: list[Array]) -> Array:
-    """The branch taken at each turn on the way to the last node kept."""
+    """Trace the search back from its best final position, and return the branch taken at each turn."""
     branches, node = np.empty(len(history), np.int64), -1
     for turn in reversed(range(len(history))):
         node, branches[turn] = divmod(int(history[turn][node]), BRANCHES)
@@ -85,7 +88,10 @@ def _branches(history: list[Array]) -> Array:
 def _expand(
     settings: Array, chooser: int, worths: Array, parents: Array, children: Array, keys: Array, tables: Array
 ) -> None:
-    """A child's key is its worth above a hash, so that sorting ranks the children and drops their twins."""
+    """Write each position's children, with keys to sort them by.
+
+    A key is the worth of the chooser's cards followed by a hash, so equal positions have equal keys.
+    """
     rules, table = settings[0], tables[0]
     keys[:] = _DEAD
     for parent in range(len(parents)):
@@ -106,7 +112,7 @@ def _expand(
 
 @kernel
 def _retrace(settings: Array, chooser: int, node: Array, branches: Array, queue: Array, tables: Array) -> int:
-    """Follow the branches from `node`. Fills `queue` with the chooser's cards as laid, and counts them."""
+    """Replay the winning branches, write the cards that the chooser lays into `queue`, and count them."""
     rules, table = settings[0], tables[0]
     count = 0
     for branch in branches:
@@ -129,7 +135,10 @@ def _top_packet(node: Array) -> int:
 
 @inner
 def _contest(table: Record, rules: Record, chooser: int, node: Array, branch: int) -> tuple[int, int, int]:
-    """Lay the node out with the branch's card on top. A branch past the top packet also stirs the packets."""
+    """Play a turn from a position, with the chooser laying the card that the branch picks.
+
+    The higher branches also shuffle each packet of won cards, which gives other ways to fight a war.
+    """
     own, hand, packet = np.int64(node[0]), table.hands[chooser], _top_packet(node)
     for place in range(own):
         hand[place] = node[1 + place] & (JOINED - 1)
@@ -151,18 +160,17 @@ def _contest(table: Record, rules: Record, chooser: int, node: Array, branch: in
 def _write_child(
     table: Record, rules: Record, chooser: int, node: Array, child: Array, taker: int, laid: int, rows: int
 ) -> None:
-    """Pick the table up, and write the hands as a node. `child` may be `node` itself."""
+    """Finish a turn by picking up its cards, and write the new position. `child` may be `node` itself."""
     played, kept = table.head[chooser], held(table, chooser)
     if taker == chooser:
         for at in range(laid):
-            put_under(table, chooser, table.pile[at] | JOINED * (at > 0))
+            put_under(table, chooser, table.pile[at] | (JOINED if at else 0))
     else:
         pick_up(table, rules, taker, laid, rows)
     own = held(table, chooser)
     for place in range(own):
-        child[1 + place] = take_top(table, chooser) | (
-            node[1 + played + place] & JOINED if place < kept else 0
-        )
+        joined = node[1 + played + place] & JOINED if place < kept else 0
+        child[1 + place] = take_top(table, chooser) | joined
     for place in range(1 + own, len(child)):
         child[place] = take_top(table, 1 - chooser)
     child[0] = own
@@ -170,11 +178,11 @@ def _write_child(
 
 @inline
 def _key(node: Array, worths: Array) -> int:
-    """The hash adds up the cards of a packet, so that their order in it does not count."""
+    """Rank a position by the chooser's worth, then by a hash that ignores the order within each packet."""
     worth, packet, digest = 0, 0, np.uint64(0)
     for place in range(1, len(node)):
         card = node[place] & (JOINED - 1)
         packet += node[place] < JOINED or place == 1
         digest += mix(np.uint64(packet << 16 | card))
-        worth += worths[card] * (place <= node[0])
+        worth += worths[card] if place <= node[0] else 0
     return int(worth << 32 | np.int64(digest >> np.uint64(32)))

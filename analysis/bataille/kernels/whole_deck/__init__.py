@@ -1,1 +1,1 @@
-"""Compiled code for going through every deal of a small deck."""
+"""These kernels go through every deal of a small deck."""

@@ -1,4 +1,4 @@
-"""Naming the cycle that an endless deal reaches, by the least of its positions.
+"""The cycle that an endless deal reaches is named by the least of the positions on it.
 
 A position is written as one row of numbers, and rows are compared from the left:
 
@@ -15,11 +15,20 @@ from bataille.cards.state import State
 from bataille.games.rules import Rules
 from bataille.games.setup import game_for
 from bataille.games.shortcuts import GENERAL_KERNEL, MIRRORED_SEATS
-from bataille.kernels.compiling import Array, inline, kernel
+from bataille.kernels.compiling import Array, Arrays, inline, kernel
 from bataille.kernels.deals import Deals, Outcomes
 from bataille.kernels.play.follow import play_turn
-from bataille.kernels.settings import settings_for
-from bataille.kernels.table import RING, Record, copy_state, deal, held, new_tables, same_state
+from bataille.kernels.table import (
+    Batch,
+    Record,
+    batch_of,
+    card_in_hand,
+    copy_state,
+    deal,
+    held,
+    new_tables,
+    same_state,
+)
 from bataille.referee.trail import Moment, moments
 
 STORED_CARD = np.dtype("<u2")
@@ -27,19 +36,19 @@ _ABOVE_ALL = 2**16 - 1
 
 
 def cycle_names(rules: Rules, deals: Deals, indexes: Array, outcomes: Outcomes) -> list[bytes]:
-    """The row of each of those endless deals. If the seats are alike, turning the table keeps the name."""
+    """Name the cycle of each of those endless deals. If all seats play alike, rotating them keeps a name."""
     views = rules.seats if MIRRORED_SEATS.applies(rules) else 1
     if not GENERAL_KERNEL.applies(rules):
         return [_plain_name(rules, deals, index, outcomes, views) for index in indexes.tolist()]
-    # Where cards have left the game, the end of a row stays 0.
+    # If the rules discard cards, a position does not fill its row, and the rest of the row stays 0.
     names = np.zeros((len(indexes), 1 + len(deals.sizes) + sum(deals.sizes)), np.uint16)
-    settings, periods = settings_for(rules, deals.dealing), outcomes.period[indexes]
-    _name_all(settings, deals.blocks, indexes, periods, views, rules.has_leader, names, new_tables(2))
+    games = indexes, outcomes.period[indexes]
+    _name_all(batch_of(rules, deals), games, views, rules.has_leader, names, new_tables(2))
     return as_bytes(names)
 
 
 def as_bytes(rows: Array) -> list[bytes]:
-    """Each row as 16-bit numbers, in the byte order of `STORED_CARD` on any machine."""
+    """Turn each row into bytes, as 16-bit numbers whose byte order is the same on every machine."""
     return list(np.ascontiguousarray(rows, STORED_CARD).view(f"V{2 * rows.shape[1]}").ravel().tolist())
 
 
@@ -51,7 +60,7 @@ def _plain_name(rules: Rules, deals: Deals, index: int, outcomes: Outcomes, view
 
 
 def _row(state: State, first: int, rules: Rules) -> list[int]:
-    """The position as it is seen from the seat `first`."""
+    """Write a position as a row of numbers, with the seats counted from the seat `first`."""
     row = [(state.leader - first) % rules.seats if rules.has_leader else 0]
     for hand in state.hands[first:] + state.hands[:first]:
         row += len(hand), *hand
@@ -59,19 +68,10 @@ def _row(state: State, first: int, rules: Rules) -> list[int]:
 
 
 @kernel
-def _name_all(
-    settings: Array,
-    blocks: Array,
-    indexes: Array,
-    periods: Array,
-    views: int,
-    has_leader: bool,
-    names: Array,
-    tables: Array,
-) -> None:
-    rules, table, before = settings[0], tables[0], tables[1]
+def _name_all(batch: Batch, games: Arrays, views: int, has_leader: bool, names: Array, tables: Array) -> None:
+    rules, table, before, (indexes, periods) = batch.settings[0], tables[0], tables[1], games
     for at in range(len(indexes)):
-        deal(table, rules, blocks, indexes[at])
+        deal(table, batch, indexes[at])
         # Play whole periods until one comes back to where it began: the game is then on its cycle.
         while True:
             copy_state(table, before, rules.seats)
@@ -90,17 +90,15 @@ def _name_all(
 
 @inline
 def _keep_least(name: Array, table: Record, seats: int, first: int, leader: int) -> None:
-    """Put in `name` the position as seen from the seat `first`, if that is less than what is there."""
+    """Write a position into `name`, with the seats counted from `first`, if it is less than what is there."""
     if leader > name[0]:
         return
     less, at = leader < name[0], 1
     name[0] = leader
     for shown in range(first, first + seats):
-        seat = shown - seats * (shown >= seats)
+        seat = shown if shown < seats else shown - seats
         for place in range(-1, held(table, seat)):
-            value = (
-                held(table, seat) if place < 0 else table.hands[seat, (table.head[seat] + place) & (RING - 1)]
-            )
+            value = held(table, seat) if place < 0 else card_in_hand(table, seat, place)
             if value > name[at] and not less:
                 return
             less |= value < name[at]

@@ -1,4 +1,4 @@
-"""Listing the deals of two-player War, one for all those whose openings end in the same position.
+"""Many deals of War for two reach the same position after their opening. Only one of those is listed.
 
 The *opening* is the turns that are played out with dealt cards alone. Won tables wait under the hands until
 it is over, so it matters which tables each seat took and in what order, but not how the seats alternated:
@@ -25,17 +25,21 @@ import numpy as np
 from bataille.cards.deck import Dealing
 from bataille.games.rules import WarRules
 from bataille.games.war import best_seats
-from bataille.kernels.compiling import Array, inline, kernel
+from bataille.kernels.compiling import Array, Arrays, inline, kernel
 from bataille.kernels.deals import LANES, Deals
 from bataille.kernels.vectors import lowest_bit
 
 _U = np.uint64
-"""An unsigned index is not checked for counting from the end."""
+"""Indexes are made unsigned, so that numba does not test them for counting from the end."""
 MOST_TABLES = 48
-"""Each table's deciding cards can be swapped, so a deck with that many would have over 2^48 orders."""
+"""No opening has this many turns. The two cards that decide a turn can be swapped, so its deck would have
+over 2^48 orders, too many to list.
+"""
 _WAYS = np.array([[min(comb(a + b, b), 2**62) for b in range(MOST_TABLES)] for a in range(MOST_TABLES)])
 _STEP = np.dtype([(name, np.int64) for name in ("untried", "first", "second", "face_down")])
-"""Before a card is chosen: the kinds left to try, each seat's tables, and the face-down rows still due."""
+"""For each card being chosen, the search keeps the ranks still to try, the turns that each seat has won so
+far, and the face-down rows that a war still needs.
+"""
 
 
 class Openings:
@@ -44,26 +48,20 @@ class Openings:
         self.rows = min(self.dealing.sizes)
         self._ranks, self._copies = np.unique(np.array(self.dealing.cards, np.uint16), return_counts=True)
         ranks = self._ranks.tolist()
-        self._lost_to = np.array(
-            [
-                sum(
-                    1 << kind
-                    for kind, other in enumerate(ranks)
-                    if best_seats({0: rank, 1: other}, rules) == [1]
-                )
-                for rank in ranks
-            ]
+        beaten = np.array(
+            [[best_seats({0: one, 1: other}, rules) == [1] for other in ranks] for one in ranks]
         )
-        """For each kind that seat 1 shows, the kinds that beat it."""
+        self._lost_to = beaten @ (1 << np.arange(len(ranks)))
+        """For each rank that seat 1 may show, this has a bit for every rank of seat 2's that beats it."""
 
     @cached_property
     def _places(self) -> Array:
-        """Where each card of an order by rows lies in the deal."""
+        """The search chooses cards in the order in which they are laid. Say where each lies in the deal."""
         in_rows = [place for row in range(self.rows) for place in (row, self.dealing.sizes[0] + row)]
         return np.array(in_rows + sorted(set(range(len(self.dealing.cards))) - set(in_rows)))
 
     def listed(self, start: int, stop: int, batch: int) -> Iterator[tuple[Deals, Array]]:
-        """Among the orders by rows with those numbers: batches of deals, with their weights for `Sums`."""
+        """List a range of the deck's orders in batches, with the number of deals that each one stands for."""
         dealing, cards = self.dealing, len(self.dealing.cards)
         kinds = Dealing(tuple(np.searchsorted(self._ranks, dealing.cards).tolist()), dealing.sizes)
         order = np.array(kinds.order_at(start))
@@ -73,25 +71,15 @@ class Openings:
         while count == batch:
             blocks = np.empty((-(-batch // LANES), cards, LANES), np.uint16)
             weights, steps = np.empty((batch, 2), np.int64), np.zeros(cards + 1, _STEP)
-            count = _list(
-                order,
-                end,
-                self._copies.copy(),
-                rules,
-                self._ranks,
-                self._places,
-                _WAYS,
-                steps,
-                blocks,
-                weights,
-            )
+            search = order, end, self._copies.copy(), steps
+            count = _list(search, rules, (self._ranks, self._places, _WAYS), blocks, weights)
             if count:
                 blocks = blocks[: -(-count // LANES)]
                 blocks[-1, :, (count - 1) % LANES :] = blocks[-1, :, (count - 1) % LANES, None]
                 yield Deals(blocks, count, dealing), weights[:count]
 
     def tables(self, order: list[int]) -> tuple[list[range], list[range]]:
-        """The rows of each table that seat 1 takes in the opening of a deal, and of each that seat 2 does."""
+        """Return the rows of each turn that seat 1 wins in a deal's opening, and those of seat 2's turns."""
         taken: tuple[list[range], list[range]] = [], []
         kinds, cut = np.searchsorted(self._ranks, order).tolist(), self.dealing.sizes[0]
         start = row = 0
@@ -107,18 +95,10 @@ class Openings:
 
 @kernel
 def _list(
-    order: Array,
-    end: Array,
-    left: Array,
-    rules: tuple[Array, int, int, bool],
-    ranks: Array,
-    places: Array,
-    ways: Array,
-    steps: Array,
-    blocks: Array,
-    weights: Array,
+    search: Arrays, rules: tuple[Array, int, int, bool], lookup: Arrays, blocks: Array, weights: Array
 ) -> int:
-    """List from `order` up to `end`. If the batch fills up, `order` is left at the next deal to list."""
+    """List the deals from `order` up to `end`, and count them. A full batch leaves `order` at the next."""
+    (order, end, left, steps), (ranks, places, ways) = search, lookup
     lost_to, rows, down, mirrored = rules
     last, in_deck = len(order) - 1, (1 << len(left)) - 1
     at = count = 0
@@ -155,7 +135,10 @@ def _list(
             for place in range(len(order)):
                 blocks[block, _U(places[place]), lane] = ranks[_U(order[place])]
             weight = ways[_U(first), _U(second)]
-            weights[_U(count), 0], weights[_U(count), 1] = weight, weight * (mirrored and second < first)
+            weights[_U(count), 0], weights[_U(count), 1] = (
+                weight,
+                weight if mirrored and second < first else 0,
+            )
             count += 1
             continue
 
@@ -164,7 +147,8 @@ def _list(
         at += 1
         allowed = in_deck & -(1 << order[_U(at)]) if resuming else in_deck
         if at & 1 and at < 2 * rows and not face_down:
-            # Seat 2's card decides a row. Once it has taken a table, seat 1 may take no more.
+            # Seat 2's card decides who wins the row. Only deals in which all of seat 1's wins come first are
+            # listed, so once seat 2 has won a turn its card must win or tie.
             allowed &= lost_to[_U(kind)] | 1 << kind if second else -1
             allowed &= ~lost_to[_U(kind)] if mirrored and second == first else -1
         after.untried, after.first, after.second, after.face_down = allowed, first, second, face_down

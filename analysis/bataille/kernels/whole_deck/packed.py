@@ -1,4 +1,4 @@
-"""Two-player War with at most 16 cards, all different: there are no wars, and a hand fits in 64 bits.
+"""In War for two with at most 16 cards, all different, no cards tie and a hand fits in 64 bits.
 
 A card is four bits, its place from the worst up. The top card is lowest, and `held` counts seat 1's bits:
 
@@ -22,10 +22,10 @@ from bataille.kernels.vectors import lane_bits, load, minimum, resized, shuffle,
 
 _MOST_CARDS = 16
 MOST_TURNS = 2**16
-"""A game that is not decided by then is left `UNPLAYED`."""
+"""A game that is not decided after this many turns is left `UNPLAYED`."""
 _WIDTH, _FIRST_STAGE = 16, 16
 _TOP_RANK = LANES - 1
-"""Ranks are looked up in one vector, whose last place serves for any higher rank."""
+"""Each rank's strength is looked up in one vector, whose last place serves for all higher ranks."""
 _FIRST, _SECOND, _HELD, _GAME, _STOPPED, _HELD_THEN = range(6)
 
 
@@ -36,11 +36,11 @@ def can_play(rules: Rules) -> bool:
 
 
 def play(rules: Rules, deals: Deals) -> Outcomes:
-    """An endless deal gets only its `period`."""
+    """Decide the deals. An endless one gets its `period`, but not the turn at which its cycle starts."""
     worst_first = sorted(deals.dealing.cards, key=rules.strengths.__getitem__)
     codes = np.zeros(LANES, np.uint16)
     codes[np.minimum(worst_first, _TOP_RANK)] = range(len(worst_first))
-    # The plain game says whether each seat puts its own card under first.
+    # One turn of the plain rules, won by each seat, shows whether it puts its own card under first.
     worse, better = worst_first[:2]
     turns = (
         game_for(rules).play_turn(State(hands)) for hands in (((better,), (worse,)), ((worse,), (better,)))
@@ -59,26 +59,24 @@ def _play(
     sizes: tuple[int, ...],
     own_first: tuple[bool, ...],
     games: Array,
-    outcomes: Outcomes,
+    out: Outcomes,
 ) -> None:
     _pack(blocks, codes, sizes, games)
-    going, played, stage = len(outcomes.outcome), 0, _FIRST_STAGE
+    going, played, stage = len(out.outcome), 0, _FIRST_STAGE
     bits = 4 * (sizes[0] + sizes[1])
     while going and played < MOST_TURNS:
         for at in range(0, going, _WIDTH):
             _play_stage(games, at, stage, bits, own_first)
         kept = 0
         for at in range(going):
-            # Every game is written and moved, since a branch here could not be predicted.
-            game, stopped, held = (
-                games[_GAME, at],
-                np.int64(games[_STOPPED, at]),
-                np.int64(games[_HELD_THEN, at]),
-            )
+            # Even a game that goes on has an outcome written, and even one that is over is moved, because the
+            # processor could not predict a branch here.
+            game = games[_GAME, at]
+            stopped, held = np.int64(games[_STOPPED, at]), np.int64(games[_HELD_THEN, at])
             verdict = ENDLESS + 2 * (held == bits) + 3 * (held == 0)
-            outcomes.outcome[game] = UNPLAYED + (verdict - UNPLAYED) * (stopped > 0)
-            outcomes.turns[game], outcomes.cards[game] = played + stopped, 2 * (played + stopped)
-            outcomes.period[game] = stopped
+            out.outcome[game] = UNPLAYED + (verdict - UNPLAYED) * (stopped > 0)
+            out.turns[game], out.cards[game] = played + stopped, 2 * (played + stopped)
+            out.period[game] = stopped
             for row in (_FIRST, _SECOND, _HELD, _GAME):
                 games[row, np.uint64(kept)] = games[row, at]
             kept += stopped == 0
@@ -101,14 +99,14 @@ def _pack(blocks: Array, codes: Array, sizes: tuple[int, ...], games: Array) -> 
 
 @inline
 def _play_stage(games: Array, at: int, turns: int, bits: int, own_first: tuple[bool, ...]) -> None:
-    """Note the turn at which each game ends or repeats, if any, and what seat 1 holds then."""
+    """Play a vector of games for some turns, noting when each ends or repeats, and seat 1's cards then."""
     row = games.shape[1]
     first = first_before = load(games, _FIRST * row + at, _WIDTH)
     second = second_before = load(games, _SECOND * row + at, _WIDTH)
     held = held_before = load(games, _HELD * row + at, _WIDTH)
     stopped = held_then = zero = held & 0
     going = zero == 0
-    # Where the cards of seat 1 and of seat 2 go in the pair that each seat takes.
+    # These shifts place seat 1's card within the pair that is won, when seat 1 or seat 2 takes it.
     in_first, in_second = 4 * (not own_first[0]), 4 * own_first[1]
     for turn in range(1, turns + 1):
         one, other = first & 15, second & 15

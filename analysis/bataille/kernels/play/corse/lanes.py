@@ -1,4 +1,4 @@
-"""The Corse family for two players, without chance, in lanes: a step lays one card in every game.
+"""A step lays one card in each of many games of the Corse family, for two players and without chance.
 
 A lane's two hands share a ring of 256 places, so that a place is a byte and wraps by itself. Seat 1 has the
 even places and seat 2 the odd ones. One seat's places, with 4 and K on the pile:
@@ -21,47 +21,37 @@ from bataille.cards.deck import Dealing
 from bataille.games.choices import RankSlap, Slapper
 from bataille.games.rules import CorseRules
 from bataille.games.shortcuts import TUNED_CORSE
+from bataille.kernels import vectors
 from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import ENDLESS, LANES, UNPLAYED, Deals, Outcomes
-from bataille.kernels.play.corse import BIG_MAC, DOUBLE, MARRIAGE, RUN, SANDWICH, TENS, TOP_BOTTOM
+from bataille.kernels.play.corse.turn import BIG_MAC, DOUBLE, MARRIAGE, RUN, SANDWICH, TENS, TOP_BOTTOM
 from bataille.kernels.play.lanes import ALL_LANES, GAMES, fits_bytes, get, new_lanes, put, rows_of, unsigned
-from bataille.kernels.settings import RANK_SLAPS, bit_of
+from bataille.kernels.settings import RANK_SLAPS, bit_of, fields
 from bataille.kernels.table import Record
-from bataille.kernels.vectors import (
-    Vector,
-    lane_bits,
-    load,
-    lowest_bit,
-    maximum,
-    minimum,
-    resized,
-    saturating_add,
-    store,
-    where,
-)
+from bataille.kernels.vectors import Vector, lane_bits, lowest_bit, maximum, minimum, where
 
 _MOST_CARDS = 127
 _NO_CARD = 210
-"""Like a joker's byte, it is next to no rank, so it is in no run."""
+"""This byte marks an empty place of the pile. It is next to no rank, so it can be in no run."""
 _RING = 256
 _FIRST_SAVE = 64
 _MOST_TURNS = 2**14
-"""Twice as many still fit the 16 bits of `turns`."""
+"""Longer games are left to the general kernel, so that twice their turns still fit 16 bits."""
 
 _LANES = np.dtype(
     rows_of(np.uint8, "top", "held", "end", "saved_top", shape=(2,))
-    + rows_of(np.uint8, "pile", shape=(3,))  # Its last cards, from the top down.
+    + rows_of(np.uint8, "pile", shape=(3,))  # These are the pile's last three cards, from the top down.
     + rows_of(np.uint8, "card", "bottom", "owed", "saved_held", "saved_card")
     + rows_of(np.uint16, "turns", "saved_turns", "next_save")
     + rows_of(np.int64, "index", "began")
-    + [(name, np.uint8, (GAMES, _RING)) for name in ("rings", "saved")]
+    + fields(np.uint8, "rings saved", GAMES, _RING)
 )
 _PLAN = np.dtype(
-    [(name, np.int64) for name in ("cards", "first_hand", "slaps", "loses_slaps", "specials")]
-    + [(name, np.uint8, _MOST_CARDS) for name in ("special", "effect")]
+    fields(np.int64, "cards first_hand slaps loses_slaps specials")
+    + fields(np.uint8, "special effect", _MOST_CARDS)
 )
 _LOSES_SLAPS = {Slapper.NEXT: 0b11, Slapper.LAYER: 0b00, Slapper.FIRST: 0b10}
-"""A bit for each seat that loses the pile when it lays a pattern."""
+"""For each rule of who slaps first, a seat's bit is set if it loses the pile by laying a pattern."""
 
 
 def can_play(rules: CorseRules, dealing: Dealing) -> bool:
@@ -69,7 +59,7 @@ def can_play(rules: CorseRules, dealing: Dealing) -> bool:
 
 
 def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:
-    """For an endless deal this gives the period, but not the lead-in: `turns` and `cards` run past it."""
+    """Decide the deals. An endless one gets its period, but its `turns` and `cards` run past its repeat."""
     lanes = new_lanes(_LANES)
     lanes["pile"] = lanes["bottom"] = _NO_CARD
     _play(_plan(rules, deals.dealing), deals.blocks, deals.leader, min(budget, _MOST_TURNS), outcomes, lanes)
@@ -77,22 +67,21 @@ def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, perio
 
 @lru_cache(maxsize=64)
 def _plan(rules: CorseRules, dealing: Dealing) -> Array:
-    """A `special` card's `effect` is its demand, with the bit of `RANK_SLAPS` if it may be slapped."""
+    """Write the rules for a step. A card is `special` if it demands cards or may be slapped by itself.
+
+    Its `effect` is then its demand, with the bit `RANK_SLAPS` set if it may be slapped.
+    """
     effects = {
         rank % 256: effect
         for rank in set(dealing.cards)
-        if (effect := rules.demand_of.get(rank, 0) | RANK_SLAPS * (RankSlap(rank) in rules.slaps))
+        if (effect := rules.demand_of.get(rank, 0) | (RANK_SLAPS if RankSlap(rank) in rules.slaps else 0))
     }
     plan = np.zeros(1, _PLAN)
     plan["cards"], plan["first_hand"], plan["specials"] = len(dealing.cards), dealing.sizes[0], len(effects)
-    plan["slaps"], plan["loses_slaps"] = (
-        sum(set(map(bit_of, rules.slaps))),
-        _LOSES_SLAPS.get(rules.slapper, 0),
-    )
-    plan["special"][0, : len(effects)], plan["effect"][0, : len(effects)] = (
-        list(effects),
-        list(effects.values()),
-    )
+    plan["slaps"] = sum(set(map(bit_of, rules.slaps)))
+    plan["loses_slaps"] = _LOSES_SLAPS.get(rules.slapper, 0)
+    plan["special"][0, : len(effects)] = list(effects)
+    plan["effect"][0, : len(effects)] = list(effects.values())
     return plan
 
 
@@ -132,7 +121,7 @@ def _play(
 
 @inline
 def _deal(lanes: Record, plan: Record, ranks: Array, leader: int, lane: int) -> None:
-    """A lane is freed between two turns, so its pile is already empty."""
+    """Start a game in a free lane. The last game there stopped between two turns, so the pile is empty."""
     for seat, hand in enumerate((ranks[: plan.first_hand], ranks[plan.first_hand :])):
         for place in range(len(hand)):
             lanes.rings[lane, unsigned(2 * place + seat)] = hand[place]
@@ -142,8 +131,11 @@ def _deal(lanes: Record, plan: Record, ranks: Array, leader: int, lane: int) -> 
 
 @inline
 def _save(lanes: Record, lane: int) -> None:
-    """For Brent's cycle test. A step looks out for the leader's hand size and last card."""
-    store(lanes.saved[lane], 0, load(lanes.rings[lane], 0, _RING))
+    """Save a game's state, so that a cycle is found when it comes back (Brent's method).
+
+    A step watches only for the leader's hand size and last card. A match is then compared in full.
+    """
+    vectors.store(lanes.saved[lane], 0, vectors.load(lanes.rings[lane], 0, _RING))
     lanes.saved_top[0, lane], lanes.saved_top[1, lane] = lanes.top[0, lane], lanes.top[1, lane]
     lanes.saved_held[lane], lanes.saved_card[lane] = lanes.held[0, lane], lanes.card[lane]
     lanes.saved_turns[lane], lanes.next_save[lane] = lanes.turns[lane], 2 * lanes.turns[lane]
@@ -163,13 +155,13 @@ def _is_saved_state(lanes: Record, lane: int) -> bool:
 
 @inline
 def _step(lanes: Record, plan: Record) -> int:
-    """Returns the lanes whose game has just ended, is due to be saved, or looks like its saved state."""
+    """Lay a card in every game. Return the lanes whose game has ended, is due a save, or may have cycled."""
     top, other_top = get(lanes.top[0]), get(lanes.top[1])
     held, other_held = get(lanes.held[0]), get(lanes.held[1])
     cards, owed = (held & 0) + plan.cards, get(lanes.owed)
     put(lanes.end[0], top + (cards - other_held) * 2)
     put(lanes.end[1], other_top + (cards - held) * 2)
-    # Each lane reads and writes places of its own, which no vector can do.
+    # Each game reads and writes different places of its own hands, which no vector instruction can do.
     for lane in range(GAMES):
         ring = lanes.rings[lane]
         lanes.card[lane] = ring[lanes.end[0, lane]] = ring[lanes.end[1, lane]] = ring[lanes.top[0, lane]]
@@ -199,7 +191,7 @@ def _step(lanes: Record, plan: Record) -> int:
     put(lanes.pile[2], where(taken, _NO_CARD, get(lanes.pile[1])))
     put(lanes.pile[1], where(taken, _NO_CARD, get(lanes.pile[0])))
     put(lanes.pile[0], where(taken, _NO_CARD, card))
-    turns = get(lanes.turns) + resized(taken, 16)
+    turns = get(lanes.turns) + vectors.resized(taken, 16)
     put(lanes.turns, turns)
     familiar = (held == get(lanes.saved_held)) & (card == get(lanes.saved_card))
     return int(lane_bits(taken & ((other_held == 0) | familiar | (turns == get(lanes.next_save)))))
@@ -207,12 +199,12 @@ def _step(lanes: Record, plan: Record) -> int:
 
 @inline
 def _patterns(lanes: Record, card: Vector) -> Vector:
-    """The bits of the patterns that the card makes as it is laid on the pile."""
+    """Return, for each game, a bit for every pattern that its card makes as it is laid on the pile."""
     second, third, fourth = get(lanes.pile[0]), get(lanes.pile[1]), get(lanes.pile[2])
     rise, nothing = card - second, card & 0
     run = (second - third == rise) & (third - fourth == rise) & ((rise == 1) | (rise == 255))
     marriage = (minimum(card, second) == QUEEN) & (maximum(card, second) == KING)
-    tens = saturating_add(where(card == ACE, 1, card), where(second == ACE, 1, second)) == 10
+    tens = vectors.saturating_add(where(card == ACE, 1, card), where(second == ACE, 1, second)) == 10
     return (
         where(card == second, DOUBLE, nothing)
         | where(card == third, SANDWICH, nothing)

@@ -1,4 +1,4 @@
-"""War for three players or more, up to the turn that leaves two. `war_lanes` plays the rest.
+"""This kernel plays War for three or more until two players are left. `war.lanes` plays the rest.
 
     seats 1, 2 and 3   K 4 7 / - / 9 2 J 5        after the opening, which is played here, a game at a time
     the duel           K 4 7 / 9 2 J 5            `seats` remembers that these are 1 and 3
@@ -17,14 +17,13 @@ from bataille.cards.state import MAX_PLAYERS
 from bataille.games.rules import WarRules
 from bataille.games.shortcuts import TUNED_WAR_FOR_MORE
 from bataille.games.war import fixed_order
-from bataille.kernels.compiling import Array, inline, kernel
+from bataille.kernels.compiling import Array, Arrays, inline, kernel
 from bataille.kernels.deals import DRAW, LANES, UNPLAYED, Deals, Outcomes
-from bataille.kernels.play import war_lanes
 from bataille.kernels.play.lanes import signed, unsigned
-from bataille.kernels.play.war import SORTED, war_turn
-from bataille.kernels.play.war_steps import MOST_CARDS
-from bataille.kernels.settings import settings_for
-from bataille.kernels.table import NOBODY, RING, Record, deal, held, holders, new_tables
+from bataille.kernels.play.war import lanes as war_lanes
+from bataille.kernels.play.war.steps import MOST_CARDS
+from bataille.kernels.play.war.turn import SORTED, war_turn
+from bataille.kernels.table import NOBODY, RING, Batch, Record, batch_of, deal, held, holders, new_tables
 from bataille.kernels.vectors import count_bits, lowest_bit
 
 _PLAYER_BITS = 4
@@ -36,13 +35,14 @@ def can_play(rules: WarRules, dealing: Dealing) -> bool:
 
 
 def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:
-    """As `war_lanes.play`."""
+    """Decide the deals. An endless one gets its period, but its `turns` and `cards` run past its repeat."""
     duels = replace(deals, blocks=deals.blocks.copy())
     first_hands, openings = np.zeros(deals.count, np.uint8), np.zeros(deals.count, _OPENING)
-    settings, orders = settings_for(rules, deals.dealing), _quiet_pickups(rules)
-    # Few openings last this long, unless they are locked for good.
+    # If three players are still in after this many turns, the game is likely to be endless, and is left to
+    # the general kernel.
     most_turns = min(budget, sum(deals.sizes) ** 2)
-    _play(settings, orders, deals.blocks, most_turns, duels.blocks, first_hands, openings, new_tables(1))
+    results = duels.blocks, first_hands, openings
+    _play(batch_of(rules, deals), _pickup_orders(rules), most_turns, results, new_tables(1))
     war_lanes.play(rules, duels, budget, outcomes, period, first_hands)
     outcomes.turns[:] += openings["turns"]
     outcomes.cards[:] += openings["cards"]
@@ -52,8 +52,11 @@ def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes, period:
 
 
 @lru_cache(maxsize=64)
-def _quiet_pickups(rules: WarRules) -> Array:
-    """By the players left and the taker among them: whose card goes under first, second, and so on."""
+def _pickup_orders(rules: WarRules) -> Array:
+    """Say in which order the players' cards go under after a turn without a war.
+
+    The table is indexed by the number of players left, and then by which of them takes the cards.
+    """
     orders = np.zeros((MAX_PLAYERS + 1, MAX_PLAYERS, MAX_PLAYERS), np.uint8)
     for players in range(1, MAX_PLAYERS + 1):
         row = {player: player for player in range(players)}
@@ -63,31 +66,26 @@ def _quiet_pickups(rules: WarRules) -> Array:
 
 
 @kernel
-def _play(
-    settings: Array,
-    orders: Array,
-    blocks: Array,
-    budget: int,
-    duels: Array,
-    first_hands: Array,
-    openings: Array,
-    tables: Array,
-) -> None:
-    """A game that is already won goes on as a duel with one empty hand. Any other has `NOBODY` for seats."""
-    rules, table = settings[0], tables[0]
+def _play(batch: Batch, orders: Array, budget: int, results: Arrays, tables: Array) -> None:
+    """Play each game until two players are left, and write down their hands as a deal for two.
+
+    A game that is already won becomes a deal with one empty hand. A game that is drawn, or that still has
+    three players at the budget, gets `NOBODY` for its seats.
+    """
+    rules, table, (duels, first_hands, openings) = batch.settings[0], tables[0], results
     for index in range(len(openings)):
-        deal(table, rules, blocks, index)
+        deal(table, batch, index)
         turns = cards = 0
         seats = holders(table, rules.seats)
         while count_bits(seats) > 2 and turns < budget:
             players, most = count_bits(seats), budget - turns
-            if players == 3:  # A copy of the code, with its loops unrolled.
-                quiet = _quiet_turns(table, rules, orders[3], seats, signed(3), most)
+            if players == 3:  # Three players get their own copy of the code, in which the loops are unrolled.
+                played = _turns_without_war(table, rules, orders[3], seats, signed(3), most)
             else:
-                quiet = _quiet_turns(table, rules, orders[players], seats, players, most)
-            turns, cards = turns + quiet, cards + quiet * players
+                played = _turns_without_war(table, rules, orders[players], seats, players, most)
+            turns, cards = turns + played, cards + played * players
             if holders(table, rules.seats) == seats:
-                taker, laid = war_turn(table, rules)
+                taker, laid = war_turn(rules, table)
                 turns, cards = turns + 1, cards + laid
                 if taker == NOBODY:
                     seats = 0
@@ -107,14 +105,16 @@ def _play(
 
 
 @inline
-def _quiet_turns(table: Record, rules: Record, orders: Array, seats: int, players: int, most: int) -> int:
-    """Play until a player is out, or a turn is more than one row in a fixed order. Returns the turns."""
+def _turns_without_war(
+    table: Record, rules: Record, orders: Array, seats: int, players: int, most: int
+) -> int:
+    """Play until a player is out, or a turn needs the general code. Return the turns played."""
     if rules.pickup[0] == SORTED:
         return 0
     seat_of, row = table.face_up, table.pile
     for player in range(players):
         seat_of[player], seats = lowest_bit(seats), seats & (seats - 1)
-    # The heads move on together, so they are brought up to date only at the end.
+    # Every player lays one card a turn, so the tops of the hands are moved only once, at the end.
     turn = 0
     while turn < most:
         best, second, all_hold = -1, -1, True

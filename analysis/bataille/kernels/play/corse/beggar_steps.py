@@ -1,4 +1,4 @@
-"""Beggar-my-neighbour for two, in lanes: a step plays on to the next court card, with no branch.
+"""A step plays many games of Beggar-my-neighbour for two on to their next court card, with no branch.
 
 Plain cards are only counted. A hand is a queue with a byte for each court card, which holds the *gap* of
 plain cards before it in the low bits, and the *kind* of its demand in the high ones:
@@ -21,14 +21,14 @@ from bataille.kernels.table import Record
 from bataille.kernels.vectors import Vector, maximum, minimum, saturating_add, where
 
 MOST_COURTS = 36
-"""With more, moving the queues costs more than laying card after card in `corse_lanes`."""
+"""With more court cards than this, it is quicker to lay one card at a time, as `corse.lanes` does."""
 MOST_KINDS = 16
 CLAIMANT, PAYER = range(2)
-"""At the deal, these are also seats 1 and 2."""
+"""The claimant laid the last court card, and the payer must answer it. Seat 1 starts as the claimant."""
 GIVEN_UP = 3
-"""In place of a `winner`, as when a gap does not fit its bits."""
+"""This stands for the winner of a game that is left to another kernel, as when a count overflows."""
 _NO_COURT = 200
-"""The gap of a hand that has no court card."""
+"""A hand with no court card is treated as if its next one lay this far down, out of reach."""
 
 BEGGAR_LANES = np.dtype(
     rows_of(np.uint8, "queue", shape=(MOST_COURTS + 1, 2))
@@ -36,7 +36,7 @@ BEGGAR_LANES = np.dtype(
     + rows_of(np.uint8, "demand", "claimant_seat", "winner", "new_turns", "new_cards")
     + rows_of(np.uint16, "turns", "cards")
     + rows_of(np.int64, "index")
-    # Constants, the same in every lane.
+    # The remaining rows are constants, with the same value in every lane.
     + rows_of(np.uint8, "all_cards", "all_courts", "gap_bits", "all_bits")
     + rows_of(np.uint8, "kinds", "demands", shape=(MOST_KINDS,))
     + rows_of(np.uint8, "places", shape=(MOST_COURTS,))
@@ -45,7 +45,10 @@ BEGGAR_LANES = np.dtype(
 
 @inline
 def step(lanes: Record, plan: Record) -> None:
-    """Names that start with `p_` are the payer's, and those with `c_` the claimant's."""
+    """Play every game on to its next court card.
+
+    Names that start with `c_` are of the claimant, who laid the last one, and those with `p_` of the payer.
+    """
     p_courts, c_courts = get(lanes.courts[PAYER]), get(lanes.courts[CLAIMANT])
     p_held, c_held = get(lanes.held[PAYER]), get(lanes.held[CLAIMANT])
     p_tail, c_tail = get(lanes.tail[PAYER]), get(lanes.tail[CLAIMANT])
@@ -61,16 +64,18 @@ def step(lanes: Record, plan: Record) -> None:
     c_courts = where(taken, all_courts - p_courts, c_courts)
     c_tail = where(paid != 0, paid, c_tail)
 
-    # The taker leads, and both lay in turn until a court card comes. Roles stay if it is the taker's.
+    # Whoever took the pile leads, and both lay in turn until a court card comes. If it is the taker's own,
+    # the taker stays the claimant.
     stays = taken & (c_gap <= p_gap)
     gap = where(stays, c_gap, p_gap)
     p_laid, c_laid = where(stays, gap, gap + 1), where(taken, gap + 1, 0)
 
-    # The gap of a new pile's first entry takes in the tail of the hand that it lies behind.
+    # A new pile's first court card is queued behind each hand, so the plain cards before it include those at
+    # the end of that hand.
     pile_gap = p_laid + c_laid - 1
     p_entry, c_entry = pile_gap + where(taken, p_tail, 0), pile_gap + where(taken, c_tail, 0)
 
-    # The game ends if the payer has paid their last card, or runs out before that court card.
+    # The game ends if the payer has paid their last card, or runs out before the next court card comes.
     alive, paid_out, runs_out = get(lanes.winner) == 0, p_held == 0, p_laid > p_held
     ends, seat = paid_out | runs_out, get(lanes.claimant_seat)
     turns = where(alive & taken, get(lanes.new_turns) + 1, get(lanes.new_turns))
@@ -96,10 +101,12 @@ def step(lanes: Record, plan: Record) -> None:
     _put_both(lanes.held, _swapped(changes, p_held - p_laid, c_held - c_laid))
     _put_both(lanes.tail, _swapped(changes, p_tail, c_tail))
 
-    # The claimant's queue moves up. A queue and the pile have every court card but those of the other hand.
+    # The claimant's queue moves up by the court card just laid, which is then written at the end of both.
+    # Each queue with its copy of the pile holds all the court cards that the other hand does not.
     p_end, c_end = all_courts - c_courts, all_courts - p_courts - 1
     p_next = where(stays, p_head - paid - p_laid, c_head - c_laid)
-    for first in range(0, plan.courts, 4):  # By fours, so that the inner loop is unrolled.
+    # The queues are moved four places at a time, so that the compiler unrolls the inner loop.
+    for first in range(0, plan.courts, 4):
         for offset in range(4):
             place = unsigned(first + offset)
             put(lanes.queue[place, PAYER], where(p_end == get(lanes.places[place]), p_entry, p_next))
@@ -110,9 +117,9 @@ def step(lanes: Record, plan: Record) -> None:
 
 @inline
 def _swapped(changes: Vector, payers: Vector, claimants: Vector) -> tuple[Vector, Vector]:
-    """The payer's and the claimant's values, exchanged where the claimant changes.
+    """Exchange the payer's and the claimant's values in the games where the two change roles.
 
-    `changes` is made from the row `all_bits`. Given a constant, LLVM would use blends, which are slower.
+    The mask `changes` must not be built from a constant, or LLVM would use blends, which are slower.
     """
     difference = (payers ^ claimants) & changes
     return payers ^ difference, claimants ^ difference

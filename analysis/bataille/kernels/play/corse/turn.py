@@ -1,4 +1,4 @@
-"""One turn of the Corse family, under any rules."""
+"""This is `games.corse` compiled: it plays one turn of the Corse family, under any rules."""
 
 import numpy as np
 
@@ -8,13 +8,7 @@ from bataille.games.slaps import BLIND_HEAD_START
 from bataille.kernels.compiling import Array, inline, inner
 from bataille.kernels.draws import bell, happens
 from bataille.kernels.settings import bit_of, number_of
-from bataille.kernels.table import (
-    NOBODY,
-    Record,
-    held,
-    put_under,
-    take_top,
-)
+from bataille.kernels.table import NOBODY, Record, held, put_under, take_top
 
 DOUBLE, SANDWICH, BIG_MAC = map(bit_of, (Slap.DOUBLE, Slap.SANDWICH, Slap.BIG_MAC))
 TOP_BOTTOM, RUN, MARRIAGE, TENS = map(bit_of, (Slap.TOP_BOTTOM, Slap.RUN, Slap.MARRIAGE, Slap.TENS))
@@ -22,8 +16,8 @@ NEXT, LAYER, REFLEX = map(number_of, (Slapper.NEXT, Slapper.LAYER, Slapper.REFLE
 
 
 @inner
-def corse_turn(table: Record, rules: Record) -> tuple[int, int]:
-    """Returns the taker and the cards laid."""
+def corse_turn(rules: Record, table: Record) -> tuple[int, int]:
+    """Play a turn, and return the seat that takes the pile and the number of cards laid."""
     seat = claimant = table.leader
     owed = laid = burned = 0
     taker = NOBODY
@@ -34,10 +28,10 @@ def corse_turn(table: Record, rules: Record) -> tuple[int, int]:
             pattern = slappable(rules, table.pile, laid)
             if rules.slapper == REFLEX:
                 taker, burned = _by_reflex(table, rules, seat, laid, pattern, burned)
+            elif pattern and rules.slapper == NEXT:
+                taker = _after(seat, rules)
             elif pattern:
-                taker = (
-                    _after(seat, rules) if rules.slapper == NEXT else seat if rules.slapper == LAYER else 0
-                )
+                taker = seat if rules.slapper == LAYER else 0
             if taker != NOBODY:
                 break
         demanded = int(np.int64(rules.demand_of[np.uint64(card)]))
@@ -76,13 +70,13 @@ def _next_player(table: Record, rules: Record, seat: int, skip: int) -> int:
 
 @inline
 def slappable(rules: Record, pile: Array, laid: int) -> bool:
-    """Whether the first `laid` cards of the pile, from the bottom up, show an agreed pattern."""
+    """Say whether the first `laid` cards of a pile, from the bottom up, end in a pattern to slap."""
     return bool(_patterns(pile, laid) & rules.slaps | rules.slapped[np.uint64(pile[laid - 1])])
 
 
 @inline
 def _under_top(pile: Array, laid: int, depth: int) -> int:
-    """The card `depth` below the top or, if there is none, a rank that makes no pattern."""
+    """Return the card `depth` below the top of the pile or, if there is none, a rank in no pattern."""
     return int(pile[max(laid - 1 - depth, 0)] - 10_000 * (depth >= laid))
 
 
@@ -91,18 +85,14 @@ def _patterns(pile: Array, laid: int) -> int:
     top, second = _under_top(pile, laid, 0), _under_top(pile, laid, 1)
     third, fourth = _under_top(pile, laid, 2), _under_top(pile, laid, 3)
     rise = top - second
+    run = (abs(rise) == 1) & (second - third == rise) & (third - fourth == rise) & (max(top, fourth) != JOKER)
+    # Multiplying by each test avoids branches, which the processor could not predict.
     return int(
         DOUBLE * (top == second)
         | SANDWICH * (top == third)
         | BIG_MAC * (top == fourth)
         | TOP_BOTTOM * ((laid > 1) & (top == pile[0]))
-        | RUN
-        * (
-            (abs(rise) == 1)
-            & (second - third == rise)
-            & (third - fourth == rise)
-            & (max(top, fourth) != JOKER)
-        )
+        | RUN * run
         | MARRIAGE * ((min(top, second) == QUEEN) & (max(top, second) == KING))
         | TENS * ((1 if top == ACE else top) + (1 if second == ACE else second) == 10)
     )
@@ -112,7 +102,7 @@ def _patterns(pile: Array, laid: int) -> int:
 def _by_reflex(
     table: Record, rules: Record, seat: int, laid: int, pattern: bool, burned: int
 ) -> tuple[int, int]:
-    """Settle the slaps on one card. Returns the taker or `NOBODY`, and the cards burned so far."""
+    """Let every player react to a card. Return who slaps first, or `NOBODY`, and the cards burned so far."""
     quickest, best_time = NOBODY, 0.0
     on_court = laid > 1 and rules.demand_of[table.pile[laid - 2]] != 0
     for _ in range(rules.seats):
@@ -124,9 +114,8 @@ def _by_reflex(
                     table.burned[burned] = take_top(table, seat)
                     burned += 1
         elif blind or not happens(table.generator, rules.miss[seat]):
-            time = (
-                rules.reaction[seat] + rules.spread[seat] * bell(table.generator) - blind * BLIND_HEAD_START
-            )
+            time = rules.reaction[seat] + rules.spread[seat] * bell(table.generator)
+            time -= BLIND_HEAD_START if blind else 0.0
             if quickest == NOBODY or time < best_time:
                 quickest, best_time = seat, time
     return quickest, burned

@@ -1,38 +1,25 @@
-"""Keeping the lanes of `war_steps` busy: deals go in as games end, and outcomes come out.
+"""This kernel keeps `war.steps` busy: when a game ends, its outcome goes out and a new deal comes in.
 
-Cycles are found by Brent's method. Whenever the hands are rewound, a game that has grown by a quarter saves
-its state, and each step compares with that. So the first return gives the least period.
+Cycles are found by Brent's method. Now and then a game that has grown by a quarter saves its state, and every
+step compares the game with that. So the first return to it gives the least period.
 """
 
 import numpy as np
 
-from bataille.cards.chance import Stream
 from bataille.cards.deck import Dealing
 from bataille.games.rules import WarRules
 from bataille.games.shortcuts import TUNED_WAR
-from bataille.kernels.compiling import Array, inline, inner, kernel
+from bataille.kernels.compiling import Array, Arrays, inline, inner, kernel
 from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNPLAYED, Deals, Outcomes
-from bataille.kernels.draws import derive
 from bataille.kernels.play.lanes import ALL_LANES, GAMES, get, new_lanes, put, signed, unsigned
-from bataille.kernels.play.mesh import meshes
-from bataille.kernels.play.war_columns import play_turn
-from bataille.kernels.play.war_steps import (
-    FIRST_TOP,
-    LAST_TOP,
-    MOST_CARDS,
-    card_bits,
-    cards_at,
-    plan_for,
-    step,
-    war_lanes_of,
-)
-from bataille.kernels.settings import settings_for
-from bataille.kernels.table import Record, new_tables
+from bataille.kernels.play.war import steps
+from bataille.kernels.play.war.proofs import meshes
+from bataille.kernels.play.war.rare_turns import play_turn
+from bataille.kernels.play.war.steps import FIRST_TOP, LAST_TOP, MOST_CARDS, card_bits, cards_at, step
+from bataille.kernels.table import Batch, Record, batch_of, generator_for, new_tables
 from bataille.kernels.vectors import lane_bits, lowest_bit, resized, where
 
-_PLAY = int(Stream.PLAY)
 _NOT_SAVED = 255
-_NO_SEEDS = np.empty(0, np.int64)
 
 
 def can_play(rules: WarRules, dealing: Dealing) -> bool:
@@ -44,46 +31,39 @@ def play(
     deals: Deals,
     budget: int,
     outcomes: Outcomes,
-    period: bool = True,
+    period: bool,
     first_hands: Array | None = None,
 ) -> None:
-    """For an endless deal this gives the period, but not the lead-in: `turns` and `cards` run past it.
+    """Decide the deals. An endless one gets its period, but its `turns` and `cards` run past its repeat.
 
-    `first_hands` says how many of each deal's cards are seat 1's, where that varies.
+    If the deals are not all cut alike, `first_hands` says how many cards seat 1 has in each.
     """
     if first_hands is None:
         first_hands = np.full(deals.count, deals.sizes[0], np.uint8)
-    settings, plan = settings_for(rules, deals.dealing), plan_for(rules, sum(deals.sizes))
-    seeds = _NO_SEEDS if deals.seeds is None else deals.seeds
-    lanes = new_lanes(war_lanes_of(np.uint8 if settings["code_of"].max() < 16 else np.uint16))
-    _play(settings, plan, deals.blocks, first_hands, seeds, budget, period, outcomes, lanes, new_tables(1))
+    batch, plan = batch_of(rules, deals), steps.plan_for(rules, sum(deals.sizes))
+    lanes = new_lanes(steps.war_lanes_of(np.uint8 if batch.settings["code_of"].max() < 16 else np.uint16))
+    _play(batch, first_hands, budget, period, outcomes, (plan, lanes, new_tables(1)))
 
 
 @kernel
 def _play(
-    settings: Array,
-    plans: Array,
-    blocks: Array,
-    first_hands: Array,
-    seeds: Array,
-    budget: int,
-    period: bool,
-    outcomes: Outcomes,
-    all_lanes: Array,
-    tables: Array,
+    batch: Batch, first_hands: Array, budget: int, period: bool, outcomes: Outcomes, space: Arrays
 ) -> None:
-    """`laid` counts two cards for each step. A game's cards are that and its own `cards`, modulo 2³²."""
-    rules, plan, lanes = settings[0], plans[0], all_lanes[0]
-    # Given a constant `top`, numba would compile all that takes it once more.
+    """Play all the deals. Each step lays two cards in every game, so `laid` counts them once for all.
+
+    A game's own `cards` holds only its difference from that count, modulo 2³².
+    """
+    rules, plan, lanes, table = batch.settings[0], space[0][0], space[1][0], space[2][0]
+    # `top` must not start as a constant, or numba would compile each function that takes it twice.
     free, busy, dealt, top, laid = ALL_LANES, 0, 0, signed(FIRST_TOP), 0
     while True:
         busy &= ~free
         while free and dealt < len(first_hands):
             lane, free = lowest_bit(free), free & (free - 1)
-            ranks = blocks[dealt // LANES, : plan.cards, dealt % LANES]
+            ranks = batch.blocks[dealt // LANES, : plan.cards, dealt % LANES]
             _deal(lanes, rules, ranks, first_hands[dealt], lane, top)
             if rules.random:
-                lanes.generator[lane] = derive(np.uint64(seeds[dealt]), _PLAY)
+                lanes.generator[lane] = generator_for(batch, dealt)
             lanes.index[lane], lanes.cards[lane] = dealt, -laid
             busy, dealt = busy | 1 << lane, dealt + 1
         if not busy:
@@ -98,10 +78,10 @@ def _play(
         while waiting:
             lane, waiting = lowest_bit(waiting), waiting & (waiting - 1)
             index, outcome, is_stuck = lanes.index[lane], UNPLAYED, stuck >> lane & 1
-            if may_mesh >> lane & 1 and _saved_state_meshes(lanes, rules, plan.cards, lane, tables[0]):
+            if may_mesh >> lane & 1 and _saved_state_meshes(lanes, rules, plan.cards, lane, table):
                 outcome, outcomes.period[index] = ENDLESS, NO_PERIOD
             elif repeats >> lane & 1:
-                # Unless it is stuck, the lane has already begun the next turn.
+                # If the step could play in this game, it has counted one turn past the repeated state.
                 outcome = ENDLESS
                 outcomes.period[index] = _turns(lanes, lane) - (1 - is_stuck) - lanes.saved_turns[lane]
             elif is_stuck and lanes.held[lane] in (0, plan.cards):
@@ -118,7 +98,7 @@ def _play(
 
 @inline
 def _turns(lanes: Record, lane: int) -> int:
-    """A step adds to `new_turns`, a row of bytes, and each rewind carries those over."""
+    """Return the turns of a game so far. Steps count them in a byte, which each rewind adds to the total."""
     return int(np.int64(lanes.turns[lane]) + lanes.new_turns[lane])
 
 
@@ -139,14 +119,17 @@ def _deal(lanes: Record, rules: Record, ranks: Array, held: int, lane: int, top:
 
 @inner
 def _rewind(lanes: Record, cards: int) -> int:
-    """Move the hands back, and save the states that are due. Returns the lanes of those."""
+    """Move all hands back to the start of their buffer, and save the games that are due for it.
+
+    Return the lanes of the games that were saved.
+    """
     turns = get(lanes.turns) + resized(get(lanes.new_turns), 32)
     due = (get(lanes.wait) == 0) & (turns * 4 > get(lanes.saved_turns) * 5)
     put(lanes.turns, turns)
     put(lanes.new_turns, get(lanes.new_turns) & 0)
     put(lanes.saved_turns, where(due, turns, get(lanes.saved_turns)))
     put(lanes.saved_held, where(due, get(lanes.held), get(lanes.saved_held)))
-    # The hands of a waiting lane start further down.
+    # The hands of a game in the middle of a war reach further than those of the others.
     furthest = 0
     for lane in range(GAMES):
         furthest = max(furthest, lanes.wait[lane])

@@ -1,20 +1,20 @@
-"""One turn of one game of `war_steps`, card by card: any turn that a step leaves.
+"""The few turns that `war.steps` cannot play in all games at once are played here, card by card.
 
-That is a war of several rounds, a war with a hand that runs short, and a turn with a shuffle of many cards.
+They are wars of several rounds, wars in which a hand runs short, and turns that shuffle many cards.
 """
 
 from bataille.kernels.compiling import Array, inline, inner
 from bataille.kernels.deals import DRAW, UNPLAYED
 from bataille.kernels.draws import below
-from bataille.kernels.play import war
 from bataille.kernels.play.lanes import signed, unsigned
-from bataille.kernels.play.war_steps import card_bits
+from bataille.kernels.play.war.steps import card_bits
+from bataille.kernels.play.war.turn import LAST_CARD, RANDOM, RESHUFFLE, SHORT_DRAWS, SHORT_MATCHES, SORTED
 from bataille.kernels.table import Record
 
 
 @inline
 def play_turn(lanes: Record, rules: Record, plan: Record, lane: int, top: int) -> int:
-    """The outcome if the turn ends the game, or else `UNPLAYED`.
+    """Play one turn of one game. Return the outcome if that ends the game, or else `UNPLAYED`.
 
     The turn is played whole, and the lane then waits for the steps to pass the rows that it used.
     """
@@ -24,18 +24,16 @@ def play_turn(lanes: Record, rules: Record, plan: Record, lane: int, top: int) -
     due, outcome = 1, UNPLAYED
     while True:
         left = held[0] - mine, held[1] - yours
-        if rules.short == war.SHORT_MATCHES:
+        if rules.short == SHORT_MATCHES:
             due = min(due, left[0] or due, left[1] or due)
-        if max(left) == 0 or (min(left) < due and rules.short != war.LAST_CARD):
+        if max(left) == 0 or (min(left) < due and rules.short != LAST_CARD):
             due = min(left)
-            outcome = DRAW if left[0] == left[1] or rules.short == war.SHORT_DRAWS else 1 + (left[1] > due)
+            outcome = DRAW if left[0] == left[1] or rules.short == SHORT_DRAWS else 1 + (left[1] > due)
         mine, yours = mine + min(due, left[0]), yours + min(due, left[1])
         if rules.reshuffles:
             _reshuffle(lanes, rules, lane, top, held, (mine, yours))
-        first, second = (
-            _card(lanes, lane, 0, ends[0], top + mine - 1),
-            _card(lanes, lane, 1, ends[1], top + yours - 1),
-        )
+        first = _card(lanes, lane, 0, ends[0], top + mine - 1)
+        second = _card(lanes, lane, 1, ends[1], top + yours - 1)
         if first != second or outcome != UNPLAYED:
             break
         due = rules.down + 1
@@ -44,7 +42,7 @@ def play_turn(lanes: Record, rules: Record, plan: Record, lane: int, top: int) -
     if outcome == UNPLAYED and (mine == held[0] if taker else yours == held[1]):
         outcome = taker + 1
     lanes.turns[lane] += 1
-    # The steps will count two cards for every row that the lane waits.
+    # Every step counts two cards for each game, even one that waits, so those are taken off here.
     lanes.cards[lane] += mine + yours - 2 * rows * (outcome == UNPLAYED)
     if outcome != UNPLAYED:
         return outcome
@@ -55,11 +53,11 @@ def play_turn(lanes: Record, rules: Record, plan: Record, lane: int, top: int) -
         lanes.pile[unsigned(laid)] = _card(lanes, lane, seat, ends[1] if seat else ends[0], top + row)
         laid += row < (yours if seat else mine)
     pickup = rules.pickup[taker] if rows == 1 else rules.pickup_after_war[taker]
-    if pickup == war.SORTED:
+    if pickup == SORTED:
         _sort(lanes.pile, laid)
-    elif pickup == war.RANDOM:
+    elif pickup == RANDOM:
         _shuffle(lanes, lane, laid)
-    # A taker who ran short has only the pile, and it starts where the other hand now does.
+    # A taker who ran short of cards holds only the pile, which must start level with the other hand.
     _write(lanes, lane, taker, ends[taker] + rows + (mine if taker else yours), laid)
     lanes.held[lane] += -mine if taker else yours
     lanes.wait[lane] = rows - 1
@@ -71,7 +69,7 @@ def play_turn(lanes: Record, rules: Record, plan: Record, lane: int, top: int) -
 
 @inline
 def _card(lanes: Record, lane: int, seat: int, end: int, position: int) -> int:
-    """Of a hand that ends at that position."""
+    """Return the card at a position of a hand. The hand's `end` tells which half of a pair that is."""
     is_second = (end - position) & 1
     pair = signed(lanes.hands[unsigned(position - is_second >> 1), unsigned(seat), lane])
     return int(pair >> card_bits(lanes) * is_second & (1 << card_bits(lanes)) - 1)
@@ -79,7 +77,7 @@ def _card(lanes: Record, lane: int, seat: int, end: int, position: int) -> int:
 
 @inline
 def _write(lanes: Record, lane: int, seat: int, end: int, count: int) -> None:
-    """Make the `pile` the last cards of a hand. If they are odd in number, they must be all of it."""
+    """Write the `pile` as the last cards of a hand. An odd number of cards must be the whole hand."""
     for at in range(count - 2, -2, -2):
         pair = lanes.pile[max(at, 0)] | lanes.pile[unsigned(at + 1)] << card_bits(lanes)
         lanes.hands[unsigned(end - count + at >> 1), unsigned(seat), lane] = pair
@@ -98,14 +96,14 @@ def _sort(pile: Array, count: int) -> None:
 def _reshuffle(
     lanes: Record, rules: Record, lane: int, top: int, held: tuple[int, int], laid: tuple[int, int]
 ) -> None:
-    """Shuffle each won pile that the turn has reached, in the order in which it reached them."""
+    """Shuffle the won cards of each seat that needs them in this turn, in the order of their need."""
     sooner = int(lanes.ready[1, lane] < lanes.ready[0, lane])
     for seat in sooner, 1 - sooner:
         ready, end = signed(lanes.ready[seat, lane]), top + held[seat]
         if ready >= laid[seat]:
             continue
         lanes.ready[seat, lane] = held[seat]
-        if rules.pickup[seat] == war.RESHUFFLE:
+        if rules.pickup[seat] == RESHUFFLE:
             for place in range(held[seat] - ready):
                 lanes.pile[place] = _card(lanes, lane, seat, end, top + ready + place)
             _shuffle(lanes, lane, held[seat] - ready)

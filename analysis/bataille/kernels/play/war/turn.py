@@ -1,4 +1,4 @@
-"""One turn of War, under any rules: `games.war`, compiled.
+"""This is `games.war` compiled: it plays one turn of War, under any rules.
 
 A set of seats is an integer with a bit for each. The table is `pile`, in the order laid:
 
@@ -13,15 +13,7 @@ from bataille.games.choices import Pickup, Short, Ties
 from bataille.kernels.compiling import inline, inner
 from bataille.kernels.draws import GAMMA, below
 from bataille.kernels.settings import number_of
-from bataille.kernels.table import (
-    NOBODY,
-    RING,
-    Record,
-    held,
-    holders,
-    put_under,
-    take_top,
-)
+from bataille.kernels.table import NOBODY, RING, Record, held, holders, put_under, take_top
 from bataille.kernels.vectors import lowest_bit
 
 BY_PLAYER, WINNER_FIRST = number_of(Pickup.BY_PLAYER), number_of(Pickup.WINNER_FIRST)
@@ -32,12 +24,15 @@ RESHUFFLE = number_of(Pickup.RESHUFFLE)
 LAST_CARD, SHORT_DRAWS, SHORT_MATCHES = map(number_of, (Short.LAST_CARD, Short.DRAW, Short.MATCH))
 TIES_FIGHT, TIES_GO_BACK = number_of(Ties.WAR), number_of(Ties.BACK)
 TIED = NOBODY - 1
-"""Stands for the taker of a tie that starts no war. Unlike after `NOBODY`, play may go on."""
+"""This stands for the taker of a turn whose tie starts no war. Nobody takes the cards, but play goes on."""
 
 
 @inner
-def war_turn(table: Record, rules: Record) -> tuple[int, int]:
-    """Returns the taker, `TIED` or in a draw `NOBODY`, and then the cards laid."""
+def war_turn(rules: Record, table: Record) -> tuple[int, int]:
+    """Play a turn, and return who takes the cards and how many were laid.
+
+    The taker is a seat, or `TIED` after a tie that starts no war, or `NOBODY` if the game ends in a draw.
+    """
     taker, laid, rows = war_contest(table, rules)
     if taker != NOBODY:
         pick_up(table, rules, taker, laid, rows)
@@ -46,7 +41,7 @@ def war_turn(table: Record, rules: Record) -> tuple[int, int]:
 
 @inline
 def war_contest(table: Record, rules: Record) -> tuple[int, int, int]:
-    """Lay the table, and leave it in `pile`. Returns the taker as above, the cards and the rows."""
+    """Lay cards into `pile` until the turn is decided. Return its taker, its cards and its rows."""
     table.shape = table.rounds = 0
     fighters = holders(table, rules.seats)
     table.row_starts[0] = 0
@@ -85,7 +80,7 @@ def _rows_due(table: Record, rules: Record, fighters: int) -> int:
 
 @inner
 def _reshuffle(table: Record, seat: int) -> None:
-    """The hand is used up, so the pile of won cards behind it is shuffled and takes its place."""
+    """Shuffle the cards that a seat has won, once it has played all the others, to make its new hand."""
     hand, top = table.hands[seat], table.head[seat]
     for place in range(table.won_pile[seat] - 1, 0, -1):
         one, other = (top + place) & (RING - 1), (top + below(table.generator, place + 1)) & (RING - 1)

@@ -1,4 +1,4 @@
-"""Keeping the lanes of `beggar_steps` busy: deals go in as games end, and outcomes come out.
+"""This kernel keeps `beggar_steps` busy: when a game ends, its outcome goes out and a new deal comes in.
 
 Deals are packed into queues a row at a time, in a second set of lanes where they wait:
 
@@ -19,15 +19,16 @@ from bataille.games.rules import CorseRules
 from bataille.games.shortcuts import TUNED_BEGGAR
 from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import LANES, Deals, Outcomes
-from bataille.kernels.play.beggar_steps import BEGGAR_LANES, GIVEN_UP, MOST_COURTS, MOST_KINDS, step
+from bataille.kernels.play.corse.beggar_steps import BEGGAR_LANES, GIVEN_UP, MOST_COURTS, MOST_KINDS, step
 from bataille.kernels.play.lanes import ALL_LANES, GAMES, fits_bytes, get, new_lanes, put, rows_of, unsigned
+from bataille.kernels.settings import fields
 from bataille.kernels.table import Record
 from bataille.kernels.vectors import lane_bits, load, lowest_bit, prefetch, resized, store, where
 
 _MOST_CARDS = 112
-"""Twice as many and a demand, which is the most that a step can lay, fit a byte."""
+"""One step can lay twice this many cards and a demand, and that count must fit a byte."""
 _MOST_TURNS = 1000
-"""A game that lasts longer may be endless, and is left to a kernel that can tell."""
+"""A game of more turns than this may be endless, so it is left to a kernel that can find cycles."""
 _STEPS_A_ROUND = 8
 _WAITING = np.dtype(
     rows_of(np.uint8, "ranks", shape=(_MOST_CARDS,))
@@ -35,11 +36,10 @@ _WAITING = np.dtype(
     + rows_of(np.uint8, "courts", "tail", shape=(2,))
 )
 _PLAN = np.dtype(
-    [
-        (name, np.int64)
-        for name in ("first_hand", "courts", "odd_kinds", "gap_width", "gaps_overflow", "ranks")
-    ]
-    + [(name, np.uint8, MOST_COURTS) for name in ("rank", "kind")]  # For each rank of court card.
+    fields(np.int64, "first_hand courts odd_kinds gap_width gaps_overflow ranks")
+    + fields(
+        np.uint8, "rank kind", MOST_COURTS
+    )  # These list each rank of court card with its kind of demand.
 )
 
 
@@ -52,7 +52,7 @@ def can_play(rules: CorseRules, dealing: Dealing) -> bool:
 
 
 def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:
-    """It decides only games that end, and that seat 1 leads with a court card in hand."""
+    """Decide the games that end, if seat 1 leads and holds a court card. The rest stay `UNPLAYED`."""
     if not deals.leader:
         plan, blank = _plan_and_lanes(rules, deals.dealing)
         lanes = new_lanes(BEGGAR_LANES)
@@ -61,12 +61,12 @@ def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, perio
 
 
 def _demands(rules: CorseRules, dealing: Dealing) -> list[int]:
-    """One for each kind of court card."""
+    """List the different numbers of cards that this deck's court cards demand. Each is one *kind*."""
     return sorted({rules.demand_of[card] for card in dealing.cards if card != PLAIN})
 
 
 def _gaps(kinds: int) -> int:
-    """How many different gaps fit in a byte beside the kind."""
+    """A byte holds a court card's kind and the number of plain cards before it. Say how many numbers fit."""
     return 256 >> max(kinds - 1, 1).bit_length()
 
 
@@ -75,7 +75,7 @@ def _plan_and_lanes(rules: CorseRules, dealing: Dealing) -> tuple[Array, Array]:
     courts, demands = [card for card in dealing.cards if card != PLAIN], _demands(rules, dealing)
     gaps = _gaps(len(demands))
     plan, lanes = np.zeros(1, _PLAN), np.zeros(1, BEGGAR_LANES)
-    # Kind 0 demands one card, kind 1 two, and so on. Any that does not is listed as odd.
+    # Usually the court cards of kind k demand k + 1 cards. The kinds that do not are listed apart.
     odd_kinds = [(kind, demand) for kind, demand in enumerate(demands) if demand != kind + 1]
     plan["first_hand"], plan["courts"], plan["odd_kinds"] = dealing.sizes[0], len(courts), len(odd_kinds)
     plan["gap_width"], plan["gaps_overflow"] = gaps.bit_length() - 1, dealing.cards.count(PLAIN) >= gaps
@@ -103,7 +103,7 @@ def _play(
             if busy >> lane & 1:
                 index = unsigned(lanes.index[lane])
                 outcomes.outcome[index] = lanes.winner[lane]
-                # The first step counts a turn that is only the opening.
+                # The step that opens a game is counted as a turn, though nobody takes any cards in it.
                 outcomes.turns[index], outcomes.cards[index] = lanes.turns[lane] - 1, lanes.cards[lane]
             busy &= ~(1 << lane)
             if dealt < len(outcomes.outcome):
@@ -113,7 +113,8 @@ def _play(
                 lanes.index[lane], busy, dealt = dealt, busy | 1 << lane, dealt + 1
         if not busy:
             return
-        # With few court cards, a step lays many cards, and their count must fit a byte.
+        # With few court cards a step lays many cards, so fewer steps are taken before the byte that counts
+        # them is emptied.
         for _ in range(min(_STEPS_A_ROUND, plan.courts)):
             step(lanes, plan)
 
@@ -122,7 +123,7 @@ def _play(
         put(lanes.cards, get(lanes.cards) + resized(new_cards, 16))
         put(lanes.new_turns, new_cards & 0)
         put(lanes.new_cards, new_cards & 0)
-        # A byte of cards that fills up has lost count too.
+        # A game is given up if it is too long, or if the byte that counts its new cards has overflowed.
         given_up = lane_bits((turns > budget + 1) | (new_cards == 255) | (get(lanes.winner) == GIVEN_UP))
         free = busy & (given_up | lane_bits(get(lanes.winner) != 0))
         busy &= ~given_up
@@ -130,7 +131,7 @@ def _play(
 
 @inline
 def _pack(waiting: Record, plan: Record, blocks: Array, block: int) -> None:
-    """A row of deals, from the bottom of each hand up: a court card pushes the queue back."""
+    """Turn a row of deals into queues of court cards, reading each hand from the bottom up."""
     cards = blocks.shape[1]
     for part in range(min(GAMES // LANES, len(blocks) - block)):
         for position in range(cards):
@@ -139,7 +140,7 @@ def _pack(waiting: Record, plan: Record, blocks: Array, block: int) -> None:
             prefetch(blocks, at + GAMES * cards)
     for seat, (top, bottom) in enumerate(((0, plan.first_hand), (plan.first_hand, cards))):
         courts = tail = head = get(waiting.ranks[0]) & 0
-        deepest = 0  # The most court cards that any lane has had so far.
+        deepest = 0  # No game in the row has shown more court cards than this so far.
         for position in range(bottom - 1, top - 1, -1):
             card = get(waiting.ranks[position])
             is_court, pushed = card != PLAIN, head
@@ -160,7 +161,7 @@ def _pack(waiting: Record, plan: Record, blocks: Array, block: int) -> None:
 
 @inline
 def _deal(lanes: Record, lane: int, waiting: Record, source: int, sizes: tuple[int, int]) -> None:
-    """Seat 1 starts as the claimant of a demand of 0, so the first step opens the first turn."""
+    """Start a game in a lane. Seat 1 is owed 0 cards, so the first step has it take nothing and lead."""
     for place in range(max(waiting.courts[0, source], waiting.courts[1, source])):
         for seat in range(2):
             lanes.queue[place, seat, lane] = waiting.queue[place, seat, source]
@@ -170,5 +171,5 @@ def _deal(lanes: Record, lane: int, waiting: Record, source: int, sizes: tuple[i
         lanes.held[seat, lane] = sizes[seat]
     lanes.demand[lane] = lanes.turns[lane] = lanes.cards[lane] = 0
     lanes.claimant_seat[lane] = 1
-    # A step relies on the claimant holding a court card once they have taken the pile.
+    # A step assumes that whoever takes a pile holds a court card, so other deals are given up.
     lanes.winner[lane] = 0 if waiting.courts[0, source] else GIVEN_UP

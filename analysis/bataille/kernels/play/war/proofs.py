@@ -1,7 +1,9 @@
-"""The pattern proof of `referee.pattern`, compiled, and the look for a lap to try it on.
+"""These are the two proofs that a game of War is endless, compiled: the pattern proof and the mesh proof.
 
-The lookout keeps a hash of each turn's shape. Read from the newest backwards, the shapes of a locked game
-repeat for as far back as its lead-in:
+`referee.pattern` and `referee.mesh` have the arguments.
+
+The pattern proof needs a lap to try, so the kernel keeps a hash of each turn's shape. Read from the newest
+backwards, the shapes of an endless game repeat as far back as the start of its cycle:
 
     turn     1 2 3 4 5 6 7 8 9
     shape    x y z a b a b a b        a lap of 2 turns, after a lead-in of 3
@@ -18,8 +20,19 @@ import numpy as np
 from bataille.cards.state import MAX_PLAYERS
 from bataille.kernels.compiling import Array, inline, inner
 from bataille.kernels.deals import TOO_LONG, Outcomes
-from bataille.kernels.play.war import SORTED, TIED, pick_up, war_contest, war_turn
-from bataille.kernels.table import NOBODY, RING, Record, copy_state, deal, held, holders
+from bataille.kernels.play.war.turn import SORTED, TIED, pick_up, war_contest, war_turn
+from bataille.kernels.settings import NO_MESH, RANKS
+from bataille.kernels.table import (
+    NOBODY,
+    Batch,
+    Record,
+    card_in_hand,
+    copy_state,
+    deal,
+    held,
+    holders,
+    new_tables,
+)
 from bataille.kernels.vectors import count_bits, lowest_bit
 from bataille.referee.lookout import LONGEST_LAP, SHAPES_KEPT
 from bataille.referee.pattern import MOST_IMAGES
@@ -28,38 +41,41 @@ MARK_BITS = 10
 _PLACE = 2**MARK_BITS - 1
 _IN_A_ROUND, _BY_SORTING = 1, 2
 _LONGEST_PERIOD = 2**62
+PLAYED, SAVED, _REPLAYED, _MARKED = range(4)
+"""A workspace has a table for the game, one for its last saved state, and two for the pattern proof."""
 
 
-class LockSpace(NamedTuple):
-    """Room to work in. Only what a game's length calls for is ever touched."""
+class Workspace(NamedTuple):
+    """The general kernel works in these arrays. A short game touches little of their memory."""
 
+    tables: Array
     shapes: Array
-    """A ring, by turn."""
+    """This ring buffer holds a hash of the shape of each of the latest turns."""
     borders: Array
     codes: Array
-    """The card at each place when the lap starts."""
+    """The places of all the hands are numbered in a row. This is the card at each when the lap starts."""
     source: Array
     followed: Array
-    """[place, place]: the kinds of meeting between the two that are known to repeat."""
+    """For each two places, this has a bit for each kind of comparison known to go the same way every lap."""
     scratch: Array
 
     @classmethod
-    def for_games(cls, cards: int, budget: int) -> "LockSpace":
+    def for_games(cls, cards: int, budget: int) -> "Workspace":
         kept = min(2 ** budget.bit_length(), SHAPES_KEPT)
         codes, source = np.empty((2, cards), np.int64)
         return cls(
-            *(np.empty(kept, np.uint64), np.empty(kept + 1, np.int32), codes, source),
+            *(new_tables(4), np.empty(kept, np.uint64), np.empty(kept + 1, np.int32), codes, source),
             *(np.empty((cards, cards), np.uint8), np.empty((3, max(cards, MAX_PLAYERS)), np.int64)),
         )
 
 
 @inner
 def find_lock(
-    rules: Record, tables: Array, space: LockSpace, turns: int, blocks: Array, index: int, outcomes: Outcomes
+    rules: Record, space: Workspace, turns: int, batch: Batch, index: int, outcomes: Outcomes
 ) -> bool:
-    """Try each lap that the latest shapes show twice, as `lookout._repeats` finds them.
+    """Try the pattern proof on each lap that the latest turns have gone through twice.
 
-    The game is on `tables[0]`. On success its cycle is written to the outcomes.
+    The laps are found as in `referee.lookout`. If a proof holds, the cycle is written to the outcomes.
     """
     shapes, borders, ring = space.shapes, space.borders, len(space.shapes) - 1
     kept = min(turns, len(shapes))
@@ -68,13 +84,11 @@ def find_lock(
         shape = shapes[(turns - size) & ring]
         if size == kept or shape != shapes[(turns - border) & ring]:
             lap = size - border
-            # Most laps are false, and the position in hand shows that without a replay.
-            seems_locked = (
-                lap <= min(border, LONGEST_LAP) and _lap_cards(rules, tables[0], tables[3], space, lap) > 0
+            # Most laps fail the proof, and trying it on the current state shows that without a replay.
+            likely = (
+                lap <= min(border, LONGEST_LAP) and _lap_cards(rules, space.tables[PLAYED], space, lap) > 0
             )
-            if seems_locked and _record_lock(
-                rules, tables, space, turns - size, lap, blocks, index, outcomes
-            ):
+            if likely and _record_lock(space, (turns - size, lap), batch, index, outcomes):
                 return True
             while border and shape != shapes[(turns - border) & ring]:
                 border = borders[border]
@@ -85,36 +99,28 @@ def find_lock(
 
 @inner
 def _record_lock(
-    rules: Record,
-    tables: Array,
-    space: LockSpace,
-    lead_in: int,
-    lap: int,
-    blocks: Array,
-    index: int,
-    outcomes: Outcomes,
+    space: Workspace, cycle: tuple[int, int], batch: Batch, index: int, outcomes: Outcomes
 ) -> bool:
-    """Play the lead-in again, and prove the lap from there."""
-    deal(tables[2], rules, blocks, index)
+    """Replay a game to where its cycle seems to start, prove the lap from there, and record the cycle."""
+    rules, table, (lead_in, lap) = batch.settings[0], space.tables[_REPLAYED], cycle
+    deal(table, batch, index)
     cards = 0
     for _ in range(lead_in):
-        cards += war_turn(tables[2], rules)[1]
-    lap_cards = _lap_cards(rules, tables[2], tables[3], space, lap)
+        cards += war_turn(rules, table)[1]
+    lap_cards = _lap_cards(rules, table, space, lap)
     if lap_cards:
         laps = _laps_to_period(space, _LONGEST_PERIOD // lap_cards)
         outcomes.turns[index], outcomes.cards[index] = lead_in + laps * lap, cards + laps * lap_cards
-        outcomes.period[index], outcomes.period_cards[index] = (
-            laps * lap if laps else TOO_LONG,
-            laps * lap_cards,
-        )
+        outcomes.period[index] = laps * lap if laps else TOO_LONG
+        outcomes.period_cards[index] = laps * lap_cards
         outcomes.lap[index], outcomes.lap_cards[index] = lap, lap_cards
     return lap_cards > 0
 
 
 @inner
-def _lap_cards(rules: Record, start: Record, marked: Record, space: LockSpace, lap: int) -> int:
-    """The cards laid in a lap from that position, or 0 unless its shapes repeat for ever."""
-    cards = 0
+def _lap_cards(rules: Record, start: Record, space: Workspace, lap: int) -> int:
+    """Return the cards laid in a lap from that state if its shapes provably repeat for ever, or else 0."""
+    marked, cards = space.tables[_MARKED], 0
     for following in (False, True):
         _mark(rules, start, marked, space)
         for _ in range(lap):
@@ -130,15 +136,15 @@ def _lap_cards(rules: Record, start: Record, marked: Record, space: LockSpace, l
                 return 0
             if count_bits(holders(marked, rules.seats)) < 2:
                 return 0
-            cards += laid * following
+            cards += laid if following else 0
         place = 0
         for seat in range(rules.seats):
             if held(marked, seat) != held(start, seat):
                 return 0
-            for at in range(marked.head[seat], marked.tail[seat]):
-                space.source[place] = marked.hands[seat, at & (RING - 1)] & _PLACE
+            for at in range(held(marked, seat)):
+                space.source[place] = card_in_hand(marked, seat, at) & _PLACE
                 place += 1
-        # The places of any cards that were discarded before the lap stay where they are.
+        # Cards that were discarded before the lap leave places unused, and the lap maps each to itself.
         for unused in range(place, len(space.source)):
             space.source[unused] = unused
         space.followed[:] = 0
@@ -146,7 +152,7 @@ def _lap_cards(rules: Record, start: Record, marked: Record, space: LockSpace, l
 
 
 @inline
-def _mark(rules: Record, start: Record, marked: Record, space: LockSpace) -> None:
+def _mark(rules: Record, start: Record, marked: Record, space: Workspace) -> None:
     copy_state(start, marked, rules.seats)
     marked.mark_bits, place = MARK_BITS, 0
     for seat in range(rules.seats):
@@ -157,8 +163,8 @@ def _mark(rules: Record, start: Record, marked: Record, space: LockSpace) -> Non
 
 
 @inner
-def _meetings_repeat(rules: Record, marked: Record, space: LockSpace, cards_sorted: int) -> bool:
-    """Those of the turn just played. A sorted table is still in `pile`."""
+def _meetings_repeat(rules: Record, marked: Record, space: Workspace, cards_sorted: int) -> bool:
+    """Say whether every comparison of cards in the turn just played goes the same way in all later laps."""
     places, laid_at = space.scratch[0], space.scratch[2]
     for fought in range(marked.rounds):
         seats, fighters, best = marked.fighters[fought], 0, 0
@@ -182,7 +188,8 @@ def _meetings_repeat(rules: Record, marked: Record, space: LockSpace, cards_sort
 
 
 @inner
-def _pair_repeats(rules: Record, space: LockSpace, one: int, other: int, kind: int) -> bool:
+def _pair_repeats(rules: Record, space: Workspace, one: int, other: int, kind: int) -> bool:
+    """Say whether the cards that come to two places compare the same way in every lap."""
     outcome = _compared(rules, space.codes[one], space.codes[other], kind)
     while not space.followed[one, other] & kind:
         space.followed[one, other] |= kind
@@ -201,8 +208,11 @@ def _compared(rules: Record, one: int, other: int, kind: int) -> int:
 
 
 @inner
-def _round_repeats(rules: Record, space: LockSpace, fighters: int) -> bool:
-    """Under an upset, three cards or more are followed together."""
+def _round_repeats(rules: Record, space: Workspace, fighters: int) -> bool:
+    """Say whether a round of three cards or more has the same winners in every lap, under an upset.
+
+    Who wins then depends on all the cards at once, so they cannot be followed in pairs.
+    """
     places, images, first_winners = space.scratch[0], space.scratch[1], 0
     for fighter in range(fighters):
         images[fighter] = places[fighter]
@@ -222,8 +232,11 @@ def _round_repeats(rules: Record, space: LockSpace, fighters: int) -> bool:
 
 
 @inner
-def _laps_to_period(space: LockSpace, most: int) -> int:
-    """The least common multiple of the orbits' least rotations, or 0 if it is above `most`."""
+def _laps_to_period(space: Workspace, most: int) -> int:
+    """Count the laps after which every place holds its first rank again, or return 0 if above `most`.
+
+    The lap moves cards round closed orbits, so this is the least common multiple of the orbits' periods.
+    """
     ranks, seen, laps = space.scratch[0], space.scratch[1], 1
     seen[:] = 0
     for first in range(len(space.source)):
@@ -239,3 +252,28 @@ def _laps_to_period(space: LockSpace, most: int) -> int:
             return 0
         laps *= more
     return laps
+
+
+@inner
+def meshes(rules: Record, table: Record) -> bool:
+    """Say whether the mesh proof shows that the game on the table never ends."""
+    seats = holders(table, rules.seats)
+    if not rules.can_mesh or count_bits(seats) != 2:
+        return False
+    lower, higher = lowest_bit(seats), lowest_bit(seats & (seats - 1))
+    starts = rules.starts_as_lower[lower], rules.starts_as_higher[higher]
+    # Weak and strong places alternate down a hand and on into its next pickup, so the hand's size tells which
+    # kind its top card is.
+    tops = (starts[0] + held(table, lower)) & 1, (starts[1] + held(table, higher)) & 1
+    if NO_MESH in starts or tops[0] == tops[1]:
+        return False
+    best_weak, worst_strong, lesser_best = -1, RANKS, RANKS
+    for seat, strong in (lower, tops[0]), (higher, tops[1]):
+        best = -1
+        for place in range(held(table, seat)):
+            card = card_in_hand(table, seat, place)
+            worst_strong = min(worst_strong, card) if strong else worst_strong
+            best_weak = best_weak if strong else max(best_weak, card)
+            best, strong = max(best, card), 1 - strong
+        lesser_best = min(lesser_best, best)
+    return (best_weak <= worst_strong or rules.loose_mesh != 0) and best_weak < lesser_best

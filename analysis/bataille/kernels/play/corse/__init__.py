@@ -1,0 +1,1 @@
+"""These kernels play the Corse family, which includes Beggar-my-neighbour."""

@@ -1,0 +1,1 @@
+"""These kernels play the War family."""
