@@ -10,9 +10,10 @@ import numpy as np
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.kernels.compiling import Array
+from bataille.referee import ruling
 
 LANES = 32
-DRAW, ENDLESS, UNDECIDED = 0, -1, -2
+DRAW, ENDLESS, UNDECIDED = ruling.DRAW, ruling.ENDLESS, ruling.UNDECIDED
 UNPLAYED = -3
 """This outcome marks a game that has no verdict yet, so the next kernel in line will play it."""
 NO_PERIOD = 0

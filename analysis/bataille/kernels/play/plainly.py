@@ -9,13 +9,12 @@ from bataille.cards.state import State
 from bataille.games.rules import Rules
 from bataille.games.setup import game_for
 from bataille.kernels.compiling import Array
-from bataille.kernels.deals import DRAW, ENDLESS, NEVER, NO_PERIOD, TOO_LONG, UNDECIDED, Deals, Outcomes
+from bataille.kernels.deals import ENDLESS, NEVER, NO_PERIOD, TOO_LONG, Deals, Outcomes
 from bataille.referee.count import count_at_limit
 from bataille.referee.judge import judge
 from bataille.referee.ruling import Cycle, Length, Limits, Ruling, Verdict
 from bataille.referee.trail import Moment, moments
 
-_OUTCOMES = {Verdict.ENDS: DRAW, Verdict.ENDLESS: ENDLESS, Verdict.UNDECIDED: UNDECIDED}
 _LONGEST_PERIOD = 2**62
 
 
@@ -30,7 +29,7 @@ def play(rules: Rules, deals: Deals, limits: Limits) -> Outcomes:
             if period.cards > _LONGEST_PERIOD:
                 played, period = ruling.cycle.lead_in, Length(TOO_LONG, 0)
         lengths = *astuple(played), *astuple(period), *astuple(ruling.lap or period)
-        row = ruling.winner or _OUTCOMES[ruling.verdict], *lengths, ruling.mesh.turn if ruling.mesh else NEVER
+        row = ruling.outcome, *lengths, ruling.mesh.turn if ruling.mesh else NEVER
         for column, value in zip(outcomes, row, strict=True):
             column[index] = value
     return outcomes
