@@ -120,3 +120,28 @@ def test_a_french_user_reads_and_writes_a_french_spreadsheet(run, tmp_path):
     assert (row["names"], row["limit_minutes"], row["final"]) == ("Léa, Noé", "0,5", "'K 9 4 2 / .")
     assert "ligne 3" in done.stderr
     assert "pas une carte" in done.stderr
+
+
+def test_one_deal_from_a_file_or_several_lines_says_what_was_read(run, tmp_path):
+    (tmp_path / "deal.csv").write_text("Ada,Bob\nK,4\n9,\n")
+    assert "Read: 2 cards for Ada and 1 card for Bob.\n" in run("check", "--file", "deal.csv").stdout
+    assert run("check", "K 9\n4").stdout.startswith("Read: 2 cards for player 1 and 1 card for player 2.\n")
+
+
+def test_a_file_does_not_read_its_own_output(tmp_path):
+    path = tmp_path / "deals.jsonl"
+    path.write_text("K 4 / 9 J\n")
+    with path.open("a") as output:
+        command = [sys.executable, "-m", "bataille", "check", "--json", "--file", path]
+        done = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, text=True, timeout=60)
+    assert (done.returncode, path.read_text()) == (2, "K 4 / 9 J\n")
+    assert "the file that is being read" in done.stderr
+
+
+def test_options_that_miss_their_aim_are_warned_of_once(run):
+    said = run("check", "--rules", "beggar", "--deck", "13x4", "--slapper", "layer", "--vary", "debt").stderr
+    assert (said.count("--deck 52"), said.count("--slapper has no effect")) == (1, 1)
+    assert (
+        run("check", "--rules", "corse", "--deck", "13x4", "--demands", "1=4", "--slapper", "layer").stderr
+        == ""
+    )

@@ -6,22 +6,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import bataille
-from bataille import BadLine, BatailleError
+from bataille import BatailleError
 
 ONE, TWO = "K 10 4 / Q 10 A", "2 3 / 4 5"
-
-
-@pytest.fixture
-def read(tmp_path):
-    """Each deal of a file, or its line's error."""
-
-    def read(content, suffix=".txt", **options):
-        path = tmp_path / f"deals{suffix}"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        items = bataille.check_file(path, max_turns=20, **options)
-        return [str(item) if isinstance(item, BadLine) else item[1].deal for item in items]
-
-    return read
 
 
 @pytest.mark.parametrize(

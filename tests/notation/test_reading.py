@@ -31,6 +31,8 @@ WAR, CORSE, BEGGAR = PRESETS["bataille"], PRESETS["corse"], PRESETS["beggar"]
         "KS 10D 4C / DD th AS",
         "KSTD4C/QHTHAS",
         "roi dix quatre / Dame 10 as",
+        "A king, a ten and a four vs a queen, a ten, and an ace",
+        "un roi, un dix et un quatre / une dame de pique, un dix, un as.",
         "King of spades, ten of diamonds, 4 of clubs / reine de cœur, 10 de coeur, as de pique",
         "[13, 10, 4] / [12, 10, 14]",
         "13,10,4/12,10,14",
@@ -48,7 +50,18 @@ def test_every_spelling_gives_the_same_deal(written):
 
 
 @pytest.mark.parametrize(
-    "written", ["--JA/Q-K", "- - v a / d - r", "--V1/D-R", "0014/203", "2 9 J A / 12 10 13"]
+    "written",
+    [
+        "--JA/Q-K",
+        "- - v a / d - r",
+        "--V1/D-R",
+        "0014/203",
+        "2 9 J A / 12 10 13",
+        "00JA/Q0K",
+        "xXJA/QxK",
+        "N N J A / Q N K",
+        "..JA/Q.K",
+    ],
 )
 def test_every_spelling_without_slaps(written):
     assert write_deal(read_deal(written, BEGGAR), BEGGAR) == "--JA/Q-K"
@@ -62,6 +75,16 @@ def test_one_is_the_lowest_integer_unless_the_deal_has_a_letter():
 def test_d_is_a_dame_unless_every_card_has_a_suit():
     assert read_deal("4D / 9", WAR).hands == ((4, 12), (9,))
     assert read_deal("4D / 9S", WAR).hands == ((4,), (9,))
+
+
+def test_a_is_an_ace_unless_it_stands_before_every_card():
+    assert read_deal("A roi 4 / a king queen", WAR).hands == ((14, 13, 4), (14, 13, 12))
+
+
+def test_a_joker_with_no_dash_beside_it_is_written_so_that_it_reads_back():
+    deal = read_deal("J Joker / Q K", BEGGAR)
+    assert write_deal(deal, BEGGAR) == "J Joker / Q K"
+    assert write_deal(read_deal("J Joker / Q -", BEGGAR), BEGGAR) == "J*/Q-"
 
 
 def test_a_game_in_progress():
@@ -92,6 +115,9 @@ def test_a_game_in_progress():
         ("-K/J-", WAR, "--rules beggar"),
         ("-K/J-", CORSE, "--rules beggar"),
         ("–K/J-", BEGGAR, "long dash"),
+        ("NNJA/QxK", BEGGAR, "write each plain card as '-'"),
+        ("NNJA/QNK", CORSE, "is not a card"),
+        ("-ZJA/Q-K", BEGGAR, "is not a card"),
         ("K / +4", WAR, "nobody leads"),
         ("+K / +4", CORSE, "more than one"),
         ("K / +. / 4", CORSE, "empty"),

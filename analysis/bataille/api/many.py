@@ -13,7 +13,7 @@ from bataille.explore.check.arrays import ResultArrays
 from bataille.formats.options import RuleOptions
 from bataille.games.option_kinds import SIZES
 from bataille.games.rules import Rules
-from bataille.notation.doubts import ABOUT_NUMBERING
+from bataille.notation.ambiguities import ABOUT_NUMBERING
 from bataille.runs.executors import executor
 from bataille.runs.progress import Progress
 from bataille.words.language import message
@@ -53,7 +53,7 @@ def check_many(
     told: set[str] = set()
 
     def warn(index: int, case: Case) -> None:
-        numbering = {doubt for doubt in case.warnings if getattr(doubt, "key", "") in ABOUT_NUMBERING}
+        numbering = {each for each in case.warnings if getattr(each, "key", "") in ABOUT_NUMBERING}
         log_warnings(numbering - told)
         told.update(numbering)
         slips = [slip for slip in case.warnings if slip not in numbering]

@@ -1,7 +1,10 @@
 """`bataille check`."""
 
+import os
+import stat
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Unpack
@@ -15,6 +18,7 @@ from bataille.cli.output import BAD_INPUT, progress_bar, tell_error
 from bataille.cli.reading import Names, reads_deals
 from bataille.cli.running import VaryOption
 from bataille.cli.tables import Separator, row_printer
+from bataille.deals.case import case_of
 from bataille.deals.lines import BadLine, line_named
 from bataille.deals.options import FileOptions
 from bataille.errors import BatailleError
@@ -74,6 +78,7 @@ def check(
     asked: dict[str, Any] = {"seed": seed, "turns": turns, "minutes": minutes, "pace": pace, **options}
     asked |= {"max_turns": max_turns, "period": False if no_period else None, "final": final, "names": names}
     if file:
+        _refuse_own_output(file)
         _print_all(api.check_file(file, rules, **asked), printer, lang)
     elif vary:
         show = partial(_print_varied, printer=printer, pace=pace or 1, lang=lang)
@@ -87,7 +92,29 @@ def check(
         if printer:
             printer(None, result)
         else:
+            if any("\n" in part.strip() for part in deal or ()):
+                print(_cards_read(result, lang))
             print(answer(result, lang))
+
+
+def _refuse_own_output(file: Path) -> None:
+    """After `--file f >> f`, each answer would be read as another deal, for ever."""
+    # A file that cannot be read is refused later, and a captured stream has no file behind it.
+    with suppress(OSError):
+        source = os.fstat(sys.stdin.fileno()) if str(file) == "-" else file.stat()
+        outputs = (os.fstat(stream.fileno()) for stream in (sys.stdout, sys.stderr))
+        if stat.S_ISREG(source.st_mode) and any(os.path.samestat(source, output) for output in outputs):
+            raise BatailleError(message("files.own_output"))
+
+
+def _cards_read(result: Result, lang: str) -> str:
+    """Each player's number of cards, which shows at a glance whether a file was read as it was meant."""
+    words, sizes = language(lang), case_of(result).deal.sizes
+    names = result.names or [words.say("files.player", seat=seat + 1) for seat in range(len(sizes))]
+    hands = (
+        words.say("files.cards_for", cards=size, name=name) for name, size in zip(names, sizes, strict=True)
+    )
+    return words.say("files.cards_read", hands=words.listed(hands))
 
 
 def _print_json(line: int | None, result: Result) -> None:
@@ -120,7 +147,7 @@ def _print_varied(
 
 
 def _print_all(answers: Iterable[Answer], printer: Printer | None, lang: str) -> None:
-    bad = warned = 0
+    bad = warned = answered = 0
     rules, words = None, language(lang)
     # Answers on the terminal show the progress themselves.
     with progress_bar(wanted=not sys.stdout.isatty()) as show:
@@ -132,6 +159,7 @@ def _print_all(answers: Iterable[Answer], printer: Printer | None, lang: str) ->
                 tell_error(str(item))
                 continue
             line, result = item
+            answered += 1
             if result.warnings and (warned := warned + 1) <= MAX_WARNINGS:
                 log_warnings(result.warnings, line_named(line))
             if printer:
@@ -142,6 +170,8 @@ def _print_all(answers: Iterable[Answer], printer: Printer | None, lang: str) ->
             seed = f" (--seed {result.seed})" if result.rules.random else ""
             place = words.say("check.named", line=str(line), name=result.name) if result.name else str(line)
             print(words.say("check.short", line=place, answer=short_answer(result, lang) + seed))
+    if answered == 1 and not printer:
+        print(_cards_read(result, lang))
     if warned > MAX_WARNINGS:
         log_warnings([message("check.more_warnings", deals=warned - MAX_WARNINGS)])
     if bad:

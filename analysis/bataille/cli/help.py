@@ -4,16 +4,16 @@ from typing import Any
 
 from typer.core import TyperArgument, TyperGroup
 
-from bataille.games.rules import OPTIONS, CorseRules, Rules, WarRules
+from bataille.games.rules import CorseRules, Rules, WarRules
 
-_REFLEXES = [name for name, option in OPTIONS.items() if option.needs]
+_REFLEXES = [name for name, option in CorseRules.options().items() if option.needs]
 _PANELS = {
     "Rules": ["rules", *Rules.options()],
     "Rules of War (each changes the preset)": WarRules.options(),
     "Reflexes in Bataille Corse (one value, or one for each seat)": _REFLEXES,
     "Rules of the Corse family (each changes the preset)": CorseRules.options(),
     "Limits": ["turns", "minutes", "pace", "max-turns", "no-period"],
-    "Reading deals": ["counted", "dealt", "encoding", "names"],
+    "Reading deals": ["column", "counted", "dealt", "top", "encoding", "names"],
     "Output": ["lang", "json", "csv", "separator", "plot", "final", "latex"],
     "Long runs": ["workers", "run", "scheduler", "shard", "population"],
 }

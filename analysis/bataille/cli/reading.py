@@ -16,6 +16,14 @@ _OPTIONS = {
         Option(metavar="HOW", help="It is one deck, to deal: halves, alternate, stacked."),
     ],
     "counted": Annotated[bool, Option("--counted", help="Each hand follows its own size.")],
+    "top": Annotated[
+        str | None,
+        Option(metavar="first|last", help="Which end of a written hand is its top. Default: first."),
+    ],
+    "column": Annotated[
+        str | None,
+        Option(metavar="NAME|N", help="The deal is in this column of a table, or this field of a line."),
+    ],
     "encoding": Annotated[
         str | None,
         Option(metavar="NAME", help="That of --file, such as cp1252. Default: UTF-8."),

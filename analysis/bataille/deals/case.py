@@ -67,6 +67,7 @@ def case_of(result: Result) -> Case:
 
 def typed_case(written: Written, rules: Rules, limits: Limits, seed: int | None) -> Case:
     """The case for a deal that the user brought. It has a seed only if the rules need one."""
-    deal, doubts, name, names, aside = written
+    deal, warnings, name, names, aside = written
     rules, slips = fit_deal(deal, rules, aside)
-    return Case(deal, rules, limits, chosen_seed(seed) if rules.random else None, doubts + slips, name, names)
+    seed = chosen_seed(seed) if rules.random else None
+    return Case(deal, rules, limits, seed, warnings + slips, name, names)

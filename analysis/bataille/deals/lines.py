@@ -14,14 +14,14 @@ from bataille.notation.reading import MAX_LINE
 from bataille.words.language import message
 from bataille.words.system import system_cause
 
-_COMMENT = r"#(?!(?:NAME|NOM)\?|(?:VALUE|VALEUR|REF|NUM|DIV/0|ERROR)!|N/A\b|[,;]\w)"
-"""Not the error that a spreadsheet makes of a hand of dashes, nor a header whose first column is `#`."""
+_COMMENT = r"#(?!(?:NAME|NOM)\?|(?:VALUE|VALEUR|REF|NUM|DIV/0|ERROR)!|N/A\b|[,;]\w| *\| *[\w*])"
+"""A `#` starts a comment, unless it is a spreadsheet's error or the heading of a first column."""
 _SKIPPED = re.compile(rf"""[\s,;|"'\ufeff]*({_COMMENT}|//\s|```\w*$|sep=.$|$)""")
 _JSON_STRING = re.compile(r'\s+"(?:[^"\\]|\\.)+",?')
 """An item of an indented array is kept, even if it looks like a comment or like empty cells."""
 _BLANK = re.compile(r"""[\s,;|"']*""")
 _REMARK = re.compile(r"#(?![0-9]+\s*[:=]).*|(?<=;)\s*//.*")
-"""Not the `#` of `Player #1:`. `//` starts one only after a statement."""
+"""A comment may end a line. The `#` of `Player #1:` starts none, and `//` does only after a `;`."""
 _ARRAY = re.compile(r"\s*\[\s*[\[{\"]")
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
@@ -33,10 +33,12 @@ class Line(NamedTuple):
     """Whether a blank line stands between it and the line before."""
     goes_on: bool = False
     """Whether it is only a piece of a long line of JSON."""
+    warnings: tuple[str, ...] = ()
+    """What to say of the deal that the line belongs to."""
 
     @property
     def bare(self) -> str:
-        """Without a comment at its end."""
+        """The text without any comment at its end."""
         return (_REMARK.sub("", self.text) if "#" in self.text or "//" in self.text else self.text).strip()
 
 
@@ -47,7 +49,7 @@ class BadLine:
     line: int
     message: str
     file: str | None = None
-    """Named only where several files were read."""
+    """The file's name, which is given only where several were read."""
 
     def __str__(self) -> str:
         line = line_named(self.line)
@@ -116,7 +118,7 @@ def numbered_lines(
 
 
 def _bounded(text: str, file: TextIO, longest: int) -> Iterator[str]:
-    """The lines from this one on. Of one that is too long, only enough to tell that it is."""
+    """The lines from `text` on. One that is too long is cut, just past the limit."""
     while text:
         yield text
         while text and not text.endswith("\n"):

@@ -8,10 +8,12 @@ class DealOptions(RuleOptions, total=False):
 
     dealt: str | None
     counted: bool | None
+    top: str | None
+    column: str | int | None
 
 
 class FileOptions(DealOptions, total=False):
-    """The same, for a function that reads a file of deals."""
+    """The options of a function that also reads a file of deals."""
 
     encoding: str | None
 

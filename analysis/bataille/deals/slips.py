@@ -10,7 +10,7 @@ from bataille.cards.state import Hand, State
 from bataille.errors import BatailleError
 from bataille.formats.options import make_rules
 from bataille.games.rules import Rules
-from bataille.notation.doubts import A_FEW
+from bataille.notation.ambiguities import A_FEW
 from bataille.notation.spelling import is_numeric, write_card, write_deal
 from bataille.words.language import message
 
@@ -29,7 +29,7 @@ def fit_deal(deal: State, rules: Rules, aside: Hand = ()) -> tuple[Rules, tuple[
 
 @lru_cache(maxsize=256)
 def _fit(cards: Hand, sizes: tuple[int, ...], rules: Rules) -> tuple[Rules, tuple[str, ...]]:
-    """Cached, since the deals of a long file mostly hold the same cards."""
+    """This is cached, since the deals of a long file mostly hold the same cards."""
     if rules.players not in (None, len(sizes)):
         raise BatailleError(message("notation.other_players", hands=len(sizes), players=rules.players))
     if rules.hands and rules.hands != sizes:
@@ -40,12 +40,12 @@ def _fit(cards: Hand, sizes: tuple[int, ...], rules: Rules) -> tuple[Rules, tupl
     if rules.deck:
         if slips := _slips(cards, rules):
             raise BatailleError(
-                message("notation.other_deck", deck=rules.deck.name, slips=_told(cards, slips, rules))
+                message("notation.other_deck", deck=rules.deck.name, slips=_in_words(cards, slips, rules))
             )
         return rules, ()
     nearest = _slips_from_nearest_deck(cards, rules)
     if 0 < _how_many(nearest) <= A_FEW:
-        return rules, (_told(cards, nearest, rules),)
+        return rules, (_in_words(cards, nearest, rules),)
     if nearest and rules.jokers not in (0, jokers := cards.count(JOKER)):
         return rules, (message("notation.jokers", found=jokers, said=rules.jokers),)
     lacking = [(name, rank) for rank, name in rules.ranks_named.items() if rank not in cards]
@@ -75,12 +75,17 @@ def _whole_decks(rules: Rules, jokers: int) -> set[Hand]:
         *_NUMBERED_DECKS[: 1 if rules.has_leader else 2],
         rules.usual_deck,
     )
-    italian = [ITALIAN_DECK] * rules.plain_alike
+    italian = [ITALIAN_DECK] if rules.plain_alike else []
     return {replace(rules, deck=deck, jokers=jokers).dealing.cards for deck in (*decks, *italian)}
 
 
+def is_dealt_from_one_deck(deal: State, rules: Rules) -> bool:
+    """Whether a deal holds the stated deck or a standard one, but for the cards that dealing sets aside."""
+    return not (_slips if rules.deck else _slips_from_nearest_deck)(deal.cards, rules)
+
+
 def is_standard_deck(deal: State, rules: Rules) -> bool:
-    """The same, for a deck that people play with or for ranks 1 to R, each as often."""
+    """Whether a deal holds a deck that people play with, or ranks 1 to R, each as often."""
     return "x" in deck_name(deal, rules) or not _slips_from_nearest_deck(deal.cards, rules)
 
 
@@ -115,7 +120,7 @@ def _how_many(slips: dict[int, int]) -> int:
     return sum(map(abs, slips.values()))
 
 
-def _told(cards: Hand, slips: dict[int, int], rules: Rules) -> str:
+def _in_words(cards: Hand, slips: dict[int, int], rules: Rules) -> str:
     numeric = not rules.plain_alike and is_numeric(cards)
     told = []
     for rank, extra in slips.items():

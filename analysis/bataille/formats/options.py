@@ -1,11 +1,13 @@
 """From rule options, as typed on a command line or passed in Python, to rules that fit together."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, TypedDict
 
 from bataille.amounts import whole_number
-from bataille.cards.card import JOKER
+from bataille.cards.card import ACE, JOKER
 from bataille.cards.state import MAX_CARDS, MAX_PLAYERS
 from bataille.errors import BatailleError
 from bataille.games.rules import DEFAULT_PRESET, OPTIONS, PRESETS, Rules
@@ -54,6 +56,24 @@ def make_rules(rules: str | Rules | None, options: Mapping[str, object]) -> Rule
     _check_sizes(made)
     made.check(made.deck_in_use.cards if made.deck else None)
     return made
+
+
+def chosen_rules(rules: str | Rules | None, options: Mapping[str, object]) -> Rules:
+    """`make_rules` for the options that the user chose, with a warning for any that misses its aim."""
+    made = make_rules(rules, options)
+    if options.get("slapper") is not None and not made.can_slap:
+        _warn_once("notation.idle_slapper")
+    if options.get("deck") is not None and made.deck and ACE in made.demand_of and 1 not in made.demand_of:
+        ranks = set(made.deck.cards)
+        if ranks == set(range(1, len(ranks) + 1)) and ACE not in ranks:
+            _warn_once("notation.deck_without_aces", deck=made.deck.name, ranks=len(ranks))
+    return made
+
+
+@cache
+def _warn_once(key: str, **values: object) -> None:
+    """One command may make its rules many times, as `--vary` does."""
+    logging.getLogger("bataille").warning(message(key, **values))
 
 
 def dealt_rules(rules: Rules) -> Rules:

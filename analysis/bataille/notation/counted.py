@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 from bataille.cards.state import MAX_PLAYERS
 from bataille.errors import BatailleError
-from bataille.notation.tokens import Tokens, cards_in, respelled, tokens_of, without_exponents
+from bataille.notation.tokens import (
+    Tokens,
+    cards_in,
+    cards_in_any_spelling,
+    respelled,
+    tokens_of,
+    without_exponents,
+)
 from bataille.words.language import message
 
 
@@ -19,7 +26,7 @@ class Fit(NamedTuple):
 
 
 def counted_row(line: str) -> list[str]:
-    """Its sizes and cards. The sizes have no suits, so they would hide that the cards put theirs first."""
+    """A line's sizes and cards. Each is respelled alone, since a size has no suit to put first."""
     tokens = tokens_of(without_exponents(line))
     return (
         tokens if cards_in(line) else [each for token in tokens for each in tokens_of(respelled([token])[0])]
@@ -69,5 +76,7 @@ def _size(token: str) -> int | None:
 
 
 def _cards(token: str) -> int:
-    """A mistyped card counts too, so that the error names it."""
-    return 1 if token.upper() == "JK" else int(token != "+") and max(cards_in(token), 1)
+    """How many cards a token stands for. A mistyped card counts as one, so that the error names it."""
+    if token == "+":
+        return 0
+    return 1 if token.upper() == "JK" else max(cards_in_any_spelling(token), 1)

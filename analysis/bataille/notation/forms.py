@@ -10,6 +10,7 @@ from bataille.notation.labels import MARK, PLAYER_LABEL, Labelled, labelled_part
 from bataille.notation.tokens import BadToken, cards_in_any_spelling, has_suit_letters, tokens_of, visible
 
 JOINING_WORD = re.compile(r"(?<![^\s\])}\"'])(and|et|contre|versus|vs\.?)(?![^\s\[({\"'])", re.IGNORECASE)
+_VERSUS = re.compile(r"(?i)\s(?:contre|versus|vs\.?)\s")
 _SLASH = re.compile("[/|]")
 _NUMBERING = re.compile(r"\s*([(\[]?[0-9]+[)\]])\s*[^\s/|]")
 _CONSTRUCTOR = re.compile(r"\b(?:np\.array|array|deque|list|tuple)\((\[[^\[\]]*\])\)")
@@ -33,7 +34,7 @@ class Split(NamedTuple):
 
 
 def split_deal(text: str) -> Split:
-    """By the first form that owns the text. If none does, it is one hand."""
+    """Tell the hands apart by the first form that fits the text. If none does, it is one hand."""
     text = visible(text)
     return next(filter(None, (form(text) for form in FORMS)), None) or Split([text])
 
@@ -108,11 +109,8 @@ def _by_word(text: str) -> Split | None:
     for word in JOINING_WORD.finditer(text):
         before = text[start : word.start()]
         # In "king, 4, and 7" or "king, 4 and 7", the word only ends a list.
-        ends_a_list = (
-            word[1].lower() in ("and", "et")
-            and "," in before
-            and len(tokens_of(text[word.end() :][:40])) == 1
-        )
+        after = _VERSUS.split(text[word.end() :][:60])[0]
+        ends_a_list = word[1].lower() in ("and", "et") and "," in before and len(tokens_of(after)) == 1
         if not (ends_a_list or before.rstrip().endswith(",") or (valets and word[1].lower() == "vs")):
             hands.append(before)
             start = word.end()
@@ -148,7 +146,7 @@ def _refuse_numbering(text: str) -> None:
 
 
 def _unescaped(text: str) -> str:
-    """JSON writes a suit as an escape."""
+    """Undo the escapes in which JSON writes the suits."""
     if "\\u" in text:
         with suppress(ValueError, RecursionError):
             return json.dumps(json.loads(text), ensure_ascii=False)

@@ -12,6 +12,12 @@ from bataille.words.language import message
 PLAYER_LABEL = re.compile(r"\b(?:player|joueur|joueuse)\s*([0-9]{1,4})\s*:", re.IGNORECASE)
 MARK = re.compile("[:=]+")
 DATE = re.compile(r"\b[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{2,4}\b")
+RESULT_WORDS = (
+    *("winner", "turns", "cards", "result", "verdict"),
+    *("gagnant", "gagnante", "vainqueur", "tours", "plis", "cartes", "résultat", "resultat"),
+)
+"""The labels and headings that tell how a game went, and name no player."""
+RESULT_LABEL = re.compile(rf"(?i)\b({'|'.join(RESULT_WORDS)})[\s*_]*[:=]")
 _DECLARATION = re.compile(
     r"^(?:(?:const|let|var|val|int|char|string)(?:\[\]|\s?\*)?\s+)+|\[\]$", re.IGNORECASE
 )
@@ -77,7 +83,7 @@ def _may_start_a_hand(word: str) -> bool:
 
 
 def _whole_label(label: str, is_first: bool) -> str:
-    """Refuses one that starts with cards, since those could belong to a hand. "King Kong" is a name."""
+    """Refuse a label that starts with cards, which could belong to a hand. "King Kong" is a name."""
     before = tokens_of(re.sub("[/|]", " ", DATE.sub("", label)))[:-1]
     cards = [
         word for word in before if cards_in_any_spelling(word) and not (word.istitle() and word[2:].isalpha())

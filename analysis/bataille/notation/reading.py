@@ -8,27 +8,29 @@ from bataille.cards.card import ACE, JACK, KING, PLAIN, QUEEN
 from bataille.cards.state import MAX_CARDS, MAX_PLAYERS, Hand, State
 from bataille.errors import BatailleError
 from bataille.games.rules import Rules
-from bataille.notation.counted import without_sizes
-from bataille.notation.dealt import Dealt, deal_out
-from bataille.notation.doubts import (
-    doubts_about_digits,
-    doubts_about_numbering,
+from bataille.notation.ambiguities import (
     italian_pack,
     jokers_written_jk,
     start_with_their_sizes,
+    warnings_about_digits,
+    warnings_about_numbering,
+    warnings_about_runs,
 )
+from bataille.notation.counted import without_sizes
 from bataille.notation.forms import Split, split_deal
 from bataille.notation.labels import PLAYER_LABEL
+from bataille.notation.layout import AS_OUTPUT, Layout, Top, deal_out
 from bataille.notation.names import names_found, one_line
-from bataille.notation.run_together import doubts_about_runs
 from bataille.notation.tokens import (
     BadToken,
     Tokens,
     has_dashes,
     may_be_demands,
+    plain_signs,
     read_faces,
     respelled,
     tokens_of,
+    with_dashes,
     without_full_stops,
 )
 from bataille.words.language import message
@@ -48,7 +50,7 @@ class Written(NamedTuple):
     name: str | None = None
     names: tuple[str, ...] = ()
     aside: Hand = ()
-    """What dealing one deck left over."""
+    """The cards that were left over when one deck was dealt."""
 
 
 class _Cards(NamedTuple):
@@ -64,17 +66,11 @@ def read_deal(written: str | Sequence[str], rules: Rules) -> State:
     return read_written(written if isinstance(written, str) else join_hands(written), rules).deal
 
 
-def read_written(
-    given: str | Split, rules: Rules, dealt: Dealt | None = None, counted: bool = False
-) -> Written:
+def read_written(given: str | Split, rules: Rules, layout: Layout = AS_OUTPUT) -> Written:
+    dealt, counted, top = layout
     if isinstance(given, str):
         _check_length(given)
-        if (
-            rules.plain_alike
-            and rules.usual_demands
-            and not (dealt or counted)
-            and _PUBLISHED.fullmatch(given)
-        ):
+        if rules.plain_alike and rules.usual_demands and layout == AS_OUTPUT and _PUBLISHED.fullmatch(given):
             # Files hold millions of deals in this spelling, so it skips the tokens.
             ranks = given.encode().translate(_PUBLISHED_RANKS)
             return Written(_within_limits(State(tuple(map(tuple, ranks.split(b"/"))))))
@@ -89,7 +85,8 @@ def read_written(
     if len(split.hands) < 2 and not dealt and not split.hands[0].strip(". "):
         raise BatailleError(message("notation.one_hand"))
     cards = _read_cards(_as_one_deck(split, rules) if dealt else split, rules)
-    hands, aside = deal_out(cards.hands[0], dealt, rules) if dealt else (cards.hands, ())
+    hands = [hand[::-1] for hand in cards.hands] if top is Top.LAST else cards.hands
+    hands, aside = deal_out(hands[0], dealt, rules) if dealt else (hands, ())
     deal = _within_limits(State(tuple(map(rules.seen, hands))))
     _check_courts(cards, rules)
     return Written(
@@ -118,13 +115,13 @@ def read_cards(text: str, rules: Rules) -> Hand:
 
 
 def join_hands(parts: Sequence[str]) -> str:
-    """Parts are hands, unless they bring their own separators: a deal that a shell split at its spaces."""
+    """Each part is a hand, unless the parts hold separators, as when a shell has split one deal."""
     text = " ".join(parts)
     return text if "/" in text or "|" in text or PLAYER_LABEL.search(text) else "/".join(parts)
 
 
 def _as_one_deck(split: Split, rules: Rules) -> Split:
-    """A run of demands may be broken over lines."""
+    """Join a run of demands that was broken over lines."""
     tokens = tokens_of(split.hands[0])
     if may_be_demands([tokens], rules) and any(len(token) > 2 for token in tokens):
         return split._replace(hands=["".join(tokens)])
@@ -135,31 +132,41 @@ def _read_cards(split: Split, rules: Rules) -> _Cards:
     """Other spellings are tried only where the usual ones fail, so `DA DK` stays queens."""
     try:
         return _read_as_spelled(split, rules)
-    except BadToken:
-        hands = respelled(without_full_stops(list(split.hands)))
-        if list(map(tokens_of, hands)) == list(map(tokens_of, split.hands)):
-            raise
-        return _read_as_spelled(split._replace(hands=hands), rules)
+    except BadToken as error:
+        refusal = error
+    hands = respelled(without_full_stops(list(split.hands)))
+    if list(map(tokens_of, hands)) != list(map(tokens_of, split.hands)):
+        try:
+            return _read_as_spelled(split._replace(hands=hands), rules)
+        except BadToken as error:
+            refusal = error
+    signs = plain_signs(split.hands) if rules.plain_alike else ""
+    if len(signs) == 1:
+        return _read_as_spelled(split._replace(hands=with_dashes(split.hands, signs)), rules)
+    if len(signs) == 2:
+        hint = message("notation.two_signs", first=repr(signs[0]), second=repr(signs[1]))
+        refusal.args = (message("notation.with_hint", cause=refusal.message, hint=hint),)
+    raise refusal
 
 
 def _read_as_spelled(split: Split, rules: Rules) -> _Cards:
     tokens = list(map(tokens_of, split.hands))
     marked = [seat for seat, hand in enumerate(tokens) if hand[:1] == ["+"]]
     tokens, warnings = jokers_written_jk([_without_marks(*hand) for hand in enumerate(tokens)], rules)
-    jk_is_told = bool(warnings)
+    warned_of_jk = bool(warnings)
     if start_with_their_sizes(tokens) and not (split.delimited or all(map(_IN_BRACKETS.match, split.hands))):
         warnings.append(message("notation.sizes_first"))
     try:
         hands = read_faces(tokens, rules, split.spaced, split.ranks)
     except BadToken as error:
-        # What was doubtful is the likely cause.
+        # An ambiguity that was noticed on the way is the likely cause.
         if hints := _hint_at_a_name(error, tokens) or warnings:
             error.args = (message("notation.with_hint", cause=error.message, hint=hints[0]),)
         raise
     hands, about_the_pack = italian_pack(hands, rules)
-    warnings += [*about_the_pack, *doubts_about_numbering(hands, rules)]
+    warnings += [*about_the_pack, *warnings_about_numbering(hands, rules)]
     if not split.ranks:
-        warnings += [*doubts_about_digits(tokens, rules), *doubts_about_runs(tokens, hands, jk_is_told)]
+        warnings += [*warnings_about_digits(tokens, rules), *warnings_about_runs(tokens, hands, warned_of_jk)]
     return _Cards(hands, tokens, marked, warnings)
 
 
@@ -167,7 +174,9 @@ def _hint_at_a_name(error: BadToken, tokens: Tokens) -> list[str]:
     word = error.token
     unknown = getattr(error.message, "key", "") == "notation.no_card" and word.isalpha() and len(word) > 2
     before_cards = any(hand[1:] and hand[0] == word for hand in tokens)
-    return [message("notation.name_needs_colon", label=repr(f"{word:.40}:"))] * (unknown and before_cards)
+    return (
+        [message("notation.name_needs_colon", label=repr(f"{word:.40}:"))] if unknown and before_cards else []
+    )
 
 
 def _without_marks(seat: int, tokens: list[str]) -> list[str]:

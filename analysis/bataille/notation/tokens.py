@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from bataille.cards.card import ACE, JOKER, MAX_RANK, PLAIN, RANK_NAMES, Card
@@ -45,6 +46,11 @@ _POINT_ZERO = re.compile(r"(?<=[0-9])\.0+(?![\w.])")
 _EXPONENT = re.compile(r"(?<![\w.])[0-9]\.[0-9]+[eE]\+0[0-2](?![\w.])")
 _FULL_STOP = re.compile(r"(?<=[^\s.,;+\[({\"'])\.\s*$")
 _COURTS_AND_DOTS = re.compile(r"(?i)\s*\+?[jvqdkra.]*\s*")
+_COURTS = frozenset("jvqdkra")
+_PLAIN_SIGN = re.compile(r"[^\W1-9t]|[.~?·•]")
+_ARTICLE = r"\b(?:an?|une?)[^\S\n]+"
+_CARD_AFTER_ARTICLE = re.compile(rf"(?i)(?:\b(?:and|et)\s+)?{_ARTICLE}((?:{_WORD})\b{_SYMBOL}?|{JOKER_SIGN})")
+_STARTS_WITH_ARTICLE = re.compile(rf"(?i)\W*{_ARTICLE}")
 
 
 class BadToken(BatailleError):
@@ -59,12 +65,18 @@ def visible(text: str) -> str:
 
 
 def tokens_of(text: str) -> list[str]:
-    """Each suit is joined to its rank, and each joker is set apart."""
+    """The words of a text, with each suit joined to its rank, each joker set apart, and no articles."""
     text = _JOKER_NAMES.sub(f" {JOKER_SIGN} ", visible(text))
     # Elsewhere a star is more likely to be a bullet or a footnote.
     text = text.replace("*", f" {JOKER_SIGN} ") if "-" in text else text
     text = _SUIT_IN_WORDS.sub(lambda said: _SUITS.get(said[1].lower(), said[0]), text)
-    return _TOKEN.findall(_SPACE_BEFORE_SUIT.sub("", text))
+    text = _SPACE_BEFORE_SUIT.sub("", text)
+    # "A" is an article only if every card is a word that follows one. Otherwise it is an ace.
+    if _STARTS_WITH_ARTICLE.match(text) and not re.search(
+        rf"[-\w{JOKER_SIGN}]", _CARD_AFTER_ARTICLE.sub("", text)
+    ):
+        text = _CARD_AFTER_ARTICLE.sub(r"\1", text)
+    return _TOKEN.findall(text)
 
 
 def without_exponents(text: str) -> str:
@@ -73,20 +85,36 @@ def without_exponents(text: str) -> str:
 
 
 def without_full_stops(hands: list[str]) -> list[str]:
-    """Those that touch a hand's last card. In `KQ./J.` they stay, since they may stand for plain cards."""
+    """Drop a full stop after a hand's last card. In `KQ./J.` the stops stay: they may be plain cards."""
     if all(map(_COURTS_AND_DOTS.fullmatch, hands)):
         return hands
     return [_FULL_STOP.sub("", hand) for hand in hands]
 
 
 def respelled(hands: list[str]) -> list[str]:
-    """For hands that cannot be read as they are: with no "and" in a list, 3 for 3.0, and each suit last."""
+    """Rewrite hands in the usual spelling: with no "and" in a list, 3 for 3.0, and each suit last."""
     hands = [without_exponents(" ".join(visible(hand).split())) for hand in hands]
     hands = [_LAST_OF_A_LIST.sub(" ", _POINT_ZERO.sub("", hand)) for hand in hands]
     others = tokens_of(_SUIT_FIRST.sub(" ", " , ".join(hands)))
     if {token.upper() for token in others} <= {JOKER_SIGN, "JK", "+", "."}:
         return [_SUIT_FIRST.sub(lambda card: f" {card[2]}{card[1]} ", hand) for hand in hands]
     return hands
+
+
+def plain_signs(hands: Sequence[str]) -> str:
+    """The signs that may stand for plain cards, in hands that otherwise hold only court cards."""
+    tokens = [token for hand in hands for token in tokens_of(hand) if token != "+"]
+    text = "".join(token for token in tokens if token not in (".", JOKER_SIGN)).lower()
+    signs = "".join(sign for sign in dict.fromkeys(text) if sign not in _COURTS)
+    # A dot may also be an empty hand, or a full stop.
+    dots_unclear = "." in signs and ("." in tokens or not any("." in token[:-1] for token in tokens))
+    if _COURTS.isdisjoint(text) or dots_unclear or not all(map(_PLAIN_SIGN.fullmatch, signs)):
+        return ""
+    return signs
+
+
+def with_dashes(hands: Sequence[str], sign: str) -> list[str]:
+    return [" ".join(tokens_of(hand)).lower().replace(sign, "-").upper() for hand in hands]
 
 
 def cards_in(text: str) -> int:
@@ -104,7 +132,12 @@ def cards_in(text: str) -> int:
 
 
 def cards_in_any_spelling(text: str) -> int:
-    return cards_in(text) or cards_in(respelled([text])[0])
+    if count := cards_in(text) or cards_in(respelled([text])[0]):
+        return count
+    # Many words are court cards' letters and one other, so that sign must stand three times to count.
+    signs = plain_signs([text, "J"])
+    is_run = len(signs) == 1 and text.lower().count(signs) > 2
+    return cards_in(with_dashes([text], signs)[0]) if is_run else 0
 
 
 def has_suit_letters(tokens: list[str]) -> bool:
@@ -114,7 +147,7 @@ def has_suit_letters(tokens: list[str]) -> bool:
 
 
 def ranks_run_together(token: str) -> list[int]:
-    """The cards of a token that is several, in a deal where no letter is a suit. Otherwise none."""
+    """The ranks of a token that spells several cards when no letter is a suit, or else an empty list."""
     run = [] if _WORD_CARD.fullmatch(token.lower()) else _spelled(_RUN_CARD, token)
     return [_RANKS[rank] for rank, _ in run] if len(run) > 1 else []
 
@@ -145,7 +178,7 @@ def may_be_demands(tokens: Tokens, rules: Rules) -> bool:
 
 
 def _in_numbers(tokens: list[str], rules: Rules) -> bool:
-    """Jokers fit either way of writing. So do lone dashes, where the court cards may be any numbers."""
+    """Whether the cards are all numbers, but for jokers and, under other `--demands`, lone dashes."""
     either_way = (JOKER_SIGN,) if rules.usual_demands else (JOKER_SIGN, "-")
     return all(token in either_way or _DIGITS.fullmatch(token) for token in tokens)
 
@@ -168,8 +201,8 @@ def _read_numbers(tokens: Tokens, rules: Rules, spaced: bool, ranks: bool) -> li
         listed = "0" in every_token and not longer
         if (runs or listed) and rules.usual_demands:
             return [tuple(BY_DEMAND[digit] for digit in "".join(hand)) for hand in tokens]
-        doubtful = every_token if listed else longer * runs
-        if any(token != "0" and int(token[:4]) not in rules.demand_of for token in doubtful):
+        unclear = every_token if listed else longer if runs else []
+        if any(token != "0" and int(token[:4]) not in rules.demand_of for token in unclear):
             raise BatailleError(message("notation.demand_digits"))
         if run := next((token for token in longer if token.startswith("0")), None):
             raise BadToken(run, "spaced_demands")
@@ -210,7 +243,7 @@ def _spelled(card: re.Pattern[str], token: str) -> list[tuple[str, str]]:
 
 @lru_cache(maxsize=256)
 def _unsuited(token: str) -> list[tuple[str, str]]:
-    """A token of a deal in which no letter is a suit."""
+    """The (rank, suit) names of a token when no letter is a suit. A refusal names the likely slip."""
     if word := _WORD_CARD.fullmatch(token.lower()):
         return [(word[1], word[2])]
     if run := _spelled(_RUN_CARD, token):

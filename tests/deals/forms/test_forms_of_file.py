@@ -18,25 +18,6 @@ DECK = [*"23456789TJQKA" * 4]
 HALVES = bataille.check(" ".join(DECK), dealt="halves", max_turns=1).deal
 
 
-@pytest.fixture
-def results(tmp_path):
-    def results(content, suffix=".txt", **options):
-        path = tmp_path / f"deals{suffix}"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        items = bataille.check_file(path, max_turns=1, **options)
-        return [item if isinstance(item, BadLine) else item[1] for item in items]
-
-    return results
-
-
-@pytest.fixture
-def read(results):
-    """Each deal of a file, or its line's error."""
-    return lambda *args, **options: [
-        getattr(item, "deal", None) or str(item) for item in results(*args, **options)
-    ]
-
-
 @pytest.mark.parametrize(
     "title", ["", "Our games\n", "Games of 12/03/2024\n=====\n\n# mine\n", "Date: 3 May\n"]
 )
@@ -280,7 +261,7 @@ def test_any_text_gives_a_deal_or_a_refusal(text, rules, options):
     assert [bataille.check(result).hash for result in found] == [result.hash for result in found]
 
 
-@pytest.mark.parametrize("table", ["north,south,turns\nK 4 2,9 J 3,12", "id,alice,bob\n1,K 4 2,9 J 3"])
+@pytest.mark.parametrize("table", ["north,south,score\nK 4 2,9 J 3,12", "id,alice,bob\n1,K 4 2,9 J 3"])
 def test_a_header_that_hides_the_hands_is_told_how_to_name_them(read, table):
     assert "name the hands' columns Player 1, Player 2" in read(table, ".csv")[0]
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from bataille.deals.forms.found import Asker, FileDeal, Lines, deal_over, is_whole_deal
+from bataille.deals.case_maker import CaseMaker
+from bataille.deals.forms.found import FileDeal, Lines, deal_over, is_whole_deal
 from bataille.deals.forms.json_values import OBJECT
 from bataille.deals.forms.titles import is_title, mostly_cards
 from bataille.deals.lines import BadLine, Line
 from bataille.errors import BatailleError
-from bataille.notation.labels import MARK, PLAYER_LABEL, labelled_parts, seats_of
+from bataille.notation.labels import MARK, PLAYER_LABEL, RESULT_LABEL, labelled_parts, seats_of
 from bataille.notation.reading import MAX_LINE
-from bataille.notation.tokens import tokens_of
+from bataille.notation.tokens import cards_in_any_spelling, tokens_of
 from bataille.words.language import message
 
 _MOST_IN_BRACKETS = 1000
@@ -41,6 +42,38 @@ def closing_brackets(lines: Lines) -> Lines:
     yield from held
 
 
+def without_results(lines: Lines) -> Lines:
+    """Drop a line such as `Winner: 2` that follows the players, and leave a warning on the line above."""
+    held: Line | None = None
+    above = 0
+    players = set()
+    for line in lines:
+        label = RESULT_LABEL.search(line.bare) if isinstance(line, Line) and MARK.search(line.text) else None
+        if isinstance(line, Line) and label and label[1] not in players and not OBJECT.match(line.text):
+            before, after = line.bare[: label.start()], line.bare[label.end() :].strip()
+            labels = RESULT_LABEL.findall(line.bare, label.start())
+            warnings = tuple(message("files.result_skipped", label=repr(each)) for each in labels)
+            # After a blank line, a hand under such a label starts the next deal.
+            is_a_hand = line.after_blank and not after.isdecimal() and cards_in_any_spelling(after) > 1
+            if re.search(r"\w", before):
+                only_results = len(MARK.findall(after)) < len(labels)
+                if only_results and (is_whole_deal(before) or (above and MARK.search(before))):
+                    line = line._replace(text=before.rstrip(" ,;/|("), warnings=warnings)
+            elif held and (above > 1 or is_whole_deal(held.bare)) and after and not is_a_hand:
+                held = held._replace(warnings=held.warnings + warnings)
+                continue
+            elif cards_in_any_spelling(after) and not after.isdecimal():
+                players.add(label[1])
+        if held:
+            yield held
+        if isinstance(line, BadLine):
+            yield line
+        held = line if isinstance(line, Line) else None
+        above += bool(held and not held.text.endswith(":"))
+    if held:
+        yield held
+
+
 @dataclass
 class _Block:
     """The lines of one labelled deal."""
@@ -50,7 +83,7 @@ class _Block:
     lines: list[Line] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
     size: int = 0
-    """In characters. Past the limit, the block is spoilt."""
+    """The characters so far. A block that passes the limit is refused."""
 
     def add(self, line: Line) -> None:
         if self.size <= MAX_LINE:
@@ -83,7 +116,7 @@ class _Block:
     def _has_heading(self) -> bool:
         return len(self.lines) > 1 and _is_bare_label(self.lines[0]) and bool(_labels(self.lines[1]))
 
-    def read(self, following: Line | None, asker: Asker) -> Iterator[Line | FileDeal | BadLine]:
+    def read(self, following: Line | None, maker: CaseMaker) -> Iterator[Line | FileDeal | BadLine]:
         lines = self.lines
         if self.size > MAX_LINE:
             yield BadLine(lines[0].number, message("files.long_block"))
@@ -94,15 +127,15 @@ class _Block:
                 return
             lines = lines[:-1]
         if self.by_player:
-            yield deal_over(lines, " ".join(line.text for line in lines), asker)
+            yield deal_over(lines, " ".join(line.text for line in lines), maker)
         elif len(self.labels) == 1 and _was_a_title(lines, following):
             yield from lines[1:]
         else:
-            yield _labelled_deal(lines, asker)
+            yield _labelled_deal(lines, maker)
 
 
-def labelled_blocks(lines: Lines, asker: Asker) -> Iterator[Line | FileDeal | BadLine]:
-    """Each labelled deal, and as they are the lines that belong to none."""
+def labelled_blocks(lines: Lines, maker: CaseMaker) -> Iterator[Line | FileDeal | BadLine]:
+    """Read each labelled deal, and pass on unchanged the lines that belong to none."""
     block: _Block | None = None
     unread = None
     for line in lines:
@@ -118,9 +151,9 @@ def labelled_blocks(lines: Lines, asker: Asker) -> Iterator[Line | FileDeal | Ba
             continue
         heading = block.heading_of_the_next(line) if block else []
         if block and (
-            heading or not block.takes(line, None if block.by_player else asker.typed_rules.players)
+            heading or not block.takes(line, None if block.by_player else maker.typed_rules.players)
         ):
-            yield from block.read(None if heading else line, asker)
+            yield from block.read(None if heading else line, maker)
             block = None
         if not block and (block := _block_from(heading[0] if heading else line)):
             if unread == line.number - 1 and not block.by_player:
@@ -133,7 +166,7 @@ def labelled_blocks(lines: Lines, asker: Asker) -> Iterator[Line | FileDeal | Ba
         else:
             yield line
     if block:
-        yield from block.read(None, asker)
+        yield from block.read(None, maker)
 
 
 def _block_from(line: Line) -> _Block | None:
@@ -144,7 +177,7 @@ def _block_from(line: Line) -> _Block | None:
     return None if is_whole_deal(line.bare) or is_title(line.bare) else _Block(by_player=False)
 
 
-def _labelled_deal(lines: list[Line], asker: Asker) -> FileDeal | BadLine:
+def _labelled_deal(lines: list[Line], maker: CaseMaker) -> FileDeal | BadLine:
     """A line such as `Round: 3` is a title above numbered hands. Above named ones, it could be a hand."""
     hands = next((at for at, line in enumerate(lines) if not _is_setting(line)), 0)
     if hands and _labels(lines[hands]) and not _are_numbered(lines):
@@ -153,7 +186,7 @@ def _labelled_deal(lines: list[Line], asker: Asker) -> FileDeal | BadLine:
                 return BadLine(lines[0].number, message("files.player_or_title", text=repr(lines[0].text)))
         else:
             lines = lines[hands:]
-    return deal_over(lines, "\n".join(line.text for line in lines), asker)
+    return deal_over(lines, "\n".join(line.text for line in lines), maker)
 
 
 def _was_a_title(lines: list[Line], following: Line | None) -> bool:

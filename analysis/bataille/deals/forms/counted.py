@@ -1,7 +1,8 @@
 """`--counted`: hands that follow their sizes, on one line or many."""
 
 from bataille.cards.state import MAX_CARDS, MAX_PLAYERS
-from bataille.deals.forms.found import Asker, Lines, Read, deal_over, is_whole_deal
+from bataille.deals.case_maker import CaseMaker
+from bataille.deals.forms.found import Lines, Read, deal_over, is_whole_deal
 from bataille.deals.forms.hand_lines import Items, one_line
 from bataille.deals.forms.titles import is_title
 from bataille.deals.lines import BadLine, Line
@@ -12,8 +13,8 @@ from bataille.words.language import message
 _MOST_TOKENS = MAX_CARDS + MAX_PLAYERS + 1
 
 
-def read_counted(items: Items | Lines, asker: Asker) -> Read:
-    """It looks one largest deal ahead. Where the sizes do not fit, nothing is read up to a blank line."""
+def read_counted(items: Items | Lines, maker: CaseMaker) -> Read:
+    """Read ahead as far as the largest deal. Where the sizes do not fit, skip to the next blank line."""
     ahead: list[tuple[Line, list[str]]] = []
     lost = False
     for item in items:
@@ -22,21 +23,21 @@ def read_counted(items: Items | Lines, asker: Asker) -> Read:
             if not lost and not is_title(item.bare) and (row := counted_row(item.bare)):
                 ahead.append((item, row))
             while sum(len(row) for _, row in ahead[:-1]) > _MOST_TOKENS:
-                yield from _first_deal(ahead, asker)
+                yield from _first_deal(ahead, maker)
                 lost = not ahead
             continue
         while ahead:
-            yield from _first_deal(ahead, asker)
+            yield from _first_deal(ahead, maker)
         lost = isinstance(item, BadLine)
         if not isinstance(item, Line) or not is_title(item.bare):
-            yield one_line(item, asker) if isinstance(item, Line) else item
+            yield one_line(item, maker) if isinstance(item, Line) else item
     while ahead:
-        yield from _first_deal(ahead, asker)
+        yield from _first_deal(ahead, maker)
 
 
-def _first_deal(ahead: list[tuple[Line, list[str]]], asker: Asker) -> Read:
-    """Takes its lines out of `ahead`."""
-    lines, players = [line for line, _ in ahead], asker.typed_rules.players
+def _first_deal(ahead: list[tuple[Line, list[str]]], maker: CaseMaker) -> Read:
+    """Read the first deal in `ahead`, and take its lines out."""
+    lines, players = [line for line, _ in ahead], maker.typed_rules.players
     gaps = [at for at, line in enumerate(lines) if at and line.after_blank] + [len(lines)]
 
     def is_whole(fit: Fit) -> bool:
@@ -57,5 +58,5 @@ def _first_deal(ahead: list[tuple[Line, list[str]]], asker: Asker) -> Read:
     if could_be_duels and not (players or has_total):
         yield BadLine(lines[0].number, message("files.many_hands", hands=len(hands)))
     else:
-        yield deal_over(lines[:used], "\n".join(line.bare for line in lines[:used]), asker)
+        yield deal_over(lines[:used], "\n".join(line.bare for line in lines[:used]), maker)
     del ahead[:used]

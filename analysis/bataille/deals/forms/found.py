@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from bataille.deals.case import Case
+from bataille.deals.case_maker import CaseMaker
 from bataille.deals.lines import BadLine, Line
+from bataille.deals.slips import is_dealt_from_one_deck
 from bataille.errors import BatailleError
-from bataille.formats.results import Settings
-from bataille.games.rules import Rules
 from bataille.notation.forms import Split, split_deal
 from bataille.notation.tokens import BadToken
 
@@ -20,34 +20,37 @@ class FileDeal(NamedTuple):
     line: int
     case: Case
     fields: Mapping[str, Any] = {}
-    """All of its JSON object or of its table row, such as a `credit`."""
+    """What stands beside it in its JSON object or its table, such as a `credit` or a claimed `winner`."""
+
+    def with_warnings(self, *warnings: str) -> "FileDeal":
+        return self._replace(case=self.case._replace(warnings=(*warnings, *self.case.warnings)))
 
 
 Lines = Iterator[Line | BadLine]
 Read = Iterator[FileDeal | BadLine]
 
 
-class Asker(Protocol):
-    """The part of a `Request` that turns one deal of a file into a case."""
-
-    @property
-    def typed_rules(self) -> Rules: ...
-
-    def written_case(self, deal: str | Split) -> Case: ...
-
-    def stored_case(self, deal: str | Split, settings: Settings, fields: Mapping[str, Any]) -> Case: ...
-
-
-def deal_over(lines: Sequence[Line], deal: str | Split, asker: Asker) -> FileDeal | BadLine:
-    """The deal that these lines make. An error names the one that holds its token."""
+def deal_over(lines: Sequence[Line], deal: str | Split, maker: CaseMaker) -> FileDeal | BadLine:
+    """The deal that these lines make."""
     for line in lines:
         if _LIST_NUMBER.fullmatch(line.text):
             return BadLine(line.number, BadToken(line.text.strip(), "list_number").message)
     try:
-        return FileDeal(lines[0].number, asker.written_case(deal))
+        found = FileDeal(lines[0].number, maker.written_case(deal))
     except BatailleError as error:
-        blamed = [line for line in lines if isinstance(error, BadToken) and error.token in line.text]
-        return BadLine((blamed or lines)[0].number, error.message)
+        return line_at_fault(lines, error)
+    warnings = [warning for line in lines for warning in line.warnings]
+    return found.with_warnings(*warnings) if warnings else found
+
+
+def line_at_fault(lines: Sequence[Line], error: BatailleError) -> BadLine:
+    """Blame the line that holds the error's token, or else the deal's first."""
+    blamed = [line for line in lines if isinstance(error, BadToken) and error.token in line.text]
+    return BadLine((blamed or lines)[0].number, error.message)
+
+
+def holds_one_deck(item: FileDeal | BadLine | None) -> bool:
+    return isinstance(item, FileDeal) and is_dealt_from_one_deck(item.case.deal, item.case.rules)
 
 
 def is_whole_deal(text: str) -> bool:

@@ -5,18 +5,20 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from bataille.deals.forms.found import Asker, FileDeal, Lines, Read
+from bataille.deals.case_maker import RULE_FIELDS, CaseMaker
+from bataille.deals.forms.found import FileDeal, Lines, Read
 from bataille.deals.lines import BadLine, Line
 from bataille.errors import BatailleError
 from bataille.formats.results import holds_results, read_settings
 from bataille.notation.forms import Split
+from bataille.notation.labels import RESULT_WORDS
 from bataille.notation.reading import MAX_LINE, join_hands
 from bataille.notation.values import split_value
 from bataille.words.language import message
 
 OBJECT = re.compile(r'\s*\{\s*("[^"]*"\s*:|$)')
 ONLY_BRACKETS = re.compile(r"[\s\[{]+")
-"""A line that says too little for its form to be known."""
+"""A line of opening brackets says too little for its form to be known."""
 _ARRAY_OF_DEALS = re.compile(
     r'\s*\[\s*(\{\s*"[^"]*"\s*:|\[\s*\[|"[^"]*[/|@]|\[\s*"[^"]*[- ][^"]*"\s*,\s*"[^"]*"\s*\])'
 )
@@ -34,9 +36,9 @@ def json_object(text: str) -> Any:
         raise BatailleError(message("files.json", cause=getattr(error, "msg", error))) from None
 
 
-def json_line(line: Line, asker: Asker) -> FileDeal | BadLine:
+def json_line(line: Line, maker: CaseMaker) -> FileDeal | BadLine:
     try:
-        return _deal_of(line.number, json_object(line.text), asker)
+        return _deal_of(line.number, json_object(line.text), maker)
     except BatailleError as error:
         return BadLine(line.number, error.message)
 
@@ -48,9 +50,9 @@ def starts_spread_json(lines: list[str]) -> bool:
     return bool(spread_object or _ARRAY_OF_DEALS.match(text))
 
 
-def read_spread_json(lines: Lines, asker: Asker) -> Read:
+def read_spread_json(lines: Lines, maker: CaseMaker) -> Read:
     for item in json_values(lines):
-        yield item if isinstance(item, BadLine) else _deal_of(*item, asker)
+        yield item if isinstance(item, BadLine) else _deal_of(*item, maker)
 
 
 def json_values(lines: Lines, longest: int = MAX_LINE) -> Iterator[tuple[int, Any] | BadLine]:
@@ -92,18 +94,23 @@ def _end_of(pattern: re.Pattern[str], text: str, at: int) -> int:
     return found.end() if (found := pattern.match(text, at)) else at
 
 
-def _deal_of(number: int, value: Any, asker: Asker) -> FileDeal | BadLine:
+def _deal_of(number: int, value: Any, maker: CaseMaker) -> FileDeal | BadLine:
     fields = value if isinstance(value, dict) else {"deal": value}
     try:
-        return FileDeal(number, asker.stored_case(_deal_in(fields), read_settings(fields), fields), fields)
+        deal = _deal_in(fields, maker.column)
+        return FileDeal(number, maker.stored_case(deal, read_settings(fields), fields), fields)
     except BatailleError as error:
         return BadLine(number, error.message)
 
 
-def _deal_in(fields: dict[str, Any]) -> str | Split:
-    """Its `deal` or its `hands`, or else each value that is not a setting is a hand."""
+def _deal_in(fields: dict[str, Any], column: str | int | None) -> str | Split:
+    """The field that `--column` names, `deal` or `hands`. Failing those, each player's field is a hand."""
+    if column and column not in fields:
+        raise BatailleError(message("files.no_such_field", column=repr(column)))
     others = {key: value for key, value in fields.items() if key not in _SETTINGS}
-    deal = fields.get("deal", fields.get("hands", others))
+    if len(players := others.keys() - RULE_FIELDS - set(RESULT_WORDS)) > 1:
+        others = {key: value for key, value in others.items() if key in players}
+    deal = fields[str(column)] if column else fields.get("deal", fields.get("hands", others))
     if deal is others and (len(others) < 2 or holds_results(fields)):
         raise BatailleError(message("files.json_without_deal"))
     if isinstance(deal, list) and deal and all(isinstance(hand, str) for hand in deal):

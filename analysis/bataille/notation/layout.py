@@ -1,6 +1,7 @@
-"""`--dealt`: from one deck, top card first, to the hands that dealing it gives."""
+"""How a deal's cards are laid out in its text, and the hands that dealing one deck gives."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 from bataille.cards.deck import Dealing
 from bataille.cards.state import Hand
@@ -11,11 +12,29 @@ from bataille.words.language import message
 
 class Dealt(StrEnum):
     HALVES = "halves"
-    """Cut into hands, from seat 1."""
+    """The deck is cut into hands, and seat 1 gets the top one."""
     ALTERNATE = "alternate"
-    """Dealt round, and the first card that a player gets is on top."""
+    """The deck is dealt round, and the first card that a player gets is on top."""
     STACKED = "stacked"
-    """Dealt round, and the last is on top."""
+    """The deck is dealt round, and the last card that a player gets is on top."""
+
+
+class Top(StrEnum):
+    """Which end of a written hand or deck is its top."""
+
+    FIRST = "first"
+    LAST = "last"
+
+
+class Layout(NamedTuple):
+    """What `--dealt`, `--counted` and `--top` say of a text."""
+
+    dealt: Dealt | None = None
+    counted: bool = False
+    top: Top = Top.FIRST
+
+
+AS_OUTPUT = Layout()
 
 
 def deal_out(deck: Hand, how: Dealt, rules: Rules) -> tuple[list[Hand], Hand]:

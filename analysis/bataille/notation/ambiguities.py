@@ -1,17 +1,27 @@
 """What could be read in two ways. Each is settled by the rules, or comes with a warning."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import reduce
 
-from bataille.cards.card import ACE, JACK, JOKER, KING, PLAIN, QUEEN
+from bataille.cards.card import ACE, JACK, JOKER, KING, PLAIN, QUEEN, rank_name
 from bataille.cards.deck import ITALIAN_DECK
 from bataille.cards.state import Hand
 from bataille.games.rules import Rules
-from bataille.notation.tokens import JOKER_SIGN, Tokens, cards_in, has_dashes, may_be_demands
+from bataille.notation.tokens import (
+    JOKER_SIGN,
+    Tokens,
+    cards_in,
+    has_dashes,
+    has_suit_letters,
+    may_be_demands,
+    ranks_run_together,
+)
 from bataille.words.language import message
 
 A_FEW = 3
-"""So many cards too many or too few are taken for slips, and not for another deck."""
+"""A deal within this many cards of a deck is taken for that deck, mistyped."""
 _ITALIAN_PACKS = [Counter([*range(1, 8), *figures] * 4) for figures in ((8, 9, 10), (JACK, QUEEN, KING))]
 _ITALIAN_COURTS = {1: JACK, ACE: JACK, 2: QUEEN, 3: KING}
 _ONE_TO_THIRTEEN = Counter([*range(1, ACE)] * 4)
@@ -22,6 +32,11 @@ ABOUT_NUMBERING = (
     *("notation.zero_to_twelve", "notation.card_ids"),
 )
 """The warnings about how a whole pack is numbered, which hold for every deal of it."""
+_LONGEST_WORD = 10
+# Of the French suits, only carreau (K) and trèfle (T) spell a rank too.
+_FRENCH_CARD = re.compile(f"(?i)(10|[1-9vdra])[kt]|{JOKER_SIGN}")
+_FRENCH_SUIT = re.compile(f"(?i)(10|[1-9vdrajqkt])[kt]|{JOKER_SIGN}")
+_COURT_LETTERS = {JACK: "notation.jack_letter", QUEEN: "notation.queen_letter", KING: "notation.king_letter"}
 
 
 def jokers_written_jk(tokens: Tokens, rules: Rules) -> tuple[Tokens, list[str]]:
@@ -48,7 +63,7 @@ def italian_pack(hands: list[Hand], rules: Rules) -> tuple[list[Hand], list[str]
     if off and any(card in rules.demand_of for hand in hands for card in hand):
         return hands, [message("notation.nearly_italian_as_french", cards=off)]
     read = [tuple(_ITALIAN_COURTS.get(card, PLAIN) for card in hand) for hand in hands]
-    return read, [message("notation.nearly_italian", cards=off)] * bool(off)
+    return read, [message("notation.nearly_italian", cards=off)] if off else []
 
 
 def start_with_their_sizes(tokens: Tokens) -> bool:
@@ -60,7 +75,7 @@ def start_with_their_sizes(tokens: Tokens) -> bool:
     )
 
 
-def doubts_about_numbering(hands: list[Hand], rules: Rules) -> Iterator[str]:
+def warnings_about_numbering(hands: list[Hand], rules: Rules) -> Iterator[str]:
     """Programs number a pack in many ways, and only 2 to 14 puts the court cards where the rules look."""
     if rules.deck or not any(1 in hand for hand in hands):
         return
@@ -73,11 +88,50 @@ def doubts_about_numbering(hands: list[Hand], rules: Rules) -> Iterator[str]:
         yield message("notation.card_ids")
 
 
-def doubts_about_digits(tokens: Tokens, rules: Rules) -> Iterator[str]:
+def warnings_about_digits(tokens: Tokens, rules: Rules) -> Iterator[str]:
+    """Warn that `11 / 12` was read as four demands, and not as a jack and a queen."""
     if all(len(hand) == 1 and len(hand[0]) <= 2 for hand in tokens) and may_be_demands(tokens, rules):
         courts = [hand[0] for hand in tokens if JACK <= int(hand[0]) <= ACE]
         if courts and rules.usual_demands:
             yield message("notation.demands_or_courts", token=repr(courts[0]))
+
+
+def warnings_about_runs(tokens: Tokens, hands: list[Hand], warned_of_jk: bool) -> Iterator[str]:
+    """Warn of tokens that were read as several cards, but may be a name, a joker or one suited card."""
+    # Most deals have one token for each card or for each hand, and are passed over at once.
+    mixed = [words for words, hand in zip(tokens, hands, strict=True) if 1 < len(words) < len(hand)]
+    if not mixed or has_suit_letters(every_token := [token for hand in tokens for token in hand]):
+        return
+    french = _FRENCH_SUIT if all(map(_FRENCH_SUIT.fullmatch, every_token)) else _FRENCH_CARD
+    if suited := next((hand for hand in mixed if all(map(french.fullmatch, hand))), None):
+        yield _how_read("notation.french_suit", next(filter(ranks_run_together, suited)))
+        return
+    dashes = has_dashes(tokens)
+    odd = dict.fromkeys(token for hand in mixed for token in _out_of_place(hand, dashes))
+    for token in [token for token in odd if not (warned_of_jk and token.upper() == "JK")][:A_FEW]:
+        yield _how_read("notation.word_or_cards" if token.isalpha() else "notation.suit_or_cards", token)
+
+
+def _out_of_place(hand: list[str], dashes: bool) -> Iterator[str]:
+    """The runs that stand among mostly single cards, and those that are written like a name."""
+    runs = list(filter(ranks_run_together, hand))
+    alone = len(hand) - len(runs)
+    for token in runs:
+        # Dashes and suit symbols are in no word, and capitals beside dashes are the published spelling.
+        if not token.isalnum() or len(token) > _LONGEST_WORD or (dashes and token.isupper()):
+            continue
+        is_name = token.isalpha() and token.istitle() and len(token) > 2
+        if is_name or len(runs) < alone or (len(runs) == 1 and token.isalpha()):
+            yield token
+
+
+def _how_read(key: str, token: str) -> str:
+    cards = [
+        message(_COURT_LETTERS[rank]) if rank in _COURT_LETTERS else rank_name(rank)
+        for rank in ranks_run_together(token)
+    ]
+    listed = reduce(lambda others, card: message("notation.card_after", others=others, card=card), cards)
+    return message(key, token=repr(token), count=len(cards), cards=listed)
 
 
 def _way_to_make_one_an_ace(rules: Rules) -> str | None:

@@ -1,0 +1,210 @@
+"""From one deal's text to a case, under the options of a call and any settings that the deal brings."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+from bataille.amounts import whole_number
+from bataille.cards.chance import chosen_seed
+from bataille.deals.case import Case, typed_case
+from bataille.deals.options import READING
+from bataille.errors import BatailleError
+from bataille.formats.catalogue import entry_named
+from bataille.formats.options import chosen_rules, make_rules
+from bataille.formats.results import Result, Settings
+from bataille.formats.written_rules import typed_value
+from bataille.games.options import choice
+from bataille.games.rules import OPTIONS, Rules
+from bataille.games.variant import VariantRules, refuse_variant
+from bataille.notation.ambiguities import ABOUT_NUMBERING
+from bataille.notation.forms import Split
+from bataille.notation.layout import Dealt, Layout, Top
+from bataille.notation.names import names_found, one_line, seated
+from bataille.notation.reading import read_written
+from bataille.referee.ruling import Limits
+from bataille.words.language import message
+
+RULE_FIELDS = frozenset(OPTIONS) - {"players", "hands", "deck"}
+"""The rules that may stand beside a deal. In people's files, those three names mean other things."""
+
+
+@dataclass(frozen=True)
+class CaseMaker:
+    """The options of one call. None leaves the default or, for a stored result, its own setting."""
+
+    rules: str | Rules | None = None
+    options: Mapping[str, object] = field(default_factory=dict)
+    limit_options: Mapping[str, Any] = field(default_factory=dict)
+    """Fields of `Limits`."""
+    seed: int | None = None
+    names: str | Sequence[str] | None = None
+    """The players', in place of any that a deal brings."""
+    with_final: bool = False
+    takes_variants: bool = False
+    dealt: Dealt | None = None
+    """This field and those below it are taken out of `options`."""
+    counted: bool = False
+    top: Top | None = None
+    column: str | int | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        options = dict(self.options)
+        given = {name: options.pop(name, None) for name in READING}
+        dealt, counted, top, column, encoding = (
+            getattr(self, name) if value is None else value for name, value in given.items()
+        )
+        if dealt and counted:
+            raise BatailleError(message("notation.dealt_or_counted"))
+        vars(self).update(
+            options=options,
+            seed=None if self.seed is None else chosen_seed(self.seed),
+            dealt=choice(Dealt).read("--dealt", dealt) if dealt else None,
+            counted=bool(counted),
+            top=None if top is None else choice(Top).read("--top", top),
+            column=None if column is None else _read_column(column),
+            encoding=encoding and str(encoding),
+        )
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self.dealt, self.counted, self.top or Top.FIRST)
+
+    @cached_property
+    def own_rules(self) -> Rules:
+        """The rules of a call that reads no deal."""
+        self._refuse_reading()
+        return self._rules
+
+    @cached_property
+    def _rules(self) -> Rules:
+        return self._playable(chosen_rules(self.rules, self.options))
+
+    @cached_property
+    def typed_rules(self) -> Rules:
+        """The rules for a typed deal. An earlier result's hand sizes do not bind a later position."""
+        rules = self._rules
+        dealt_whole = self.options.get("hands") is None and not rules.dealing.aside
+        return replace(rules, hands=None) if dealt_whole else rules
+
+    @cached_property
+    def own_limits(self) -> Limits:
+        return self._limits_over(Limits())
+
+    def written_case(self, deal: str | Split) -> Case:
+        """The case for one deal's text, which has no title or comment around it."""
+        if isinstance(deal, str) and deal.lstrip().startswith("@"):
+            return self._stored(entry_named(deal).result)._replace(name=None)
+        written = read_written(deal, self.typed_rules, self._layout)
+        return self._named(typed_case(written, self.typed_rules, self.own_limits, self.seed))
+
+    def stored_case(self, deal: str | Split, settings: Settings, fields: Mapping[str, Any]) -> Case:
+        """The case for a deal that brings its own settings, and the other fields of its object or row.
+
+        Another preset replaces the deal's rules, and options amend them.
+        """
+        if isinstance(deal, str) and deal.lstrip().startswith("@"):
+            return self.written_case(deal)
+        rules, limits, seed = settings
+        if rules and ("hash" in fields or "format" in fields):
+            self._refuse_top_last()
+        chosen, ignored = self._rules_beside(rules, fields)
+        limits = self.own_limits if limits is None else self._limits_over(limits)
+        written = read_written(deal, chosen, self._layout)
+        if written.warnings or ignored:
+            # JSON has no need of sizes, and a program that wrote rules knew how it numbered its cards.
+            needless = ["notation.sizes_first"] if rules or "deal" in fields else []
+            needless += ABOUT_NUMBERING if rules else ()
+            warnings = (each for each in written.warnings if getattr(each, "key", "") not in needless)
+            written = written._replace(warnings=(*warnings, *ignored))
+        case = typed_case(written, chosen, limits, seed if self.seed is None else self.seed)
+        if seed is not None and not chosen.random and case.rules.dealing.shuffled(seed) == case.deal:
+            case = case._replace(seed=seed)
+        if (name := fields.get("name")) or fields.get("names"):
+            names = names_found(fields.get("names"), len(case.deal.hands))
+            case = case._replace(name=one_line(name) or case.name, names=names or case.names)
+        return self._named(case)
+
+    def validate(self) -> None:
+        """Refuse a bad option once, before a file would repeat it on every line."""
+        self._limits_over(Limits(minutes=1))
+        try:
+            make_rules(self.rules, self.options)
+        except BatailleError as refusal:
+            if self.rules is not None:
+                raise
+            # The lines may bring rules of the other family.
+            try:
+                make_rules("corse", {"slapper": "reflex", **self.options})
+            except BatailleError:
+                raise refusal from None
+
+    def _stored(self, result: Result) -> Case:
+        self._refuse_reading(("dealt", "counted"))
+        self._refuse_top_last()
+        names = {"name": result.name, "names": list(result.names)}
+        return self.stored_case(result.deal, (result.rules, result.limits, result.seed), names)
+
+    def _rules_beside(self, rules: Rules | None, fields: Mapping[str, Any]) -> tuple[Rules, tuple[str, ...]]:
+        """The rules for a deal once fields such as `down` are obeyed, and a warning for each that is not."""
+        chosen = self._rules_over(rules)
+        if RULE_FIELDS.isdisjoint(fields) or (rules and rules.name != chosen.name):
+            return chosen, ()
+        untyped = (
+            name for name in chosen.options() if name in RULE_FIELDS and self.options.get(name) is None
+        )
+        beside = {name: fields[name] for name in untyped if fields.get(name) not in (None, "")}
+        return _amended(chosen, json.dumps(beside))
+
+    def _rules_over(self, rules: Rules | None) -> Rules:
+        if rules is None or self.rules not in (None, rules.name):
+            return self.typed_rules
+        return self._playable(chosen_rules(rules, self.options) if self.options else rules)
+
+    def _playable(self, rules: Rules) -> Rules:
+        if not self.takes_variants:
+            refuse_variant(rules)
+        elif isinstance(rules, VariantRules) and not rules.turn:
+            raise BatailleError(message("library.variant_from_json", name=repr(rules.name)))
+        return rules
+
+    def _named(self, case: Case) -> Case:
+        if self.names is not None:
+            case = case._replace(names=seated(self.names, len(case.deal.hands)))
+        return case._replace(with_final=True) if self.with_final else case
+
+    def _refuse_reading(self, names: Sequence[str] = READING) -> None:
+        if name := next((name for name in names if getattr(self, name)), None):
+            raise BatailleError(message("notation.nothing_to_read", name=name))
+
+    def _refuse_top_last(self) -> None:
+        if self.top is Top.LAST:
+            raise BatailleError(message("notation.own_top"))
+
+    def _limits_over(self, limits: Limits) -> Limits:
+        given = {name: value for name, value in self.limit_options.items() if value is not None}
+        if "pace" in given and "minutes" not in given and limits.minutes is None:
+            raise BatailleError(message("check.pace_alone"))
+        return replace(limits, **given) if given else limits
+
+
+def _read_column(given: object) -> str | int:
+    """A column's name, or its number from 1."""
+    if isinstance(given, str) and re.fullmatch("-?[0-9]{1,9}", given := given.strip()):
+        given = int(given)
+    return given if given and isinstance(given, str) else whole_number("--column", given, 1)
+
+
+@lru_cache(maxsize=64)
+def _amended(rules: Rules, fields: str) -> tuple[Rules, tuple[str, ...]]:
+    """Apply the rules that stand beside a deal. They come as JSON, so that a long file's can be cached."""
+    ignored = []
+    for name, value in json.loads(fields).items():
+        try:
+            rules = make_rules(rules, {name: typed_value(name, value) if isinstance(value, str) else value})
+        except BatailleError as error:
+            ignored.append(message("files.field_ignored", name=name, cause=error.message))
+    return rules, tuple(ignored)
