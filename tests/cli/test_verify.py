@@ -75,6 +75,7 @@ def shards():
         lambda a, b: json.dumps(a, indent=2) + json.dumps(b, indent=0),
         lambda a, b: f"{json.dumps(a)}\n{json.dumps(b, indent=4)}",
         lambda a, b: json.dumps([a, b], indent=2),
+        lambda a, b: json.dumps(a) + "\n" + json.dumps(b).replace(", ", ",\n", 1),
         lambda a, b: json.dumps([a, b]),
     ],
 )

@@ -2,12 +2,12 @@
 
 import json
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from bataille.deals.forms.json_values import json_values
 from bataille.deals.lines import BadLine, Line, read_lines
 from bataille.errors import BatailleError
 from bataille.runs.run_file import is_run_file
@@ -15,22 +15,19 @@ from bataille.words.language import message
 
 MAX_ANSWER = 2**30
 """The most characters in one answer. A shard of `endless --all` lists up to 500,000 cycles, twice."""
-_FIRST_LINE_GOES_ON = re.compile(r"\s*(\[\s*(\{|$)|\{.*[,:\[{]\s*$)")
-_LINE_OPENS_OBJECT = re.compile(r"(.*\})?\s*\{\s*")
-_NOT_BLANK = re.compile(r"\S")
+_NEXT_VALUE = re.compile(r"[^\s,]")
+_NEXT_ANSWER = re.compile(r"^[{\[]|\Z", re.MULTILINE)
+
+Answers = Iterator[tuple[int, Any] | BadLine]
+"""Each answer after the number of its line."""
 
 
-def read_answers(path: Path, encoding: str | None = None) -> Iterator[tuple[int, Any] | BadLine]:
-    """Each answer after the number of its line, whether the file is JSON Lines, an array or indented."""
+def read_answers(path: Path, encoding: str | None = None) -> Answers:
+    """JSON Lines are read one at a time. From the first line that is not whole, the rest is one text."""
     lines = read_lines(path, MAX_ANSWER, encoding, is_json=True)
-    for place, line in enumerate(lines):
-        if isinstance(line, BadLine):
-            yield line
-        elif _LINE_OPENS_OBJECT.fullmatch(line.text) or (place == 0 and _FIRST_LINE_GOES_ON.match(line.text)):
-            rest, is_array = chain([line], lines), line.text.lstrip().startswith("[")
-            yield from json_values(rest if is_array else _indented_lines_joined(rest), MAX_ANSWER)
-        else:
-            yield from _values_on(line)
+    for line in lines:
+        found = list(_answers_in([line]))
+        yield from _answers_in([line, *lines]) if any(isinstance(item, BadLine) for item in found) else found
 
 
 def refuse_unused_encoding(encoding: str | None, paths: Iterable[Path]) -> None:
@@ -38,23 +35,26 @@ def refuse_unused_encoding(encoding: str | None, paths: Iterable[Path]) -> None:
         raise BatailleError(message("check.no_text_file"))
 
 
-def _values_on(line: Line) -> Iterator[tuple[int, Any] | BadLine]:
-    """Joining files that lack a final newline puts several answers on one line."""
-    end = 0
-    while start := _NOT_BLANK.search(line.text, end):
+def _answers_in(given: list[Line | BadLine]) -> Answers:
+    """An array gives its items. After a broken answer, reading goes on at the next line that starts one."""
+    yield from (line for line in given if isinstance(line, BadLine))
+    lines = [line for line in given if isinstance(line, Line)]
+    text, starts = (
+        "\n".join(line.text for line in lines),
+        list(accumulate(len(line.text) + 1 for line in lines)),
+    )
+    end, in_array = 0, False
+    while found := _NEXT_VALUE.search(text, end):
+        number = lines[bisect(starts, found.start())].number
+        if found[0] == ("]" if in_array else "[") and not text.startswith("[]", found.start()):
+            end, in_array = found.end(), not in_array
+            continue
         try:
-            value, end = json.JSONDecoder().raw_decode(line.text, start.start())
+            value, end = json.JSONDecoder().raw_decode(text, found.start())
         except (ValueError, RecursionError) as error:
-            yield BadLine(line.number, message("files.json", cause=getattr(error, "msg", error)))
-            return
-        yield line.number, value
-
-
-def _indented_lines_joined(lines: Iterable[Line | BadLine]) -> Iterator[Line | BadLine]:
-    """`json_values` decodes an object afresh after each line, which would be slow for a long search."""
-    for indented, group in groupby(lines, lambda line: isinstance(line, Line) and line.text[:1].isspace()):
-        if indented:
-            inner = [line for line in group if isinstance(line, Line)]
-            yield Line(inner[0].number, "\n".join(line.text for line in inner))
+            yield BadLine(number, message("files.json", cause=getattr(error, "msg", error)))
+            end, in_array = next(_NEXT_ANSWER.finditer(text, found.end())).start(), False
         else:
-            yield from group
+            yield number, value
+    if in_array:
+        yield BadLine(lines[-1].number, message("files.unfinished_json"))
