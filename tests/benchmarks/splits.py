@@ -9,9 +9,8 @@ from itertools import count
 
 import numpy as np
 
-from bataille.explore.sampler import Sampler
+from bataille.explore.sampler import Sampler, deals_per_step
 from bataille.explore.search import jobs
-from bataille.explore.steps import deals_per_step
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.referee.ruling import Limits
 
@@ -33,7 +32,7 @@ def main(seconds):
         games, began = {}, time.process_time()
         for start in count(0, 32 * step):
             found = jobs.SampleJob(sampler, aim, start, start + 32 * step)()
-            games |= {game.ending: game.result.cards for game in found.leaders}
+            games |= {game.ending: game.result.cards for game in found.games}
             if (spent := time.process_time() - began) > seconds:
                 break
         rates = (sum(cards >= least for cards in games.values()) * 60 / spent for least in LENGTHS)

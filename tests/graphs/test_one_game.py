@@ -211,3 +211,20 @@ def test_a_basin_obeys_each_house_rule_or_refuses_it_by_name(rule):
     for before, after in graph.edges:
         played = game_for(rules).play_turn(read_deal(graph.nodes[before]["state"], rules)).after
         assert write_deal(played, rules) == graph.nodes[after]["state"]
+
+
+@pytest.mark.parametrize(
+    ("deal", "ties", "states", "takers", "fate"),
+    [
+        ("5 3 / 5 4", "discard", ["5 3 / 5 4", "3 / 4", ". / 3 4"], [0, 2], ((0, 1), 0, 0)),
+        ("5 / 5", "discard", ["5 / 5", ""], [0], ((0, 0), 1, 0)),
+        ("5 / 5", "back", ["5 / 5"], [0], ((0, 0), 0, 1)),
+        ("5 3 / 5 3", "back", ["5 3 / 5 3", "3 5 / 3 5"], [0, 0], ((0, 0), 0, 1)),
+    ],
+)
+def test_a_tie_without_a_war_is_a_turn_that_nobody_takes(deal, ties, states, takers, fate):
+    graph = state_graph(deal, ties=ties)
+    assert [state for _, state in graph.nodes(data="state")] == states
+    assert [(edge["taker"], edge["wars"]) for edge in graph.edges.values()] == [(seat, 0) for seat in takers]
+    summary = graph_summary(graph)
+    assert (summary.wins, summary.draws, summary.endless) == fate

@@ -16,6 +16,10 @@ DECKS = [
     ("natural", {"deck": "5x1", "hands": "3,2"}),
     ("bataille", {"deck": "3x2", "hands": "2,2", "short": "draw"}),
     ("bataille", {"deck": "3x2", "players": 3, "down": 0}),
+    ("bataille", {"deck": "3x2", "ties": "discard"}),
+    ("bataille", {"deck": "3x2", "ties": "back"}),
+    ("bataille", {"deck": "3x2", "ties": "discard", "players": 3}),
+    ("bataille", {"deck": "3x2", "ties": "back", "players": 3}),
     ("beggar", {"deck": "-----JJQ"}),
     ("corse", {"deck": "J J Q 2 3", "players": 3}),
 ]

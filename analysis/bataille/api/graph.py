@@ -1,4 +1,4 @@
-"""State graphs."""
+"""These functions build a game's graph of states, and sum it up."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -37,11 +37,11 @@ def state_graph(
     progress: Callable[[Progress], None] | None = None,
     **options: Unpack[DealOptions],
 ) -> StateGraph:
-    """A game as a `networkx.DiGraph`, with a node for each state and an edge for each turn.
+    """Build a game as a `networkx.DiGraph`, with a node for each state and an edge for each turn.
 
-    With no deal, one is dealt from `seed`. `basin` adds every state that leads into the game, at most
-    `depth` turns back. `all_deals` takes every deal of the deck instead of one. `out` also writes the
-    graph, in the format that its extension names, and `lang` is the language of a picture.
+    With no deal, one is dealt from `seed`. `basin` adds every state that leads into the game, at most `depth`
+    turns back. `all_deals` takes every deal of the deck instead of one. `out` also writes the graph, in the
+    format that its extension names, and `lang` is the language of a picture.
     """
     lang = language(lang).code
     request = Request(rules, options, {"max_turns": max_turns}, seed, names, takes_variants=True)
@@ -70,5 +70,5 @@ def state_graph(
 
 
 def graph_summary(graph: StateGraph) -> GraphSummary:
-    """The cycles, basins and longest path of a graph that `state_graph` gave."""
+    """Find the cycles, basins and longest path of a graph that `state_graph` gave."""
     return summarise(graph)

@@ -1,4 +1,4 @@
-"""The search for the longest games."""
+"""`search` looks for the longest games."""
 
 import os
 from collections.abc import Callable
@@ -54,8 +54,7 @@ def search(
     refuse_saving_a_variant(rules, run)
     plan = plan_for(request, start, by, population)
     run_options = RunOptions(workers, scheduler, None if run is None else Path(run), progress)
-    from bataille.explore.search.all_deals import search_all
-    from bataille.explore.search.order_walk import order_tree
+    from bataille.explore.search.all_deals import order_tree, search_all
     from bataille.explore.search.run import run_search
 
     if not all_deals:

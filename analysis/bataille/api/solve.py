@@ -1,4 +1,4 @@
-"""Games of War solved exactly, or won by a line that the referee replays."""
+"""`solve` solves a game of War exactly, or finds a win that the referee replays."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -36,12 +36,12 @@ def solve(
 ) -> RandomSolution | ChosenSolution:
     """Solve a small game of War exactly: one deal, the one that `seed` deals, or every deal of the deck.
 
-    With `pickup="random"`, the mean length and the chance of each outcome. With `pickup="chosen"`, the
-    outcome when hands are open and the taker puts the table in the best order.
+    With `pickup="random"`, it gives the mean length and the chance of each outcome. With `pickup="chosen"`,
+    it gives the outcome when hands are open and the taker puts the table in the best order.
 
-    With `pickup="chosen,table"`, or any other fixed order for either seat, only one seat chooses. A deal
-    that is too large to solve is then searched for a winning line, for up to `time` seconds. So is each
-    of `deals` shuffles.
+    With `pickup="chosen,table"`, or any other fixed order for either seat, only one seat chooses. A deal that
+    is too large to solve is then searched for a winning line, for up to `time` seconds. So is each of `deals`
+    shuffles.
     """
     question = read_question(options.get("pickup"))
     if deal is not None and (seed is not None or deals is not None):

@@ -1,4 +1,4 @@
-"""Strategy against strategy."""
+"""`tournament` plays strategy against strategy."""
 
 import os
 from collections.abc import Callable
@@ -26,7 +26,7 @@ from bataille.theory.tournament.strategies import (
 from bataille.words.language import language
 
 FEWEST_TOURNAMENT_DEALS = 100
-"""With fewer, the normal curve behind the intervals is too rough."""
+"""A tournament needs this many deals, or the normal curve behind its intervals is too rough."""
 
 
 def tournament(

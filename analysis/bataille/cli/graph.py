@@ -1,4 +1,4 @@
-"""`bataille graph`."""
+"""This is the command `bataille graph`."""
 
 from pathlib import Path
 from typing import Annotated, Unpack

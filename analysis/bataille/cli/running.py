@@ -1,8 +1,9 @@
-"""What `census`, `search` and `endless` share: options, and what Ctrl-C prints."""
+"""The long commands share these options, and this way of printing their answer after Ctrl-C."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 
 from typer import Exit, Option
 
@@ -12,6 +13,7 @@ from bataille.saving import showing_anyway
 from bataille.words.language import message
 
 A = TypeVar("A")
+Command = TypeVar("Command", bound=Callable[..., None])
 
 Run = Annotated[
     Path | None,
@@ -32,6 +34,27 @@ ShardOption = Annotated[
     str | None,
     Option(metavar="I/N", help="Do only part I of N, for a job array. 'merge' joins the parts' JSON."),
 ]
+
+
+def passes_on(options: Mapping[str, Any]) -> Callable[[Command], Command]:
+    """Show typer these options, by name and annotation. Their values reach the command in `**options`."""
+
+    def decorate(command: Command) -> Command:
+        added = [
+            Parameter(
+                name,
+                Parameter.KEYWORD_ONLY,
+                default=False if get_args(shown)[0] is bool else None,
+                annotation=shown,
+            )
+            for name, shown in options.items()
+        ]
+        *own, rest = signature(command).parameters.values()
+        listed = [*added, *(each.replace(kind=Parameter.KEYWORD_ONLY) for each in own), rest]
+        vars(command)["__signature__"] = signature(command).replace(parameters=listed)
+        return command
+
+    return decorate
 
 
 def run_and_print(

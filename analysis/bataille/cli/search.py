@@ -1,4 +1,4 @@
-"""`bataille search`."""
+"""This is the command `bataille search`."""
 
 from functools import partial
 from typing import Annotated, Unpack
@@ -8,64 +8,52 @@ from typer import Option
 from bataille.api import search as api
 from bataille.cli import options as shared
 from bataille.cli.reading import reads_deals
-from bataille.cli.running import Run, Scheduler, ShardOption, how_to_resume, run_and_print
+from bataille.cli.running import Run, Scheduler, ShardOption, how_to_resume, passes_on, run_and_print
 from bataille.deals.options import DealOptions
 from bataille.reports.text.search import search_lines
 
-
-@reads_deals
-def search(
-    time: Annotated[
+_OPTIONS = {
+    "time": Annotated[
         float | None,
         Option(metavar="SECONDS", help="Stop after this long. Default: 60, if there is no other budget."),
-    ] = None,
-    deals: Annotated[
+    ],
+    "deals": Annotated[
         int | None, Option(metavar="N", help="Stop after sampling N deals: the same result on any machine.")
-    ] = None,
-    rounds: Annotated[
+    ],
+    "rounds": Annotated[
         int | None, Option(metavar="N", help="Stop after N rounds: the same result on any machine.")
-    ] = None,
-    start: Annotated[
+    ],
+    "start": Annotated[
         str | None, Option("--from", metavar="DEAL", help="Extend this game, or @name, instead of sampling.")
-    ] = None,
-    all_deals: Annotated[
+    ],
+    "all_deals": Annotated[
         bool, Option("--all", help="Find the exact longest game of a small --deck, and prove it.")
-    ] = False,
-    by: Annotated[
+    ],
+    "by": Annotated[
         str | None, Option(metavar="turns|cards", help="What to maximise. Default: turns in War, else cards.")
-    ] = None,
-    population: Annotated[
+    ],
+    "population": Annotated[
         int | None,
         Option(metavar="N", help="The most states to hold when walking back. Default: 1.4 GB's worth."),
-    ] = None,
-    seed: shared.Seed = None,
-    max_turns: shared.MaxTurns = None,
-    workers: shared.Workers = None,
+    ],
+    "seed": shared.Seed,
+    "max_turns": shared.MaxTurns,
+    "workers": shared.Workers,
+    "scheduler": Scheduler,
+    "shard": ShardOption,
+}
+"""These options go to the Python function unread, together with the rule options, so they are listed once."""
+
+
+@reads_deals
+@passes_on(_OPTIONS)
+def search(
     run: Run = None,
-    scheduler: Scheduler = None,
-    shard: ShardOption = None,
     json: shared.Json = False,
     lang: shared.Lang = "en",
     rules: shared.Preset = None,
     **options: Unpack[DealOptions],
 ) -> None:
     """Search for the longest games that end, by sampling deals and playing the best ones backwards."""
-    work = partial(
-        api.search,
-        rules,
-        time=time,
-        deals=deals,
-        rounds=rounds,
-        start=start,
-        all_deals=all_deals,
-        by=by,
-        population=population,
-        seed=seed,
-        max_turns=max_turns,
-        workers=workers,
-        scheduler=scheduler,
-        run=run,
-        shard=shard,
-        **options,
-    )
+    work = partial(api.search, rules, run=run, **options)
     run_and_print(work, partial(search_lines, lang=lang), json, how_to_resume(run))

@@ -1,4 +1,4 @@
-"""`bataille solve`."""
+"""This is the command `bataille solve`."""
 
 from typing import Annotated, Unpack
 

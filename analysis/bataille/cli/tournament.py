@@ -1,4 +1,4 @@
-"""`bataille tournament`."""
+"""This is the command `bataille tournament`."""
 
 from pathlib import Path
 from typing import Annotated, Unpack

@@ -4,7 +4,7 @@ from concurrent.futures import CancelledError
 from itertools import islice
 
 from bataille.deals.case import Case, case_of
-from bataille.explore.check.disagreement import disagreement
+from bataille.errors import disagreement
 from bataille.formats.results import Result
 from bataille.games.game import turns_from
 from bataille.games.rules import Rules
@@ -15,14 +15,14 @@ from bataille.runs.executors import abandoned
 
 
 def claimed(rules: Rules, limits: Limits, deals: Deals, outcomes: Outcomes, index: int) -> Result:
-    """What a kernel says of a game that ends. Most are soon outdone, so their replay can wait."""
+    """Record a kernel's result for a game that ends, unchecked. Most such games are beaten before replay."""
     winner, turns, cards = (int(column[index]) for column in outcomes[:3])
     case = Case(deals.state(index), rules, limits, deals.seed(index))
     return case.result(Ruling(Verdict.ENDS, winner or None, turns, cards))
 
 
 def replayed(claim: Result) -> Result:
-    """The same result, once the referee has found it too."""
+    """Have the referee play a game that a kernel reported, and raise an error unless the results agree."""
     case = case_of(claim)
     ruling = _played_out(case, claim.turns)
     if not ruling or case.result(ruling) != claim:
@@ -31,7 +31,7 @@ def replayed(claim: Result) -> Result:
 
 
 def _played_out(case: Case, most_turns: int) -> Ruling | None:
-    """The ruling on a game that ends within so many turns. It has no repeat, so none is looked for."""
+    """Rule on a game, if it ends within `most_turns`. Such a game never repeats, so no cycle is sought."""
     cards = 0
     played = islice(turns_from(game_for(case.rules, case.seed), case.deal), most_turns)
     for turns, (contest, after) in enumerate(played, start=1):

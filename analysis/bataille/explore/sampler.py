@@ -1,4 +1,4 @@
-"""The one sampler: a run's numbered deals, dealt and played a batch at a time, and tallied in jobs."""
+"""A run's deals are numbered. They are dealt and played a batch at a time, and added up in jobs."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -14,9 +14,10 @@ from bataille.explore.replay import claimed
 from bataille.explore.slow_path import say_if_slow
 from bataille.formats.results import Result
 from bataille.games.rules import Rules
+from bataille.games.shortcuts import GENERAL_KERNEL
 from bataille.kernels.compiling import Array
 from bataille.kernels.dealer import game_seeds, listed, sample
-from bataille.kernels.deals import Deals, Outcomes
+from bataille.kernels.deals import LANES, Deals, Outcomes
 from bataille.kernels.play.batch import deals_per_batch, play_batch
 from bataille.referee.ruling import Limits
 from bataille.runs.executors import Executor, abandoned, executor
@@ -28,21 +29,33 @@ from bataille.words.language import message
 T = TypeVar("T")
 
 
+def deals_per_step(rules: Rules) -> int:
+    """Choose how many deals `search` and `endless` play in one call to a kernel: a few milliseconds' worth.
+
+    What a seed finds depends on this number, so it must not change when the kernels get faster.
+    """
+    if not GENERAL_KERNEL.applies(rules):
+        return LANES
+    # A game's length grows with the square of the cards, and Corse games are shorter than War's.
+    work = 2**27 if rules.has_leader and not rules.random else 2**24
+    return min(max(work // sum(rules.dealing.sizes) ** 2 // LANES, 1) * LANES, 2**15)
+
+
 @dataclass(frozen=True)
 class Sampler:
-    """A seed's sample or, with no seed, every order of the deck."""
+    """This deals the random sample that a seed gives or, with no seed, every order of the deck."""
 
     rules: Rules
     limits: Limits
     seed: int | None
     deal: State | None = None
-    """If given, every game starts from it with seat 1 leading, and only chance differs."""
+    """If a position is given here, every game starts from it with seat 1 leading, and only chance differs."""
     lead_ins: bool = False
-    """Whether an endless deal needs its `turns` and `cards` too, and not only its period."""
+    """If this is set, an endless game reports the turns and cards before its cycle, as well as its period."""
     always_seeded: bool = False
-    """Whether games get seeds under rules without chance, for a tally that plays them under others."""
+    """If this is set, each game gets a seed even under rules without chance, as a tournament needs."""
     batch_size: int | None = None
-    """For a tally that is much slower than the kernels. By default, what suits the rules."""
+    """Slow work can ask for fewer deals in a batch. By default the size suits the rules' kernel."""
 
     @property
     def _batch(self) -> int:
@@ -50,11 +63,13 @@ class Sampler:
 
     @property
     def size(self) -> int:
-        """How many numbers it takes to go through the whole deck."""
+        """Count the deal numbers that a run must go through to cover the whole deck."""
         return self.rules.dealing.orders
 
     def trial(self) -> tuple["Sampler", int]:
-        """A sampler and a few of its numbers that are typical of the deck, as its first orders are not."""
+        """Choose some deals to time, for an estimate. They are shuffled, as a deck's first orders are
+        untypical.
+        """
         return replace(self, seed=0), min(4 * self._batch, self.size)
 
     def dealt(self, start: int, stop: int) -> Deals:
@@ -67,7 +82,7 @@ class Sampler:
         return Deals.of(orders, dealing, game_seeds(self.seed, start, stop))
 
     def batches(self, start: int, stop: int) -> Iterator["Batch"]:
-        """At least one. They are cut at the same places whatever the job."""
+        """Deal the numbers from `start` to `stop` in batches, which are cut at the same places in any job."""
         for first, last in pieces(start, stop, self._batch):
             yield Batch(self, first, self.dealt(first, last))
             if abandoned():
@@ -78,7 +93,7 @@ class Sampler:
         return claimed(self.rules, self.limits, batch.deals, batch.play(), 0)
 
     def spans(self, pool: Executor, done: Spans, end: int, first: int = 0) -> Iterator[tuple[int, int]]:
-        """The deals from `first` up to `end` that are left to play, cut into jobs that suit the pool."""
+        """Cut the unplayed deals between `first` and `end` into ranges, each the right size for one job."""
         batches = pool.batches_a_job((end - first - done.total) // self._batch)
         return done.missing(end, batches * self._batch, first)
 
@@ -87,18 +102,18 @@ class Sampler:
 class Batch:
     sampler: Sampler
     first: int
-    """The number of its first deal."""
+    """This is the number, in the whole run, of the batch's first deal."""
     deals: Deals
     weights: Array | None = None
-    """As for `Sums`, if each deal stands for several."""
+    """If each played deal stands for several, this says for how many, in the form that `Sums` takes."""
 
     def play(self) -> Outcomes:
-        """Under the sampler's rules."""
+        """Play every deal of the batch under the sampler's rules and limits."""
         rules, limits, lead_ins = self.sampler.rules, self.sampler.limits, self.sampler.lead_ins
         return play_batch(rules, self.deals, limits.max_turns, lead_ins=lead_ins, period=limits.period)
 
     def least_number(self, indexes: Array) -> int:
-        """The least number among the deals that those games stand for."""
+        """Find the lowest deal number among the games at these places in the batch."""
         return self.first + int(indexes.min())
 
 

@@ -1,14 +1,5 @@
-"""How many deals `search` and `endless` look at in one step."""
+"""This is the former home of `deals_per_step`."""
 
-from bataille.games.rules import Rules
-from bataille.games.shortcuts import GENERAL_KERNEL
-from bataille.kernels.deals import LANES
+from bataille.explore.sampler import deals_per_step
 
-
-def deals_per_step(rules: Rules) -> int:
-    """Some milliseconds of play. A seed's finds depend on it, so it does not follow the kernels' speed."""
-    if not GENERAL_KERNEL.applies(rules):
-        return LANES
-    # A game's length grows with the square of the cards, and the Corse family's games are the shorter.
-    work = 2**27 if rules.has_leader and not rules.random else 2**24
-    return min(max(work // sum(rules.dealing.sizes) ** 2 // LANES, 1) * LANES, 2**15)
+__all__ = ["deals_per_step"]

@@ -1,4 +1,4 @@
-"""The totals that a census and a search both keep."""
+"""A census and a search both keep these totals of the games that they have played."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -13,21 +13,24 @@ _COUNTERS = "outcomes", "lengths", "periods", "card_lengths"
 
 @dataclass(frozen=True)
 class Totals:
-    """Integer sums and total orders, so they merge the same way in any order."""
+    """Each total is an integer sum or a maximum, so jobs give the same totals in any order of merging."""
 
     outcomes: Counter[int] = field(default_factory=Counter)
     lengths: Counter[int] = field(default_factory=Counter)
     periods: Counter[int] = field(default_factory=Counter)
-    """The `MAX_PERIODS` shortest. Each of those is among the shortest of any part, so its count is exact."""
+    """This counts endless deals by their period, for the `MAX_PERIODS` shortest periods only.
+
+    A period that is among the shortest overall is among the shortest of each job, so its count is exact.
+    """
     card_lengths: Counter[int] = field(default_factory=Counter)
-    """Like `lengths`, but in cards. Empty unless the sums were asked for it."""
+    """This counts the games that end by the cards that they lay. Only `census --vary` fills it."""
     cards: int = 0
     cards_squared: int = 0
     longest: tuple[int, int] = (0, 0)
-    """Its length, and minus its number: the first of equals wins."""
+    """The longest game is kept as its length and its negated deal number, so `max` prefers early deals."""
     longest_period: int = 0
     meshed: int = 0
-    """Undecided deals that never end, but whose period is past the budget."""
+    """This many undecided deals are known never to end, but have a period beyond the budget of turns."""
 
     @classmethod
     def of(cls, sums: Sums, longest: tuple[int, int] = (0, 0)) -> "Totals":

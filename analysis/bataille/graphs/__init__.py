@@ -1,1 +1,1 @@
-"""Games as networkx graphs of states, and their export."""
+"""Games are built into networkx graphs of their states, and exported for other tools."""

@@ -1,4 +1,4 @@
-"""The parts of a state graph. A state has at most one next state, so each part has one cycle or one end."""
+"""A state has at most one next state, so each component of a state graph has one cycle or one end."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,7 +12,7 @@ class Component(NamedTuple):
     layers: list[list[str]]
     """Layer n holds the nodes that are n turns from the cycle or the end. A cycle is in playing order."""
     period: int
-    """0 if there is no cycle."""
+    """This is the number of turns in the component's cycle, or 0 if its games end."""
 
     @property
     def nodes(self) -> list[str]:
@@ -20,7 +20,7 @@ class Component(NamedTuple):
 
 
 def components(graph: StateGraph) -> Iterator[Component]:
-    """In the order of their first nodes. A cycle starts where that node's game enters it."""
+    """List the components by their lowest node. A cycle is listed from where that node's game enters it."""
     backwards = graph.reverse(copy=False)
     for nodes in nx.weakly_connected_components(graph):
         path = path_from(graph, min(nodes, key=int))
@@ -33,5 +33,5 @@ def components(graph: StateGraph) -> Iterator[Component]:
 
 
 def path_from(graph: StateGraph, start: str) -> list[str]:
-    """The nodes of a game, each once."""
+    """List the nodes that a game passes through from `start`, stopping before the first repeat."""
     return list(nx.dfs_preorder_nodes(graph, start))

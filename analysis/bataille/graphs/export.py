@@ -1,4 +1,4 @@
-"""State graphs as files for other tools.
+"""State graphs are written here as files for other tools.
 
 networkx has writers for GraphML and GEXF, but their output breaks both schemas, and they hold the whole
 document in memory. These write a line at a time.
@@ -24,8 +24,8 @@ def _node_link(graph: StateGraph) -> Iterator[str]:
 
 def _dot(graph: StateGraph) -> Iterator[str]:
     def listed(attributes: Attributes) -> str:
-        # DOT spells text, numbers and booleans as JSON does, but for leaving a backslash doubled.
-        # Unquoted, a hash could pass for a number.
+        # DOT spells text, numbers and booleans as JSON does, except that it leaves a backslash doubled.
+        # Text is always quoted, since a state's hash could otherwise pass for a number.
         return ", ".join(
             f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in attributes.items()
         )
@@ -100,4 +100,4 @@ EXPORTS: dict[str, Callable[[StateGraph], Iterator[str]]] = {
     ".dot": _dot,
     ".json": _node_link,
 }
-"""For each extension, the text of the file, piece by piece."""
+"""Each file extension has a function that yields the text of such a file, piece by piece."""

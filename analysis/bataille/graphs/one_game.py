@@ -1,4 +1,4 @@
-"""The graph of one game, and of the states that lead into it."""
+"""This builds the graph of one game and, if asked, of its basin: all the states that lead into it."""
 
 import json
 import logging
@@ -15,7 +15,7 @@ from bataille.referee.ruling import Limits, Ruling, Verdict
 from bataille.words.language import message
 
 _SLOW_BASIN = 10_000
-"""The limit is minutes away from here, so the user hears of `--depth` first."""
+"""A basin that reaches this many states may take minutes more, so the user is then told of `--depth`."""
 
 
 def game_graph(
@@ -26,7 +26,7 @@ def game_graph(
     progress: StatesFound | None = None,
     judge: Callable[[Case], Ruling] = Case.ruling,
 ) -> StateGraph:
-    """Node "n" is the state after n turns. The basin's nodes follow, the nearest first."""
+    """Build a game's graph, where node "n" is the state after n turns. The basin follows, nearest first."""
     backwards = reversible_game_for(case.rules) if basin else None
     survey = Survey(case.rules, progress)
     cut = _add_game(survey, case, judge)
@@ -37,14 +37,14 @@ def game_graph(
 
 
 def _add_game(survey: Survey, case: Case, judge: Callable[[Case], Ruling]) -> bool:
-    """Returns whether the budget cut the game short."""
+    """Add each state of the game to the graph. Return whether the budget of turns cut the game short."""
     most = room_for(cards := len(case.deal.cards))
     budget = min(case.limits.max_turns, most)
     ruling = judge(case._replace(limits=Limits(max_turns=budget)))
-    # A proof can put the first repeat far beyond the budget.
+    # A game can be proved endless long before its first repeat, which may lie far beyond the budget.
     turns, cut = min(ruling.turns, budget), ruling.verdict is Verdict.UNDECIDED or ruling.turns > budget
     # The last turn of a cycle leads to a state that is already there.
-    if turns + (cut or not ruling.cycle) > most:
+    if (turns if ruling.cycle and not cut else turns + 1) > most:
         raise too_large(message("graph.long_game", most=most), cards, message("graph.try_max_turns"))
     without_suits = case.deal._replace(hands=tuple(tuple(map(int, hand)) for hand in case.deal.hands))
     node = survey.add(without_suits)
@@ -55,7 +55,7 @@ def _add_game(survey: Survey, case: Case, judge: Callable[[Case], Ruling]) -> bo
 
 
 def _add_basin(survey: Survey, game: ReversibleGame, depth: int | None, cards: int) -> bool:
-    """Walk backwards, a turn at a time. Returns whether `depth` left any state out."""
+    """Add the states that lead into the game, a turn at a time. Return whether `depth` left any out."""
     layer, turns_back = range(len(survey)), 0
     while layer and turns_back != depth:
         for before, node in _leading_into(survey, game, layer):
@@ -72,7 +72,7 @@ def _add_basin(survey: Survey, game: ReversibleGame, depth: int | None, cards: i
 
 
 def _leading_into(survey: Survey, game: ReversibleGame, layer: range) -> Iterator[tuple[State, int]]:
-    """Each new state that is one turn before a node of the layer, with that node."""
+    """Yield each new state that is one turn before a node of the layer, together with that node."""
     for node in layer:
         # A draw has no state to play backwards from.
         if spelling := survey.spelling(node):

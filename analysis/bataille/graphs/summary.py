@@ -1,4 +1,4 @@
-"""A state graph in figures. Seats count from 1."""
+"""A summary gives a state graph in figures. Seats count from 1 in it."""
 
 import json
 from collections import Counter
@@ -13,15 +13,15 @@ from bataille.graphs.survey import DRAWN, StateGraph
 
 @dataclass(frozen=True)
 class Basin:
-    """A cycle, and all that leads into it."""
+    """A basin is a cycle together with all the states that lead into it."""
 
     state: str
-    """One state of the cycle."""
+    """The cycle is identified by this one of its states."""
     period: int
     states: int
     deals: int
     lead_in: int
-    """The most turns that any of its states takes to reach the cycle."""
+    """No state of the basin takes more turns than this to reach the cycle."""
 
 
 @dataclass(frozen=True)
@@ -29,26 +29,26 @@ class GraphSummary:
     rules: Rules
     seed: int | None
     cut: bool
-    """Whether `depth` or `max_turns` left states out."""
+    """This is True if `depth` or `max_turns` left states out of the graph."""
     states: int
     edges: int
     equal: int
-    """The states with equal hands."""
+    """In this many states, all the hands are the same size."""
     components: int
     deals: int
     wins: tuple[int, ...]
-    """Of the deals, by seat."""
+    """This counts the deals won by each seat, starting with seat 1."""
     draws: int
     endless: int
     cycles: tuple[Basin, ...]
-    """The largest basin first."""
+    """Each cycle is listed with the states that lead into it, the cycle with the most states first."""
     longest_path: int
-    """The most turns that can be played without meeting a state twice."""
+    """This is the most turns that can be played without meeting a state twice."""
     longest_from: str
-    """The state that such a path starts from."""
+    """The longest path of the graph starts from this state."""
     name: str | None = None
     names: tuple[str, ...] = ()
-    """This and `name` are in the JSON only if the deal has them."""
+    """The players' names, like the deal's name, are in the JSON only if the deal has them."""
 
     def to_json(self) -> dict[str, Any]:
         lists = {"wins": list(self.wins), "cycles": list(map(asdict, self.cycles))}

@@ -1,7 +1,7 @@
-"""The states of a graph while they are being found.
+"""A survey holds the states of a graph while they are being found.
 
-They take about a third of the memory that networkx needs, so a graph that is too large is refused
-before it is built.
+It takes about a third of the memory that networkx needs, so a graph that is too large is refused before it is
+built.
 """
 
 import json
@@ -22,18 +22,18 @@ if TYPE_CHECKING:
 
 StateGraph: TypeAlias = "nx.DiGraph[str]"
 StatesFound = Callable[[int], None]
-"""Is told the number of states so far, now and then."""
+"""This function is called now and then with the number of states found so far."""
 
 MAX_STATES = 1_000_000
 MAX_CARDS_HELD = 104 * MAX_STATES
-"""Over all states: those of more than two decks count in proportion."""
+"""A graph's states may hold this many cards in all, so a game of over two decks gets fewer states."""
 DRAWN = 0
-"""The taker and the winner of a draw. GraphML and GEXF have no null."""
+"""This is the winner of a draw, and the taker of a turn that nobody takes, as GraphML has no null."""
 _STATES_BETWEEN_REPORTS = 100
 
 
 def room_for(cards: int) -> int:
-    """How many states a graph may have."""
+    """Give the most states that a graph may have, when each holds this many cards."""
     return min(MAX_STATES, MAX_CARDS_HELD // cards)
 
 
@@ -58,7 +58,7 @@ class _Edge(NamedTuple):
 
 
 class Survey:
-    """Nodes are numbered from 0, in the order in which they are found."""
+    """This collects a graph's states and turns. Nodes are numbered from 0, in the order of finding."""
 
     def __init__(self, rules: Rules, progress: StatesFound | None = None) -> None:
         self.rules = rules
@@ -77,7 +77,7 @@ class Survey:
         return write_deal(state, self.rules) in self._numbers
 
     def add(self, state: State | None) -> int:
-        """The node of a state without suits, or of the draw. Under random rules every visit is a new one."""
+        """Find or add the node of a state, or of the draw (None). With chance, every visit is new."""
         spelling = "" if state is None else write_deal(state, self.rules)
         if spelling in self._numbers and not self.rules.random:
             return self._numbers[spelling]
@@ -96,13 +96,13 @@ class Survey:
         self._edges.append(_Edge(before, after, taker, contest.cards, contest.wars))
 
     def graph(self, *, deals: int, cut: bool, **known: object) -> StateGraph:
-        """Hand everything over to networkx, which leaves the survey empty. `known` says more of the graph."""
+        """Move the states into a networkx graph, which empties the survey. `known` adds graph attributes."""
         import networkx as nx
 
         about = {"rules": json.dumps(write_rules(self.rules), ensure_ascii=False), "deals": deals, "cut": cut}
         graph: StateGraph = nx.DiGraph()
         graph.graph.update(about | {name: value for name, value in known.items() if value is not None})
-        # Only text comes back unchanged as a node's name from all four file formats.
+        # Nodes are named by text, since numbers do not come back unchanged from all four file formats.
         names = list(map(str, range(len(self))))
         self._numbers.clear()
         for name, node in zip(names, self._nodes, strict=True):
@@ -115,6 +115,6 @@ class Survey:
                 names[edge.before], names[edge.after], taker=edge.taker, cards=edge.cards, wars=edge.wars
             )
         self._edges.clear()
-        # GEXF and DOT drop a graph's own attributes.
+        # GEXF and DOT drop a graph's own attributes, so the first node carries a copy of them.
         graph.nodes[names[0]].update(graph.graph)
         return graph

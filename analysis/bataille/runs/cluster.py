@@ -1,4 +1,4 @@
-"""Jobs on a Dask cluster. Dask reruns those of a worker that dies, and each result is merged once."""
+"""Jobs can run on a Dask cluster. Dask reruns those of a worker that dies, and each is merged once."""
 
 import hashlib
 import logging
@@ -24,19 +24,19 @@ _RECOUNT_SECONDS = 2
 
 @contextmanager
 def on_cluster(address: str) -> Iterator[tuple[Callable[[Any], "futures.Future[Any]"], Callable[[], int]]]:
-    """Yields how to submit a job, and how many threads there are, as workers come and go."""
+    """Connect, and yield two functions: one submits a job, and one counts the cluster's threads now."""
     cluster = _Cluster(address)
     try:
         yield cluster.submit, cluster.threads
     finally:
-        # A scheduler that is lost cannot take its leave.
+        # Closing the connection fails if the scheduler is already lost, and that is no further error.
         with suppress(OSError):
             cluster.client.close(timeout=CLOSE_SECONDS)
 
 
 @cache
 def source_fingerprint() -> str:
-    """Two checkouts can have one version number and still play differently, so their code is compared."""
+    """Hash our source code, since a worker can have our version number and still play differently."""
     sources = sorted(path.read_text("utf-8") for path in Path(__file__).parents[1].rglob("*.py"))
     return hashlib.sha256("".join(sources).encode()).hexdigest()
 
@@ -56,7 +56,7 @@ class _Cluster:
             raise BatailleError(message("runs.no_scheduler", address=self._address, cause=error)) from None
 
     def threads(self) -> int:
-        """It is asked all through a run, so this is also where a silent scheduler is noticed."""
+        """Count the workers' threads. A run asks all the time, so this also notices a silent scheduler."""
         if time.monotonic() > self._counted_at + _RECOUNT_SECONDS:
             with self._connected():
                 counts = self.client.sync(self.client.scheduler.ncores, callback_timeout=SILENCE_SECONDS)
@@ -111,9 +111,10 @@ class _Cluster:
 
 
 def _guarded(fingerprint: str, job: bytes) -> Callable[[], tuple[str | None, Any]]:
-    """A task that gives (None, the job's result) or, on a worker with other code, (its address, None).
+    """Wrap a job so that it runs only on a worker that has the same code as we do.
 
-    An inner function is sent whole, not by name, so it runs on a worker with any bataille or none.
+    The task gives (None, the job's result), or else (the worker's address, None). It is an inner function
+    because Dask sends those whole, so it runs even on a worker that has no bataille.
     """
 
     def bataille_job() -> tuple[str | None, Any]:

@@ -1,4 +1,4 @@
-"""Running jobs, on this machine's threads or on a Dask cluster. A job is a frozen value that is called."""
+"""Jobs run on this machine's threads or on a Dask cluster. A job is a frozen value that can be called."""
 
 import os
 import threading
@@ -26,7 +26,7 @@ _worker = threading.local()
 
 
 def abandoned() -> bool:
-    """Whether the executor of the calling job has closed. A long job asks, so as to free its thread."""
+    """Tell a running job whether its result is no longer wanted, so that a long one can stop early."""
     return hasattr(_worker, "closed") and bool(_worker.closed.is_set())
 
 
@@ -35,10 +35,10 @@ class Executor:
     submit: Callable[[Any], "futures.Future[Any]"]
     threads: Callable[[], int]
     most_batches: int
-    """The batches that make a job long enough for handing it out to cost next to nothing."""
+    """A job holds at most this many batches, which is enough to make the cost of sending it negligible."""
 
     def batches_a_job(self, batches: int) -> int:
-        """Fewer than `most_batches` if there is too little work to keep every thread busy otherwise."""
+        """Choose the batches in a job: few enough that this much work still keeps every thread busy."""
         return max(min(batches // (8 * self.threads()), self.most_batches), 1)
 
     def poll(self, jobs: Iterable[J]) -> Iterator[list[tuple[J, Any]]]:
@@ -63,13 +63,11 @@ class Executor:
             for future in running:
                 future.cancel()
 
-    def results(
-        self, jobs: Iterable[J], deadline: float = inf, tick: Callable[[], object] = lambda: None
-    ) -> Iterator[tuple[J, Any]]:
-        """Yield each job with its result, until the clock passes `deadline` or `tick` returns True."""
+    def results(self, jobs: Iterable[J], deadline: float = inf) -> Iterator[tuple[J, Any]]:
+        """Yield each job with its result, until the clock passes `deadline`."""
         for finished in self.poll(jobs):
             yield from finished
-            if time.monotonic() >= deadline or tick():
+            if time.monotonic() >= deadline:
                 return
 
     def result(self, job: Job) -> Any:

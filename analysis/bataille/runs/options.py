@@ -1,4 +1,4 @@
-"""Where a long run works, saves and reports."""
+"""Every long command takes the same options for its workers, its run file and its progress."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from bataille.runs.progress import Progress
 
 @dataclass(frozen=True)
 class RunOptions:
-    """Where a run works, saves and reports. None of it changes the result."""
+    """These options say where a run works, saves and reports. None of them changes the result."""
 
     workers: int | None = None
     scheduler: str | None = None

@@ -1,4 +1,4 @@
-"""What a long call reports while it works, and when it is stopped."""
+"""A long call reports its progress while it works, and its answer so far when it is stopped."""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -11,14 +11,14 @@ from bataille.words.language import message
 
 @dataclass(frozen=True, kw_only=True)
 class Progress:
-    """How a long call is going."""
+    """This tells the caller's `progress` function how a long call is going."""
 
     done: float | None
-    """The share of the work or of its budget that is spent, from 0 to 1. None if no total is known."""
+    """This share of the work or of its budget is spent, from 0 to 1. It is None if no total is known."""
     deals: int = 0
-    """Played so far, earlier launches of a saved run included."""
+    """This many deals have been played, including those from before a saved run was resumed."""
     best: Result | None = None
-    """The longest game so far, in a census or a search."""
+    """In a census or a search, this is the longest game so far."""
     note: str
     """This says in a few words, for a person, how the call is going."""
     so_far: Any = None
@@ -26,7 +26,7 @@ class Progress:
 
 
 def run_progress(done: float, deals: int, rate: float, best: Result | None, by: str | None) -> Progress:
-    """`rate` is in deals a second, and `by` is what a search maximises: a census is after no record."""
+    """Word a run's progress. `rate` is in deals a second. A search gives `by`, and is shown the record."""
     notes = [message("runs.rate", millions=rate / 1e6)] if deals else []
     if best:
         measure = by or "turns"
@@ -46,7 +46,7 @@ def wait_in_words(seconds: float) -> str:
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C in `census`, `search` or `endless`. `so_far` is that function's answer for the work done."""
+    """Ctrl-C raises this in `census`, `search` or `endless`. `so_far` is the answer for the work done."""
 
     def __init__(self, so_far: Any) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""A run in parts that need no scheduler: each prints what it would save, and `merge` joins them."""
+"""A run can be split into shards that need no scheduler. Each prints its state, and `merge` joins them."""
 
 import json
 import re
@@ -19,14 +19,14 @@ _NAMED_MISSING = 10
 @dataclass(frozen=True)
 class Shard:
     number: int
-    """From 1."""
+    """Shards are numbered from 1, as the user types them."""
     of: int
 
     def __str__(self) -> str:
         return f"{self.number}/{self.of}"
 
     def span(self, total: int) -> tuple[int, int]:
-        """Its own stretch of the numbers below `total`."""
+        """Give the range of deal numbers that this shard plays, out of `total` in the whole run."""
         return total * (self.number - 1) // self.of, total * self.number // self.of
 
 
@@ -34,7 +34,7 @@ WHOLE_RUN = Shard(1, 1)
 
 
 def read_shard(given: str | Sequence[int] | None) -> Shard | None:
-    """From "2/8" or (2, 8)."""
+    """Read a shard that is given as "2/8" or as (2, 8)."""
     if given is None:
         return None
     text = "/".join(map(str, given)) if isinstance(given, tuple | list) else str(given)
@@ -46,13 +46,13 @@ def read_shard(given: str | Sequence[int] | None) -> Shard | None:
 
 @dataclass(frozen=True)
 class Part:
-    """What a shard's answer carries for `merge`."""
+    """A shard's answer carries this, so that `merge` can check it and join it to the others."""
 
     number: int
     of: int
     finished: bool
     saved: str
-    """The settings, progress and finds. As text, its large integers pass whole through any JSON tool."""
+    """The settings, progress and finds are kept as text, so that no JSON tool can round their integers."""
     checksum: str
 
     @classmethod
@@ -81,19 +81,18 @@ class Part:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return dict(json.loads(self.saved)[0])
+        """The settings come first in the saved list, so they are read without parsing the rest."""
+        return dict(json.JSONDecoder().raw_decode(self.saved, len("["))[0])
 
     @property
-    def progress(self) -> dict[str, Any]:
-        return dict(json.loads(self.saved)[1])
-
-    @property
-    def finds(self) -> dict[str, Result]:
-        return {name: read_result(find) for name, find in json.loads(self.saved)[2].items()}
+    def stored(self) -> tuple[dict[str, Any], dict[str, Result]]:
+        """These are the shard's progress and finds, as a run file would hold them."""
+        _, progress, finds = json.loads(self.saved)
+        return progress, {name: read_result(find) for name, find in finds.items()}
 
 
 def whole_run(parts: Sequence[tuple[str, Part]]) -> list[Part]:
-    """The parts in order, if they are every shard of one run. Each comes with the name to refuse it by."""
+    """Check that the parts are all the shards of one run, and sort them. Their names are for the errors."""
     first_name, first = parts[0]
     expected = first.settings | {"shards": first.of}
     names: dict[int, str] = {}

@@ -1,4 +1,4 @@
-"""Which of a run's numbered deals have been played."""
+"""A run's deals are numbered, and it remembers the ranges of numbers that it has played."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ MAX_DEALS = 10**14
 
 @dataclass(frozen=True)
 class Spans:
-    """Sorted (start, stop) pairs that neither overlap nor touch."""
+    """The played ranges are kept as sorted (start, stop) pairs, and those that touch are joined."""
 
     spans: tuple[tuple[int, int], ...] = ()
 
@@ -36,7 +36,7 @@ class Spans:
         return Spans(tuple(merged))
 
     def missing(self, end: int, size: int, first: int = 0) -> Iterator[tuple[int, int]]:
-        """What is left to play from `first` up to `end`, in pieces."""
+        """List the ranges between `first` and `end` that are not yet played, in pieces of at most `size`."""
         position = first
         for start, stop in (*self.spans, (end, end)):
             yield from pieces(position, min(start, end), size)
@@ -44,7 +44,7 @@ class Spans:
 
 
 def pieces(start: int, stop: int, size: int) -> Iterator[tuple[int, int]]:
-    """Cut a span at every multiple of `size`."""
+    """Cut a range of numbers at every multiple of `size`."""
     while start < stop:
         cut = min(start - start % size + size, stop)
         yield start, cut

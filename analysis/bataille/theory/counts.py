@@ -1,4 +1,4 @@
-"""What an agreed limit does to a batch of games."""
+"""Players may agree to stop at a limit and count their cards. This applies that to a batch of games."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from bataille.referee.ruling import Limits
 
 
 def outcomes_at(limits: Limits, rules: Rules, deals: Deals, outcomes: Outcomes) -> tuple[Array, Array]:
-    """Under the limit in turns: which games reach the count, and every game's outcome."""
+    """Tell which games reach the limit, and give every game's outcome, by the count if it reaches it."""
     counted_at, hands = count_batch(rules, deals, outcomes, limits)
     alone_ahead = (hands == hands.max(axis=1, keepdims=True)).sum(axis=1) == 1
     by_count = np.where(alone_ahead, hands.argmax(axis=1) + 1, DRAW)

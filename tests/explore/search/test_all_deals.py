@@ -2,7 +2,7 @@ import pytest
 
 import bataille
 from bataille.deals.case import Case
-from bataille.explore.search import order_walk
+from bataille.explore.search import all_deals
 from bataille.explore.search.all_deals import merged_search
 from bataille.kernels.backward.partial_orders import OrderTree
 from bataille.reports.text.search import search_lines
@@ -72,16 +72,16 @@ def test_shards_merge_to_the_whole_answer_and_claim_nothing_alone(deck):
 
 def test_a_stopped_walk_resumes_to_the_same_answer(tmp_path, monkeypatch):
     options = {"deck": "12x1", "all_deals": True, "workers": 1}
-    whole, merged = bataille.search("natural", **options), order_walk.Walked.merged
+    whole, merged = bataille.search("natural", **options), all_deals.Walked.merged
 
     def stop_half_way(self, job, other):
         if self.done.total > 2000:
             raise KeyboardInterrupt
         return merged(self, job, other)
 
-    monkeypatch.setattr(order_walk, "NODES_A_JOB", 20_000)
+    monkeypatch.setattr(all_deals, "NODES_A_JOB", 20_000)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt) as stopped:
-        patch.setattr(order_walk.Walked, "merged", stop_half_way)
+        patch.setattr(all_deals.Walked, "merged", stop_half_way)
         bataille.search("natural", run=tmp_path / "r.db", **options)
     assert stopped.value.so_far.best
     assert not stopped.value.so_far.exhausted

@@ -21,10 +21,10 @@ def test_distinct_cards_dealt_in_layers_are_locked_from_the_first_turn(options, 
         assert Case(position, rules).ruling().cycle.lead_in.turns == 0
 
 
-def test_a_nudge_keeps_the_cards_and_moves_few():
+def test_a_neighbour_keeps_the_cards_and_moves_few():
     rules = dealt_rules(make_rules("natural", {}))
     deal = rules.dealing.shuffled(1)
-    neighbours = [locks.nudged(deal, rules, 40, PCG64(1)).state(index) for index in range(40)]
+    neighbours = [locks.neighbours_of(deal, rules, 40, PCG64(1)).state(index) for index in range(40)]
     assert len(set(neighbours)) > 30
     for state in neighbours:
         assert (state.sizes, Counter(state.cards)) == (deal.sizes, Counter(deal.cards))

@@ -97,8 +97,8 @@ def test_a_thinned_walk_is_not_exhausted(start):
 
 
 def test_a_walk_from_the_middle_of_a_game_is_not_exhausted(monkeypatch):
-    monkeypatch.setitem(jobs.FIRST_ANCHORS, "war", range(3, 4))
-    monkeypatch.setattr(jobs, "LATER_ANCHORS", range(3, 4))
+    monkeypatch.setitem(jobs.FIRST_TURNS, "war", range(3, 4))
+    monkeypatch.setattr(jobs, "LATER_TURNS", range(3, 4))
     assert not bataille.search(start=SHORT_WARS, rounds=1, seed=1).exhausted
 
 
@@ -156,17 +156,17 @@ def ctrl_c():
 
 
 def populations_walked(monkeypatch, **options):
-    """Of a resumed round, whose climbs are not carried out."""
+    """Of a resumed round, whose extensions are not carried out."""
     asked = []
     with monkeypatch.context() as patch:
-        patch.setattr(jobs.ClimbJob, "__call__", lambda job: asked.append(job.population) or jobs.Found())
+        patch.setattr(jobs.ExtensionJob, "__call__", lambda job: asked.append(job.population) or jobs.Found())
         bataille.search(start="@courbet-natural-32", workers=1, **options)
     return asked[1:]
 
 
 @pytest.fixture
 def wide_round(tmp_path, monkeypatch):
-    """A run file that was stopped at the start of a round of very wide climbs."""
+    """A run file that was stopped at the start of a round of very wide extensions."""
     path = tmp_path / "wide.db"
     populations_walked(monkeypatch, rounds=20, seed=1, run=path)
     return path
@@ -181,7 +181,7 @@ def test_a_resumed_round_is_narrowed_to_fit_a_short_time(wide_round, monkeypatch
     assert 0 < max(populations_walked(monkeypatch, time=0.3, run=wide_round)) < 10_000
 
 
-def test_a_launch_too_short_for_any_climb_leaves_narrower_ones(wide_round, monkeypatch):
+def test_a_run_too_short_for_any_extension_leaves_narrower_ones(wide_round, monkeypatch):
     clock = iter([0])
     with monkeypatch.context() as patch:
         patch.setattr(LongRun, "seconds", property(lambda self: next(clock, 2)))

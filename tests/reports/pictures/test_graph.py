@@ -18,6 +18,8 @@ GAMES = {
     "player 2 wins": {"deal": ". / 3"},
     "draw": {"deal": "2 3 / 2 3", "down": 0, "basin": True},
     "undecided": {"deal": "@nessler-2022", "max_turns": 40},
+    "period 1": {"deal": "5 / 5", "ties": "back"},
+    "period 2": {"deal": "2 3 4 / 2 4 3", "ties": "discard"},
 }
 
 

@@ -13,9 +13,8 @@ from bataille.games.war import War
 from bataille.kernels.dealer import sample
 from bataille.kernels.deals import ENDLESS, UNDECIDED
 from bataille.referee.ruling import Limits
-from bataille.theory.players.compiled import duel_outcomes, is_compiled
 from bataille.theory.players.memory import aces, memory
-from bataille.theory.tournament.cells import cell_of
+from bataille.theory.tournament.cells import cell_of, duel_outcomes, is_compiled
 
 
 def duel_of(first, second, **options):

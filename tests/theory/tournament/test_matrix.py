@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from sympy import Rational as R
 
 from bataille.theory.tournament import matrix
-from bataille.theory.tournament.matrix import solve_matrix
+from bataille.theory.tournament.payoffs import solve_matrix
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""Statistics over many deals."""
+"""A census gives statistics over many deals."""

@@ -1,4 +1,4 @@
-"""What `census` answers."""
+"""These classes hold the answer of `census`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from bataille.runs.shards import Part
 
 @dataclass(frozen=True, kw_only=True)
 class Intervals:
-    """95% confidence intervals for a sampled census: for shares of all deals, and for the means."""
+    """A sampled census has these 95% confidence intervals, for its shares of deals and for its means."""
 
     endless: Interval
     undecided: Interval
@@ -28,31 +28,31 @@ class Census:
     rules: Rules
     max_turns: int
     period: bool = True
-    """False if play stopped at the first proof that a game never ends. `periods` is then empty."""
+    """If this is False, play stopped at the first proof that a game never ends, so `periods` is empty."""
     seed: int | None
-    """None for a census of every deal."""
+    """The seed chose the sample. A census of every deal has none."""
     deals: int
     endless: int
     undecided: int
     meshed: int = 0
-    """Those of the undecided that never end, but whose period is past `max_turns`."""
+    """This many undecided deals are known never to end, but have a period beyond `max_turns`."""
     draws: int
     wins: tuple[int, ...]
-    """By seat."""
+    """This counts the games won by each seat, starting with seat 1."""
     mean_turns: float | None
-    """Over the games that end, draws included."""
+    """The means are taken over the games that end, draws included."""
     mean_cards: float | None
     intervals: Intervals | None
     longest: Result | None
-    """None also after Ctrl-C, if the referee had no time to replay it."""
+    """The longest game is None if no game ended, or if Ctrl-C left the referee no time to replay it."""
     lengths: Mapping[int, int]
-    """How many games end after each number of turns."""
+    """For each number of turns, this counts the games that end after exactly that many."""
     periods: Mapping[int, int]
-    """How many endless deals have each period: the 10,000 shortest, if there are more."""
+    """For each period, this counts the endless deals that have it. Only the 10,000 shortest are kept."""
     longest_period: int | None = None
     seconds: float = field(compare=False)
     shard: Part | None = None
-    """Under `--shard`, what `merge` needs."""
+    """When the census is one shard of a larger run, this holds what `merge` needs to join it."""
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
@@ -60,15 +60,15 @@ class Census:
 
 @dataclass(frozen=True, kw_only=True)
 class CensusRow:
-    """A row of `vary_census`."""
+    """`vary_census` gives one such row for each set of rules that it compares."""
 
     values: Mapping[str, str]
-    """The options that vary, as they are in this row."""
+    """These are the values that the varied options have in this row."""
     census: Census
     usual_cards: int | None
     """Half of the games that end lay at most this many cards."""
     long_cards: int | None
-    """And 19 in 20 at most this many."""
+    """Of the games that end, 19 in 20 lay at most this many cards."""
 
     def to_json(self) -> dict[str, Any]:
         return self.census.to_json()

@@ -1,4 +1,4 @@
-"""`census --vary`: the same shuffles, counted under each of several rules."""
+"""`census --vary` counts the same shuffles under each of several rules."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ def compare(
     seed: int | None,
     run_options: RunOptions,
 ) -> tuple[CensusRow, ...]:
-    """After Ctrl-C, the answer so far is the rows that are whole."""
+    """Take a census for each set of rules. After Ctrl-C, the answer so far holds the finished rows."""
     rows: list[CensusRow] = []
     try:
         for variation, rules in variations:

@@ -13,7 +13,7 @@ from bataille.explore.replay import replayed
 from bataille.explore.sampler import Batch, Sampler
 from bataille.explore.totals import Totals
 from bataille.explore.whole_deck.cycles import CycleReplays, Cycles, CycleTally, Reached, merged_cycles
-from bataille.explore.whole_deck.folding import FoldingSampler
+from bataille.explore.whole_deck.grouping import GroupingSampler
 from bataille.formats.results import Result
 from bataille.formats.written_rules import read_rules, write_rules
 from bataille.games.rules import Rules
@@ -75,7 +75,7 @@ class CountPlan:
                 # The periods that turn up without being looked for are no fair sample, so none is counted.
                 outcomes.period[:] = NO_PERIOD
             index = sums.add(outcomes, batch.weights, partial(_vast_period, batch, outcomes))
-            lengths = outcomes.turns if by_turns else outcomes.cards * (outcomes.outcome >= DRAW)
+            lengths = outcomes.turns if by_turns else np.where(outcomes.outcome >= DRAW, outcomes.cards, 0)
             if index >= 0 and (most := int(lengths[index] if by_turns else lengths.max())) >= longest[0]:
                 as_long = np.flatnonzero((lengths == most) & (outcomes.outcome >= DRAW))
                 longest = max(longest, (most, -batch.least_number(as_long)))
@@ -106,7 +106,7 @@ class Count:
 
     plan: CountPlan
     grouped: bool = False
-    """If this is set, deals that soon reach the same position are played once, and `done` counts slices."""
+    """If this is set, deals that soon merge are played only once, and `done` counts slices of the deck."""
     unproved: int = 0
     """This many deals in the run file were left undecided by version 0.1, which had no proofs."""
     done: Spans = field(default_factory=Spans)
@@ -114,7 +114,7 @@ class Count:
     best: Result | None = None
     """This is the longest game that the referee has replayed."""
     replayed: tuple[int, int] = (0, 0)
-    """This names the replayed game as `totals.longest` does, and lags while a longer one awaits replay."""
+    """This is the length and negated number of the replayed game. A longer one may still await replay."""
     cycles: Cycles = field(default_factory=dict)
     endless_deals: dict[bytes, Result] = field(default_factory=dict)
     """The referee's result for the deal of each cycle is filed under that deal's order of the cards."""
@@ -127,12 +127,12 @@ class Count:
         if plan.deals:
             # A small sample can be slow too, so it is still cut up for the progress bar and the other cores.
             size = min(deals_per_batch(plan.rules), (plan.deals // (16 * LANES) + 1) * LANES)
-        kind = FoldingSampler if self.grouped else Sampler
+        kind = GroupingSampler if self.grouped else Sampler
         return kind(plan.rules, plan.limits, plan.seed, batch_size=size)
 
     @property
     def span(self) -> tuple[int, int]:
-        """The run, or its shard, must play from the first of these numbers up to the second."""
+        """Give the range of deal numbers, or of slice numbers, that this run or shard has to play."""
         return (self.plan.shard or WHOLE_RUN).span(self.plan.deals or self.sampler.size)
 
     @property

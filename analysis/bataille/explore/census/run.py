@@ -12,7 +12,7 @@ from bataille.explore.census.count import Count, CountPlan
 from bataille.explore.intervals import mean_interval, share_interval
 from bataille.explore.sampler import Sampler, TallyJob
 from bataille.explore.slow_path import say_if_slow
-from bataille.explore.whole_deck.folding import can_fold
+from bataille.explore.whole_deck.grouping import can_group
 from bataille.games.rules import Rules
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED
 from bataille.referee.ruling import Limits
@@ -33,7 +33,7 @@ def count_deals(plan: CountPlan, run_options: RunOptions) -> LongRun[Count]:
     run: LongRun[Count]
     with long_run(run_options, plan.settings, plan.shard) as run:
         plan = replace(plan, seed=run.settings.get("seed"))
-        grouped = not plan.deals and can_fold(rules, plan.limits)
+        grouped = not plan.deals and can_group(rules, plan.limits)
         count = Count.from_json(plan, *run.stored) if run.stored else Count(plan, grouped)
         run.resume(count)
         if count.unproved and not rules.random and not rules.has_leader:
@@ -74,7 +74,7 @@ def _announce_wait(count: Count, pool: Executor) -> None:
 
 def merged_count(parts: list[Part], seconds: float) -> Count:
     plan = CountPlan.from_settings(parts[0].settings)
-    counts = (Count.from_json(plan, part.progress, part.finds) for part in parts)
+    counts = (Count.from_json(plan, *part.stored) for part in parts)
     return replace(reduce(add, counts), seconds=seconds)
 
 

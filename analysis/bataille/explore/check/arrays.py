@@ -1,4 +1,4 @@
-"""What `check_many` answers. It does not load NumPy, so that the public names are quick to import."""
+"""This is the answer of `check_many`. It does not load NumPy, so that `import bataille` stays quick."""
 
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ResultArrays:
-    """A value for each deal, with the meaning that it has in a `Result`, and 0 where there is none."""
+    """Each array has a value for each deal. It means what it does in a `Result`, with 0 in place of None."""
 
     ends: "NDArray[Any]"
     endless: "NDArray[Any]"
@@ -20,17 +20,17 @@ class ResultArrays:
     turns: "NDArray[Any]"
     cards: "NDArray[Any]"
     lead_in: "NDArray[Any]"
-    """In turns, as is the period."""
+    """The lead-in and the period are both counted in turns."""
     period: "NDArray[Any]"
     rules: Rules
     seed: int | None
-    """What drove chance in every game, if anything did."""
+    """If the rules involve chance, this seed drove it in every game."""
 
     def __len__(self) -> int:
         return len(self.ends)
 
     def to_dict(self) -> dict[str, "NDArray[Any]"]:
-        """The arrays by name: the columns of a data frame."""
+        """Give the arrays by name, ready to be the columns of a data frame."""
         return {
             each.name: getattr(self, each.name) for each in fields(self) if each.name not in ("rules", "seed")
         }

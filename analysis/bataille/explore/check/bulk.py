@@ -1,4 +1,4 @@
-"""Answering a file of deals: with the referee while that is quick, and then on the kernels."""
+"""A file of deals is answered by the plain referee at first, and by the kernels if that takes too long."""
 
 import time
 from collections import defaultdict
@@ -13,16 +13,16 @@ from bataille.formats.results import Result
 from bataille.referee.ruling import Ruling
 
 PLAIN_SECONDS = 1.0
-"""About what loading the kernels costs. Either way gives the same answers."""
+"""The referee works this long before the kernels take over, since loading them takes about as long."""
 DEALS_AT_ONCE = 2048
 FEWEST_FOR_KERNELS = 8
 
 Answer = tuple[int, Result] | BadLine
-"""A result comes with the number of its line."""
+"""Each line of the file gives either its number and its result, or the reason why it cannot be read."""
 
 
 def answers(items: Iterator[FileDeal | BadLine], plain_seconds: float = PLAIN_SECONDS) -> Iterator[Answer]:
-    """In the file's order, holding one chunk at a time."""
+    """Answer the deals in the file's order, holding only a few thousand in memory at a time."""
     while plain_seconds > 0 and (item := next(items, None)):
         began = time.perf_counter()
         answer = item if isinstance(item, BadLine) else (item.line, item.case.result(ruling_on(item.case)))

@@ -1,4 +1,4 @@
-"""An array of deals, answered on the tuned kernels and on every core."""
+"""`check_many` answers a whole array of deals, on the fastest kernels and on every core."""
 
 from collections.abc import Callable, Iterator, Sized
 from functools import partial
@@ -32,7 +32,10 @@ Indexes = Array | range
 
 
 def as_rows(deals: Any) -> tuple[Array, int | None]:
-    """An array of integers with a deal a row, and the number of players if it had an axis for them."""
+    """Turn the user's deals into an integer array with one deal in each row.
+
+    If they came with an axis for the players, the number of players is returned too.
+    """
     try:
         rows = np.asarray(deals)
     except ValueError:
@@ -62,7 +65,7 @@ def answer_rows(
     warn: Callable[[int, Case], None],
     progress: Callable[[Progress], None] | None,
 ) -> ResultArrays:
-    """Every row is checked before any is played."""
+    """Play every row of the array. All rows are checked first, so that a bad one wastes no work."""
     say_if_slow(request.own_rules)
     groups = []
     for indexes in _holding_the_same_cards(rows, pool):
@@ -89,13 +92,17 @@ def answer_rows(
 
 
 def _holding_the_same_cards(rows: Array, pool: Executor) -> Iterator[Indexes]:
-    """The rows in groups, in the order of each group's first row."""
+    """Group the rows that hold the same cards, since a kernel plays one deck at a time.
+
+    The groups come in the order of their first rows, so that the first bad row is the one reported.
+    """
     signatures = np.empty(len(rows), np.uint64)
     parts = (slice(start, start + _ROWS_A_SIGNING) for start in range(0, len(rows), _ROWS_A_SIGNING))
     for _ in pool.results(partial(sign, rows[part], signatures[part]) for part in parts):
         pass
     if (signatures == signatures[:1]).all():
-        yield from [range(len(rows))] if len(rows) else []
+        if len(rows):
+            yield range(len(rows))
         return
     order = np.argsort(signatures, kind="stable")
     yield from sorted(
@@ -104,7 +111,10 @@ def _holding_the_same_cards(rows: Array, pool: Executor) -> Iterator[Indexes]:
 
 
 def _play(rows: Array, indexes: Indexes, case: Case, row: list[int], columns: dict[str, Array]) -> int:
-    """`case` is what one `row` with the same cards was read as, so it shows what each value stands for."""
+    """Play some rows that hold the same cards, and write their results into the columns.
+
+    One such `row` has already been read as `case`, which shows the rank that each number stands for.
+    """
     where = slice(indexes.start, indexes.stop) if isinstance(indexes, range) else indexes
     rank_of = np.zeros(NO_RANK, np.uint16)
     rank_of[row] = case.deal.cards
@@ -112,7 +122,7 @@ def _play(rows: Array, indexes: Indexes, case: Case, row: list[int], columns: di
     deals = Deals(blocks_of(rows[where], rank_of), len(indexes), _dealing(case), seeds)
     played = _exact_outcomes(case.rules, deals, case.limits)
     outcome, endless = played.outcome, played.outcome == ENDLESS
-    period = played.period.clip(0) * endless
+    period = np.where(endless, played.period.clip(0), 0)
     found = {
         "ends": outcome >= DRAW,
         "endless": endless,
@@ -120,7 +130,7 @@ def _play(rows: Array, indexes: Indexes, case: Case, row: list[int], columns: di
         "winner": outcome.clip(0),
         "turns": played.turns,
         "cards": played.cards,
-        "lead_in": (played.turns - period) * (endless & (played.period != NO_PERIOD)),
+        "lead_in": np.where(endless & (played.period != NO_PERIOD), played.turns - period, 0),
         "period": period,
     }
     for name, values in found.items():
@@ -129,7 +139,11 @@ def _play(rows: Array, indexes: Indexes, case: Case, row: list[int], columns: di
 
 
 def _exact_outcomes(rules: Rules, deals: Deals, limits: Limits) -> Outcomes:
-    """Only the general kernel tells where a mesh begins. Cycles are traced back more cheaply."""
+    """Play the deals, and find the turn at which each endless game enters its cycle.
+
+    The fast kernels skip that turn, and it is cheapest to trace it afterwards. But only the general kernel
+    can tell the turn at which a mesh proof begins to hold.
+    """
     meshes = not limits.period and can_mesh(rules)
     played = play_batch(rules, deals, limits.max_turns, lead_ins=meshes, period=limits.period)
     if not meshes and tuned_kernels(rules, deals.dealing):

@@ -1,4 +1,4 @@
-"""The kernels' outcomes, as the rulings that the referee would give."""
+"""This turns the kernels' arrays of outcomes into the rulings that the referee would give."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
@@ -8,7 +8,7 @@ import numpy as np
 
 from bataille.cards.deck import Dealing
 from bataille.deals.case import Case
-from bataille.explore.check.disagreement import disagreement
+from bataille.errors import disagreement
 from bataille.games.rules import Rules, WarRules
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import DRAW, ENDLESS, NEVER, TOO_LONG, UNDECIDED, Deals, Outcomes
@@ -19,9 +19,9 @@ from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Ruling,
 
 
 def rulings(cases: Sequence[Case], with_last: bool = False, watch: Array | None = None) -> Iterator[Ruling]:
-    """The cases share their rules, limits, cards, hand sizes and leader, and are not over.
+    """Rule on games that are not over, and that share their rules, limits, cards, hand sizes and leader.
 
-    `with_last` adds each ruling's `last` state. `watch` is as for `play_batch`.
+    `with_last` adds the last state to each ruling. `watch` lets another thread follow or stop the play.
     """
     deal, rules, limits = cases[0].deal, cases[0].rules, cases[0].limits
     dealing = Dealing(tuple(sorted(deal.cards)), deal.sizes)
@@ -47,14 +47,15 @@ def batch_rulings(
         else:
             ruling = _unending(rules, deals, outcomes, index)._replace(at_limit=count)
         if with_last and outcome != UNDECIDED:
-            # A draw leaves its cards on the table, so the state before it is the last.
-            turns = ruling.cycle.lead_in.turns if ruling.cycle else turns - (outcome == DRAW)
+            # A drawn turn leaves its cards on the table, so the game's last state is the one before it.
+            played = turns - 1 if outcome == DRAW else turns
+            turns = ruling.cycle.lead_in.turns if ruling.cycle else played
             ruling = ruling._replace(last=state_after(rules, deals, index, turns))
         yield ruling
 
 
 def lock_of(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> Lock:
-    """The plain checker's own proof for a game of War to which a kernel gave a lap and a lead-in."""
+    """A kernel claims that a game of War repeats a pattern for ever. Have the plain checker prove it."""
     start = state_after(rules, deals, index, int(outcomes.turns[index] - max(outcomes.period[index], 0)))
     lock = lock_at(start, int(outcomes.lap[index]), cast(WarRules, rules))
     if lock is None:

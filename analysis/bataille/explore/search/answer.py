@@ -1,4 +1,4 @@
-"""What `search` answers."""
+"""This class holds the answer of `search`."""
 
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -13,25 +13,25 @@ from bataille.runs.shards import Part
 class Search:
     rules: Rules
     by: str
-    """What is maximised: turns or cards."""
+    """The search measured games either in "turns" or in "cards"."""
     seed: int | None
-    """None for a whole deck, and for several searches merged."""
+    """The seed drove the search. There is none for a whole deck, or for several searches merged."""
     deals: int
-    """How many were played. The walk of partial orders plays none."""
+    """This many deals were played. It is 0 when a deck of distinct cards is solved backwards instead."""
     rounds: int
-    """How many were finished."""
+    """This many rounds of the search were finished."""
     exhausted: bool
-    """Whether `start` was walked back, or the whole deck settled: no more is to be found."""
+    """This is True if no longer game can be found: the whole deck, or every way into `start`, was covered."""
     best: Result | None
     leaders: tuple[Result, ...]
-    """The longest distinct games, the best first."""
+    """These are the longest distinct games that were found, the best first."""
     unreplayed: int = 0
-    """Longer games than some of those, which time or Ctrl-C left the referee no time to replay."""
+    """This many more games would be listed, had time or Ctrl-C let the referee replay them."""
     endless: int
-    """How many of the deals played were endless."""
+    """This many of the deals played were endless."""
     undecided: int
     cycles: tuple[Result, ...]
-    """A deal for each distinct cycle that was kept."""
+    """This holds one endless deal for each distinct cycle that was kept."""
     seconds: float = field(compare=False)
     all_deals: bool = False
     shard: Part | None = None

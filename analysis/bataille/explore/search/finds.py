@@ -1,4 +1,4 @@
-"""What a search keeps: the longest distinct games, and a deal for each distinct cycle."""
+"""A search keeps the longest distinct games, and one deal for each distinct cycle."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -6,35 +6,35 @@ from typing import Any, NamedTuple
 
 from bataille.cards.state import State
 from bataille.deals.case import case_of
-from bataille.explore.check.disagreement import disagreement
+from bataille.errors import disagreement
 from bataille.explore.cycle_keys import cycle_key
 from bataille.formats.results import Result, read_result
 from bataille.games.rules import Rules
 from bataille.referee.hashing import state_hash
 from bataille.referee.ruling import Ruling
 
-MAX_LEADERS, MAX_CYCLES = 10, 1000
+MAX_BEST_GAMES, MAX_CYCLES = 10, 1000
 
 
-class Leader(NamedTuple):
+class LongGame(NamedTuple):
     ending: str
-    """Games that merge end in the same position, so its hash tells them apart. Seats are ignored."""
+    """Two games that merge count as one, so a game is known by the hash of its last hands, in either seat."""
     result: Result
 
 
 class CycleFind(NamedTuple):
     number: int
-    """The deal's number in the sample."""
+    """This is the number of the endless deal in the sample. For each cycle, the earliest deal is kept."""
     key: str
     result: Result
 
 
-def leader(result: Result, last: State) -> Leader:
-    return Leader(state_hash(State(tuple(sorted(last.hands)))), result)
+def long_game(result: Result, last: State) -> LongGame:
+    return LongGame(state_hash(State(tuple(sorted(last.hands)))), result)
 
 
 def key_of(ruling: Ruling, rules: Rules) -> str:
-    """For a ruling that has a cycle."""
+    """Name the cycle of an endless game, in a way that is the same for every deal that reaches it."""
     key = ruling.last and ruling.lap and cycle_key(ruling.last, ruling.lap.turns, rules)
     if not isinstance(key, str):
         raise disagreement(ruling.last)
@@ -43,13 +43,13 @@ def key_of(ruling: Ruling, rules: Rules) -> str:
 
 @dataclass(frozen=True)
 class Finds:
-    """Each list has a total order, so finds merge the same way whenever they arrive."""
+    """These are a search's finds. Each list is sorted without ties, so the order of arrival cannot matter."""
 
     by: str
-    leaders: tuple[Leader, ...] = ()
-    """The kernels' claims, which steer the search."""
-    replayed: tuple[Leader, ...] = ()
-    """The longest that the referee has confirmed. Only these are shown."""
+    longest: tuple[LongGame, ...] = ()
+    """These are the longest games according to the kernels. They steer the search even before replay."""
+    replayed: tuple[LongGame, ...] = ()
+    """These are the longest games that the referee has confirmed. Only they are shown to the user."""
     cycles: tuple[CycleFind, ...] = ()
 
     def length(self, result: Result) -> int:
@@ -57,39 +57,39 @@ class Finds:
 
     @property
     def floor(self) -> int:
-        """What a game must exceed to be a leader."""
-        return self.length(self.leaders[-1].result) if len(self.leaders) == MAX_LEADERS else 0
+        """Give the length that a game must exceed to enter the list of the longest."""
+        return self.length(self.longest[-1].result) if len(self.longest) == MAX_BEST_GAMES else 0
 
     @property
-    def unreplayed(self) -> list[Leader]:
-        return [game for game in self.leaders if game not in self.replayed]
+    def unreplayed(self) -> list[LongGame]:
+        return [game for game in self.longest if game not in self.replayed]
 
-    def plus(self, leaders: Iterable[Leader], cycles: Iterable[CycleFind] = ()) -> "Finds":
+    def plus(self, games: Iterable[LongGame], cycles: Iterable[CycleFind] = ()) -> "Finds":
         loops: dict[str, CycleFind] = {}
         for cycle in sorted((*self.cycles, *cycles), key=lambda cycle: cycle.number):
             loops.setdefault(cycle.key, cycle)
         return replace(
-            self, leaders=self._longest(*self.leaders, *leaders), cycles=tuple(loops.values())[:MAX_CYCLES]
+            self, longest=self._best_of(*self.longest, *games), cycles=tuple(loops.values())[:MAX_CYCLES]
         )
 
-    def plus_replayed(self, *games: Leader) -> "Finds":
-        return replace(self.plus(games), replayed=self._longest(*self.replayed, *games))
+    def plus_replayed(self, *games: LongGame) -> "Finds":
+        return replace(self.plus(games), replayed=self._best_of(*self.replayed, *games))
 
-    def _longest(self, *games: Leader) -> tuple[Leader, ...]:
-        def rank(game: Leader) -> tuple[int, int, str, int]:
+    def _best_of(self, *games: LongGame) -> tuple[LongGame, ...]:
+        def rank(game: LongGame) -> tuple[int, int, str, int]:
             result = game.result
             return -self.length(result), -result.turns - result.cards, result.deal, result.seed or 0
 
-        distinct: dict[str, Leader] = {}
+        distinct: dict[str, LongGame] = {}
         for game in sorted(games, key=rank):
             distinct.setdefault(game.ending, game)
-        return tuple(distinct.values())[:MAX_LEADERS]
+        return tuple(distinct.values())[:MAX_BEST_GAMES]
 
     @property
     def named(self) -> dict[str, Result]:
-        """For a run file."""
-        leaders = {_leader_name(place): game.result for place, game in enumerate(self.replayed)}
-        return leaders | {_cycle_name(cycle.number): cycle.result for cycle in self.cycles}
+        """Give each confirmed find the name under which a run file stores it."""
+        games = {_game_name(place): game.result for place, game in enumerate(self.replayed)}
+        return games | {_cycle_name(cycle.number): cycle.result for cycle in self.cycles}
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -101,20 +101,20 @@ class Finds:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any], named: dict[str, Result]) -> "Finds":
-        replayed = (Leader(end, named[_leader_name(place)]) for place, end in enumerate(stored["endings"]))
-        claims = (Leader(ending, read_result(claim)) for ending, claim in stored.get("claims", ()))
+        replayed = (LongGame(end, named[_game_name(place)]) for place, end in enumerate(stored["endings"]))
+        claims = (LongGame(ending, read_result(claim)) for ending, claim in stored.get("claims", ()))
         cycles = (_stored_cycle(number, key, named[_cycle_name(number)]) for number, key in stored["cycles"])
         return cls(stored["by"]).plus_replayed(*replayed).plus(claims, cycles)
 
 
 def _stored_cycle(number: int, key: str | int, result: Result) -> CycleFind:
-    """Version 0.1.0 had numbers for keys, which took a whole period to work out."""
+    """Read a cycle from a run file. Version 0.1.0 named cycles by numbers, so those get a new key."""
     return CycleFind(
         number, key if isinstance(key, str) else key_of(case_of(result).ruling(), result.rules), result
     )
 
 
-def _leader_name(place: int) -> str:
+def _game_name(place: int) -> str:
     return f"leader {place + 1:02}"
 
 

@@ -1,12 +1,12 @@
-"""The joint leaders of several searches."""
+"""`merge` joins several separate searches into one list of the longest games."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bataille.deals.case import case_of
 from bataille.errors import BatailleError
 from bataille.explore.search.answer import Search
-from bataille.explore.search.finds import CycleFind, Finds, key_of, leader
+from bataille.explore.search.finds import CycleFind, Finds, key_of, long_game
 from bataille.formats.results import Result, read_result
 from bataille.formats.written_rules import read_rules
 from bataille.referee.ruling import Ruling
@@ -17,7 +17,7 @@ _SUMS = "deals", "rounds", "unreplayed", "endless", "undecided", "seconds"
 
 
 def joint_search(searches: Sequence[tuple[str, dict[str, Any]]]) -> Search:
-    """From their JSON, each after the name to refuse it by. Every game is played again."""
+    """Join searches from their JSON, and replay every game. Each comes with a name for error messages."""
     first_name, first = searches[0]
     kept, sums = Finds(first["by"]), dict.fromkeys(_SUMS, 0)
     sampled: dict[int, str] = {}
@@ -28,9 +28,10 @@ def joint_search(searches: Sequence[tuple[str, dict[str, Any]]]) -> Search:
             raise BatailleError(message("search.foreign", name=name, first=first_name, difference=difference))
         if search["deals"] and search["seed"] in sampled:
             raise BatailleError(message("search.same_seed", name=name, first=sampled[search["seed"]]))
-        sampled |= {search["seed"]: name} if search["deals"] and search["seed"] is not None else {}
+        if search["deals"] and search["seed"] is not None:
+            sampled[search["seed"]] = name
         for result, ruling in _confirmed(search["leaders"], name):
-            kept = kept.plus_replayed(leader(result, ruling.last or case_of(result).deal))
+            kept = kept.plus_replayed(long_game(result, ruling.last or case_of(result).deal))
         cycles = enumerate(_confirmed(search["cycles"], name), start=len(kept.cycles))
         kept = kept.plus(
             (), (CycleFind(at, key_of(ruling, game.rules), game) for at, (game, ruling) in cycles)
@@ -49,9 +50,9 @@ def joint_search(searches: Sequence[tuple[str, dict[str, Any]]]) -> Search:
     )
 
 
-def _confirmed(stored: list[Any], name: str) -> list[tuple[Result, Ruling]]:
-    games = [(result, case_of(result).ruling()) for result in map(read_result, stored)]
-    for result, ruling in games:
-        if case_of(result).result(ruling) != result:
+def _confirmed(stored: list[Any], name: str) -> Iterator[tuple[Result, Ruling]]:
+    for result in map(read_result, stored):
+        case = case_of(result)
+        if case.result(ruling := case.ruling()) != result:
             raise BatailleError(message("search.false_game", name=name, deal=result.deal))
-    return games
+        yield result, ruling

@@ -1,9 +1,10 @@
-"""Positions of War for two that are nearly locked, since some of those make very long games.
+"""This builds positions of War for two that are nearly endless, since some make very long games.
 
-Let the takers follow a short pattern, such as 11112222, with no war. At some hand sizes the places then
-fall into orbits that can be put in order, each always beating those that it meets below it. Distinct cards
-dealt out in that order are locked for ever. A real deck ties where two orbits share a rank. Most such wars
-break the lock, but in some decks it heals after each one, for thousands of turns.
+Suppose that the seats win turns in a short repeating pattern, such as 11112222, with no war. Each card then
+travels round a fixed set of places, called its orbit. At some hand sizes the orbits can be ranked so that the
+higher always wins, and distinct cards dealt by that ranking repeat the pattern for ever: this is a lock. A
+real deck has ties where two orbits share a rank. Most such wars break the lock, but in some decks it forms
+again after each one, for thousands of turns.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,20 +29,24 @@ from bataille.referee.ruling import Length
 LONGEST_TAKERS = 12
 MOST_LOCKED_CARDS = 104
 OVERLAP = 0.06
-"""How far an orbit may reach under one that it should beat, so that distinct cards can break a lock too."""
+"""Cards that should always win may be dealt slightly too low, by this much, so that the game can end."""
 
 Orbit = tuple[int, ...]
 
 
 class Layers(NamedTuple):
-    """The places of a lock, with seat 1's first."""
+    """This ranks the places in both hands so that a pattern of wins repeats. Seat 1's places come first."""
 
     sizes: tuple[int, int]
     beats: dict[Orbit, set[Orbit]]
-    """For each orbit, those that it must beat. They come before it."""
+    """Each set of places that a card travels round is listed after, and with, the sets that it must beat."""
 
     def positions(self, rules: Rules, count: int, bits: PCG64) -> Deals:
-        """Each place draws a height above the orbits that it must beat, and the deck is dealt by height."""
+        """Deal random positions that nearly keep the pattern of wins.
+
+        Each place draws a number above those of the places that it must beat, and higher numbers get better
+        cards.
+        """
         heights = np.empty((count, sum(self.sizes)))
         for orbit, beaten in self.beats.items():
             floor = heights[:, list(chain(*beaten))].max(axis=1, initial=0, keepdims=True)
@@ -54,8 +59,8 @@ class Layers(NamedTuple):
         return Deals.of(rising[places], Dealing(rules.dealing.cards, self.sizes))
 
 
-def nudged(state: State, rules: Rules, count: int, bits: PCG64) -> Deals:
-    """Neighbours of a position: one to three pairs of cards of nearly the same rank change places."""
+def neighbours_of(state: State, rules: Rules, count: int, bits: PCG64) -> Deals:
+    """Make variations of a position, in which one to three pairs of nearly equal cards are swapped."""
     cards, rows = len(state.cards), np.arange(count)
     orders = np.tile(state.cards, (count, 1))
     rising = np.argsort([rules.strengths[card] for card in state.cards], kind="stable")
@@ -72,13 +77,13 @@ def nudged(state: State, rules: Rules, count: int, bits: PCG64) -> Deals:
 
 
 def _uniform(bits: PCG64, *shape: int) -> Array:
-    """From the raw bits, which unlike NumPy's own draws are the same in every version."""
+    """Draw numbers from 0 to 1 out of raw bits, since NumPy's own draws may change between its versions."""
     return np.asarray(bits.random_raw(shape) >> 11) * 2.0**-53
 
 
 @lru_cache(maxsize=4)
 def locks_of(rules: Rules) -> list[Layers]:
-    """Those of the shortest patterns come first."""
+    """List the ways in which a short pattern of wins can repeat for ever with this deck, shortest first."""
     cards = sum(rules.dealing.sizes)
     if not isinstance(rules, WarRules) or not PLAYING_BACKWARDS.applies(rules) or cards > MOST_LOCKED_CARDS:
         return []
@@ -90,7 +95,10 @@ def locks_of(rules: Rules) -> list[Layers]:
 
 
 def _patterns() -> Iterator[tuple[int, ...]]:
-    """Takers in which both seats win as often. Of rotations only the least, and none that repeats itself."""
+    """List the patterns of wins in which both seats win equally often, so that the hands keep their sizes.
+
+    A pattern is left out if it is a rotation of an earlier one, or a repetition of a shorter one.
+    """
     for turns in range(2, LONGEST_TAKERS + 1, 2):
         for seconds in combinations(range(turns), turns // 2):
             takers = tuple(int(turn in seconds) for turn in range(turns))
@@ -99,11 +107,14 @@ def _patterns() -> Iterator[tuple[int, ...]]:
 
 
 def _layers(takers: tuple[int, ...], size: int, cards: int, winner_places: Sequence[int]) -> Layers | None:
-    """Play one lap on places. None if a hand runs out, or if the orbits cannot be put in order."""
+    """Play a pattern of wins once on numbered places, to learn which must beat which for it to repeat.
+
+    The answer is None if a hand runs out, or if those demands contradict one another.
+    """
     hands, meetings = (list(range(size)), list(range(size, cards))), []
     for taker in takers:
         meetings.append((hands[taker].pop(0), hands[1 - taker].pop(0)))
-        hands[taker].extend(meetings[-1][:: 1 - 2 * winner_places[taker]])
+        hands[taker].extend(reversed(meetings[-1]) if winner_places[taker] else meetings[-1])
         if not hands[1 - taker]:
             return None
     orbits = Lock(State(()), Length(0, 0), (*hands[0], *hands[1])).orbits

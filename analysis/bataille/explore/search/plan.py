@@ -1,4 +1,4 @@
-"""What a search is asked to do, checked before any work starts."""
+"""A search's options are checked, and gathered into a plan and a budget, before any work starts."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +9,7 @@ from bataille.deals.request import Deal, Request
 from bataille.deals.slips import deck_name
 from bataille.errors import BatailleError
 from bataille.explore.check.single import ruling_on
-from bataille.explore.search.finds import Leader, leader
+from bataille.explore.search.finds import LongGame, long_game
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.formats.written_rules import write_rules
 from bataille.games.rules import Rules
@@ -26,14 +26,14 @@ MAX_POPULATION = 10**9
 
 @dataclass(frozen=True)
 class Budget:
-    """The first that is spent stops the search. `seconds` count for each launch, the others in all."""
+    """A search stops when any of these is spent. A resumed search gets its `seconds` afresh, not the rest."""
 
     seconds: float | None
     deals: int | None
     rounds: int | None
 
     def spent(self, rounds: int, deals: int, seconds: float) -> float:
-        """The share that is used up."""
+        """Give the share of the budget that is used up, by whichever limit is nearest."""
         reached = (rounds, self.rounds), (deals, self.deals), (seconds, self.seconds)
         return max(used / limit for used, limit in reached if limit)
 
@@ -44,14 +44,14 @@ class Plan:
     limits: Limits
     by: str
     start: Case | None
-    """The game to extend. With one, nothing is sampled."""
-    given: Leader | None
-    """That game, if it starts from a fresh deal."""
+    """This is the game that `--from` asks to extend. If there is one, no deals are sampled."""
+    given: LongGame | None
+    """If the game to extend starts from a fresh deal, it is also the search's first find."""
     population: int | None
 
     @property
     def settings(self) -> dict[str, Any]:
-        """What the result depends on, for a run file."""
+        """List all that the result depends on, so that a run file can refuse to resume another search."""
         start = self.start and write_deal(self.start.deal, self.rules)
         played = {"rules": write_rules(self.rules), "max_turns": self.limits.max_turns}
         return {"command": "search", **played, "by": self.by, "from": start}
@@ -80,8 +80,8 @@ def plan_for(request: Request, start: Deal | None, by: str | None, population: i
     return Plan(rules, case.limits if case else request.own_limits, by, case, given, population)
 
 
-def _start(case: Case) -> tuple[Case, Leader | None]:
-    """The game to extend, under rules that state its own cards as the deck."""
+def _start(case: Case) -> tuple[Case, LongGame | None]:
+    """Check the game given to `--from`, and restate its rules so that its own cards are the deck."""
     rules = case.rules
     deal = case.deal.led_by_first_seat() if MIRRORED_SEATS.applies(rules) else case.deal
     reversible_game_for(rules)
@@ -99,4 +99,4 @@ def _start(case: Case) -> tuple[Case, Leader | None]:
     if ruling.verdict is not Verdict.ENDS:
         raise BatailleError(message(f"search.from_{ruling.verdict}"))
     fresh = deal.sizes == sizes and not deal.leader
-    return start, leader(start.result(ruling), ruling.last or deal) if fresh else None
+    return start, long_game(start.result(ruling), ruling.last or deal) if fresh else None

@@ -1,6 +1,7 @@
 """A search runs in rounds, and a round's jobs follow from the merged rounds before it.
 
-So a budget only chooses where one fixed sequence stops, on any machine and over any number of launches.
+A round samples new deals, and extends the best games by playing them backwards. Since the sequence of rounds
+is fixed, a budget only chooses where it stops, on any machine and however often it is resumed.
 """
 
 from collections.abc import Iterator
@@ -9,53 +10,52 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from bataille.cards.chance import Chance, Stream, derive
-from bataille.explore.sampler import Sampler
-from bataille.explore.search.finds import MAX_CYCLES, MAX_LEADERS, Finds
-from bataille.explore.search.jobs import Aim, ClimbJob, Found, NudgeJob, ReplayJob, SampleJob
+from bataille.explore.sampler import Sampler, deals_per_step
+from bataille.explore.search.finds import MAX_BEST_GAMES, MAX_CYCLES, Finds
+from bataille.explore.search.jobs import Aim, ExtensionJob, Found, LocalSearchJob, ReplayJob, SampleJob
 from bataille.explore.search.locks import locks_of
 from bataille.explore.search.plan import MAX_POPULATION, Plan
-from bataille.explore.steps import deals_per_step
 from bataille.explore.totals import Totals
 from bataille.formats.results import Result
 from bataille.games.shortcuts import PLAYING_BACKWARDS
 from bataille.kernels.backward.walk import bytes_per_state
 from bataille.notation.spelling import write_deal
-from bataille.runs.long_run import LongRun
+from bataille.runs.executors import Executor
 from bataille.runs.spans import Spans
 
 WALK_MEMORY = 1400 * 10**6
-"""What the default population takes, in bytes, over all the climbs of a round."""
-CLIMB_PACE = 50_000_000
-"""A climb's population times the square of the cards, for each second of the launch."""
+"""By default, all the backward walks of a round may together hold this many bytes of states."""
+EXTENSION_PACE = 50_000_000
+"""For each second of `--time`, a backward walk may hold this many states ÷ the square of the cards."""
 ONE_PROMISING_IN = 20_000
-FIRST_NUDGED_ROUND, NUDGED_POPULATION = 3, 2000
+FIRST_LOCAL_SEARCH_ROUND, LOCAL_SEARCH_POPULATION = 3, 2000
 
 
-class Climb(NamedTuple):
-    """A climb that is still to do."""
+class Extension(NamedTuple):
+    """This plans a job that will try to make one game longer, by playing it backwards."""
 
     number: int
-    """In its round."""
+    """The extensions of a round are numbered, and the number seeds the job's random choices."""
     deal: str
     length: int
-    """To exceed."""
+    """The job reports a game only if it is longer than this."""
     population: int
-    nudged: bool = False
+    local_search: bool = False
 
 
 @dataclass(frozen=True)
 class Searched:
-    """The state of a search, and what is fixed for its current round."""
+    """This is all that a search has found and done, with the plan of its current round."""
 
     kept: Finds
     round: int = 0
     round_start: int = 0
-    """The number of the round's first deal."""
+    """The deals sampled in the current round are numbered from here on."""
     floor: int = 0
     promising: int | None = None
-    climbs: tuple[Climb, ...] = ()
+    extensions: tuple[Extension, ...] = ()
     walked_out: bool = False
-    """Whether a climb has met every state that leads to the end of its game."""
+    """This is set once a backward walk has met every state that leads to the end of its game."""
     done: Spans = field(default_factory=Spans)
     totals: Totals = field(default_factory=Totals)
 
@@ -76,52 +76,64 @@ class Searched:
         known = frozenset(cycle.key for cycle in self.kept.cycles if cycle.number < self.round_start)
         return Aim(self.kept.by, self.floor, self.promising, known if len(known) < MAX_CYCLES else None)
 
+    @property
+    def waiting_cards(self) -> int:
+        """Count the cards laid in the longest game that the referee has yet to replay."""
+        return sum(game.result.cards for game in self.kept.unreplayed[:1])
+
     def next_replay(self, final: bool) -> ReplayJob | None:
         return next(map(ReplayJob, self.kept.unreplayed), None)
 
     def narrowed(self) -> "Searched":
-        """After a launch that was too short for any climb, so that the next one gets further."""
-        narrower = (climb._replace(population=max(climb.population // 8, 1)) for climb in self.climbs)
-        return replace(self, climbs=tuple(narrower))
+        """Shrink the planned backward walks when `--time` let none finish, so that a resumed run gets
+        further.
+        """
+        narrower = (
+            extension._replace(population=max(extension.population // 8, 1)) for extension in self.extensions
+        )
+        return replace(self, extensions=tuple(narrower))
 
-    def merged(self, job: SampleJob | ClimbJob | ReplayJob, found: Found) -> "Searched":
+    def merged(self, job: SampleJob | ExtensionJob | ReplayJob, found: Found) -> "Searched":
         if isinstance(job, ReplayJob):
-            return replace(self, kept=self.kept.plus_replayed(*found.leaders))
-        kept = self.kept.plus(found.leaders, found.cycles) if found.leaders or found.cycles else self.kept
+            return replace(self, kept=self.kept.plus_replayed(*found.games))
+        kept = self.kept.plus(found.games, found.cycles) if found.games or found.cycles else self.kept
         if isinstance(job, SampleJob):
             return replace(
                 self, kept=kept, done=self.done.plus(job.start, job.stop), totals=self.totals + found.totals
             )
-        climbs = tuple(climb for climb in self.climbs if climb.number != job.number)
-        return replace(self, kept=kept, climbs=climbs, walked_out=self.walked_out or found.exhausted)
+        extensions = tuple(extension for extension in self.extensions if extension.number != job.number)
+        return replace(self, kept=kept, extensions=extensions, walked_out=self.walked_out or found.exhausted)
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {
+        stored = vars(self) | {
             "kept": self.kept.to_json(),
             "done": self.done.spans,
             "totals": vars(self.totals),
         }
+        return {"climbs" if name == "extensions" else name: value for name, value in stored.items()}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any], finds: dict[str, Result]) -> "Searched":
         parts: dict[str, Any] = {
             "kept": Finds.from_json(stored["kept"], finds),
-            "climbs": tuple(Climb(*climb) for climb in stored["climbs"]),
+            "extensions": tuple(Extension(*extension) for extension in stored["climbs"]),
             "done": Spans.from_json(stored["done"]),
             "totals": Totals.from_json(stored["totals"]),
         }
-        # Version 0.1.0 stored "exhausted" after walks that had skipped some wars, so that is not read.
-        return cls(**{name: value for name, value in stored.items() if name != "exhausted"} | parts)
+        # Version 0.1.0 set "exhausted" even if its walks had skipped some wars, so that key is ignored.
+        return cls(
+            **{name: value for name, value in stored.items() if name not in ("exhausted", "climbs")} | parts
+        )
 
 
 @dataclass(frozen=True)
 class Rounds:
-    """How much each round samples and climbs. Both grow, so that the wait at a round's end stays small."""
+    """This plans each round of a search. Rounds grow, so that little time is lost waiting at their ends."""
 
     plan: Plan
     sampler: Sampler
     seconds: float | None
-    """The launch's time, if that is its only budget."""
+    """This is `--time` if the search has no other budget, and it then limits the width of backward walks."""
 
     def deals_in(self, round_: int) -> int:
         if self.plan.start:
@@ -130,21 +142,21 @@ class Rounds:
 
     @property
     def _room(self) -> int:
-        """The states that all the climbs of a round may hold."""
+        """Give the number of states that all the backward walks of a round may hold together."""
         return self.plan.population or WALK_MEMORY // bytes_per_state(self.plan.rules)
 
     @property
     def _widest_in_time(self) -> int:
-        """The population of a climb that takes about a third of the time. Larger decks walk deeper."""
+        """Give the most states that a backward walk can hold, if it is to take about a third of the time."""
         if not self.seconds:
             return MAX_POPULATION
-        return int(self.seconds * CLIMB_PACE / max(len(self.plan.rules.dealing.cards), 52) ** 2) + 2
+        return int(self.seconds * EXTENSION_PACE / max(len(self.plan.rules.dealing.cards), 52) ** 2) + 2
 
     def first(self) -> Searched:
         state = Searched(Finds(self.plan.by))
         if self.plan.start:
             state = Searched(state.kept.plus([self.plan.given] if self.plan.given else []))
-            return replace(state, climbs=tuple(self._climbs(state)))
+            return replace(state, extensions=tuple(self._extensions(state)))
         return state
 
     def after(self, finished: Searched) -> Searched:
@@ -155,20 +167,20 @@ class Rounds:
             return state
         return replace(
             state,
-            climbs=(*self._climbs(state), *self._nudges(state)),
+            extensions=(*self._extensions(state), *self._local_searches(state)),
             promising=self._promising(state),
         )
 
-    def jobs(self, run: LongRun[Searched], end: int) -> Iterator[SampleJob | ClimbJob]:
-        """The climbs go first, so that the short jobs fill in behind them."""
-        state, aim, batch = run.state, run.state.aim, deals_per_step(self.plan.rules)
-        # A resumed round was planned by a launch that may have had more memory, or more time.
-        wide = sum(not climb.nudged for climb in state.climbs)
+    def jobs(self, state: Searched, pool: Executor, end: int) -> Iterator[SampleJob | ExtensionJob]:
+        """List a round's jobs. The long backward walks go first, so short sampling jobs fill the gaps."""
+        aim, batch = state.aim, deals_per_step(self.plan.rules)
+        # A resumed round may have been planned with more memory or time than there is now, so it is capped.
+        wide = sum(not extension.local_search for extension in state.extensions)
         widest = max(min(self._room // max(wide, 2), self._widest_in_time), 1)
-        for number, deal, length, planned, nudged in state.climbs:
-            job = NudgeJob if nudged else ClimbJob
+        for number, deal, length, planned, local_search in state.extensions:
+            job = LocalSearchJob if local_search else ExtensionJob
             yield job(self.sampler, self.plan.by, deal, length, min(planned, widest), state.round, number)
-        size = batch * run.pool.batches_a_job((end - state.round_start) // batch)
+        size = batch * pool.batches_a_job((end - state.round_start) // batch)
         yield from (SampleJob(self.sampler, aim, *span) for span in state.done.missing(end, size))
 
     def warm_up(self) -> None:
@@ -176,19 +188,22 @@ class Rounds:
         rules, by, unbeatable = self.plan.rules, self.plan.by, 2**62
         SampleJob(self.sampler, Aim(by, floor=unbeatable), 0, min(64, deals_per_step(rules)))()
         if PLAYING_BACKWARDS.applies(rules):
-            ClimbJob(self.sampler, by, write_deal(rules.dealing.shuffled(0), rules), unbeatable, 1, 0, 0)()
+            ExtensionJob(
+                self.sampler, by, write_deal(rules.dealing.shuffled(0), rules), unbeatable, 1, 0, 0
+            )()
 
-    def _climbs(self, state: Searched) -> Iterator[Climb]:
+    def _extensions(self, state: Searched) -> Iterator[Extension]:
         plan, kept, round_ = self.plan, state.kept, state.round
-        games = [(game.result.deal, kept.length(game.result)) for game in kept.leaders]
+        games = [(game.result.deal, kept.length(game.result)) for game in kept.longest]
         if plan.start:
             given = write_deal(plan.start.deal, plan.rules), games[0][1] if games else 0
             narrow, wide = 1000 * (round_ + 1) ** 2, 2 ** (round_ + 1)
-            # Narrow walks gain most at first. Wide ones start afresh, for the branches that those missed.
+            # Narrow backward walks gain most at first. Wide ones restart from the given game, to find the
+            # branches that the narrow ones missed.
             games = games if games and narrow > wide else [given]
             wanted, population = 8, max(narrow, wide)
         else:
-            # This gives the climbs about a quarter of the round.
+            # With this many states, playing backwards takes about a quarter of the round's time.
             wanted = round_ + 1
             population = 500 + 60 * self.deals_in(round_) // deals_per_step(plan.rules) // wanted
         population = min(population, self._room // 2, self._widest_in_time)
@@ -196,24 +211,28 @@ class Rounds:
         for number in range(min(wanted, self._room // population) if games else 0):
             # The better a game, the more often it is picked.
             place = min(chance.below(len(games)) for _ in range(3))
-            yield Climb(number, *games[place if number else 0], population)
+            yield Extension(number, *games[place if number else 0], population)
 
-    def _nudges(self, state: Searched) -> Iterator[Climb]:
-        """Every third starts from a leader, and the others from a lock."""
-        round_, leaders = state.round, state.kept.leaders
-        if self.plan.start or round_ < FIRST_NUDGED_ROUND or not locks_of(self.plan.rules):
+    def _local_searches(self, state: Searched) -> Iterator[Extension]:
+        """Plan the round's local searches. One in three starts from a long game, the rest from a near-endless
+        one.
+        """
+        round_, games = state.round, state.kept.longest
+        if self.plan.start or round_ < FIRST_LOCAL_SEARCH_ROUND or not locks_of(self.plan.rules):
             return
-        population = min(NUDGED_POPULATION, self._room // (round_ + 2) + 1)
+        population = min(LOCAL_SEARCH_POPULATION, self._room // (round_ + 2) + 1)
         for number in range(round_):
-            deal = leaders[number // 3 % len(leaders)].result.deal if leaders and number % 3 == 2 else ""
-            # The round's other climbs have the numbers up to its own.
-            yield Climb(round_ + 1 + number, deal, state.floor, population, nudged=True)
+            deal = games[number // 3 % len(games)].result.deal if games and number % 3 == 2 else ""
+            # The numbers up to the round's own are taken by the backward walks, so local searches come after.
+            yield Extension(round_ + 1 + number, deal, state.floor, population, local_search=True)
 
     def _promising(self, state: Searched) -> int | None:
-        """The length of the longest few games so far."""
+        """Give the turns that only the longest few sampled games reach. Such a game is worth playing
+        backwards.
+        """
         lengths = sorted(state.totals.lengths, reverse=True)
         as_long = accumulate(state.totals.lengths[turns] for turns in lengths)
-        few = max(state.deals // ONE_PROMISING_IN, MAX_LEADERS)
+        few = max(state.deals // ONE_PROMISING_IN, MAX_BEST_GAMES)
         return min(
             (turns for turns, games in zip(lengths, as_long, strict=True) if games <= few), default=None
         )

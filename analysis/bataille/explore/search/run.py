@@ -1,21 +1,20 @@
-"""The search for the longest games."""
+"""The search for the longest games plays round after round, until its budget is spent."""
 
 from math import inf
 
-from bataille.explore.sampler import Sampler
+from bataille.explore.sampler import Sampler, deals_per_step
 from bataille.explore.search.answer import Search
 from bataille.explore.search.plan import Budget, Plan
 from bataille.explore.search.rounds import Rounds, Searched
 from bataille.explore.slow_path import say_if_slow
-from bataille.explore.steps import deals_per_step
 from bataille.kernels.deals import ENDLESS, UNDECIDED
 from bataille.runs.long_run import HURRIED_SECONDS, LongRun, long_run
 from bataille.runs.options import RunOptions
 
 REPLAY_PACE = 120_000
-"""Cards a second that the referee lays in a game that ends."""
+"""The referee replays about this many cards a second, which tells how much time to leave for it."""
 GRACE_SECONDS = 1
-"""How long past `--time` the referee may go on replaying the leaders."""
+"""The referee may go on replaying the longest games for this long after `--time` has run out."""
 
 
 def run_search(plan: Plan, budget: Budget, seed: int | None, run_options: RunOptions) -> Search:
@@ -41,33 +40,30 @@ def run_search(plan: Plan, budget: Budget, seed: int | None, run_options: RunOpt
 
 
 def _play_rounds(rounds: Rounds, budget: Budget, run: LongRun[Searched]) -> None:
-    def spent() -> float:
-        state = run.state
-        # A budget of deals is not spent while the last round's climbs are under way.
-        unfinished = bool(state.climbs) and state.deals > state.round_start
-        return budget.spent(state.round, state.deals - unfinished, run.seconds)
-
-    def must_replay_now() -> bool:
-        """With hundreds of cards, the referee needs seconds for the best game alone."""
-        owed = sum(game.result.cards for game in run.state.kept.unreplayed[:1]) / REPLAY_PACE
-        return run.seconds + owed > (budget.seconds or inf) + GRACE_SECONDS / 2
-
-    began = run.state
-    while spent() < 1 and not (rounds.plan.start and run.state.walked_out):
+    began, seconds = run.state, budget.seconds or inf
+    while _spent(budget, run) < 1 and not (rounds.plan.start and run.state.walked_out):
         end = run.state.round_start + rounds.deals_in(run.state.round)
-        for finished in run.pool.poll(rounds.jobs(run, min(end, budget.deals or end))):
+        for finished in run.pool.poll(rounds.jobs(run.state, run.pool, min(end, budget.deals or end))):
             run.merge(finished)
-            if run.seconds >= (budget.seconds or inf):
+            if run.seconds >= seconds:
                 break
-            run.report(done=spent())
-            if must_replay_now():
+            run.report(done=_spent(budget, run))
+            # With hundreds of cards the referee needs seconds for one game, so time is left for the best.
+            if run.seconds + run.state.waiting_cards / REPLAY_PACE > seconds + GRACE_SECONDS / 2:
                 break
-        if run.state.climbs or run.state.deals < end:
+        if run.state.extensions or run.state.deals < end:
             break
         run.state = rounds.after(run.state)
-    stuck = (run.state.round, run.state.climbs) == (began.round, began.climbs)
-    if stuck and run.seconds >= (budget.seconds or inf):
+    if (run.state.round, run.state.extensions) == (began.round, began.extensions) and run.seconds >= seconds:
         run.state = run.state.narrowed()
+
+
+def _spent(budget: Budget, run: LongRun[Searched]) -> float:
+    state, deals = run.state, run.state.deals
+    # A budget of deals counts as spent only once the last round's extensions have finished too.
+    if state.extensions and deals > state.round_start:
+        deals -= 1
+    return budget.spent(state.round, deals, run.seconds)
 
 
 def _summed_up(plan: Plan, run: LongRun[Searched]) -> Search:

@@ -1,1 +1,1 @@
-"""Every deal of a small deck: folded so that few need playing, and sorted by the cycle that they reach."""
+"""A small deck can be played whole. Its deals are grouped to save work, and sorted by their cycles."""

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bataille.deals.case import Case
-from bataille.errors import BatailleError
-from bataille.explore.check.disagreement import disagreement
+from bataille.errors import BatailleError, disagreement
 from bataille.explore.sampler import Batch, Sampler
 from bataille.formats.results import Result
 from bataille.kernels.deals import ENDLESS, Outcomes

@@ -1,1 +1,1 @@
-"""Players who choose the order of what they take, from what they have seen."""
+"""These players choose the order of the cards that they take, from what they have seen."""

@@ -1,4 +1,4 @@
-"""A game of War in which one seat or both choose, by the plain rules, with what each has seen."""
+"""A duel is a game of War in which one seat or both choose their pickups from what they have seen."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -17,15 +17,15 @@ from bataille.theory.players.memory import CHANCE_PICKUPS
 from bataille.theory.players.view import Remembered, Strategy, TakerView, name_of
 from bataille.words.language import message
 
-Mind = tuple[Remembered, ...]
-"""Both hands, as one player remembers them."""
+Memory = tuple[Remembered, ...]
+"""A player's memory holds both hands, with None for each card that they do not know."""
 
 
 class Duel(NamedTuple):
     rules: WarRules
-    """The pickup of a seat that chooses is `random` here, and is never carried out."""
+    """A seat that chooses has the pickup `random` in these rules, but its strategy is used instead."""
     strategies: tuple[Strategy | None, Strategy | None]
-    """None for a seat that picks up as the rules say."""
+    """Each seat has a function that orders its won cards, or None if it picks up as the rules say."""
 
     @property
     def has_chance(self) -> bool:
@@ -33,7 +33,8 @@ class Duel(NamedTuple):
         return any(self.rules.pickup_for(seat, rows) in CHANCE_PICKUPS for seat in fixed for rows in (1, 2))
 
     def outcome(self, deal: State, seed: int | None, limits: Limits) -> int:
-        """The winning seat, also on the count, or `DRAW`, `ENDLESS` or `UNDECIDED`.
+        """Play the game, and give the seat that wins it or leads at the limit, or `DRAW`, `ENDLESS` or
+        `UNDECIDED`.
 
         A game is endless once its cards and all that its players remember have come back.
         """
@@ -54,34 +55,34 @@ class Duel(NamedTuple):
                 saved, saved_at = now, turn
         return DRAW
 
-    def turns(self, deal: State, seed: int | None) -> Iterator[tuple[State, dict[int, Mind]]]:
-        """After each turn but a drawn one: the state, and the mind of each seat that chooses."""
+    def turns(self, deal: State, seed: int | None) -> Iterator[tuple[State, dict[int, Memory]]]:
+        """Yield the state after each turn but a drawn one, with what each seat that chooses remembers."""
         war = War(self.rules, Chance(derive(seed or 0, Stream.PLAY)))
         state, blank = deal, tuple((None,) * size for size in deal.sizes)
-        minds: dict[int, Mind] = {seat: blank for seat in (0, 1) if self.strategies[seat]}
+        memories: dict[int, Memory] = {seat: blank for seat in (0, 1) if self.strategies[seat]}
         while not state.over:
             contest = war.contest(state)
             if (taker := contest.taker) is None:
                 return
-            watched = {seat: _watched(mind, contest) for seat, mind in minds.items()}
+            watched = {seat: _watched(memory, contest) for seat, memory in memories.items()}
             if strategy := self.strategies[taker]:
                 order = self._chosen(strategy, contest, taker, watched[taker][0])
                 state = State(under(contest.hands, taker, order))
             else:
                 state = war.pickup(contest) or state
             taken = state.hands[taker][-contest.cards :]
-            minds = {
+            memories = {
                 seat: under(hands, taker, taken if seat == taker else self._followed(rows, taker))
                 for seat, (hands, rows) in watched.items()
             }
-            yield state, minds
+            yield state, memories
 
-    def _chosen(self, strategy: Strategy, contest: WarContest, taker: int, mind: Mind) -> Hand:
+    def _chosen(self, strategy: Strategy, contest: WarContest, taker: int, memory: Memory) -> Hand:
         table = tuple(card for row in contest.rows for card in row.values())
         if not contest.hands[1 - taker]:
             return table  # The game is over.
         laid_by = tuple(seat + 1 for row in contest.rows for seat in row)
-        given = strategy(TakerView(table, laid_by, taker + 1, mind[taker], mind[1 - taker], self.rules))
+        given = strategy(TakerView(table, laid_by, taker + 1, memory[taker], memory[1 - taker], self.rules))
         order = list(given) if isinstance(given, Iterable) else []
         if len(order) != len(table) or any(order.count(card) != table.count(card) for card in table):
             raise BatailleError(
@@ -90,7 +91,7 @@ class Duel(NamedTuple):
         return tuple(map(int, order))
 
     def _followed(self, rows: list[dict[int, Any]], taker: int) -> Any:
-        """The table in the taker's hand, as the other seat remembers it."""
+        """Give the won cards in the order in which the taker's opponent believes that they went under."""
         pickup = self.rules.pickup_for(taker, len(rows))
         seen = [card for row in rows for card in row.values()]
         if pickup in CHANCE_PICKUPS or (pickup is Pickup.SORTED and None in seen):
@@ -98,9 +99,9 @@ class Duel(NamedTuple):
         return tuple(fixed_order(rows, pickup, taker, 2, self.rules.strengths.__getitem__))
 
 
-def _watched(mind: Mind, contest: WarContest) -> tuple[Any, list[dict[int, Any]]]:
-    """The hands and the rows of a contest, as they are to a player who sees only the face-up cards."""
-    hands, rows = list(mind), []
+def _watched(memory: Memory, contest: WarContest) -> tuple[Any, list[dict[int, Any]]]:
+    """Follow one turn as a player sees it, who learns only the face-up cards. Give the hands and the rows."""
+    hands, rows = list(memory), []
     for fought in contest.rounds:
         last_row = {}
         for row in fought.rows:

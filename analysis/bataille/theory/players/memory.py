@@ -1,4 +1,4 @@
-"""The built-in players, written plainly. Their kernels are held to these game by game."""
+"""The built-in players are written plainly here, and tests compare their kernels with these."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -29,7 +29,8 @@ def aces(view: TakerView) -> list[int]:
 
 
 def memory(view: TakerView) -> list[int]:
-    """Start from the blind order, and try each swap of two cards once, keeping those that gain.
+    """Start from the order that needs no memory, and try each swap of two cards once, keeping those that
+    gain.
 
     An order's gain is the worth that its cards should win, less what they should lose, when they come back.
     """
@@ -48,20 +49,20 @@ BUILT_IN: dict[str, Strategy] = {"memory": memory, "aces": aces}
 
 
 def rank_values(rules: WarRules, cards: Iterable[int]) -> dict[int, int]:
-    """The r-th worst rank, from 0, counts 12 + r²: high cards win the others, so they are worth far more."""
+    """The r-th worst rank, from 0, is worth 12 + r², since high cards also win the others."""
     ranks = sorted(set(cards), key=rules.strengths.__getitem__)
     return {rank: 12 + place**2 for place, rank in enumerate(ranks)}
 
 
 class CardSense(NamedTuple):
-    """What `memory` makes of the cards. An unseen one, None, is any rank with equal chance.
+    """The `memory` player judges cards by these tables. An unseen card, None, is equally likely any rank.
 
     Both tables are scaled to whole numbers, so that the kernel makes exactly the same choices.
     """
 
     worth: dict[int | None, int]
     beats: dict[tuple[int | None, int | None], int]
-    """The chance that the first card beats the second."""
+    """For each pair of cards, this is the chance that the first beats the second."""
 
 
 @lru_cache(maxsize=32)
@@ -81,7 +82,7 @@ def card_sense(rules: WarRules) -> CardSense:
 
 
 def puts_own_card_first(rules: WarRules, seat: int) -> bool | None:
-    """How that seat, from 0, picks up a turn without a war. None if that cannot be foreseen."""
+    """Say whether a seat, from 0, puts its own card first after a plain turn. With a shuffle it is None."""
     pickup = rules.pickup_for(seat, rows=1)
     if pickup in CHANCE_PICKUPS:
         return None
@@ -89,19 +90,19 @@ def puts_own_card_first(rules: WarRules, seat: int) -> bool | None:
 
 
 class _Outlook(NamedTuple):
-    """How the game should stand when the table comes back."""
+    """This is how a player expects the game to stand when the cards just won come up again."""
 
     coming: list[int | None]
-    """The cards that it will meet, as far as they can be foreseen."""
+    """These are the opponent's cards that the won cards will meet, as far as they can be foreseen."""
     hidden: int = 0
-    """If a war is on, how many rows are still to go face down."""
+    """If a war will be under way by then, this many rows are still to go face down."""
     own_stake: int = 0
-    """The worth of the player's cards that this war has on the table."""
+    """If a war will be under way, this is the worth of the player's own cards that are already in it."""
     other_stake: int = 0
 
 
 def _outlook(view: TakerView, sense: CardSense) -> _Outlook:
-    """Play the remembered hands through in the mind. An unseen card is taken to start no war."""
+    """Play the remembered hands forward until the won cards come up. Unseen cards are taken not to tie."""
     other, own_first = list(view.other), puts_own_card_first(view.rules, 2 - view.seat)
     hidden = own_stake = other_stake = rows = 0
     sure = True
@@ -115,7 +116,8 @@ def _outlook(view: TakerView, sense: CardSense) -> _Outlook:
         elif card == met and card is not None:
             hidden = view.rules.down
         else:
-            # After a turn whose taker is in doubt, so are the places of all that the other wins.
+            # Once a turn's winner cannot be foreseen, neither can the places of the cards that the opponent
+            # wins.
             sure = sure and None not in (card, met)
             if sure and sense.beats[met, card]:
                 placed = rows == 1 and own_first is not None
@@ -125,7 +127,7 @@ def _outlook(view: TakerView, sense: CardSense) -> _Outlook:
 
 
 def _gain(order: list[int], outlook: _Outlook, sense: CardSense, down: int) -> int:
-    """Play the order against the coming cards, and on to the end of any war that it starts."""
+    """Estimate the worth that this order wins, less what it loses, against the cards that it will meet."""
     coming, hidden, own_stake, other_stake = outlook
     gain = row = 0
     while row < len(order) or own_stake:
@@ -143,5 +145,5 @@ def _gain(order: list[int], outlook: _Outlook, sense: CardSense, down: int) -> i
 
 
 def _blind_order(view: TakerView) -> list[int]:
-    """`loser-first+sorted`, which does well against a shuffler: best card first, except in a pair."""
+    """Order the cards without memory, as does well against a shuffler: best first, except in a pair."""
     return sorted(view.table, key=view.rules.strengths.__getitem__, reverse=len(view.table) > 2)

@@ -1,1 +1,1 @@
-"""Small games of War, solved exactly."""
+"""Small games of War are solved exactly here."""

@@ -1,4 +1,4 @@
-"""What `solve` answers. Seats count from 1 here."""
+"""These classes hold the answers of `solve`. Seats count from 1 in them."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -11,22 +11,22 @@ if TYPE_CHECKING:
     from sympy import Rational
 
 CHOSEN = "chosen"
-"""Not a pickup of the rules: it leaves the order to the taker."""
+"""This value of `--pickup` lets the taker choose the order. Only `solve` knows it, and no rules hold it."""
 
 
 @dataclass(frozen=True)
 class RandomSolution:
-    """Exact odds when won tables are shuffled before they go under."""
+    """These are the exact odds of a game in which won cards are shuffled before they go under the hand."""
 
     rules: WarRules
     deal: str | None
-    """None for a whole deck."""
+    """This is the deal that was solved, or None if every deal of the deck was."""
     deals: int
     expected_turns: "Rational"
     wins: "tuple[Rational, ...]"
     draws: "Rational"
     seed: int | None = None
-    """What dealt the cards, if they were shuffled."""
+    """If the cards were shuffled, this is the seed that dealt them."""
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
@@ -34,42 +34,42 @@ class RandomSolution:
 
 @dataclass(frozen=True)
 class Choice:
-    """The best pickup of one turn."""
+    """This is the best way for the taker of one turn to pick up the table."""
 
     taker: int
     order: str
-    """The table as it goes under, the first card to come back first."""
+    """These are the won cards in the order in which they go under, so the first will be played first."""
     state: str
-    """The hands after it."""
+    """These are both hands once the won cards have gone under."""
 
 
 @dataclass(frozen=True)
 class ChosenSolution:
-    """The outcome of best play with open hands."""
+    """This is the outcome of best play, when both players can see both hands."""
 
     rules: WarRules
-    """Their pickup is that of the seat which does not choose, if there is one."""
+    """If one seat does not choose its order, the pickup of these rules is that seat's."""
     deal: str | None
-    """None for a whole deck, or for a sample of it."""
+    """This is the deal that was solved. It is None for a whole deck, or for a sample of one."""
     deals: int
     wins: tuple[int, ...]
     draws: int
     turns: int | None
-    """How long the forced win takes, or the longest of a deck. None if no seat can force one."""
+    """The forced win takes this many turns; for a deck, the longest does. It is None if there is none."""
     line: tuple[Choice, ...]
-    """A deal's best choices, up to its last turn or to the first state that comes back."""
+    """For one deal, these are the best choices, up to the last turn or the first state that comes back."""
     chooser: int | None = None
-    """The one seat that chooses, against a fixed order. None if both choose."""
+    """If only one seat chooses, against a fixed order, this is that seat. It is None if both choose."""
     exact: bool = True
-    """If not, lines were searched for. Each one proves a win, but a quicker win may exist."""
+    """This is False if wins were only searched for. Each is then proved, but a quicker one may exist."""
     undecided: int = 0
-    """The deals for which the search found no winning line."""
+    """For this many deals, the search found no way to win."""
     seed: int | None = None
-    """What dealt the cards, if they were shuffled."""
+    """If the cards were shuffled, this is the seed that dealt them."""
 
     @property
     def pickup(self) -> str:
-        """As `--pickup` spells it."""
+        """Spell who chooses, and how the other seat picks up, as a value of `--pickup`."""
         if self.chooser is None:
             return CHOSEN
         return ",".join(CHOSEN if seat == self.chooser else str(self.rules.pickup[0]) for seat in (1, 2))

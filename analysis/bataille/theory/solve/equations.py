@@ -1,7 +1,7 @@
-"""Exact solutions of an absorbing chain's equations.
+"""The linear equations of an absorbing Markov chain are solved exactly here.
 
-Elimination fills a sparse system with huge fractions. So a large one is expanded digit by digit
-instead, until the fractions can be recognised, and those are then checked against every equation.
+Elimination fills a sparse system with huge fractions. So a large one is expanded digit by digit instead,
+until the fractions can be recognised, and those are then checked against every equation.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,13 +16,13 @@ if TYPE_CHECKING:
     from bataille.kernels.long_division import Integers
 
 MOST_ELIMINATED = 60
-"""Up to this many unknowns, elimination is done before a kernel would have loaded."""
-_DOUBT_BITS = 32
-"""How many of an expansion's last bits may be wrong."""
+"""A system of up to this many unknowns is solved by elimination, in less time than a kernel loads."""
+_GUARD_BITS = 32
+"""This many of the last bits of an approximate solution may be wrong, so they are not relied on."""
 
 
 class Equation(NamedTuple):
-    """diagonal·x[its own place] = constant + Σ weight·x[place]"""
+    """The equation for the unknown x[i] reads: diagonal · x[i] = constant + Σ weights[j] · x[j]."""
 
     diagonal: int
     weights: dict[int, int]
@@ -67,7 +67,7 @@ def by_expansion(system: Sequence[Equation]) -> Fractions:
 
 
 def _expansions(system: Sequence[Equation]) -> Iterator[tuple[Iterator[int], int]]:
-    """Ever finer pairs of (each unknown times 2**bits, nearly) and bits."""
+    """Approximate the solution ever more closely. Each time, yield the unknowns times 2**bits, and bits."""
     import numpy as np
 
     from bataille.kernels.long_division import DIGIT_BITS, next_digits
@@ -98,7 +98,7 @@ def _expansions(system: Sequence[Equation]) -> Iterator[tuple[Iterator[int], int
 
 
 def _joined(digits: "list[Integers]") -> Iterator[int]:
-    """Each unknown as one integer. A digit may be negative or too large, so they are carried first."""
+    """Join each unknown's digits into an integer. A digit may be negative or too large, and is carried."""
     import numpy as np
 
     from bataille.kernels.long_division import DIGIT_BITS
@@ -112,13 +112,13 @@ def _joined(digits: "list[Integers]") -> Iterator[int]:
 
 
 def _recognised(scaled: Iterator[int], bits: int) -> Fractions | None:
-    """The fractions that the values stand for, or None if their denominator needs more bits."""
-    unit, largest = 1 << bits, 1 << bits // 2 - _DOUBT_BITS
+    """Guess the exact fractions from close approximations, or give None if more bits are needed."""
+    unit, largest = 1 << bits, 1 << bits // 2 - _GUARD_BITS
     denominator = 1
     found = []
     for value in scaled:
         product = value * denominator
-        if min(product & unit - 1, -product & unit - 1) > denominator << _DOUBT_BITS:
+        if min(product & unit - 1, -product & unit - 1) > denominator << _GUARD_BITS:
             missing = Fraction(product & unit - 1, unit).limit_denominator(largest).denominator
             product, denominator = product * missing, denominator * missing
             if denominator > largest:

@@ -1,4 +1,4 @@
-"""Winning lines against a fixed pickup, for games too large to solve. Replaying a line proves its win."""
+"""A game too large to solve is searched for choices that beat a fixed pickup. A replay proves the win."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -27,10 +27,10 @@ SEARCHES_A_BATCH = 32
 @dataclass(frozen=True)
 class LineSearch:
     rules: WarRules
-    """Their pickup is the other seat's."""
+    """The pickup of these rules is that of the seat which does not choose."""
     chooser: int
     seconds: float
-    """For each deal."""
+    """The search of each deal may take this many seconds."""
 
     def of_deal(self, deal: State) -> ChosenSolution:
         line = self._line(without_suits(deal))
@@ -54,7 +54,7 @@ class LineSearch:
         return Counter(len(line) + 1 for line in lines if line is not None)
 
     def _solution(self, deals: int, lengths: Counter[int]) -> ChosenSolution:
-        """From how many lines were found of each length in turns."""
+        """Build the answer from `lengths`, which counts the wins found by their number of turns."""
         won = lengths.total()
         return ChosenSolution(
             rules=self.rules,
@@ -71,7 +71,10 @@ class LineSearch:
 
 
 def replayed_line(rules: WarRules, deal: State, chooser: int, queue: Sequence[int]) -> list[BestPickup]:
-    """Every turn but the last, by the plain rules, of the game in which the chooser lays `queue` and wins."""
+    """Replay a kernel's win by the plain rules, and list its pickups up to the last turn.
+
+    The kernel gives the win as `queue`: all the cards that the chooser lays, in order.
+    """
     war, state, line = War(rules, Chance(0)), deal, list[BestPickup]()
     to_come = iter(queue[len(deal.hands[chooser]) :])
     for _ in queue:  # The chooser lays a card at every turn.
@@ -84,7 +87,7 @@ def replayed_line(rules: WarRules, deal: State, chooser: int, queue: Sequence[in
             break
         table = after.hands[taker][-contest.cards :]
         if taker == chooser:
-            # Cards that the game ends without laying again go last.
+            # The game may end before some won cards are laid again. Their order is free, so they go last.
             wanted = list(islice(to_come, len(table)))
             if not Counter(wanted) <= Counter(table):
                 break

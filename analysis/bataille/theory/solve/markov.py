@@ -1,4 +1,4 @@
-"""War with a random pickup, as an absorbing Markov chain."""
+"""When won cards are shuffled, War is an absorbing Markov chain, whose means can be solved exactly."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -21,24 +21,24 @@ class Expectation(NamedTuple):
 
 
 class Quantity(NamedTuple):
-    """Something that adds up over a game, and whose mean is wanted."""
+    """This is a number that adds up over a game, such as its length, and whose mean is wanted."""
 
     at_end: Callable[[int | None], int]
-    """Its value for a winner, or for None."""
+    """This gives what the end of the game adds, from the winning seat, or from None in a draw."""
     each_turn: int = 0
     in_mirror: int = 1
-    """Its sign once the two seats are swapped."""
+    """Swapping the two seats multiplies the quantity by this: 1 for a length, −1 for a seat's advantage."""
 
 
 def expectation(graph: WonTableGraph, seats: int) -> Expectation:
-    """The mean length and the chance of each outcome, over the graph's deals."""
+    """Work out the mean length and the chance of each outcome, over the deals that start the graph."""
     components = _components(graph)
 
     def mean(quantity: Quantity) -> Rational:
         return _mean(graph, components, quantity)
 
     def lead_of(seat: int) -> Quantity:
-        # Unlike a chance of winning, a lead over seat 1 only changes sign in the mirror.
+        # We solve for a seat's wins minus seat 1's, since swapping two seats only changes the sign of that.
         return Quantity(lambda winner: (winner == seat) - (winner == 0), in_mirror=-1)
 
     turns = mean(Quantity(lambda winner: 0, each_turn=1))
@@ -49,7 +49,7 @@ def expectation(graph: WonTableGraph, seats: int) -> Expectation:
 
 
 def _components(graph: WonTableGraph) -> list[list[int]]:
-    """The strongly connected components, each after all that it leads to."""
+    """List the chain's strongly connected components, each after all those that it leads to."""
     chain: nx.DiGraph[int] = nx.DiGraph()
     chain.add_nodes_from(range(len(graph.nodes)))
     chain.add_edges_from((node, link.node) for node, links in enumerate(graph.links) for link in links)
@@ -59,7 +59,7 @@ def _components(graph: WonTableGraph) -> list[list[int]]:
     distance = {node: turns for turns, layer in enumerate(layers) for node in layer}
     if len(distance) < len(chain):
         raise BatailleError(message("solve.no_end"))
-    # Sweeps converge sooner when they start from the won tables nearest to an end.
+    # The iterative solver converges sooner if it starts from the nodes that are nearest to an end.
     return [
         sorted(condensed.nodes[component]["members"], key=distance.__getitem__)
         for component in reversed(list(nx.topological_sort(condensed)))
@@ -67,18 +67,18 @@ def _components(graph: WonTableGraph) -> list[list[int]]:
 
 
 def _mean(graph: WonTableGraph, components: list[list[int]], quantity: Quantity) -> Rational:
-    # Fractions stay unreduced, as (numerator, denominator): they run to thousands of digits.
+    # Fractions are kept as (numerator, denominator), since reducing thousands of digits would be slow.
     values: dict[int, tuple[int, int]] = {}
 
-    def folded(links: Counter[Link]) -> dict[int, int]:
+    def net_weights(links: Counter[Link]) -> dict[int, int]:
         weights: Counter[int] = Counter()
         for (node, mirrored), times in links.items():
             weights[node] += times * (quantity.in_mirror if mirrored else 1)
         return {node: weight for node, weight in weights.items() if weight}
 
     def system_of(rows: list[Counter[Link]], places: dict[int, int]) -> tuple[list[Equation], int]:
-        """The equations of the won tables in `places`, whose unknowns are scaled to clear what is known."""
-        weighed = [folded(links) for links in rows]
+        """Write the equations of one component, scaled so that the values already solved are integers."""
+        weighed = [net_weights(links) for links in rows]
         denominators = {values[node][1] for weights in weighed for node in weights if node not in places}
         scale = lcm(*denominators)
         factors = {denominator: scale // denominator for denominator in denominators}
@@ -92,7 +92,7 @@ def _mean(graph: WonTableGraph, components: list[list[int]], quantity: Quantity)
             )
         return system, scale
 
-    if not quantity.each_turn and not folded(graph.openings):
+    if not quantity.each_turn and not net_weights(graph.openings):
         return Rational(0)  # Every deal cancels out with its mirror image.
     for members in components:
         if not graph.links[members[0]]:

@@ -1,4 +1,4 @@
-"""What `--pickup` asks of `solve`: the odds under shuffles, or best play by one seat or both."""
+"""`--pickup` tells `solve` what to find: the odds under shuffles, or best play by one seat or both."""
 
 from dataclasses import replace
 from typing import NamedTuple, cast
@@ -16,12 +16,12 @@ from bataille.words.language import message
 class Question(NamedTuple):
     chosen: bool
     orders: list[str]
-    """The pickups of the seats that do not choose."""
+    """These are the pickups of the seats that do not choose."""
     chooser: int | None = None
-    """From 0, if only one seat chooses."""
+    """If only one seat chooses, this is that seat, counted from 0."""
 
     def rules_from(self, rules: WarRules) -> WarRules:
-        """Those rules with these pickups, unless no solver takes them."""
+        """Put the pickups that were asked for into the rules, and refuse rules that no solver understands."""
         if self.chosen and rules.seats != 2:
             raise BatailleError(message("solve.two_players"))
         made = replace(

@@ -1,4 +1,4 @@
-"""Two-player War with open hands, where one seat or both choose the order of what they take."""
+"""This solves War for two with open hands, where one seat or both choose the order of what they take."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from bataille.theory.solve.won_tables import Link, WonTableGraph
 
 
 class Win(NamedTuple):
-    """A win that one seat can force, however long the other holds out."""
+    """One seat can force a win in this many turns, however long the other tries to hold out."""
 
     seat: int
     turns: int
@@ -23,7 +23,7 @@ class BestPickup(NamedTuple):
 
 
 class BestPlay:
-    """Retrograde analysis: outcomes spread backwards from the ends, the nearest first.
+    """This is retrograde analysis: outcomes spread backwards from the ends of the game, the nearest first.
 
     The taker of a table wins as soon as some order wins, and loses once every order loses. What is never
     settled is a draw: nobody can force a win.
@@ -53,12 +53,12 @@ class BestPlay:
                     waiting.append(node)
 
     def win_by(self, link: Link) -> Win | None:
-        """The outcome of the state whose turn is `link`, counting that turn. None is a draw."""
+        """Say who can force a win once the turn `link` is played, and count that turn in. None is a draw."""
         win = self._wins.get(link.node)
         return win and Win(win.seat ^ link.mirrored, win.turns + 1)
 
     def line(self, state: State) -> Iterator[BestPickup]:
-        """Each best choice, up to the game's last turn or to the first state that comes back."""
+        """List each turn's best pickup, up to the game's last turn or to the first state that comes back."""
         seen = set()
         while state not in seen:
             seen.add(state)
@@ -73,7 +73,7 @@ class BestPlay:
             yield BestPickup(taker ^ mirrored, order, state)
 
     def _worth(self, link: Link, seat: int) -> tuple[int, int]:
-        """To that seat: a quick win is best, then a draw, then a slow loss."""
+        """Rank a choice for the seat that makes it: a quick win is best, then a draw, then a slow loss."""
         if (win := self.win_by(link)) is None:
             return 0, 0
         return (1, -win.turns) if win.seat == seat else (-1, win.turns)

@@ -1,4 +1,4 @@
-"""Small games of War solved whole, and how small they must be."""
+"""A small game of War is solved over all its states, and one that has too many is refused."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ MOST_SOLVED_CARDS = 20
 MOST_CHOSEN_STATES = 1_100_000
 MOST_RANDOM_STATES = 200_000
 MOST_RANDOM_STATES_WITHOUT_TIES = 300_000
-"""Wars are what make the fractions long."""
+"""A deck without ties may have more states, since it is wars that make the exact fractions long."""
 
 
 def solve_random(rules: WarRules, deal: State | None) -> RandomSolution:
@@ -34,7 +34,7 @@ def solve_random(rules: WarRules, deal: State | None) -> RandomSolution:
 
 
 def solve_chosen(rules: WarRules, deal: State | None, chooser: int | None = None) -> ChosenSolution:
-    """If only one seat chooses, the other picks up as the rules say."""
+    """Find the outcome of best play. If only one seat chooses, the other picks up as the rules say."""
     pickup = tuple(Pickup.RANDOM if chooser in (None, seat) else rules.pickup[0] for seat in (0, 1))
     advice = message("solve.smaller_chosen" if chooser is None else "solve.smaller_reply")
     graph = _graph(replace(rules, pickup=pickup), deal, MOST_CHOSEN_STATES, advice)
@@ -73,7 +73,7 @@ def is_small(rules: WarRules, deal: State | None, most: int = MOST_CHOSEN_STATES
 
 
 def without_suits(deal: State) -> State:
-    """Equal ranks stand for one another in a solution, so a card's suit cannot be followed."""
+    """Drop the suits, since the solvers treat cards of one rank as the same card."""
     return State(tuple(tuple(map(int, hand)) for hand in deal.hands))
 
 
@@ -82,7 +82,7 @@ def _cards(rules: WarRules, deal: State | None) -> Hand:
 
 
 def _states(rules: WarRules, deal: State | None) -> int:
-    """Every order of the cards, cut into hands in every way that leaves two players in the game."""
+    """Count the states: each order of the cards, cut into hands so that two players still hold some."""
     in_play = sum(deal.sizes if deal else rules.dealing.sizes)
     return count_orders(_cards(rules, deal)) * (comb(in_play + rules.seats - 1, in_play) - rules.seats)
 

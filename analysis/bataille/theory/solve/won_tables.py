@@ -1,4 +1,4 @@
-"""A small game of War as a graph. Its nodes are the moments when a table is won, but not yet picked up.
+"""A small game of War forms a graph. Its nodes are the moments when a table is won but not picked up.
 
 Those are the only moments at which chance or a choice comes in, and many states share one.
 """
@@ -20,21 +20,25 @@ from bataille.games.war import War, fixed_order
 
 class WonTable(NamedTuple):
     taker: int | None
-    """None in a draw."""
+    """This seat has won the table. It is None if the game is drawn."""
     hands: tuple[Hand, ...] = ()
     table: Hand = ()
-    """In the order of the taker's pickup, or rising if any will do. Empty at the end of a game."""
+    """The won cards are in their pickup's order, or sorted if that is open. A finished game has none."""
     any_order: bool = False
-    """Whether chance or a choice puts the table in order."""
+    """This is set if a shuffle or the taker's choice decides the order of the won cards."""
 
     @property
     def orders(self) -> list[Hand]:
-        """The distinct ways for the table to go under. A shuffle makes each as likely as any other."""
+        """List the distinct orders in which the won cards can go under. A shuffle favours none."""
         return _every_order(self.table) if self.any_order else [self.table] if self.table else []
 
 
 class Link(NamedTuple):
-    """Where a turn leads. If both seats are free, only the mirror image that seat 1 takes is kept."""
+    """This is the node that a turn leads to.
+
+    If neither seat has a fixed pickup, a table won by seat 2 is stored with the seats swapped, as `mirrored`
+    then says. That halves the graph.
+    """
 
     node: int
     mirrored: bool
@@ -46,23 +50,24 @@ def _every_order(table: Hand) -> list[Hand]:
 
 
 class WonTableGraph:
-    """Every won table that some deals can lead to. Won tables are known by their place in `nodes`.
+    """This holds every won table that some deals can lead to. Each is known by its place in `nodes`.
 
-    Where the rules' pickup is `random`, every order is followed. So it also stands for a seat that chooses.
+    Where the rules' pickup is `random`, every order is followed, so the graph also serves a seat that
+    chooses.
     """
 
     def __init__(self, rules: WarRules, deals: Iterable[State]) -> None:
         self._war = War(rules, Chance(0))
-        # With more players seats cannot be swapped: an abandoned table goes to the lowest.
-        self._folds = rules.seats == 2 and rules.pickups_used == {Pickup.RANDOM}
+        # Seats can be swapped only with two players: with more, a table that all abandon goes to the lowest.
+        self._symmetric = rules.seats == 2 and rules.pickups_used == {Pickup.RANDOM}
         self._numbers: dict[WonTable, int] = {}
         self._known: dict[State, Link] = {}
         self.nodes: list[WonTable] = []
         self.openings = Counter(map(self.link_from, deals))
-        """How many of the deals start with each link."""
+        """For each possible first turn, this counts the deals that begin with it."""
         # The list of won tables grows while it is read, until nothing new is found.
         self.links = [tuple(map(self.link_from, self._pickups(node))) for node in self.nodes]
-        """For each won table, the link that follows each of its `orders`."""
+        """For each won table, this lists the turn that follows each order in which it can be picked up."""
 
     def link_from(self, state: State) -> Link:
         if (link := self._known.get(state)) is None:
@@ -76,7 +81,7 @@ class WonTableGraph:
     def _contest(self, state: State) -> tuple[WonTable, bool]:
         contest = self._war.contest(state)
         taker, hands = contest.taker, contest.hands
-        if mirrored := self._folds and taker == 1:
+        if mirrored := self._symmetric and taker == 1:
             taker, hands = 0, hands[::-1]
         if taker is None or not any(hands[:taker] + hands[taker + 1 :]):
             return WonTable(taker), mirrored

@@ -1,4 +1,4 @@
-"""What `tournament` answers. A payoff is 1 for a win, −1 for a loss and 0 otherwise."""
+"""These classes hold the answer of `tournament`. A payoff is 1 for a win, −1 for a loss, and else 0."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,32 +11,32 @@ from bataille.theory.estimates import Estimate
 
 @dataclass(frozen=True)
 class Standings:
-    """How each strategy fares, from one seat or from both."""
+    """This table shows how each strategy fares against each other, from one seat or from both."""
 
     payoffs: tuple[tuple[Estimate, ...], ...]
-    """By [own strategy][the other player's]."""
+    """The mean payoffs are indexed first by a player's own strategy, and then by the opponent's."""
     dominated: Mapping[str, tuple[str, ...]]
-    """For a strategy, those that beat its payoff against every opponent, beyond sampling error."""
+    """For each strategy, this names those that do better against every opponent, beyond sampling error."""
 
 
 @dataclass(frozen=True)
 class Tournament:
     rules: Rules
-    """The strategies take the place of their pickup, or of their habit."""
+    """Every game follows these rules, except that the strategies replace their pickup or slapping habit."""
     strategies: tuple[str, ...]
     deals: int
-    """In each cell: the same ones."""
+    """Every pair of strategies played this many deals, and all pairs played the same ones."""
     seed: int
     turns: int | None
     undecided: int
-    """Games, over all cells, that outlasted the budget and were scored 0."""
+    """This many games, over all pairs of strategies, outlasted the budget of turns and were scored 0."""
     seats: tuple[Standings, Standings]
     overall: Standings
-    """Each deal played from both seats."""
+    """This table is the mean of the two seats' tables, as if each deal were played from both seats."""
     value: Estimate
-    """Seat 1's payoff when both seats play the equilibrium."""
+    """This is seat 1's mean payoff when both seats play the equilibrium."""
     equilibrium: tuple[Mapping[str, float], Mapping[str, float]]
-    """For each seat, how often to play each strategy. It solves the sampled table, so it is an estimate."""
+    """This says how often each seat should play each strategy. It rests on a sample, so is an estimate."""
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)

@@ -1,6 +1,8 @@
-"""One cell of the table: a strategy in seat 1 against a strategy in seat 2."""
+"""Each cell of a tournament's table plays one strategy in seat 1 against one in seat 2."""
 
 from typing import cast
+
+import numpy as np
 
 from bataille.errors import BatailleError
 from bataille.games.choices import Pickup
@@ -9,17 +11,24 @@ from bataille.games.shortcuts import CHOOSING_PLAYERS
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import LANES, Deals
 from bataille.kernels.play.batch import deals_per_batch, play_batch
+from bataille.kernels.players.choices import ACES, FIXED, MEMORY, UNFORESEEN, Senses
+from bataille.kernels.players.duel import play_duels
+from bataille.kernels.settings import codes_for
 from bataille.referee.ruling import Limits
+from bataille.runs.executors import abandoned
 from bataille.theory.counts import outcomes_at
-from bataille.theory.players.compiled import duel_outcomes, is_compiled
 from bataille.theory.players.duel import Duel
+from bataille.theory.players.memory import aces, card_sense, memory, puts_own_card_first
 from bataille.theory.tournament.strategies import Entrant, pairing
 from bataille.words.language import message
 
 Cell = Rules | Duel
 
 _SAME_AS_TABLE = Pickup.WINNER_FIRST, Pickup.LOSER_FIRST
-"""For seat 1 and for seat 2 of two. Cells that differ only by that are equal, and are played once."""
+"""The pickup `table` is the same as the first of these in seat 1, and as the second in seat 2.
+
+Cells that differ only in that way are played once.
+"""
 
 
 def cell_of(rules: Rules, first: Entrant, second: Entrant) -> Cell:
@@ -43,13 +52,44 @@ def batch_size(cells: list[Cell]) -> int:
 
 
 def cell_outcomes(cell: Cell, deals: Deals, limits: Limits) -> Array:
-    """Under a limit, the count is the outcome."""
+    """Play the deals with one pair of strategies. A game that reaches `--turns` goes to the larger hand."""
     if isinstance(cell, Duel):
         return duel_outcomes(cell, deals, limits)
     if not limits.turns:
         return play_batch(cell, deals, limits.max_turns, lead_ins=False, period=False).outcome
-    # A limit past the budget can be reached only by skipping whole laps of a cycle.
+    # If `--turns` is beyond the budget, only a game whose period is known can be followed that far.
     played = play_batch(
         cell, deals, min(limits.turns, limits.max_turns), period=limits.turns > limits.max_turns
     )
     return outcomes_at(limits, cell, deals, played)[1]
+
+
+_COMPILED: dict[int, int] = {id(None): FIXED, id(memory): MEMORY, id(aces): ACES}
+"""The built-in players have kernels. They are looked up by identity, as a user's may not be hashable."""
+
+
+def is_compiled(duel: Duel) -> bool:
+    return all(id(each) in _COMPILED for each in duel.strategies)
+
+
+def duel_outcomes(duel: Duel, deals: Deals, limits: Limits) -> Array:
+    if is_compiled(duel):
+        sense = _senses(duel.rules, [_COMPILED[id(each)] for each in duel.strategies])
+        return play_duels(duel.rules, sense, duel.has_chance, deals, limits)
+    games = range(deals.count)
+    return np.array([not abandoned() and duel.outcome(deals.state(n), deals.seed(n), limits) for n in games])
+
+
+def _senses(rules: WarRules, players: list[int]) -> Senses:
+    sense, by_rank = card_sense(rules), codes_for(rules, rules.dealing)
+    unseen = max(by_rank.values()) + 1
+    codes: dict[int | None, int] = dict([*by_rank.items(), (None, unseen)])
+    worth, beats = np.zeros(unseen + 1, np.int64), np.zeros((unseen + 1, unseen + 1), np.int64)
+    worth[list(codes.values())] = [sense.worth[card] for card in codes]
+    for (card, met), chance in sense.beats.items():
+        beats[codes[card], codes[met]] = chance
+    habits = (puts_own_card_first(rules, seat) for seat in (0, 1))
+    own_first = np.array([UNFORESEEN if habit is None else int(habit) for habit in habits])
+    # A player can foresee the opponent's hand, and two cards for each turn that their own hand lasts.
+    coming = np.empty(2 * len(rules.dealing.cards), np.int64)
+    return Senses(worth, beats, unseen, np.array(players), own_first, coming)

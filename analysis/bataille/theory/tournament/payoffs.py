@@ -1,12 +1,15 @@
-"""Strategy against strategy, over the same deals."""
+"""A tournament plays every strategy against every other on the same deals, and solves the table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
-from sympy import Rational
+from sympy import Matrix, Rational, ones
+from sympy.solvers.simplex import linprog
 
 from bataille.explore.sampler import Batch, Sampler, tallied
 from bataille.games.rules import Rules
@@ -17,16 +20,15 @@ from bataille.runs.options import RunOptions
 from bataille.theory.estimates import Estimate, mean_of
 from bataille.theory.tournament.answer import Standings, Tournament
 from bataille.theory.tournament.cells import Cell, batch_size, cell_of, cell_outcomes
-from bataille.theory.tournament.matrix import solve_matrix
 from bataille.theory.tournament.strategies import Entrant
 
 
 @dataclass(frozen=True)
 class Scores:
-    """Seat 1's payoffs in every cell, summed over the deals.
+    """These are seat 1's payoffs for every pair of strategies (a cell), summed over the deals.
 
-    Cells share their deals, so they are not independent. The sums of their products give the true
-    error of any sum or difference of cells.
+    Cells share their deals, so they are not independent. The sums of their products give the true error of
+    any sum or difference of cells.
     """
 
     deals: int
@@ -40,7 +42,7 @@ class Scores:
         )
 
     def mean(self, weights: Array, divisor: int = 1, claims: int = 1) -> Estimate:
-        """Of a weighted sum of cells. That many such intervals all hold, 95 times in 100 (Bonferroni)."""
+        """Estimate a weighted sum of cells. With 95% confidence, `claims` such intervals all hold."""
         mean = mean_of(self.deals, int(weights @ self.totals), int(weights @ self.products @ weights))
         assert mean is not None
         quantile = NormalDist().inv_cdf
@@ -59,11 +61,12 @@ def play_tournament(
     twins = [cells.index(cell) for cell in cells]
     scores = tallied(sampler, partial(_play, cells, twins), deals, run_options)
 
-    # Each table gives, by [own strategy, the other's], the weights that pick its payoff out of the cells.
+    # For each seat and pair of strategies, these weights pick that seat's payoff out of the list of cells.
     first = np.eye(len(cells), dtype=np.int64).reshape(len(strategies), len(strategies), -1)
     second = -first.transpose(1, 0, 2)
     solved = solve_matrix([[Rational(int(total), deals) for total in row] for row in first @ scores.totals])
-    # The value never falls when a payoff rises, so the tables of bounds bound it.
+    # A game's value never falls when a payoff rises. So solving the tables of the payoffs' lower and upper
+    # bounds gives bounds for the value.
     bounds = [[scores.mean(cell, claims=len(cells)) for cell in row] for row in first]
     low = solve_matrix([[Rational(cell.low) for cell in row] for row in bounds]).value
     high = solve_matrix([[Rational(cell.high) for cell in row] for row in bounds]).value
@@ -86,7 +89,7 @@ def play_tournament(
 
 
 def _play(cells: list[Cell], twins: list[int], batch: Batch) -> Scores:
-    """Each cell takes the outcomes of its twin, which is the first cell that equals it."""
+    """Score a batch for every pair of strategies. Pairs that come to the same rules are played only once."""
     played = {twin: cell_outcomes(cells[twin], batch.deals, batch.sampler.limits) for twin in set(twins)}
     outcomes = np.stack([played[twin] for twin in twins])
     # NumPy multiplies floats far faster than integers, and a batch's sums are small enough to stay exact.
@@ -110,3 +113,32 @@ def _standings(scores: Scores, strategies: tuple[str, ...], table: Array, games:
         payoffs=tuple(tuple(scores.mean(cell, games) for cell in row) for row in table),
         dominated={name: betters for name, row in rows.items() if (betters := betters_of(row))},
     )
+
+
+class Minimax(NamedTuple):
+    value: Rational
+    """The row player can secure this mean payoff, and the column player can hold them to it."""
+    rows: tuple[Rational, ...]
+    columns: tuple[Rational, ...]
+
+
+def solve_matrix(payoffs: Sequence[Sequence[Rational]]) -> Minimax:
+    """Solve a zero-sum game exactly, from the row player's payoffs. Give its value and one equilibrium."""
+    table = Matrix(payoffs)
+    rows, columns = _safest_columns(-table.T), _safest_columns(table)
+    secured, conceded = min(rows.T * table), max(table * columns)
+    # sympy's simplex can be silently wrong. If both players' mixes secure the same value, both are optimal.
+    if secured != conceded or any(min(mix) < 0 or sum(mix) != 1 for mix in (rows, columns)):
+        raise ArithmeticError(f"sympy's simplex gave no equilibrium for {table.tolist()}")
+    return Minimax(secured, tuple(rows), tuple(columns))
+
+
+def _safest_columns(table: Matrix) -> Matrix:
+    """Find how often the column player should pick each column, so as to concede least.
+
+    The payoffs are first raised above zero. The linear program then starts from a feasible point, and needs
+    no equality and no free variable, which sympy gets wrong.
+    """
+    raised = table + ones(*table.shape) * (1 - min(table))
+    _, weights = linprog(-ones(1, table.cols), raised, ones(table.rows, 1))
+    return Matrix(weights) / sum(weights)

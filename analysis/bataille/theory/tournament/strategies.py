@@ -1,4 +1,4 @@
-"""What the rules leave to the players: how to pick up in War, and when to slap in Bataille Corse."""
+"""A strategy is what the rules leave to a player: how to pick up in War, or when to slap in Corse."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -19,18 +19,18 @@ COMPILED_DEALS, PYTHON_DEALS = 100_000, 1_000
 FEWEST_UNPROVED_TURNS = 10_000
 
 Entrant = str | Strategy
-"""The value of a rule option, or a player who chooses."""
+"""A tournament's entrant is either the value of a rule option, or a function that chooses pickups."""
 Strategies = str | Sequence[Entrant] | Mapping[str, Entrant]
 
 
 class Freedom(NamedTuple):
-    """What a family of games leaves to its players."""
+    """This describes the choice that a family of games leaves to its players."""
 
     option: str
-    """The rule option whose values are the strategies."""
+    """The strategies are the values of this rule option."""
     usual: tuple[str, ...]
     deals: int
-    """For each cell, by default."""
+    """By default, each pair of strategies plays this many deals."""
 
 
 FREEDOMS = {
@@ -44,7 +44,7 @@ FREEDOMS = {
 
 
 def tournament_rules(rules: str | Rules | None, options: Mapping[str, object]) -> Rules:
-    """The rules that every pair plays under."""
+    """Build the rules that every pair of strategies plays under, and refuse those that leave no choice."""
     for freedom in FREEDOMS.values():
         if options.get(freedom.option) is not None:
             raise BatailleError(message("tournament.contested", name=freedom.option))
@@ -59,12 +59,12 @@ def tournament_rules(rules: str | Rules | None, options: Mapping[str, object]) -
 
 
 def pairing(rules: Rules, first: str, second: str) -> Rules:
-    """The rules with seat 1 and seat 2 playing those strategies."""
+    """Give the rules in which seat 1 plays the first strategy and seat 2 the second."""
     return make_rules(rules, {FREEDOMS[rules.family].option: [first, second]})
 
 
 def read_strategies(rules: Rules, given: Strategies | None) -> dict[str, Entrant]:
-    """Each strategy under its name."""
+    """Check the strategies that the user gave, or take the usual ones, and file each under its name."""
     if isinstance(given, Mapping):
         named = [(str(name), _entrant(rules, each)) for name, each in given.items()]
     else:
@@ -80,7 +80,7 @@ def read_strategies(rules: Rules, given: Strategies | None) -> dict[str, Entrant
 
 
 def usual_deals(rules: Rules, entrants: Iterable[Entrant]) -> int:
-    """For each cell: fewer where the players take longer to choose."""
+    """Choose how many deals each pair plays by default, which is fewer if the players are slow to choose."""
     choosers = [each for each in entrants if callable(each)]
     if not choosers:
         return FREEDOMS[rules.family].deals
@@ -88,7 +88,7 @@ def usual_deals(rules: Rules, entrants: Iterable[Entrant]) -> int:
 
 
 def usual_limits(rules: Rules, entrants: Iterable[Entrant], limits: Limits) -> Limits:
-    """A smaller budget where no proof can stop a locked game: hardly any game that ends is that long.
+    """Lower the budget of turns if endless games cannot be proved so. Hardly any game that ends is that long.
 
     That is so for a player who chooses, and for one who shuffles only after a war, since wars may cease.
     """

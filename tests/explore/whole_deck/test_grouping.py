@@ -13,7 +13,7 @@ from bataille.cards.deck import Deck
 from bataille.explore.census.count import CountPlan
 from bataille.explore.sampler import Sampler, TallyJob
 from bataille.explore.whole_deck import folding
-from bataille.explore.whole_deck.folding import FoldingSampler
+from bataille.explore.whole_deck.grouping import GroupingSampler
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.kernels.whole_deck import packed
 from bataille.referee.ruling import Limits
@@ -29,16 +29,16 @@ def small_decks(draw):
     return replace(rules, deck=Deck("", tuple(sorted(cards))), hands=(first, second))
 
 
-def folded_and_plain(rules, by="turns"):
+def grouped_and_plain(rules, by="turns"):
     tally = CountPlan("search", rules, Limits(), by=by, card_lengths=True).tally
-    samplers = (kind(rules, Limits(), None) for kind in (FoldingSampler, Sampler))
+    samplers = (kind(rules, Limits(), None) for kind in (GroupingSampler, Sampler))
     return [TallyJob(sampler, tally, 0, sampler.size)()[0] for sampler in samplers]
 
 
 @settings(max_examples=120)
 @given(small_decks(), st.sampled_from(["turns", "cards"]))
 def test_every_total_is_that_of_the_plain_listing(rules, by):
-    folded, plain = folded_and_plain(rules, by)
+    folded, plain = grouped_and_plain(rules, by)
     assert folded == plain
 
 
@@ -53,7 +53,7 @@ def test_every_total_is_that_of_the_plain_listing(rules, by):
 )
 def test_longer_openings_cut_into_small_batches(options, monkeypatch):
     monkeypatch.setattr(folding, "deals_per_batch", lambda rules: 64)
-    folded, plain = folded_and_plain(dealt_rules(make_rules("bataille", options)))
+    folded, plain = grouped_and_plain(dealt_rules(make_rules("bataille", options)))
     assert folded == plain
 
 
@@ -64,7 +64,7 @@ def test_games_that_the_packed_kernel_leaves_are_played_by_the_general_one(monke
         return outcomes
 
     monkeypatch.setattr(packed, "play", hasty)
-    folded, plain = folded_and_plain(dealt_rules(make_rules("natural", {"deck": "7x1", "hands": "4,3"})))
+    folded, plain = grouped_and_plain(dealt_rules(make_rules("natural", {"deck": "7x1", "hands": "4,3"})))
     assert folded == plain
 
 

@@ -1,4 +1,4 @@
-"""Every deal of two-player War, of which only one is played for all that open to the same position."""
+"""In War for two, many deals reach the same position after a few turns. One of each group is played."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,20 +21,24 @@ from bataille.runs.executors import Executor, abandoned
 from bataille.runs.spans import Spans
 
 ORDERS_A_SLICE, FEWEST_SLICES = 2**20, 16
-"""Run files and shards count slices, so a change to these needs a new `RUN_FILE_FORMAT`."""
+"""Run files and shards count slices of the deck, so changing their size needs a new run file format."""
 
 
-def can_fold(rules: Rules, limits: Limits) -> bool:
-    """Deals that fold together may enter their cycle a few turns apart, which a small budget would notice."""
+def can_group(rules: Rules, limits: Limits) -> bool:
+    """Say whether deals may be grouped under these rules and limits.
+
+    The deals of a group may enter their cycle a few turns apart, so a small budget of turns could decide some
+    of them and not the others.
+    """
     return SHARED_OPENINGS.applies(rules) and limits.max_turns >= DEFAULT_MAX_TURNS
 
 
 @dataclass(frozen=True)
-class FoldingSampler(Sampler):
-    """It numbers slices of the deck's orders, not deals.
+class GroupingSampler(Sampler):
+    """This sampler's numbers stand for slices of the deck's orders, and not for single deals.
 
-    Neighbouring slices hold much the same amount of work, from none to a lot. So the numbers hop through
-    the deck, and any stretch of them is a fair share: for a shard, the progress bar or an estimate.
+    Neighbouring slices hold much the same amount of work, from none to a lot. So the numbers hop through the
+    deck, and any stretch of them is a fair share: for a shard, the progress bar or an estimate.
     """
 
     @property
@@ -43,15 +47,15 @@ class FoldingSampler(Sampler):
         return max(orders // ORDERS_A_SLICE, min(orders, FEWEST_SLICES))
 
     def batches(self, start: int, stop: int) -> Iterator[Batch]:
-        """There may be none."""
+        """Deal one order for each group in these slices. A slice may hold none, and give no batch."""
         orders, slices, openings = self.rules.dealing.orders, self.size, _openings(self.rules)
-        # Hops of about the golden ratio spread most evenly, and one coprime with the size lands everywhere.
+        # A step of 0.618 of the slices spreads most evenly. If coprime with their count, it visits each once.
         hop = next(hop for hop in count(slices * 618 // 1000) if gcd(hop, slices) == 1)
         for number in range(start, stop):
             at = number * hop % slices
             span = orders * at // slices, orders * (at + 1) // slices
             for deals, weights in openings.listed(*span, deals_per_batch(self.rules)):
-                yield FoldedBatch(self, number, deals, weights)
+                yield GroupedBatch(self, number, deals, weights)
                 if abandoned():
                     return
 
@@ -62,8 +66,8 @@ class FoldingSampler(Sampler):
         return self, min(self.size // 64 + 1, FEWEST_SLICES)
 
 
-class FoldedBatch(Batch):
-    """Its `first` is the number of its slice."""
+class GroupedBatch(Batch):
+    """Each deal of this batch stands for a group of deals, and `first` is the number of their slice."""
 
     def play(self) -> Outcomes:
         if not packed.can_play(self.sampler.rules):
@@ -81,8 +85,8 @@ class FoldedBatch(Batch):
         # Deals that differ only in the cards set aside follow one another, the least first.
         hands = orders[:, : sum(self.deals.sizes)]
         orders = orders[np.r_[True, (hands[1:] != hands[:-1]).any(axis=1)]]
-        unfolded = (_unfolded(order, openings) for order in orders.tolist())
-        return _number_of(min(chain.from_iterable(unfolded)))
+        behind = (_deals_behind(order, openings) for order in orders.tolist())
+        return _number_of(min(chain.from_iterable(behind)))
 
 
 @lru_cache(maxsize=8)
@@ -90,8 +94,8 @@ def _openings(rules: WarRules) -> Openings:
     return Openings(rules, mirrored=MIRRORED_SEATS.applies(rules) and len(set(rules.dealing.sizes)) == 1)
 
 
-def _unfolded(order: list[int], openings: Openings) -> Iterator[list[int]]:
-    """Every deal that a listed one stands for."""
+def _deals_behind(order: list[int], openings: Openings) -> Iterator[list[int]]:
+    """List every deal in the group that this order of the cards was played for."""
     first, second = openings.tables(order)
     cut, dealt, turns = openings.dealing.sizes[0], sum(openings.dealing.sizes), len(first) + len(second)
     for turns_lost in combinations(range(turns), len(second)):
@@ -105,7 +109,7 @@ def _unfolded(order: list[int], openings: Openings) -> Iterator[list[int]]:
 
 
 def _number_of(order: list[int]) -> int:
-    """The inverse of `Dealing.order_at`."""
+    """Find this order's place among all the deck's orders. This is the inverse of `Dealing.order_at`."""
     number, orders = 0, 1
     for place in reversed(range(len(order))):
         card, rest = order[place], order[place:]
