@@ -1,4 +1,4 @@
-"""Folding must give exactly what playing every deal gives."""
+"""Grouping must give exactly what playing every deal gives."""
 
 from collections import Counter
 from dataclasses import replace
@@ -12,7 +12,7 @@ from bataille.cards.card import ACE, JOKER
 from bataille.cards.deck import Deck
 from bataille.explore.census.count import CountPlan
 from bataille.explore.sampler import Sampler, TallyJob
-from bataille.explore.whole_deck import folding
+from bataille.explore.whole_deck import grouping
 from bataille.explore.whole_deck.grouping import GroupingSampler
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.kernels.whole_deck import packed
@@ -38,8 +38,8 @@ def grouped_and_plain(rules, by="turns"):
 @settings(max_examples=120)
 @given(small_decks(), st.sampled_from(["turns", "cards"]))
 def test_every_total_is_that_of_the_plain_listing(rules, by):
-    folded, plain = grouped_and_plain(rules, by)
-    assert folded == plain
+    grouped, plain = grouped_and_plain(rules, by)
+    assert grouped == plain
 
 
 @pytest.mark.parametrize(
@@ -52,9 +52,9 @@ def test_every_total_is_that_of_the_plain_listing(rules, by):
     ],
 )
 def test_longer_openings_cut_into_small_batches(options, monkeypatch):
-    monkeypatch.setattr(folding, "deals_per_batch", lambda rules: 64)
-    folded, plain = grouped_and_plain(dealt_rules(make_rules("bataille", options)))
-    assert folded == plain
+    monkeypatch.setattr(grouping, "deals_per_batch", lambda rules: 64)
+    grouped, plain = grouped_and_plain(dealt_rules(make_rules("bataille", options)))
+    assert grouped == plain
 
 
 def test_games_that_the_packed_kernel_leaves_are_played_by_the_general_one(monkeypatch):
@@ -64,8 +64,8 @@ def test_games_that_the_packed_kernel_leaves_are_played_by_the_general_one(monke
         return outcomes
 
     monkeypatch.setattr(packed, "play", hasty)
-    folded, plain = grouped_and_plain(dealt_rules(make_rules("natural", {"deck": "7x1", "hands": "4,3"})))
-    assert folded == plain
+    grouped, plain = grouped_and_plain(dealt_rules(make_rules("natural", {"deck": "7x1", "hands": "4,3"})))
+    assert grouped == plain
 
 
 def test_a_small_budget_is_kept_deal_by_deal():

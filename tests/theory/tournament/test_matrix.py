@@ -3,7 +3,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Rational as R
 
-from bataille.theory.tournament import matrix
 from bataille.theory.tournament.payoffs import solve_matrix
 
 
@@ -53,6 +52,6 @@ def test_neither_player_gains_by_leaving_the_equilibrium(payoffs):
 
 
 def test_a_wrong_answer_of_the_simplex_is_caught(monkeypatch):
-    monkeypatch.setattr(matrix, "linprog", lambda *program: (0, [1, 0]))
+    monkeypatch.setattr("bataille.theory.tournament.payoffs.linprog", lambda *program: (0, [1, 0]))
     with pytest.raises(ArithmeticError):
         solve_matrix([[1, -1], [-1, 1]])
