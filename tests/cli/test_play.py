@@ -114,7 +114,7 @@ def test_numpy_integers_serve_as_arguments():
     ("options", "last", "why"),
     [
         ({"down": 0, "seed": 2, "max_turns": 1_000}, 256, "no card better than 8 can ever be lost"),
-        ({"deal": "@endless-natural-52", "max_turns": 500}, 10 + 17, "repeats a lap of 17 turns"),
+        ({"deal": "@endless-natural-52", "max_turns": 500}, 10 + 17, "repeats every 17 turns"),
     ],
 )
 def test_it_stops_at_the_proof_where_the_repeat_is_past_the_budget_and_says_why(options, last, why):

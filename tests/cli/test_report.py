@@ -89,7 +89,7 @@ def test_names_and_notes_stay_text(tmp_path, form):
 
     marked, plain = pages_of(MARKUP + "\n\n# \ud800", "marked"), pages_of("plain", "plain")
     assert [page.tags for page in marked] == [page.tags for page in plain]
-    assert sum(page.text.count(MARKUP) for page in marked) == (5 if form == "markdown" else 3)
+    assert sum(page.text.count(MARKUP) for page in marked) == (5 if form == "markdown" else 4)
 
 
 def test_deals_of_the_same_name_get_a_page_each(tmp_path):

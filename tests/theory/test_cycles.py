@@ -26,7 +26,7 @@ def test_casellas_cycle_brings_every_physical_card_back_after_4650_tricks():
 def test_a_lap_small_enough_to_follow_by_hand():
     # 2a 1a / 1b 2b, then 1a 2a 1b / 2b, then 2a 1b / 1a 2b: the two 1s have traded places.
     lap = lap_for(check("2 1 / 1 2"))
-    assert (lap.rhythm, lap.ranges) == (bytes([0, 1]), [(2, 3), (1, 2)])
+    assert (lap.rhythm, lap.ranges) == ([0, 1], [(2, 3), (1, 2)])
     assert (lap.order, lap.orbits, lap.kept) == (2, {2: 1, 1: 2}, ((2,), (2,)))
 
 

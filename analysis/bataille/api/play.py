@@ -12,6 +12,7 @@ from bataille.deals.options import DealOptions
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.explore.check.single import ruling_on
+from bataille.formats.catalogue import Entry, entry_for
 from bataille.formats.results import FORMAT, Result
 from bataille.games.rules import Rules
 from bataille.referee.ruling import Verdict
@@ -39,6 +40,7 @@ class Playthrough:
     names: tuple[str, ...]
     """Empty if the players go by their seats."""
     _case: Case = field(repr=False, compare=False)
+    _entry: Entry | None = field(default=None, repr=False, compare=False)
 
     def turns(self) -> Iterator[TurnRecord]:
         return turn_records(self._case, turns_told(self.result))
@@ -56,10 +58,10 @@ class Playthrough:
 
     def page(self, path: str | os.PathLike[str], *, lang: str = "en") -> None:
         """Write the game as one HTML page that steps through it, card by card."""
-        from bataille.reports.pages.game_page import game_page
+        from bataille.reports.pages.one_game import game_page
 
         target = page_path(path)
-        text = game_page(self._case, self.result, language(lang))
+        text = game_page(self._case, self.result, language(lang), self._entry)
         with keeping(self), replacing(target) as draft:
             draft.write_bytes(text.encode())
 
@@ -97,9 +99,8 @@ def play(
     """
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns}
     case = Request(rules, options, limits, seed, names).case(deal)
-    return Playthrough(
-        case.result(ruling_on(case)) if max_turns else _judged_promptly(case), case.names, case
-    )
+    result = case.result(ruling_on(case)) if max_turns else _judged_promptly(case)
+    return Playthrough(result, case.names, case, entry_for(deal))
 
 
 def _judged_promptly(case: Case) -> Result:

@@ -97,14 +97,16 @@ def report(
     if left_out:
         logger.info(words.say("page.left_out", finds=left_out))
 
-    from bataille.reports.pages.page import page_for
+    from bataille.reports.pages.page import can_plot, page_for
     from bataille.reports.pages.site import html_files, markdown_files
 
+    if not can_plot():
+        logger.warning(message("page.no_plots"))
     pages = []
     for number, subject in enumerate(subjects, 1):
         name = subject.name or words.say("page.unnamed", number=number)
         log_warnings(subject.case.warnings, name)
-        pages.append(page_for(subject._replace(name=name, credit=words.worded(subject.credit)), words))
+        pages.append(page_for(subject, words, name))
         if progress:
             note = message("page.progress", done=number, pages=len(subjects))
             progress(Progress(done=number / len(subjects), deals=number, note=note))

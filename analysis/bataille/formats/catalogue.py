@@ -1,6 +1,7 @@
 """The catalogue of records and endless deals that ships with the package."""
 
 import json
+import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, lru_cache
@@ -10,7 +11,7 @@ from typing import Any
 from bataille.errors import BatailleError
 from bataille.formats.results import Result, read_result
 from bataille.games.rules import Rules
-from bataille.words.language import message
+from bataille.words.language import Language, message, sentences
 
 _NOTES = "source", "extends", "command", "version"
 
@@ -48,6 +49,27 @@ def entries() -> tuple[Entry, ...]:
     )
 
 
+def credit_in_words(entry: Entry, words: Language) -> str:
+    """The stored credit is in English. One that has more than names and a year is also in `words/`."""
+    for key, english in sentences("en", "catalogue").items():
+        if english == entry.credit:
+            return words.say(f"catalogue.{key}")
+    return words.listed(entry.credit.split(" and "))
+
+
+def origin_of(entry: Entry) -> Entry:
+    """The game that this one was played backwards from, in however many steps. It may be the same."""
+    return origin_of(entry_named(entry.extends)) if entry.extends else entry
+
+
+def full_credit(entry: Entry, words: Language) -> str:
+    """The credit of a record that extends another's game names both."""
+    credit, origin = credit_in_words(entry, words), origin_of(entry)
+    if origin.credit == entry.credit:
+        return credit
+    return words.say("catalogue.extending", credit=credit, origin=credit_in_words(origin, words))
+
+
 @lru_cache(maxsize=16)
 def known_record(rules: Rules, by: str) -> Entry | None:
     """The longest game that the catalogue has for the same game, cards and hand sizes."""
@@ -64,6 +86,12 @@ def _game(rules: Rules) -> object:
     ranks = cards if rules.has_leader else list(map(worths.index, worths))
     settings = [getattr(rules, name) for name in rules.options() if name not in Rules.options()]
     return settings, ranks, sizes
+
+
+def entry_for(deal: object) -> Entry | None:
+    """The entry that a deal names, if it is given as @name, alone or as the one word of a command line."""
+    text = deal[0] if isinstance(deal, list | tuple) and len(deal) == 1 else deal
+    return entry_named(text) if isinstance(text, str) and re.fullmatch(r"\s*@\S+\s*", text) else None
 
 
 def entry_named(name: str) -> Entry:

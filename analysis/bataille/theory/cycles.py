@@ -21,7 +21,8 @@ from bataille.referee.ruling import Length
 
 
 class LapTurn(NamedTuple):
-    taker: int
+    taker: int | None
+    """None if the turn is a tie that nobody takes."""
     cards: int
     wars: int
     slapped: bool
@@ -48,9 +49,9 @@ class Lap:
         return self.lock.period.turns // len(self.turns)
 
     @cached_property
-    def rhythm(self) -> bytes:
+    def rhythm(self) -> list[int | None]:
         """The takers of the lap's turns, cut down to the shortest sequence that they repeat."""
-        takers = bytes(turn.taker for turn in self.turns)
+        takers = [turn.taker for turn in self.turns]
         return takers[: least_rotation(takers)]
 
     @property
@@ -73,7 +74,7 @@ class Lap:
         """After how many periods every physical card is back in its place."""
         return lcm(*self.orbits)
 
-    @property
+    @cached_property
     def keepers(self) -> dict[int, int]:
         """The places of the cards that never change hands, each with its seat.
 
@@ -112,9 +113,10 @@ def lap_of(start: State, rules: Rules, length: Length) -> Lap:
     lap_turn = cache(LapTurn)
     for contest, after in marked_turns(start, rules, length.turns):
         taker = contest.taker
-        assert after is not None and taker is not None
-        won = after.hands[taker][len(contest.hands[taker]) :]
-        passed |= {card.place for card in marks(won) if card.seat != taker}
+        assert after is not None
+        if taker is not None:
+            won = after.hands[taker][len(contest.hands[taker]) :]
+            passed |= {card.place for card in marks(won) if card.seat != taker}
         turns.append(lap_turn(taker, contest.cards, contest.wars, contest.slapped, after.sizes))
     assert after is not None and after.sizes == start.sizes
     source = tuple(card.place for card in marks(after.cards))

@@ -1,73 +1,100 @@
-"""In a locked game of War: which cards only ever meet which, and how they fare."""
+"""In a locked game of War: which cards only ever meet which, and how they fare.
+
+A card goes by its place when the lap starts. Later laps bring the cards of its orbit to the same meetings,
+so what is true of those places in one lap is true of the card for ever.
+"""
 
 from collections import defaultdict
-from itertools import pairwise
 from typing import Literal, NamedTuple, cast
 
 from bataille.games.rules import Rules
 from bataille.games.war import WarContest
 from bataille.theory.cycles import Lap, marked_turns, marks
 
-Fortune = Literal["wins", "ties", "loses"]
+Outcome = Literal["wins", "ties", "loses", "hidden"]
 
 
-class Circle(NamedTuple):
-    """Cards that never meet any others face up, by their places when the lap starts."""
+class Group(NamedTuple):
+    """Cards that never meet any others face up, by how they fare when they are turned up."""
 
-    unbeaten: list[int]
+    winners: list[int]
+    """These always win outright, so they never meet each other."""
     others: list[int]
-    """Those that both win and lose, or only ever tie."""
-    beaten: list[int]
-    """Those that lose, and never win."""
+    losers: list[int]
+    """These always lose."""
 
 
 class Meetings(NamedTuple):
-    circles: list[Circle]
+    groups: list[Group]
+    opponents: dict[int, set[int]]
+    """For each card that is ever turned up, the cards that it beats, ties with or loses to."""
     tying: set[int]
-    """The cards that go to war."""
+    """The cards that sometimes tie for best."""
     face_down: list[int]
     """The cards that are never turned up."""
+    unbeaten: dict[int, int]
+    """The cards that are always turned up, meet only worse ones and beat them. Each has its owner's seat."""
 
 
 def meetings_in(lap: Lap, rules: Rules) -> Meetings:
-    import networkx as nx
+    outcomes, opponents = _follow_the_cards(lap, rules)
+    strengths = [rules.strengths[card] for card in lap.start.cards]
+    groups = []
+    for places in sorted(_components(opponents), key=lambda places: (-len(places), min(places))):
+        groups.append(group := Group([], [], []))
+        for place in sorted(places, key=lambda place: (-strengths[place], place)):
+            shown = outcomes[place] - {"hidden"}
+            if shown == {"wins"}:
+                group.winners.append(place)
+            else:
+                (group.losers if shown == {"loses"} else group.others).append(place)
+    return Meetings(
+        groups,
+        opponents,
+        tying={place for place in opponents if "ties" in outcomes[place]},
+        face_down=[place for place in range(len(strengths)) if place not in opponents],
+        unbeaten={
+            place: seat
+            for place, seat in lap.keepers.items()
+            if outcomes[place] == {"wins"}
+            and all(strengths[other] < strengths[place] for other in opponents[place])
+        },
+    )
 
-    fortunes: dict[int, set[Fortune]] = defaultdict(set)
+
+def _follow_the_cards(lap: Lap, rules: Rules) -> tuple[dict[int, set[Outcome]], dict[int, set[int]]]:
+    """All that ever happens to each card, and its opponents."""
+    outcomes: dict[int, set[Outcome]] = defaultdict(set)
     pairs: set[tuple[int, int]] = set()
     for turn in marked_turns(lap.start, rules, len(lap.turns)):
         contest = cast(WarContest, turn.contest)
-        for (_, face_up), winners in zip(contest.rounds, contest.winners, strict=True):
-            places = [card.place for card in marks(face_up.values())]
-            pairs.update(pairwise(places))
-            for seat, place in zip(face_up, places, strict=True):
-                fortunes[place].add("loses" if seat not in winners else "ties" if winners[1:] else "wins")
+        for (rows, face_up), winners in zip(contest.rounds, contest.winners, strict=True):
+            shown = {card.place: seat for seat, card in zip(face_up, marks(face_up.values()), strict=True)}
+            for card in marks(card for row in rows for card in row.values()):
+                if card.place not in shown:
+                    outcomes[card.place].add("hidden")
+            for place, seat in shown.items():
+                if seat in winners:
+                    outcomes[place].add("ties" if winners[1:] else "wins")
+                    pairs.update((place, other) for other in shown if other != place)
+                else:
+                    outcomes[place].add("loses")
 
-    # Later laps bring other cards to the same meetings: a card has the fortunes of its whole orbit.
     for orbit in lap.lock.orbits:
-        shared = {fortune for place in orbit for fortune in fortunes[place]}
-        fortunes |= dict.fromkeys(orbit, shared)
-    met: nx.Graph[int] = nx.Graph()
+        shared = {outcome for place in orbit for outcome in outcomes[place]}
+        outcomes |= dict.fromkeys(orbit, shared)
+    opponents: dict[int, set[int]] = {}
     for first, second in pairs:
-        while not met.has_edge(first, second):
-            met.add_edge(first, second)
+        while second not in opponents.setdefault(first, set()):
+            opponents[first].add(second)
+            opponents.setdefault(second, set()).add(first)
             first, second = lap.lock.source[first], lap.lock.source[second]
+    return outcomes, opponents
 
-    def circle(places: set[int]) -> Circle:
-        tiers = Circle([], [], [])
-        for place in sorted(places, key=lambda place: (-rules.strengths[cards[place]], place)):
-            decided = fortunes[place] - {"ties"}
-            (
-                tiers.unbeaten
-                if decided == {"wins"}
-                else tiers.beaten
-                if decided == {"loses"}
-                else tiers.others
-            ).append(place)
-        return tiers
 
-    cards = lap.start.cards
-    return Meetings(
-        [circle(places) for places in sorted(nx.connected_components(met), key=lambda c: (-len(c), min(c)))],
-        tying={place for place in met if "ties" in fortunes[place]},
-        face_down=[place for place in range(len(cards)) if place not in met],
-    )
+def _components(opponents: dict[int, set[int]]) -> list[set[int]]:
+    components: list[set[int]] = []
+    for place, met in opponents.items():
+        joined = {place, *met}.union(*(known for known in components if place in known or met & known))
+        components = [known for known in components if not known & joined] + [joined]
+    return components

@@ -10,7 +10,7 @@ import subprocess
 LAUNCH = 'exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1'
 FLAGS = "--headless --no-sandbox --disable-gpu --disable-dev-shm-usage --remote-debugging-pipe"
 FLAGS += " --disable-background-networking --disable-component-update --no-first-run"
-DESK = 1200, 900
+DESK, PHONE = (1280, 800), (360, 640)
 
 
 class Browser:
@@ -49,8 +49,14 @@ class Browser:
             deviceScaleFactor=1,
             mobile=False,
         )
+        self._load("Page.navigate", url=path.as_uri())
+
+    def reload(self):
+        self._load("Page.reload")
+
+    def _load(self, method, **params):
         self.events.clear()
-        self.ask("Page.navigate", url=path.as_uri())
+        self.ask(method, **params)
         while not any(event["method"] == "Page.loadEventFired" for event in self.events):
             self.events.append(self.read())
 
@@ -67,6 +73,16 @@ class Browser:
     def press(self, key, shift=False):
         for kind in ("keyDown", "keyUp"):
             self.ask("Input.dispatchKeyEvent", type=kind, key=key, modifiers=8 * shift)
+
+    def click(self, selector):
+        """With the mouse, which moves the focus as a script's click does not."""
+        x, y = self.run(
+            f"""{{ const target = document.querySelector({selector!r});
+            target.scrollIntoView({{block: "center"}});
+            const box = target.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }}"""
+        )
+        for kind in ("mousePressed", "mouseReleased"):
+            self.ask("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 
     def printed(self, inches=(8.27, 11.69)):
         return base64.b64decode(

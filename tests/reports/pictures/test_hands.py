@@ -1,8 +1,6 @@
-from matplotlib.colors import to_rgba
-
 from bataille import play
 from bataille.deals.case import case_of
-from bataille.reports.pictures.figures import SEAT_COLOURS, figure
+from bataille.reports.pictures.figures import figure
 from bataille.reports.pictures.hands import draw_hands
 from bataille.words.language import language
 
@@ -17,6 +15,21 @@ def test_the_plot_shows_the_records_sizes_wars_and_leader():
         assert list(line.get_ydata()) == [26, *(record.hands[seat] for record in records)]
     ticks = [top for _, (_, top) in wars.collections[0].get_segments()]
     assert ticks == [0, *(record.wars for record in records)]
-    assert tuple(ahead.collections[0].get_facecolor()[-1]) == to_rgba(
-        SEAT_COLOURS[game.result.count.winner - 1]
-    )
+    ends = [row.get_paths()[-1].get_extents().x1 for row in ahead.collections]
+    assert ends.index(len(records) + 0.5) + 1 == game.result.count.winner
+
+
+def test_the_lines_differ_by_more_than_their_colour():
+    game = play(players=10, seed=1, turns=20)
+    with figure() as drawn:
+        draw_hands(drawn, case_of(game.result), game.result, language("en"))
+    assert len({line.get_marker() for line in drawn.axes[0].lines}) == 10
+
+
+def test_the_hands_of_a_long_game_have_a_panel_each():
+    game = play("@collins-2006")
+    *_, last = game.turns()
+    with figure() as drawn:
+        draw_hands(drawn, case_of(game.result), game.result, language("en"))
+    assert [line.get_ydata()[-1] for panel in drawn.axes for line in panel.lines] == [*last.hands]
+    assert [len(panel.lines) for panel in drawn.axes] == [1, 1, 0]

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import bataille
@@ -17,3 +18,9 @@ def test_the_catalogue_lists_the_published_figures():
 def test_a_false_claim_is_told_in_french():
     [checked] = bataille.verify(replace(bataille.check("K / 4"), turns=2))
     assert verification_line(checked, language("fr")).startswith("résultat 1 : FAUX, turns vaut 1, et non 2.")
+
+
+def test_the_french_catalogue_has_no_english_credit():
+    listed = "\n".join(catalogue_lines(bataille.catalogue(), language("fr")))
+    assert "Mann et Wu" in listed
+    assert not re.search(r"\b(This|project|and|the|ranks)\b", listed)

@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from bataille import Limits, check
 from bataille.deals.case import Case
+from bataille.games.choices import Ties
 from bataille.games.rules import WarRules
 from bataille.reports.text.result import answer, rules_in_words, short_answer
-from tests.strategies import deals
+from tests.strategies import corse_rules, deals, war_rules
 
 ENDLESS_WAR = "5 3 / 2 4 1"
 
@@ -27,7 +28,25 @@ def test_the_answer_says_from_which_turn_the_position_repeats_and_how_often():
 
 def test_endless_war_blames_the_pickup_and_gives_both_ways_out():
     told = answer(check(ENDLESS_WAR, pickup="winner-first"))
-    assert all(part in told for part in ("never ends", "pickup order decides", "--turns", "--pickup random"))
+    assert all(
+        part in told for part in ("never ends", "pickup order decides", "--turns", "--pickup reshuffle")
+    )
+
+
+def test_a_lock_gives_its_cause_and_then_relates_the_lap_to_the_period():
+    assert answer(check("@endless-natural-52")).splitlines()[2:5] == [
+        "After turn 10, each player owns cards that never meet a better or equal one, "
+        "so neither can run out.",
+        "  Who wins each turn follows a rhythm that repeats every 17 turns: call that a lap.",
+        "  The cards change from lap to lap, so the same position takes 60 laps to come back: 1,020 turns.",
+    ]
+
+
+def test_ties_without_a_war_are_worded_and_the_rules_of_war_are_not():
+    drawn, tied = answer(check("4 / 4", ties="discard")), answer(check("4 5 / 4 5", ties="back"))
+    assert "a tie discards the last cards" in drawn and "leave the game" in drawn
+    assert "every turn is a tie" in tied and "pickup" not in tied
+    assert not any(words in drawn + tied for words in ("In a war", "runs short"))
 
 
 def test_a_game_in_which_no_pattern_shows_does_not_depend_on_reflexes():
@@ -80,7 +99,11 @@ def test_the_rules_name_the_slapper_model(lang, slapper):
     assert slapper in rules_in_words(check(None, "corse", seed=1, slapper=slapper).rules, lang)
 
 
-@given(deals(), st.sampled_from([None, 3]), st.sampled_from(["en", "fr"]))
+@given(
+    deals(war_rules(ties=tuple(Ties)) | corse_rules()),
+    st.sampled_from([None, 3]),
+    st.sampled_from(["en", "fr"]),
+)
 def test_every_result_has_words(deal, turns, lang):
     rules, state = deal
     assume(isinstance(rules, WarRules) or max(state.cards) > 10)  # The reader wants a court card.

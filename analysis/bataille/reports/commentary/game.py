@@ -9,9 +9,10 @@ from bataille.formats.results import Result
 from bataille.reports.commentary.corse import CorseTeller
 from bataille.reports.commentary.replay import proved_at, replay, turns_told
 from bataille.reports.commentary.scorecard import Noted, Scorecard, noted_turns
-from bataille.reports.commentary.teller import Cue, Teller
+from bataille.reports.commentary.teller import Teller
 from bataille.reports.commentary.war import WarTeller
-from bataille.reports.text.result import advice, conditions, outcome, reason, rule_lines, was_dealt
+from bataille.reports.text.reasons import reason_and_advice
+from bataille.reports.text.result import conditions, outcome, rule_lines, was_dealt
 from bataille.words.language import Language, paragraph, score
 
 OPENING = 5
@@ -33,14 +34,15 @@ def teller_for(case: Case, words: Language) -> Teller:
 class Commentary:
     """The account of one game. It keeps the totals as it goes, so it can be read only once."""
 
-    def __init__(self, case: Case, result: Result, words: Language) -> None:
+    def __init__(self, case: Case, result: Result, words: Language, last: int | None = None) -> None:
+        """`last` is the last turn to tell, where that is not the usual one."""
         self._case = case
         self._result = result
         self._words = words
         self._teller = teller_for(case, words)
         self._players = self._teller.players
         self._say = self._teller.say
-        self._last = turns_told(result)
+        self._last = turns_told(result) if last is None else last
         self._cycle_starts = result.cycle.lead_in.turns if result.cycle else None
         self._proved = proved_at(result)
         self._total = Scorecard()
@@ -57,7 +59,7 @@ class Commentary:
                 yield from self._summed_up(stretch)
         yield ""
         yield from outcome(self._result, self._words, self._players)
-        if why := [*reason(self._result, self._words), *advice(self._result, self._words)]:
+        if why := reason_and_advice(self._result, self._words):
             yield from paragraph(why)
         if self._proved is not None:
             yield self._say("stops_at_proof")
@@ -67,10 +69,11 @@ class Commentary:
     def turns(self) -> Iterator[Noted]:
         return noted_turns(self._case.deal, replay(self._case, self._last))
 
-    def cues(self, noted: Noted) -> list[Cue]:
-        """All that is said of a turn. The last cue comes after the last card, when the table is taken."""
-        ending = [*self._teller.taking(noted.step), *self._remarks(noted)]
-        return [*self._teller.cues(noted.step), Cue(noted.step.contest.cards + 1, ending)]
+    def card_by_card(self, noted: Noted) -> list[str]:
+        """What is new at each step of a turn: as each card is laid, and then as the table is taken."""
+        steps = groupby(self._teller.card_by_card(noted.step), lambda cue: cue.laid)
+        told = [" ".join(sentence for cue in cues for sentence in cue.sentences) for _, cues in steps]
+        return [*told, " ".join(self._ending(noted))]
 
     def _deal(self) -> Iterator[str]:
         if self._case.name:
@@ -96,10 +99,12 @@ class Commentary:
         return None if eventful or self._teller.stands_out(noted.step) else 0
 
     def _turn(self, noted: Noted) -> Iterator[str]:
-        return paragraph(sentence for cue in self.cues(noted) for sentence in cue.sentences)
+        told = [sentence for cue in self._teller.cues(noted.step) for sentence in cue.sentences]
+        return paragraph([*told, *self._ending(noted)])
 
-    def _remarks(self, noted: Noted) -> Iterator[str]:
+    def _ending(self, noted: Noted) -> Iterator[str]:
         step, cycle = noted.step, self._result.cycle
+        yield from self._teller.taking(step)
         for seat, card, turn in noted.come_round:
             yield self._say("comes_round", seat, card=self._teller.cards([card]), turn=turn)
         if noted.comeback:
@@ -109,10 +114,13 @@ class Commentary:
             yield self._say("may_slap" if may_return and step.after and not step.after.over else "out", seat)
         if noted.went_ahead is not None:
             yield self._say("new_leader", noted.went_ahead)
-        if step.number == self._cycle_starts:
-            yield self._say("cycle_starts")
-        if step.number == self._proved:
-            yield self._say("meshes" if self._result.reason.mesh else "lap_done")
+        if cycle and step.number == self._cycle_starts:
+            key = "cycle_starts" if self._result.turns <= self._last else "cycle_starts_far"
+            yield self._say(key, turns=cycle.period.turns)
+        if (mesh := self._result.reason.mesh) and step.number == mesh.turn:
+            yield self._say("meshes")
+        elif step.number == self._proved:
+            yield self._say("lap_done")
         if cycle and step.number == self._result.turns:
             yield self._say("repeats" if cycle.lead_in.turns else "deal_repeats", turn=cycle.lead_in.turns)
 
@@ -142,6 +150,8 @@ class Commentary:
         if tally.wars:
             key = "wars_and_doubles" if tally.double_wars else "wars"
             yield self._say(key, wars=tally.wars, doubles=tally.double_wars)
+        if tally.ties:
+            yield self._say("ties", count=tally.ties)
         if tally.slaps.total():
             yield self._say("slaps", slaps=self._by_seat(tally.slaps))
         if tally.missed:

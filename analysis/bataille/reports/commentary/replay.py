@@ -8,13 +8,13 @@ from bataille.cards.card import PLAIN, face_of, suit_of
 from bataille.cards.state import State
 from bataille.deals.case import Case
 from bataille.formats.results import Result
-from bataille.games.choices import Pickup
+from bataille.games.choices import Pickup, Ties
 from bataille.games.game import Contest, turns_from
-from bataille.games.rules import WarRules
+from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
 from bataille.games.war import WarContest
 from bataille.notation.spelling import is_numeric, write_card
-from bataille.referee.ruling import Count
+from bataille.referee.ruling import Count, Length
 
 FACELESS = "-"
 
@@ -41,6 +41,18 @@ class PlayedTurn(NamedTuple, Generic[C]):
         """The number of cards that were laid, or burned by wrong slaps."""
         return self.contest.cards + sum(map(len, self.contest.burns))
 
+    @property
+    def is_event(self) -> bool:
+        """Whether the turn has what `event_of` names."""
+        return bool(self.contest.wars) or self.contest.slapped or self.contest.taker is None
+
+
+def event_of(rules: Rules) -> str:
+    """What breaks the routine under these rules: a "war", a "tie", a "slap" or nothing."""
+    if isinstance(rules, WarRules):
+        return "war" if rules.ties is Ties.WAR else "tie"
+    return "slap" if rules.can_slap else ""
+
 
 def replay(case: Case, turns: int) -> Iterator[PlayedTurn[Any]]:
     """The first turns of a game, one at a time."""
@@ -64,6 +76,8 @@ def _with_won_piles(turns: Iterator[PlayedTurn[WarContest]], rules: WarRules) ->
         shuffles = {seat: len(turn.before.hands[seat]) - piles.pop(seat) for seat in contest.reshuffled}
         if taker is not None and rules.pickup_for(taker, len(contest.rows)) is Pickup.RESHUFFLE:
             piles[taker] += contest.cards
+        elif taker is None and rules.ties is Ties.BACK:
+            piles.update(seat for seat in contest.rows[0] if rules.pickup_for(seat, 1) is Pickup.RESHUFFLE)
         yield turn._replace(won_piles=dict(piles), shuffles=shuffles)
 
 
@@ -107,3 +121,11 @@ def card_namer(case: Case) -> Callable[[int], str]:
         return write_card(face_of(card), numeric) + suit_of(card)
 
     return name
+
+
+def position_after(case: Case, turns: int) -> tuple[State, Length]:
+    """The position after so many turns of a game that lasts as long, and the play that led to it."""
+    state, cards = case.deal, 0
+    for turn in replay(case, turns):
+        state, cards = turn.after or state, cards + turn.contest.cards
+    return state, Length(turns, cards)

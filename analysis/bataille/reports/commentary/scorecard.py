@@ -35,22 +35,24 @@ class Noted(NamedTuple):
 
 def noted_turns(deal: State, steps: Iterable[PlayedTurn[Any]]) -> Iterator[Noted]:
     last_ahead = seat_ahead(deal.sizes)
-    dealt_left = list(deal.sizes)
+    # The cards that lie above each seat's first won card. It is negative while that card is not in the hand.
+    before_first_win = [-1] * len(deal.hands)
     first_wins: dict[int, FirstWin] = {}
     for step in steps:
         contest, come_round, emptied = step.contest, [], []
         for seat, (before, left) in enumerate(zip(step.before.hands, contest.hands, strict=True)):
             drawn = len(before) - len(left)
-            if 0 <= dealt_left[seat] < drawn and seat not in step.shuffles:
+            if seat in step.shuffles:
+                before_first_win[seat] = -1
+            if 0 <= before_first_win[seat] < drawn:
                 come_round.append(first_wins[seat])
-            dealt_left[seat] -= drawn
+            before_first_win[seat] -= drawn
             if before and step.after and not step.sizes[seat]:
                 emptied.append(seat)
         taker = contest.taker
         if step.after and taker is not None and taker not in first_wins:
-            first_wins[taker] = FirstWin(
-                taker, step.after.hands[taker][len(contest.hands[taker])], step.number
-            )
+            above = before_first_win[taker] = len(contest.hands[taker])
+            first_wins[taker] = FirstWin(taker, step.after.hands[taker][above], step.number)
         ahead = seat_ahead(step.sizes) if step.after else None
         changed = ahead not in (None, last_ahead)
         comeback = taker is not None and contest.slapped and not contest.hands[taker]
@@ -68,6 +70,8 @@ class Scorecard:
     wars: int = 0
     """The number of turns that had a war, so a double war counts once."""
     double_wars: int = 0
+    ties: int = 0
+    """The number of turns that were ties without a war."""
     overtakings: int = 0
     biggest: tuple[int, int] = (0, 0)
     """The most cards that a turn moved, and the first turn to do so."""
@@ -84,6 +88,8 @@ class Scorecard:
         if contest.taker is not None:
             self.taken[contest.taker] += 1
             self.slaps[contest.taker] += contest.slapped
+        elif not contest.wars:
+            self.ties += 1
         self.wars += contest.wars > 0
         self.double_wars += contest.wars > 1
         self.overtakings += noted.overtaking
@@ -91,5 +97,5 @@ class Scorecard:
         self.missed += contest.missed
         self.wrong_slaps += len(contest.burns)
         self.burned += moved - contest.cards
-        if noted.step.after and moved > self.biggest[0]:
+        if contest.taker is not None and moved > self.biggest[0]:
             self.biggest = moved, noted.step.number

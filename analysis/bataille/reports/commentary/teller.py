@@ -1,10 +1,10 @@
 """What telling a turn takes in any family: the players' names, and cards as words."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from bataille.cards.card import QUEEN, face_of
 from bataille.deals.case import Case
 from bataille.reports.commentary.replay import FACELESS, PlayedTurn, card_namer
 from bataille.words.language import Language, score
@@ -29,15 +29,16 @@ class Teller(ABC):
         """Tell the turn, up to the moment when the table is taken."""
 
     @abstractmethod
+    def card_by_card(self, turn: PlayedTurn[Any]) -> Iterator[Cue]:
+        """Tell the same with a cue for each card, for a reader who steps through the turn."""
+
+    @abstractmethod
     def stands_out(self, turn: PlayedTurn[Any]) -> bool:
         """Whether something happened that only this family has, and that is worth telling."""
 
     def taking(self, turn: PlayedTurn[Any]) -> Iterator[str]:
         """Tell what becomes of the table at the end of the turn."""
-        if (taker := turn.contest.taker) is None:
-            yield self.say("draw", cards=turn.contest.cards)
-        else:
-            yield self.say("takes", taker, cards=turn.cards_moved, score=score(turn.sizes))
+        yield self.say("takes", turn.contest.taker, cards=turn.cards_moved, score=score(turn.sizes))
 
     def say(self, key: str, seat: int | None = None, /, **values: object) -> str:
         """A sentence of the commentary, about a seat if one is given."""
@@ -47,18 +48,16 @@ class Teller(ABC):
         return self.words.cards(" ".join(map(self._name, cards)))
 
     def cards(self, cards: Sequence[int]) -> str:
-        """Cards within a sentence, where a dash would not read and French needs its articles."""
+        """Cards within a sentence, where a dash would not read and a bare 2 would read as two cards."""
         if all(self._name(card) == FACELESS for card in cards):
             return self.say("plain_cards", count=len(cards))
-        *others, last = (
-            self.say("a_queen" if face_of(card) == QUEEN else "a_card", card=self.spelled([card]))
-            for card in cards
-        )
-        return (
-            self.say("card_list", others=self.say("between_cards").join(others), last=last)
-            if others
-            else last
-        )
+        return self.words.listed(map(self._with_article, cards))
+
+    def _with_article(self, card: int) -> str:
+        spelled = self.spelled([card])
+        if re.match(r"A|8|1[18](?!\d)", spelled):
+            return self.say("an_eight", card=spelled)
+        return self.say("a_queen" if spelled.startswith(self.words.cards("Q")) else "a_card", card=spelled)
 
     def for_each(self, shares: Mapping[int, object]) -> str:
         return ", ".join(self.say("for", seat, what=what) for seat, what in shares.items())

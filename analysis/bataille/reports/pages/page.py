@@ -1,124 +1,150 @@
 """All that the page about one deal says and shows, before it takes the form of Markdown or HTML."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
 
-from matplotlib.figure import Figure
-
-from bataille.cards.card import PLAIN, face_of
+from bataille.cards.card import JOKER, PLAIN, face_of
 from bataille.deals.case import Case
 from bataille.explore.check.single import ruling_on
+from bataille.formats.catalogue import full_credit, origin_of
 from bataille.formats.results import Result
-from bataille.formats.written_rules import changed_options, write_rules
-from bataille.graphs.one_game import game_graph
+from bataille.games.choices import RankSlap
+from bataille.games.rules import CorseRules
 from bataille.notation.spelling import is_numeric
 from bataille.reports.commentary.game import teller_for
-from bataille.reports.commentary.teller import Teller
 from bataille.reports.pages.statistics import LapStatistics
 from bataille.reports.pages.subjects import Subject
 from bataille.reports.pages.ways_out import WayOut, ways_out
-from bataille.reports.pages.why import Explainer, Picture, Why, position_after
+from bataille.reports.pages.why import Explainer, Why
 from bataille.reports.pictures.cards import with_suits
 from bataille.reports.pictures.figures import figure, small_png
-from bataille.reports.pictures.graph import GRAPH_INCHES, draw_graph
-from bataille.reports.pictures.hands import HANDS_INCHES, draw_hands
+from bataille.reports.pictures.hands import draw_hands
 from bataille.reports.pictures.layouts import draw_position
-from bataille.reports.pictures.sheet import Sheet
+from bataille.reports.pictures.sheet import Picture, Sheet
 from bataille.reports.text.commands import check_command
-from bataille.reports.text.result import conditions, outcome, rules_in_words, short_answer
-from bataille.theory.cycles import lap_of
+from bataille.reports.text.result import conditions, outcome, rules_in_words, short_answer, was_dealt
+from bataille.reports.text.rules import changes_in_words, slap_defined
 from bataille.words.language import Language
 
+_HANDS_INCHES, _GRAPH_INCHES = (4, 3.8), (3.4, 4)
+"""The plots are this narrow so that their text can still be read when a telephone shrinks them."""
 MOST_GRAPH_TURNS = 10_000
 """A longer game is a bare spiral or ring, and takes seconds to draw."""
 
 
 @dataclass(frozen=True)
 class Page:
-    """In the order in which it is read."""
-
     subject: Subject
     result: Result
+    name: str
+    """The name that its files and its anchor are made from."""
+    title: str
     summary: dict[str, str]
-    """Its cells in the index, by column."""
+    """The page's cells in the index, by column."""
     verdict: str
     why: Why | None
     deal: Picture
     rules: str
     ways_out: list[WayOut]
+    credit: str
+    source: str | None
+    found_with: str | None
+    """The command that found a deal of the catalogue."""
     hands: list[str]
     command: str
     statistics: LapStatistics | None
     plots: list[Picture]
-    has_graph: bool
+    too_long_for_graph: bool
 
 
-def page_for(subject: Subject, words: Language) -> Page:
+def page_for(subject: Subject, words: Language, name: str = "") -> Page:
     """The referee judges the deal again: a page never repeats a stored claim."""
-    case, teller = subject.case, teller_for(subject.case, words)
-    result, suited = case.result(ruling_on(case)), with_suits(case)
-    cycle, (lap_length, mesh), players = result.cycle, result.reason, teller.players
-    lap = None
-    if cycle and lap_length:
-        lap = lap_of(position_after(suited, cycle.lead_in.turns)[0], case.rules, lap_length)
-    why = Explainer(suited, teller, mesh, cycle, lap).why() if lap or mesh else None
+    case, entry, teller = subject.case, subject.entry, teller_for(subject.case, words)
+    result, players = case.result(ruling_on(case)), teller.players
+    explainer = Explainer(case, result, words)
+    why, lap = explainer.why(), explainer.lap
     hands = zip(players, words.cards(result.deal).split("/"), strict=True)
     has_graph = result.turns <= min(MOST_GRAPH_TURNS, case.limits.max_turns) and not result.proof
     return Page(
         subject,
         result,
-        summary=_summary(case, result, why, words),
+        name,
+        title=subject.name or seed_title(result, words) or name,
+        summary=_summary(result, why, words),
         verdict=" ".join(outcome(result, words, players)),
         why=why,
-        deal=_deal(suited, teller),
-        rules=" ".join([rules_in_words(case.rules, words.code), *conditions(result, words)]),
+        deal=layout_of(case, words),
+        rules=rules_in_full(result, words),
         ways_out=list(ways_out(case, result, words, players)) if why else [],
+        credit=full_credit(entry, words) if entry else subject.credit,
+        source=(entry.source or origin_of(entry).source) if entry else None,
+        found_with=entry.command if entry else None,
         hands=[words.say("play.hand", who=who, cards=hand.strip()) for who, hand in hands],
         command=check_command(result),
-        statistics=LapStatistics(teller, cycle, lap) if cycle and lap else None,
-        plots=list(_plots(case, result, has_graph, words)),
-        has_graph=has_graph,
+        statistics=LapStatistics(teller, result.cycle, lap) if result.cycle and lap else None,
+        plots=list(_plots(case, result, has_graph, words)) if can_plot() else [],
+        too_long_for_graph=not has_graph,
     )
 
 
-def _summary(case: Case, result: Result, why: Why | None, words: Language) -> dict[str, str]:
-    rules, cycle = case.rules, result.cycle
-    game = words.say("page.game", preset=rules.name, players=rules.seats, cards=len(case.deal.cards))
-    settings = {
-        name: value
-        for name, value in changed_options(rules).items()
-        if name not in ("players", "deck", "hands")
-    }
-    # A verdict on slaps holds only for its slapper model, so even the usual one is named.
-    settings |= {"slapper": write_rules(rules)["slapper"]} if rules.can_slap else {}
-    described = ", ".join([game, *(f"{name} {value}" for name, value in settings.items())])
+def seed_title(result: Result, words: Language) -> str:
+    """A title for a deal that a seed dealt, or "" for any other."""
+    return words.say("page.seeded", seed=str(result.seed)) if was_dealt(result) else ""
+
+
+def rules_in_full(result: Result, words: Language) -> str:
+    """The rules for a reader who has no manual at hand, so with each pattern defined."""
+    rules, told = result.rules, [rules_in_words(result.rules, words.code)]
+    slaps = rules.slaps if isinstance(rules, CorseRules) else ()
+    if defined := [slap_defined(slap, words) for slap in slaps if not isinstance(slap, RankSlap)]:
+        told.append(words.say("rules.patterns", patterns=words.listed(defined)))
+    return " ".join([*told, *conditions(result, words)])
+
+
+def layout_of(case: Case, words: Language) -> Picture:
+    """The hands as they are dealt, with a caption that says how to lay them out at home."""
+    suited = with_suits(case)
+    draw_position(sheet := Sheet(suited, words), suited.deal, case.rules.has_leader)
+    faces = [face_of(card) for card in case.deal.cards]
+    ranks = tuple({*faces} - {PLAIN, JOKER})
+    if not is_numeric(ranks):
+        cards = "pick_cards"
+    else:
+        # A pack has 13 ranks, and in the Corse family it matters which number a card bears.
+        cards = "write_slips" if len(ranks) > 13 or case.rules.has_leader else "numbered_cards"
+    caption = [words.say(f"page.{cards}"), words.say("page.lay_out")]
+    if case.rules.plain_alike and PLAIN in faces:
+        caption.append(words.say("page.blank_cards"))
+    return sheet.picture("deal", caption)
+
+
+def can_plot() -> bool:
+    return all(map(find_spec, ("matplotlib", "networkx")))
+
+
+def _summary(result: Result, why: Why | None, words: Language) -> dict[str, str]:
+    cycle, rules = result.cycle, " ".join(changes_in_words(result.rules, words))
     if not why:
-        return {"rules": described, "verdict": short_answer(result, words.code)}
+        return {"rules": rules, "verdict": short_answer(result, words.code)}
     return {
         "reason": words.say(f"reason.kind_{why.kind}"),
-        "rules": described,
+        "rules": rules,
         "lead_in": words.number(cycle.lead_in.turns) if cycle else "?",
         "period": words.number(cycle.period.turns) if cycle else "?",
     }
 
 
-def _deal(case: Case, teller: Teller) -> Picture:
-    words, sheet = teller.words, Sheet(case, teller.words)
-    draw_position(sheet, case.deal, case.rules.has_leader)
-    has_blanks = case.rules.plain_alike and PLAIN in map(face_of, case.deal.cards)
-    caption = [words.say("page.lay_out"), *[words.say("page.blank_cards")] * has_blanks]
-    caption += [words.say("page.numbered_cards")] * (
-        not case.rules.has_leader and is_numeric(case.deal.cards)
-    )
-    return Picture("deal.svg", " ".join(caption), sheet.svg())
-
-
 def _plots(case: Case, result: Result, has_graph: bool, words: Language) -> Iterator[Picture]:
-    def plot(name: str, size: tuple[float, float], draw: Callable[[Figure], None]) -> Picture:
-        with figure(*size) as drawn:
-            draw(drawn)
-            return Picture(f"{name}.png", words.say(f"page.picture_{name}"), small_png(drawn))
+    from bataille.graphs.one_game import game_graph
+    from bataille.reports.pictures.graph import draw_graph
 
-    yield plot("hands", HANDS_INCHES, lambda drawn: draw_hands(drawn, case, result, words))
+    with figure(*_HANDS_INCHES) as drawn:
+        draw_hands(drawn, case, result, words, titled=False)
+        hands = small_png(drawn)
+    yield Picture("hands.png", words.say("page.picture_hands"), hands)
     if has_graph:
-        yield plot("graph", GRAPH_INCHES, lambda drawn: draw_graph(drawn, game_graph(case), words.code))
+        with figure(*_GRAPH_INCHES) as drawn:
+            draw_graph(drawn, game_graph(case), words.code)
+            graph = small_png(drawn)
+        yield Picture("graph.png", words.say("page.picture_graph"), graph)

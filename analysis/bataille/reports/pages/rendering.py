@@ -29,7 +29,7 @@ def markdown_templates(words: Language) -> Environment:
 def html_templates(words: Language) -> Environment:
     environment = _environment(words)
     environment.autoescape = True
-    environment.finalize = _with_unbreakable_spaces if words.code == "fr" else None
+    environment.finalize = lambda value: unbreakable(value, words) if type(value) is str else value
     environment.filters["base64"] = _base64
     script = (files(__package__) / "templates" / "stepper.js").read_text("utf-8")
     # The page lets the browser run this script and no other.
@@ -55,11 +55,9 @@ def _base64(data: bytes) -> str:
     return b64encode(data).decode()
 
 
-def _with_unbreakable_spaces(value: object) -> object:
-    """French sets these marks off by a space, at which a line must not break."""
-    if type(value) is not str:
-        return value
-    return re.sub(" (?=[:;!?»])|(?<=«) ", "\N{NO-BREAK SPACE}", value)
+def unbreakable(text: str, words: Language) -> str:
+    """French sets some marks off by a space, at which a line must not break."""
+    return re.sub(" (?=[:;!?»])|(?<=«) ", "\N{NO-BREAK SPACE}", text) if words.code == "fr" else text
 
 
 def _as_markdown_text(value: object) -> str:

@@ -9,7 +9,6 @@ from bataille.reports.pages.page import MOST_GRAPH_TURNS, Page
 from bataille.reports.pages.rendering import html_templates, markdown_templates
 from bataille.reports.pages.stepper import Stepper, stepper_for
 from bataille.reports.pages.why import REASON_KINDS
-from bataille.reports.pictures.hands import last_plotted
 from bataille.words.language import Language
 
 MOST_HTML = 20_000_000
@@ -36,7 +35,7 @@ def html_files(pages: Sequence[Page], words: Language, left_out: int) -> Iterato
     games: dict[str, Stepper] = {}
     room = MOST_HTML - len(template.render(site, games=games).encode())
     for slug, page in site["pages"].items():
-        game = stepper_for(page.subject.case, page.result, words, most=last_plotted(page.result))
+        game = stepper_for(page.subject.case, page.result, words, brief=True)
         room -= _MARKUP_OF_EXTRAS + len(game.data) + sum(len(plot.content) for plot in page.plots) * 4 // 3
         if room < 0:
             break
@@ -61,7 +60,7 @@ def _slugs(pages: Sequence[Page]) -> dict[str, Page]:
     """File names and anchors, all different, that no name can steer out of the folder."""
     slugs: dict[str, Page] = {}
     for page in pages:
-        unaccented = unicodedata.normalize("NFKD", page.subject.name).encode("ascii", "ignore").decode()
+        unaccented = unicodedata.normalize("NFKD", page.name).encode("ascii", "ignore").decode()
         stem = "-".join(re.findall("[a-z0-9]+", unaccented.lower()))[:_LONGEST_SLUG] or "deal"
         slug, copy = stem, 1
         while slug in slugs or slug in ("index", "readme"):

@@ -40,9 +40,11 @@ class LapStatistics:
         span = {"first": before + 1, "last": before + self._length, "turns": self._length}
         position = self._words.cards(write_deal(without_suits, self._rules))
         yield self._fact("lap", [self._say("lap", **span, laps=lap.in_a_period)], position)
-        seats = " ".join(str(taker + 1) for taker in lap.rhythm[:MOST_ROWS])
+        seats = " ".join("=" if taker is None else str(taker + 1) for taker in lap.rhythm[:MOST_ROWS])
         yield self._fact("takers", self._takers(), f"{seats} …" if len(lap.rhythm) > MOST_ROWS else seats)
-        if not self._rules.has_leader:
+        if ties := [number for number, turn in self._numbered() if turn.taker is None]:
+            yield self._events("ties", ties)
+        elif not self._rules.has_leader:
             yield self._events("wars", [number for number, turn in self._numbered() if turn.wars])
         elif self._rules.can_slap:
             yield self._events("slaps", [number for number, turn in self._numbered() if turn.slapped])
@@ -57,7 +59,8 @@ class LapStatistics:
         for number, turn in islice(self._numbered(), MOST_ROWS):
             ahead = seat_ahead(turn.sizes)
             event = self._say("war" if turn.wars else "slap") if turn.wars or turn.slapped else ""
-            taker = f"{self._players[turn.taker]} {event}".strip()
+            who = self._words.say("reason.nobody") if turn.taker is None else self._players[turn.taker]
+            taker = f"{who} {event}".strip()
             winner = self._say("level") if ahead is None else str(self._players[ahead])
             rows.append([self._words.number(number), taker, str(turn.cards), score(turn.sizes), winner])
         head = [self._say(f"head_{column}") for column in ("turn", "taker", "laid", "hands", "count")]
@@ -71,8 +74,10 @@ class LapStatistics:
     def _takers(self) -> Iterator[str]:
         rhythm, turns = len(self._lap.rhythm), self._length
         taken = Counter(turn.taker for turn in self._lap.turns)
-        yield self._say("taken", taken=self._teller.for_each(dict(sorted(taken.items()))))
-        yield self._say("beat" if rhythm < turns else "whole_beat", turns=rhythm, times=turns // rhythm)
+        yield self._say(
+            "taken", taken=self._teller.for_each({seat: taken[seat] for seat in self._lap.start.holders})
+        )
+        yield self._say("rhythm" if rhythm < turns else "whole_rhythm", turns=rhythm, times=turns // rhythm)
 
     def _events(self, kind: str, turns: list[int]) -> Fact:
         if not turns:

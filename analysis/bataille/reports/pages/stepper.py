@@ -4,23 +4,39 @@ import json
 import zlib
 from base64 import b64encode
 from collections.abc import Callable, Iterator
-from itertools import islice
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bataille.cards.state import State
 from bataille.deals.case import Case
 from bataille.formats.results import Result
+from bataille.games.choices import AnySlap, Slap
+from bataille.games.corse import CorseContest
+from bataille.reports.commentary.corse import is_slapped
 from bataille.reports.commentary.game import Commentary
-from bataille.reports.commentary.records import Move, moves_of
-from bataille.reports.commentary.replay import card_namer, replay, turns_told
+from bataille.reports.commentary.records import moves_of
+from bataille.reports.commentary.replay import card_namer, event_of, proved_at, replay
+from bataille.reports.pages.rendering import unbreakable
 from bataille.reports.pictures.cards import card_face, with_suits
 from bataille.reports.pictures.figures import SEAT_COLOURS
+from bataille.reports.pictures.hands import last_plotted
+from bataille.reports.text.result import outcome
 from bataille.words.language import Language
 
 MOST_STEPPED = 25_000
-"""Turns. A telephone opens so many in a moment."""
+"""A page holds at most this many turns, which a telephone opens in a moment."""
 MOST_PACKED = 3_500_000
-"""Bytes. In base 64, and with the rest of the page, they stay under 5 MB."""
+"""The turns take at most this many bytes, so that the page stays under 5 MB with them in base 64."""
+_PATTERN_CARDS: dict[AnySlap, tuple[int, ...]] = {
+    Slap.DOUBLE: (-2, -1),
+    Slap.SANDWICH: (-3, -1),
+    Slap.BIG_MAC: (-4, -1),
+    Slap.TOP_BOTTOM: (0, -1),
+    Slap.RUN: (-4, -3, -2, -1),
+    Slap.MARRIAGE: (-2, -1),
+    Slap.TENS: (-2, -1),
+}
+"""The indices in the pile of the cards that make each pattern. Any other is made by the top card alone."""
 
 
 class Stepper(NamedTuple):
@@ -28,30 +44,61 @@ class Stepper(NamedTuple):
     """A JSON array, compressed and in base 64: the table as it is dealt, and then each turn."""
     shown: int
     turns: int
-    """Those that `play` tells. If they are more than are `shown`, the page says so."""
+    """The turns that the page should hold. If they are more than are `shown`, it says so."""
     event: str
-    """What the reader may jump to: "war", "slap" or nothing."""
+    """What the reader may jump to: a "war", a "tie", a "slap" or nothing."""
     marks: dict[str, int]
-    """The turns of the "cycle" and the "count", where the page reaches them."""
+    """The turns of the "mesh", the "cycle" and the "count", where the page reaches them."""
+    verdicts: dict[int, str]
+    """How the game turns out, by the turn after which that is said: the count's, and the last."""
     lent_suits: bool
 
 
-def stepper_for(case: Case, result: Result, words: Language, most: int = MOST_STEPPED) -> Stepper:
+def stepper_for(case: Case, result: Result, words: Language, brief: bool = False) -> Stepper:
+    """Play goes on past any count. If `brief`, a long cycle is not followed all the way round."""
+    played_on = replace(result, count=None, limits=replace(result.limits, turns=None, minutes=None))
+    last = _last_turn(result, played_on, brief)
     suited, packer = with_suits(case), zlib.compressobj()
     packed = bytearray(packer.compress(b"[" + _json(_table(suited, words))))
     shown, event = 0, ""
-    for turn in islice(_turns(case, suited, result, words), min(most, MOST_STEPPED)):
+    for turn in _turns(case, suited, played_on, min(last, MOST_STEPPED), words):
         if len(packed) > MOST_PACKED:
             break
         packed += packer.compress(b"," + _json(turn))
-        shown, event = shown + 1, event or turn["event"]
+        shown += 1
+        if turn["event"]:
+            event = event_of(case.rules)
     packed += packer.compress(b"]") + packer.flush()
-    marks = {
-        "cycle": result.cycle.lead_in.turns if result.cycle else None,
-        "count": result.count.turns if result.count else None,
-    }
-    reached = {mark: turn for mark, turn in marks.items() if turn is not None and turn <= shown}
-    return Stepper(b64encode(packed).decode(), shown, turns_told(result), event, reached, suited is not case)
+
+    marks = {mark: turn for mark, turn in _marks(result) if turn <= shown}
+    players = words.players(case.rules.seats, case.names)
+    verdicts = {shown: " ".join(outcome(result, words, players))}
+    if result.count:
+        verdicts[result.count.turns] = verdicts[shown]
+    return Stepper(b64encode(packed).decode(), shown, last, event, marks, verdicts, suited is not case)
+
+
+def _last_turn(result: Result, played_on: Result, brief: bool) -> int:
+    """The end or the first repeat. Where that is out of reach, some turns show the proof at work."""
+    last = played_on.turns
+    if proved_at(played_on) is not None:
+        last = last_plotted(played_on)
+    elif brief:
+        last = min(last, last_plotted(played_on))
+    # The count may lie many periods later, and is then only told.
+    if result.count and result.count.turns <= MOST_STEPPED:
+        return max(last, result.count.turns)
+    return last
+
+
+def _marks(result: Result) -> Iterator[tuple[str, int]]:
+    mesh, cycle = result.reason.mesh, result.cycle
+    if mesh and not (cycle and cycle.lead_in.turns == mesh.turn):
+        yield "mesh", mesh.turn
+    if cycle:
+        yield "cycle", cycle.lead_in.turns
+    if result.count:
+        yield "count", result.count.turns
 
 
 def _json(value: object) -> bytes:
@@ -67,31 +114,31 @@ def _table(case: Case, words: Language) -> dict[str, Any]:
         "onePile": case.rules.has_leader,
         "hands": _hands(case.deal, name),
         "moves": [],
+        "opening": 1,
         "laid": 0,
-        "cues": [[0, words.say("stepper.start")]],
+        "news": [words.say("stepper.start")],
     }
 
 
-def _turns(case: Case, suited: Case, result: Result, words: Language) -> Iterator[Any]:
+def _turns(case: Case, suited: Case, result: Result, last: int, words: Language) -> Iterator[dict[str, Any]]:
     """The words are about the deal as it was given, and the cards are those that are drawn."""
-    commentary, name = Commentary(case, result, words), card_namer(suited)
-    demands = {name(card): case.rules.demand_of.get(card, 0) for card in suited.deal.cards}
-    for noted, turn in zip(commentary.turns(), replay(suited, turns_told(result)), strict=True):
+    commentary, name = Commentary(case, result, words, last), card_namer(suited)
+    for noted, turn in zip(commentary.turns(), replay(suited, last), strict=True):
         contest = turn.contest
+        # In War the first row is laid all at once.
+        opening = 1 if case.rules.has_leader else len(turn.before.holders)
         yield {
-            "moves": [
-                [move.seat - 1, move.action, move.cards, _caption(move, demands, words)]
-                for move in moves_of(turn, case.rules, name)
-            ],
-            # In War the first row is laid all at once.
-            "opening": 1 if case.rules.has_leader else len(turn.before.holders),
+            "moves": [[move.seat - 1, move.action, move.cards] for move in moves_of(turn, case.rules, name)],
+            "opening": opening,
             "laid": contest.cards,
             "taker": contest.taker,
             "won": turn.cards_moved,
-            "event": "war" if contest.wars else "slap" if contest.slapped else "",
+            # A jump to the turn's event lands where this many cards are laid.
+            "event": turn.is_event and (contest.cards if contest.slapped else opening),
             "hands": _hands(turn.after or State(contest.hands), name),
             "piles": turn.won_piles,
-            "cues": [[laid, " ".join(sentences)] for laid, sentences in commentary.cues(noted)],
+            "news": [unbreakable(news, words) for news in commentary.card_by_card(noted)],
+            "notes": list(_pile_notes(contest, case, words)) if case.rules.has_leader else [],
         }
 
 
@@ -99,10 +146,12 @@ def _hands(state: State, name: Callable[[int], str]) -> list[str]:
     return [" ".join(map(name, hand)) for hand in state.hands]
 
 
-def _caption(move: Move, demands: dict[str, int], words: Language) -> str:
-    """A word or two under a card on the pile."""
-    if move.action in ("slap", "burn"):
-        return words.say(f"stepper.{move.action}")
-    if move.action != "shuffle" and (owed := demands.get(move.cards[0])):
-        return words.say("stepper.demands", owed=owed)
-    return words.say("stepper.pay") if move.action == "pay" else ""
+def _pile_notes(contest: CorseContest, case: Case, words: Language) -> Iterator[tuple[str, list[int]]]:
+    """For each card laid: a word or two to go under it, and the cards that make a pattern with it."""
+    for laid, lay in enumerate(contest.lays, 1):
+        if (owed := case.rules.demand_of.get(lay.card)) is None:
+            caption = words.say("stepper.pay") if lay.payment else ""
+        else:
+            caption = "" if is_slapped(contest, laid) else words.say("stepper.demands", owed=owed)
+        indices = {index % laid for pattern in lay.patterns for index in _PATTERN_CARDS.get(pattern, (-1,))}
+        yield caption, sorted(indices)

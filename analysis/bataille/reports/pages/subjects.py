@@ -12,7 +12,7 @@ from bataille.deals.files import FileDeal, json_object, read_file
 from bataille.deals.lines import BadLine, Line, read_lines
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
-from bataille.formats.catalogue import entry_named
+from bataille.formats.catalogue import Entry, entry_for
 from bataille.formats.results import MAX_JSON_LINE, holds_results, read_result, results_in
 from bataille.notation.names import one_line
 from bataille.runs.run_file import is_run_file, stored_results
@@ -23,30 +23,19 @@ MOST_PIPED = 4 * MAX_JSON_LINE
 
 
 class Subject(NamedTuple):
-    """`name`, `credit` and `note` may be anybody's text. Only the catalogue gives the rest."""
+    """A deal that gets a page. Its `name`, `credit` and `note` may be anybody's text."""
 
     case: Case
     name: str = ""
     credit: str = ""
     note: str = ""
-    source: str | None = None
-    command: str | None = None
+    entry: Entry | None = None
+    """A deal of the catalogue has its credit here instead."""
 
 
 def subject_of(deal: Deal | None, request: Request) -> Subject:
-    if isinstance(deal, str) and deal.lstrip().startswith("@"):
-        entry = entry_named(deal)
-        # The catalogue is in English, and these are the credits that can be said in other languages.
-        own = (
-            credit
-            for credit in map(message, ("check.own_credit", "page.reconstruction"))
-            if credit == entry.credit
-        )
-        return Subject(
-            request.case(deal), entry.name, next(own, entry.credit), "", entry.source, entry.command
-        )
-    case = request.case(deal)
-    return Subject(case, case.name or "")
+    case, entry = request.case(deal), entry_for(deal)
+    return Subject(case, entry.name if entry else case.name or "", entry=entry)
 
 
 @contextmanager

@@ -70,6 +70,7 @@ def _for_war(case: Case) -> Iterator[list[Amendment]]:
     ranks = sorted(set(case.deal.cards) - {JOKER}, key=case.rules.strengths.__getitem__)
     yield [{"pickup": order} for order in ("winner-first", "loser-first", "sorted", "table")]
     yield [{"down": cards} for cards in (1, 3)]
+    yield [{"ties": "war"}]
     yield [{"upset": f"{rank_name(ranks[0])}:{rank_name(ranks[-1])}"}] if ranks else []
     yield [{"pickup": "reshuffle"}]
 

@@ -1,6 +1,6 @@
 """Why a deal never ends: a few sentences and a picture, made from its own proof."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from math import ceil
 from typing import NamedTuple, cast
@@ -8,56 +8,58 @@ from typing import NamedTuple, cast
 from bataille.cards.card import face_of
 from bataille.cards.state import State
 from bataille.deals.case import Case
+from bataille.formats.results import Result
 from bataille.games.choices import Pickup
 from bataille.games.rules import WarRules
 from bataille.referee.mesh import starts_strong
 from bataille.referee.ruling import Cycle, Length, Proof
-from bataille.reports.commentary.replay import replay
-from bataille.reports.commentary.teller import Teller
+from bataille.reports.commentary.game import teller_for
+from bataille.reports.commentary.replay import position_after
+from bataille.reports.pages.why_locked import LockExplainer
+from bataille.reports.pictures.cards import with_suits
 from bataille.reports.pictures.layouts import (
     PIECE_LETTERS,
-    draw_circles,
     draw_mesh,
     draw_pieces,
     draw_position,
 )
 from bataille.reports.pictures.rings import MOST_SPOKES, draw_ring, draw_wheel, fits_in_cards
-from bataille.reports.pictures.sheet import Sheet
+from bataille.reports.pictures.sheet import Picture, Sheet
+from bataille.reports.text.reasons import (
+    cause_in_words,
+    first_lap,
+    lap_in_words,
+    shows_a_pattern,
+)
 from bataille.theory.cycles import Lap, positions_from
-from bataille.theory.meetings import meetings_in
 from bataille.theory.pieces import passes_in
+from bataille.words.language import Language
 
-REASON_KINDS = "ring", "mesh", "lock", "lock_with_wars", "pieces"
-_LONGEST_NAMED_BEAT = 4
+REASON_KINDS = "ring", "mesh", "lock", "lock_with_wars", "lock_with_ties", "pieces"
+_LONGEST_NAMED_RHYTHM = 4
 _UNITS = {"years": 31_557_600, "days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
-
-
-class Picture(NamedTuple):
-    name: str
-    """With its extension."""
-    caption: str
-    content: bytes
 
 
 class Why(NamedTuple):
     kind: str
-    sentences: list[str]
+    paragraphs: list[str]
+    """The first gives the plain cause."""
     pictures: list[Picture]
     signs: list[str]
     """What to watch for, with real cards."""
 
 
 class Explainer:
-    """The game has a mesh, or a cycle with its lap, or both."""
+    def __init__(self, case: Case, result: Result, words: Language) -> None:
+        self._case, self._rules, self._result, self._words = with_suits(case), case.rules, result, words
+        self._teller = teller_for(case, words)
+        self._players = self._teller.players
+        cycle, length = result.cycle, result.reason.lap
+        self.lap = first_lap(self._case, cycle, length) if cycle and length else None
 
-    def __init__(
-        self, case: Case, teller: Teller, mesh: Proof | None, cycle: Cycle | None, lap: Lap | None
-    ) -> None:
-        self._case, self._rules, self._mesh, self._cycle, self._lap = case, case.rules, mesh, cycle, lap
-        self._teller, self._words, self._players = teller, teller.words, teller.players
-
-    def why(self) -> Why:
-        cycle, lap = self._cycle, self._lap
+    def why(self) -> Why | None:
+        """None unless the game is proved endless."""
+        cycle, lap, mesh = self._result.cycle, self.lap, self._result.reason.mesh
         if cycle and lap:
             longest = max(high for _, high in lap.ranges)
             holders = sum(high > 0 for _, high in lap.ranges)
@@ -65,22 +67,25 @@ class Explainer:
                 return self._ring(cycle, lap)
             if self._rules.has_leader:
                 return self._wheel(cycle, lap)
-            if not self._mesh:
+            if not mesh:
                 return self._lock(cycle, lap)
-        assert self._mesh
-        return self._meshed(self._mesh)
+        return self._meshed(mesh) if mesh else None
 
     def _ring(self, cycle: Cycle, lap: Lap) -> Why:
         positions, has_leader = self._positions(cycle, lap), self._rules.has_leader
-        caption = [self._say("ring_caption"), *[self._say("leader_caption")] * has_leader]
+        caption = [self._say("ring_caption")]
+        if has_leader:
+            caption.append(self._say("leader_caption"))
         picture = self._picture("why", caption, lambda sheet: draw_ring(sheet, positions, has_leader))
-        return Why("ring", [*self._goes_round(cycle), self._beat(lap)], [picture], self._signs(cycle, lap))
+        return Why("ring", [self._goes_round(cycle), self._rhythm(lap)], [picture], self._signs(cycle, lap))
 
     def _wheel(self, cycle: Cycle, lap: Lap) -> Why:
         start, period, passes = cycle.lead_in.turns, cycle.period.turns, passes_in(lap, self._rules)
         stride = ceil(period / MOST_SPOKES)
-        positions, sentences = self._positions(cycle, lap, stride), self._goes_round(cycle)
-        caption = [self._say("wheel_caption"), *[self._say("wheel_sampled", turns=stride)] * (stride > 1)]
+        positions, paragraphs = self._positions(cycle, lap, stride), [self._goes_round(cycle)]
+        caption = [self._say("wheel_caption")]
+        if stride > 1:
+            caption.append(self._say("wheel_sampled", turns=stride))
         pieces = len(passes[0].pieces) if passes else 0
         arcs = {
             start + each.turn: PIECE_LETTERS[n % pieces % len(PIECE_LETTERS)] for n, each in enumerate(passes)
@@ -90,7 +95,7 @@ class Explainer:
             (other,) = set(first.start.holders) - {first.start.leader}
             names = {"owner": self._players[first.start.leader], "other": self._players[other]}
             jack = self._rank(first.pieces[0][-1])
-            sentences = [
+            paragraphs = [
                 self._say("pieces", **names, pieces=pieces, jack=jack, since=self._since(start + first.turn)),
                 self._say("piece_returns", **names, jack=jack),
                 self._say("pieces_repeat", passes=len(passes), turns=period),
@@ -107,36 +112,19 @@ class Explainer:
         )
         # With no lead-in, that position is the deal, which the page shows anyway.
         pictures = [wheel, close_up] if passes or start else [wheel]
-        return Why("pieces" if passes else "ring", sentences, pictures, self._signs(cycle, lap))
+        return Why("pieces" if passes else "ring", paragraphs, pictures, self._signs(cycle, lap))
 
     def _lock(self, cycle: Cycle, lap: Lap) -> Why:
-        meetings, keepers = meetings_in(lap, self._rules), lap.keepers
-        wars = sum(turn.wars > 0 for turn in lap.turns)
-        first, *others = meetings.circles
-        if others:
-            meeting = self._say("circles", circles=len(meetings.circles))
-        elif first.unbeaten and first.beaten:
-            meeting = self._say("roles", unbeaten=len(first.unbeaten), beaten=len(first.beaten))
-        else:
-            meeting = self._say("one_circle")
-        sentences = [
-            self._say(
-                "locked", since=self._since(cycle.lead_in.turns), turns=len(lap.turns), meeting=meeting
-            ),
-            self._say("with_wars" if wars else "without_ties", wars=wars),
-            self._say("sizes_return"),
-        ]
-        caption = [
-            self._say("circles_caption" if others else "circle_caption"),
-            *[self._say("keepers_caption")] * bool(keepers),
-            *[self._say("tying_caption")] * bool(meetings.tying),
-        ]
-        picture = self._picture(
-            "why", caption, lambda sheet: draw_circles(sheet, lap.start, meetings, keepers)
-        )
-        signs = self._signs(cycle, lap)
-        signs.insert(1, self._beat(lap))
-        return Why("lock_with_wars" if wars else "lock", sentences, [picture], signs)
+        lock = LockExplainer(self._case, self._teller, cycle, lap)
+        cause = self._cause(lock.cause, cycle.lead_in.turns, lap.start, lock.safe_cards())
+        how = lock.how_it_lasts() if lock.needs_laps else [self._goes_round(cycle)]
+        onset, *signs = self._signs(cycle, lap)
+        return Why(lock.kind, [cause, *how], lock.pictures(), [onset, self._rhythm(lap), *signs])
+
+    def _cause(self, kind: str, turn: int, state: State, details: Iterable[str]) -> str:
+        cause = cause_in_words(kind, turn, len(state.holders), self._rules.seats, self._words)
+        out = (who for who, hand in zip(self._players, state.hands, strict=True) if not hand)
+        return " ".join([cause, *details, *(self._say("already_out", who=who) for who in out)])
 
     def _meshed(self, mesh: Proof) -> Why:
         rules, (state, lead_in) = cast(WarRules, self._rules), position_after(self._case, mesh.turn)
@@ -148,10 +136,9 @@ class Explainer:
         rank = self._rank(mesh.rank)
         # Under this order, wars put weak cards in strong places too.
         key = "loose_mesh" if Pickup.LOSER_PILE in rules.pickups_used else "mesh"
-        sentences = [
-            self._say(key, since=self._since(mesh.turn), rank=rank),
-            self._say(f"{key}_lasts"),
-            self._say("mesh_is_safe", rank=rank),
+        paragraphs = [
+            self._cause("unbeaten", mesh.turn, state, [self._say("mesh_safe_cards", rank=rank)]),
+            " ".join([self._say(key, rank=rank), self._say(f"{key}_lasts")]),
         ]
         caption = [self._say("mesh_caption", when=self._after(mesh.turn), rank=rank)]
         strong_top = lower if lower_is_strong else upper
@@ -160,18 +147,26 @@ class Explainer:
         for seat in state.holders:
             safe = [card for card in state.hands[seat] if rules.strengths[card] > rules.strengths[mesh.rank]]
             signs.append(self._say("keeps", who=self._players[seat], cards=len(safe), rank=rank))
-        signs += [self._say("mesh_ties", rank=rank)] * (key == "mesh")
-        return Why("mesh", sentences, [picture], signs + ([self._return(self._cycle)] if self._cycle else []))
+        if key == "mesh":
+            signs.append(self._say("mesh_ties", rank=rank))
+        if cycle := self._result.cycle:
+            signs.append(self._return(cycle))
+            if self.lap and self.lap.in_a_period > 1:
+                since = self._say("rhythm_starts", since=self._since(cycle.lead_in.turns))
+                paragraphs.append(" ".join([since, *lap_in_words(cycle, len(self.lap.turns), self._words)]))
+        return Why("mesh", paragraphs, [picture], signs)
 
-    def _goes_round(self, cycle: Cycle) -> list[str]:
+    def _goes_round(self, cycle: Cycle) -> str:
+        has_slaps = self._rules.can_slap and shows_a_pattern(self._result)
         since = self._since(cycle.lead_in.turns)
-        no_choice = "no_choice_of_slapper" if self._rules.can_slap else "no_choice"
-        return [self._say("goes_round", since=since, positions=cycle.period.turns), self._say(no_choice)]
+        goes_round = self._say("goes_round", since=since, positions=cycle.period.turns)
+        return f"{goes_round} {self._say('no_choice_of_slapper' if has_slaps else 'no_choice')}"
 
-    def _beat(self, lap: Lap) -> str:
-        if len(lap.rhythm) > _LONGEST_NAMED_BEAT:
-            return self._say("long_beat", turns=len(lap.rhythm))
-        return self._say("beat", takers=", ".join(str(self._players[seat]) for seat in lap.rhythm))
+    def _rhythm(self, lap: Lap) -> str:
+        if len(lap.rhythm) > _LONGEST_NAMED_RHYTHM:
+            return self._say("long_rhythm", turns=len(lap.rhythm))
+        takers = (self._say("nobody") if seat is None else str(self._players[seat]) for seat in lap.rhythm)
+        return self._say("rhythm", takers=", ".join(takers))
 
     def _signs(self, cycle: Cycle, lap: Lap) -> list[str]:
         signs = [self._onset(cycle.lead_in)]
@@ -188,7 +183,7 @@ class Explainer:
         return self._say("returns", turns=cycle.period.turns, time=self._duration(cycle.period.cards))
 
     def _duration(self, cards: int) -> str:
-        """At a card a second, in the largest unit that rounds to two or more."""
+        """The time at a card a second, in the largest unit that rounds to two or more."""
         unit = next((unit for unit, seconds in _UNITS.items() if cards >= 1.5 * seconds), "seconds")
         return self._say(unit, n=(2 * cards + _UNITS[unit]) // (2 * _UNITS[unit]))
 
@@ -200,7 +195,7 @@ class Explainer:
 
     def _picture(self, name: str, caption: list[str], draw: Callable[[Sheet], None]) -> Picture:
         draw(sheet := Sheet(self._case, self._words))
-        return Picture(f"{name}.svg", " ".join(caption), sheet.svg())
+        return sheet.picture(name, caption)
 
     def _rank(self, card: int) -> str:
         return self._teller.spelled([int(face_of(card))])
@@ -213,11 +208,3 @@ class Explainer:
 
     def _say(self, key: str, **values: object) -> str:
         return self._words.say(f"reason.{key}", **values)
-
-
-def position_after(case: Case, turns: int) -> tuple[State, Length]:
-    """In a game that lasts so long: the position, and the play that led to it."""
-    state, cards = case.deal, 0
-    for turn in replay(case, turns):
-        state, cards = turn.after or state, cards + turn.contest.cards
-    return state, Length(turns, cards)

@@ -22,27 +22,32 @@ _ROBE = '<path d="M28 78q0-19 13-21q13 2 13 21z"/>'
 _OUTLINED = 'stroke="currentColor" stroke-width="1.5" stroke-linejoin="round" stroke-linecap="round"'
 
 SHAPES = (
-    f'<rect id="blank" x=".7" y=".7" width="58.6" height="82.6" rx="6" fill="#fff" stroke="{INK}" '
+    f'<rect id="card_blank" x=".7" y=".7" width="58.6" height="82.6" rx="6" fill="#fff" stroke="{INK}" '
     'stroke-width="1.4"/>'
     # Each suit is 20 wide and high, around its centre.
-    '<path id="spade" d="M0-10C3-5 9-2 9 3C9 8 3 8 1 5Q1 8 4 10H-4Q-1 8-1 5C-3 8-9 8-9 3C-9-2-3-5 0-10"/>'
-    '<path id="heart" d="M0 10C-3 5-10 1-10-4C-10-10-2-11 0-5C2-11 10-10 10-4C10 1 3 5 0 10"/>'
-    '<path id="diamond" d="M0-10Q3-4 8 0Q3 4 0 10Q-3 4-8 0Q-3-4 0-10"/>'
-    '<g id="club"><circle cy="-5" r="4.7"/><circle cx="-5.2" cy="2.5" r="4.7"/>'
+    '<path id="card_spade" '
+    'd="M0-10C3-5 9-2 9 3C9 8 3 8 1 5Q1 8 4 10H-4Q-1 8-1 5C-3 8-9 8-9 3C-9-2-3-5 0-10"/>'
+    '<path id="card_heart" d="M0 10C-3 5-10 1-10-4C-10-10-2-11 0-5C2-11 10-10 10-4C10 1 3 5 0 10"/>'
+    '<path id="card_diamond" d="M0-10Q3-4 8 0Q3 4 0 10Q-3 4-8 0Q-3-4 0-10"/>'
+    '<g id="card_club"><circle cy="-5" r="4.7"/><circle cx="-5.2" cy="2.5" r="4.7"/>'
     '<circle cx="5.2" cy="2.5" r="4.7"/><path d="M-2-1H2Q0 7 4 10H-4Q0 7-2-1"/></g>'
-    '<path id="star" d="M0-10L2.6-3.2 10-3 4.2 1.6 6.2 9 0 4.8-6.2 9-4.2 1.6-10-3-2.6-3.2"/>'
-    f'<g id="king" {_OUTLINED}>{_ROBE}{_FACE}<path d="M34 51q7 3 14 0l-7 11z" fill="#fff"/>'
+    '<path id="card_star" d="M0-10L2.6-3.2 10-3 4.2 1.6 6.2 9 0 4.8-6.2 9-4.2 1.6-10-3-2.6-3.2"/>'
+    f'<g id="card_king" {_OUTLINED}>{_ROBE}{_FACE}<path d="M34 51q7 3 14 0l-7 11z" fill="#fff"/>'
     '<path d="M33 41l-3-15 6 7 5-10 5 10 6-7-3 15z" fill="#f2c94c"/><path d="M41 15v8m-3-5h6"/></g>'
-    f'<g id="queen" {_OUTLINED}>{_ROBE}<path d="M33 41q-6 10-3 17h22q3-7-3-17z" fill="#fff"/>{_FACE}'
+    f'<g id="card_queen" {_OUTLINED}>{_ROBE}<path d="M33 41q-6 10-3 17h22q3-7-3-17z" fill="#fff"/>{_FACE}'
     '<path d="M34 41l-2-9 5 4 4-7 4 7 5-4-2 9z" fill="#f2c94c"/><path d="M39 51q2 1 4 0" fill="none"/>'
     '<path d="M32 30v.1M41 27v.1M50 30v.1" stroke-width="3.5"/></g>'
-    f'<g id="jack" {_OUTLINED}>{_ROBE}{_FACE}<path d="M43 36q0-11 11-14q0 11-11 14" fill="#f2c94c"/>'
+    f'<g id="card_jack" {_OUTLINED}>{_ROBE}{_FACE}<path d="M43 36q0-11 11-14q0 11-11 14" fill="#f2c94c"/>'
     '<path d="M30 42q1-9 12-8q8 0 9 8z"/><path d="M39 51h4"/></g>'
-    '<g id="back"><use href="#blank"/><rect x="5" y="5" width="50" height="74" rx="3" fill="#27496d"/>'
+    '<g id="card_back"><use href="#card_blank"/>'
+    '<rect x="5" y="5" width="50" height="74" rx="3" fill="#27496d"/>'
     '<path d="M30 12L49 42 30 72 11 42zM30 24L41 42 30 60 19 42z" fill="none" stroke="#fff" '
     'stroke-width="1.5"/></g>'
 )
-"""The shapes that `card_face` refers to. A picture or a page defines them once."""
+"""The shapes that `card_face` refers to. A picture or a page defines them once.
+
+The underscore keeps their ids apart from those of the deals on a page, which never have one.
+"""
 
 
 def card_face(name: str, words: Language) -> str:
@@ -50,7 +55,8 @@ def card_face(name: str, words: Language) -> str:
     rank = name.rstrip("".join(_SUITS))
     suit = _SUITS.get(name[len(rank) :], "")
     colour = RED if suit in ("heart", "diamond") else INK
-    return f'<g color="{colour}" fill="{colour}"><use href="#blank"/>{"".join(_print(rank, suit, words))}</g>'
+    printed = "".join(_print(rank, suit, words))
+    return f'<g color="{colour}" fill="{colour}"><use href="#card_blank"/>{printed}</g>'
 
 
 def _print(rank: str, suit: str, words: Language) -> Iterator[str]:
@@ -65,7 +71,7 @@ def _print(rank: str, suit: str, words: Language) -> Iterator[str]:
     yield f'<text x="14" y="23" font-size="{size}" font-weight="bold" text-anchor="middle">'
     yield f"{words.cards(rank)}</text>"
     if figure := _FIGURES.get(rank):
-        yield f'<use href="#{figure}"/>'
+        yield f'<use href="#card_{figure}"/>'
     elif not suit:
         yield '<circle cx="41" cy="60" r="10" fill="none" stroke="#bbb" stroke-width="3"/>'
     if suit:
@@ -74,7 +80,7 @@ def _print(rank: str, suit: str, words: Language) -> Iterator[str]:
 
 
 def _shape(name: str, x: int, y: int, scale: float, style: str = "") -> str:
-    return f'<use href="#{name}" transform="translate({x} {y})scale({scale})"{style}/>'
+    return f'<use href="#card_{name}" transform="translate({x} {y})scale({scale})"{style}/>'
 
 
 def with_suits(case: Case) -> Case:

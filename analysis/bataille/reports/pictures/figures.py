@@ -79,7 +79,8 @@ def small_png(drawn: "Figure") -> bytes:
 
     written, signature = io.BytesIO(), PngImagePlugin.PngInfo()
     signature.add_text("Software", "bataille report")
-    full = Image.open(io.BytesIO(picture_bytes(drawn, "png"))).convert("RGB")
+    drawn.savefig(sharp := io.BytesIO(), format="png", dpi=220)
+    full = Image.open(sharp).convert("RGB")
     full.quantize(32, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
         written, "png", pnginfo=signature
     )

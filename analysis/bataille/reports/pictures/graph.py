@@ -149,7 +149,8 @@ class _Panel:
         else:
             self._axes.set_title(fate, fontsize=13, color=_GAME)
         few = len(self._game) == len(self._places) <= _MOST_SPELLED_STATES
-        spelled = few and len(self._graph.nodes["0"]["state"]) <= _LONGEST_SPELLING
+        room = self._axes.figure.bbox.width / self._axes.figure.dpi / GRAPH_INCHES[0]
+        spelled = few and len(self._graph.nodes["0"]["state"]) <= _LONGEST_SPELLING * room**2
         if spelled:
             labels = {node: self._words.cards(self._graph.nodes[node]["state"]) for node in self._places}
             self._axes.margins(0.2)

@@ -1,6 +1,7 @@
 """Each hand's size over time, with who is ahead, the wars or slaps, and the cycle."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import ceil
@@ -8,20 +9,23 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bataille.deals.case import Case
 from bataille.formats.results import Result
-from bataille.reports.commentary.replay import replay, seat_ahead, turns_told
+from bataille.reports.commentary.replay import event_of, replay, seat_ahead, turns_told
 from bataille.reports.pictures.figures import SEAT_COLOURS, can_write
 from bataille.reports.text.result import outcome
 from bataille.words.language import Language, Player, message
 
 if TYPE_CHECKING:
+    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 HANDS_INCHES = 9, 4.8
 LONGEST_PERIOD = 5_000
 """If the period has more turns than this, only its start is played and drawn."""
-LEGEND_WIDTH = 90
-"""The letters that fit on a line of the legend, where each key takes the room of six."""
+_MOST_TURNS_TOGETHER, _MOST_SIZE_PANELS = 200, 4
+_LETTERS_AN_INCH = 10
+_MARKERS = "os^DvP<X>*"
+"""Each seat's line has its own marker, so that it can be followed without colour."""
 MOST_COLUMNS = 1_500
 """A longer game is drawn with several turns to a column, each hand as the band that it stays in."""
 
@@ -36,7 +40,7 @@ class Column(NamedTuple):
     ahead: int | None
     """The seat that would win the count after each of its turns."""
     events: int
-    """How many wars or slaps those turns had."""
+    """How many wars, ties or slaps those turns had."""
 
 
 def last_plotted(result: Result) -> int:
@@ -55,16 +59,21 @@ def _endless_from(result: Result) -> int | None:
     return result.cycle.lead_in.turns if result.cycle else None
 
 
-def draw_hands(drawn: "Figure", case: Case, result: Result, words: Language) -> None:
+def draw_hands(drawn: "Figure", case: Case, result: Result, words: Language, titled: bool = True) -> None:
     from matplotlib.ticker import MaxNLocator
 
     players, last = list(_legible_players(case.rules.seats, case.names, words)), last_plotted(result)
     stride = max(ceil(last / MOST_COLUMNS), 1)
     columns = list(_columns(case, last, stride))
 
-    heights = [14, 1] if case.rules.plain_alike else [14, 1, 2]
-    hands, ahead, *events = drawn.subplots(len(heights), sharex=True, height_ratios=heights)
-    _draw_sizes(hands, columns, stride)
+    # Lines that cross all the time can be told apart only by colour, so they get a panel each.
+    panels = len(players) if last > _MOST_TURNS_TOGETHER and len(players) <= _MOST_SIZE_PANELS else 1
+    heights = [14 / panels] * panels + [1.2 * len(players)]
+    if event_of(case.rules):
+        heights.append(1.6)
+    rows = list(drawn.subplots(len(heights), sharex=True, height_ratios=heights))
+    sizes, (ahead, *events) = rows[:panels], rows[panels:]
+    lines = [_draw_size(sizes[seat % panels], columns, seat, stride) for seat in range(len(players))]
     _draw_ahead(ahead, columns, stride)
     _label_strip(ahead, words.say("play.axis_ahead"))
     for strip in events:
@@ -72,28 +81,36 @@ def draw_hands(drawn: "Figure", case: Case, result: Result, words: Language) -> 
             [column.turn for column in columns], 0, [column.events for column in columns], "0.2", lw=0.9
         )
         strip.set_ylim(0, max(2, *(column.events for column in columns)))
-        _label_strip(strip, words.say("play.axis_slaps" if case.rules.can_slap else "play.axis_wars"))
+        strip.set_yticks([])
+        _label_strip(strip, words.say(f"play.axis_{event_of(case.rules)}s"))
 
     # The labels go straight to the legend, which would otherwise drop a name that starts with "_".
-    keys, labels = [*hands.lines], [player.name for player in players]
-    if result.cycle and last > result.turns:
-        keys.append(hands.axvspan(result.cycle.lead_in.turns, result.turns, color="#fbf2cc", zorder=0))
-        labels.append(words.say("play.legend_cycle", turns=result.cycle.period.turns))
-    elif (start := _endless_from(result)) is not None and start < last:
-        keys.append(hands.axvspan(start, last, color="#fbf2cc", zorder=0))
-        labels.append(words.say("play.legend_endless"))
-    widths = [len(label) + 6 for label in labels]
-    across = len(labels) if sum(widths) <= LEGEND_WIDTH else LEGEND_WIDTH // max(widths)
+    keys: list[Artist] = [*lines]
+    labels = [player.name for player in players]
+    if shaded := _shaded_turns(result, last, words):
+        start, stop, label = shaded
+        spans = [panel.axvspan(start, stop, color="#fbf2cc", zorder=0) for panel in sizes]
+        keys, labels = [*keys, spans[0]], [*labels, label]
+    # Each key of the legend takes the room of six letters.
+    widths, room = [len(label) + 6 for label in labels], int(_LETTERS_AN_INCH * drawn.get_figwidth())
+    across = len(labels) if sum(widths) <= room else max(room // max(widths), 1)
     drawn.legend(keys, labels, loc="outside lower center", ncols=across)
-    hands.set_title("\n".join(outcome(result, words, players)), loc="left", fontsize=10.5, wrap=True)
-    hands.set(xlim=(0, max(last, 1)), ylabel=words.say("play.axis_cards"))
-    hands.set_ylim(0, len(case.deal.cards) * 1.02)
-    hands.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-    hands.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
-    hands.xaxis.set_major_formatter(lambda turn, _: words.number(round(turn)))
-    hands.tick_params(bottom=False)
+    if titled:
+        sizes[0].set_title("\n".join(outcome(result, words, players)), loc="left", fontsize=10.5, wrap=True)
+    for seat, panel in enumerate(sizes):
+        panel.set(xlim=(0, max(last, 1)), ylim=(0, len(case.deal.cards) * 1.02), axisbelow=True)
+        if panels == 1:
+            panel.set_ylabel(words.say("play.axis_cards"))
+        else:
+            _label_strip(panel, words.say("play.axis_hand", seat=seat + 1))
+        panel.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        panel.grid(axis="y", color="0.9")
+        panel.tick_params(bottom=False)
+    ahead.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    ahead.xaxis.set_major_formatter(lambda turn, _: words.number(round(turn)))
     ahead.tick_params(bottom=not events)
-    drawn.axes[-1].set_xlabel(words.say("play.axis_turn" if stride == 1 else "play.axis_turns", turns=stride))
+    axis = words.say("play.axis_turn" if stride == 1 else "play.axis_turns", turns=stride)
+    drawn.axes[-1].set_xlabel(axis, wrap=True)
 
 
 def _legible_players(seats: int, names: Sequence[str], words: Language) -> Iterator[Player]:
@@ -111,7 +128,7 @@ def _columns(case: Case, last: int, stride: int) -> Iterator[Column]:
         seen, events = set(), 0
         for step in steps:
             seen.add(step.sizes)
-            events += step.contest.wars + step.contest.slapped
+            events += step.contest.wars or step.is_event
         by_seat, leaders = list(zip(*seen, strict=True)), set(map(seat_ahead, seen))
         ahead = leaders.pop() if len(leaders) == 1 else None
         yield Column(
@@ -123,29 +140,44 @@ def _columns(case: Case, last: int, stride: int) -> Iterator[Column]:
         )
 
 
-def _draw_sizes(axes: "Axes", columns: list[Column], stride: int) -> None:
-    turns = [column.turn for column in columns]
-    for seat, colour in enumerate(SEAT_COLOURS[: len(columns[0].lows)]):
-        lows, highs = [column.lows[seat] for column in columns], [column.highs[seat] for column in columns]
-        middles = [(low + high) / 2 for low, high in zip(lows, highs, strict=True)]
-        axes.plot(turns, middles, color=colour, lw=1.6 if len(turns) < 300 else 1)
-        if stride > 1:
-            axes.fill_between(turns, lows, highs, color=colour, alpha=0.35, lw=0)
-    axes.grid(axis="y", color="0.9")
-    axes.set_axisbelow(True)
+def _draw_size(axes: "Axes", columns: list[Column], seat: int, stride: int) -> "Artist":
+    turns, colour = [column.turn for column in columns], SEAT_COLOURS[seat]
+    lows, highs = [column.lows[seat] for column in columns], [column.highs[seat] for column in columns]
+    middles = [(low + high) / 2 for low, high in zip(lows, highs, strict=True)]
+    if stride > 1:
+        axes.fill_between(turns, lows, highs, color=colour, alpha=0.35, lw=0)
+    # Thick and thin lines alternate, with full and hollow markers that are set apart along the axis.
+    width, face = ((1.8 if turns[-1] <= _MOST_TURNS_TOGETHER else 1.1, colour), (0.9, "white"))[seat % 2]
+    every = max(len(turns) // 6, 1)
+    marked = slice(every * (seat + 1) // (len(columns[0].lows) + 1), None, every)
+    return axes.plot(
+        turns, middles, marker=_MARKERS[seat], markevery=marked, mfc=face, color=colour, lw=width
+    )[0]
+
+
+def _shaded_turns(result: Result, last: int, words: Language) -> tuple[int, int, str] | None:
+    """The first and the last turn of the stretch that shows a game to be endless, and its label."""
+    if (cycle := result.cycle) and last > result.turns:
+        return cycle.lead_in.turns, result.turns, words.say("play.legend_cycle", turns=cycle.period.turns)
+    if (start := _endless_from(result)) is not None and start < last:
+        return start, last, words.say("play.legend_endless")
+    return None
 
 
 def _draw_ahead(axes: "Axes", columns: list[Column], stride: int) -> None:
-    spans, colours = [], []
-    for seat, run in groupby(columns, lambda column: column.ahead):
+    """Each seat has a row, which is filled while it would win the count."""
+    seats = range(len(columns[0].lows))
+    spans: dict[int | None, list[tuple[float, float]]] = defaultdict(list)
+    for ahead, run in groupby(columns, lambda column: column.ahead):
         turns = [column.turn for column in run]
-        spans.append((turns[0] - stride / 2, turns[-1] - turns[0] + stride))
-        colours.append("0.88" if seat is None else SEAT_COLOURS[seat])
-    axes.broken_barh(spans, (0, 1), facecolors=colours, lw=0)
-    axes.set_ylim(0, 1)
+        spans[ahead].append((turns[0] - stride / 2, turns[-1] - turns[0] + stride))
+    for seat in seats:
+        axes.broken_barh(spans[seat], (seat - 0.4, 0.8), facecolors=SEAT_COLOURS[seat], lw=0)
+    axes.set_yticks(seats, [str(seat + 1) for seat in seats], fontsize=9)
+    axes.set_ylim(len(seats) - 0.5, -0.5)
+    axes.tick_params(left=False)
 
 
 def _label_strip(axes: "Axes", label: str) -> None:
-    axes.set_yticks([])
     axes.set_ylabel(label, rotation=0, ha="right", va="center")
     axes.spines["left"].set_visible(False)

@@ -35,9 +35,7 @@ def draw_ring(sheet: Sheet, positions: Mapping[int, State], has_leader: bool) ->
     for (turn, state), corner in zip(positions.items(), corners, strict=True):
         x, y = corner.real, corner.imag
         sheet.box(x, y, width, height)
-        sheet.text(
-            x + GAP, y + 21, sheet.words.say("reason.after" if turn else "reason.dealt", turn=turn), 18
-        )
+        sheet.text(x + GAP, y + 21, sheet.words.say("reason.after" if turn else "reason.dealt", turn=turn))
         for line, seat in enumerate(seats):
             top = y + 29 + line * row_height
             sheet.seat_badge(x + 18, top + 20, seat)
@@ -79,7 +77,7 @@ def draw_wheel(
     for turn in _spaced(list(arcs or positions), period):
         label = at(turn, _RIM + 35)
         sheet.text(
-            label.real, label.imag + 6, sheet.words.number(first + (turn - first) % period), 18, "middle"
+            label.real, label.imag + 6, sheet.words.number(first + (turn - first) % period), anchor="middle"
         )
     sheet.text(_CENTRE.real, _CENTRE.imag + 8, sheet.words.say("reason.turns", turns=period), 22, "middle")
     for quarter in (0, 0.5):

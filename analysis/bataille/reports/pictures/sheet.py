@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from math import ceil
+from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 from bataille.deals.case import Case
@@ -12,6 +13,13 @@ from bataille.words.language import Language
 
 SHEET_WIDTH = 600
 GAP = 8
+
+
+class Picture(NamedTuple):
+    name: str
+    """The file's name, with its extension."""
+    caption: str
+    content: bytes
 
 
 class Sheet:
@@ -25,11 +33,10 @@ class Sheet:
     def add(self, markup: str) -> None:
         self._parts.append(markup)
 
-    def text(
-        self, x: float, y: float, text: str, size: int = 20, anchor: str = "start", fill: str = INK
-    ) -> None:
+    def text(self, x: float, y: float, text: str, size: int = 20, anchor: str = "start") -> None:
+        """Text of a size under 20 is too small on a telephone."""
         self.add(
-            f'<text x="{x:.0f}" y="{y:.0f}" font-size="{size}" text-anchor="{anchor}" fill="{fill}">'
+            f'<text x="{x:.0f}" y="{y:.0f}" font-size="{size}" text-anchor="{anchor}" fill="{INK}">'
             f"{escape(text)}</text>"
         )
 
@@ -41,12 +48,16 @@ class Sheet:
             f'stroke="{line}"/>'
         )
 
-    def badge(self, x: float, y: float, label: str, fill: str = INK) -> None:
-        self.add(f'<circle cx="{x:.0f}" cy="{y:.0f}" r="11" fill="{fill}" stroke="#fff"/>')
-        self.text(x, y + 6, label, 17, "middle", "#fff")
+    def badge(self, x: float, y: float, label: str, ring: str = INK) -> None:
+        self.add(f'<circle cx="{x:.0f}" cy="{y:.0f}" r="12" fill="#fff" stroke="{ring}" stroke-width="3"/>')
+        self.text(x, y + 7, label, anchor="middle")
 
     def seat_badge(self, x: float, y: float, seat: int) -> None:
         self.badge(x, y, str(seat + 1), SEAT_COLOURS[seat])
+
+    def star(self, x: float, y: float) -> None:
+        style = f'fill="#f2c94c" stroke="{INK}"'
+        self.add(f'<use href="#card_star" transform="translate({x:.0f} {y:.0f})scale(1.5)" {style}/>')
 
     def card(self, x: float, y: float, card: int, scale: float = 1) -> None:
         resized = "" if scale == 1 else f"scale({scale})"
@@ -58,6 +69,12 @@ class Sheet:
         self.text(GAP + 30, self.y + 21, text)
         self.y += 32
 
+    def point_to_top(self) -> None:
+        """Label the first card of the hand that is spread next."""
+        self.add(f'<path d="M{GAP + 4} {self.y + 6:.0f}h20l-10 15z"/>')
+        self.text(GAP + 30, self.y + 18, self.words.say("reason.top"))
+        self.y += 24
+
     def spread(self, cards: Sequence[int], rows: int = 1) -> None:
         """Cards that overlap enough to fit in so many rows, if their indices allow it."""
         room = SHEET_WIDTH - 2 * GAP - CARD_WIDTH
@@ -67,7 +84,10 @@ class Sheet:
                 self.card(GAP + column * room / (a_row - 1), self.y, card)
             self.y += CARD_HEIGHT + GAP
 
-    def svg(self) -> bytes:
+    def picture(self, name: str, caption: Sequence[str]) -> Picture:
+        return Picture(f"{name}.svg", " ".join(caption), self._svg())
+
+    def _svg(self) -> bytes:
         height = f"{self.y + GAP:.0f}"
         return "\n".join(
             [

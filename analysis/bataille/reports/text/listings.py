@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from bataille.deals.case import case_of
-from bataille.formats.catalogue import Entry
+from bataille.formats.catalogue import Entry, credit_in_words
 from bataille.reports.text.columns import columns
-from bataille.words.language import Language, message
+from bataille.words.language import Language
 
 
 def catalogue_lines(entries: Sequence[Entry], words: Language) -> Iterator[str]:
@@ -21,7 +21,7 @@ def _row(entry: Entry, words: Language) -> tuple[tuple[str | int, ...], list[str
     """Gives the key that the entry is sorted by, and the cells of its row."""
     result, cycle, sizes = entry.result, entry.result.cycle, case_of(entry.result).deal.sizes
     figures = (cycle.lead_in.turns, cycle.period.turns) if cycle else (result.turns, result.cards)
-    credit = entry.credit if entry.credit != message("check.own_credit") else words.say("check.own_credit")
+    credit = credit_in_words(entry, words)
     if entry.extends:
         credit = words.say("check.extending", credit=credit, name=entry.extends)
     cells = [f"@{entry.name}", result.rules.name, "+".join(map(str, sizes)), *map(words.number, figures)]

@@ -9,7 +9,7 @@ from bataille.formats.results import Result
 from bataille.games.rules import Rules
 from bataille.notation.spelling import is_numeric, write_card, write_deal
 from bataille.referee.ruling import Verdict
-from bataille.reports.commentary.replay import replay
+from bataille.reports.text.reasons import reason_and_advice
 from bataille.reports.text.rules import rule_sentences
 from bataille.words.language import Language, Player, language, paragraph, score
 
@@ -21,8 +21,10 @@ def answer(result: Result, lang: str = "en") -> str:
     lines += outcome(result, words, words.players(result.rules.seats, result.names))
     if result.final:
         lines.append(words.say("answer.final", state=words.cards(result.final)))
-    if ways_out := [*reason(result, words), *advice(result, words)]:
-        lines += paragraph(ways_out)
+    if result.proof and result.verdict is Verdict.UNDECIDED:
+        lines.append(words.say("answer.no_period"))
+    if why := reason_and_advice(result, words):
+        lines += paragraph(why)
     if was_dealt(result):
         lines.append(words.say("answer.dealt", seed=str(result.seed), deal=words.cards(result.deal)))
     return "\n".join([*lines, *conditions(result, words), *rule_lines(result.rules, lang)])
@@ -101,37 +103,8 @@ def _verdict(result: Result, words: Language, players: Sequence[Player]) -> Iter
         )
     else:
         kind, who = ("win", players[result.winner - 1]) if result.winner else ("draw", None)
-        yield words.say(f"answer.{kind}{played_on}", who=who, turns=result.turns, cards=result.cards)
-
-
-def reason(result: Result, words: Language) -> Iterator[str]:
-    """Why a game of War never ends, where a proof says more than that a position comes back."""
-    cycle, lap = result.cycle, result.reason.lap
-    if mesh := result.proof or result.reason.mesh:
-        rank = words.cards(write_card(mesh.rank, is_numeric(case_of(result).deal.cards)))
-        yield words.say("answer.mesh" if mesh.turn else "answer.mesh_as_dealt", turn=mesh.turn, rank=rank)
-    elif cycle and lap and lap != cycle.period:
-        key = "answer.lock" if cycle.lead_in.turns else "answer.lock_as_dealt"
-        yield words.say(key, turn=cycle.lead_in.turns, turns=lap.turns)
-
-
-def advice(result: Result, words: Language) -> Iterator[str]:
-    """For an endless deal, what that rests on and how to get out."""
-    if not (result.cycle or result.proof):
-        return
-    if not result.rules.has_leader:
-        yield words.say("answer.pickup_decides")
-        yield words.say("answer.limit_or_shuffle")
-    else:
-        if result.rules.can_slap:
-            yield words.say("answer.slapper_decides" if shows_a_pattern(result) else "answer.no_pattern")
-        if not result.count:
-            yield words.say("answer.limit")
-
-
-def shows_a_pattern(result: Result) -> bool:
-    """Whether a game without chance has a slap in it, and so depends on who is quickest."""
-    return any(turn.contest.slapped for turn in replay(case_of(result), result.turns))
+        why = words.say("answer.unfinished_war" if result.rules.keeps_its_cards else "answer.all_discarded")
+        yield words.say(f"answer.{kind}{played_on}", who=who, turns=result.turns, cards=result.cards, why=why)
 
 
 def conditions(result: Result, words: Language) -> Iterator[str]:

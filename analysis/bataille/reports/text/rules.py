@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from bataille.cards.card import JOKER, rank_name
-from bataille.games.choices import AnySlap, Habit, Order, Pickup, PickupPair, RankSlap, Slapper
+from bataille.games.choices import AnySlap, Habit, Order, Pickup, PickupPair, RankSlap, Slapper, Ties
 from bataille.games.rules import CorseRules, Rules, WarRules
 from bataille.words.language import Language
 
@@ -36,20 +36,43 @@ def slap_in_words(slap: AnySlap, words: Language) -> str:
     return words.say(f"rules.{slap}")
 
 
+def slap_defined(slap: AnySlap, words: Language) -> str:
+    """The pattern's name, followed by what makes it unless the name says so."""
+    name = slap_in_words(slap, words)
+    return name if isinstance(slap, RankSlap) else f"{name} ({words.say(f'rules.about_{slap}')})"
+
+
+def changes_in_words(rules: Rules, words: Language) -> list[str]:
+    """The game, and the rules that differ from its preset's."""
+    game, *sentences = rule_sentences(rules, words)
+    usual = set(rule_sentences(rules.preset, words))
+    if rules.can_slap:
+        # A verdict on slaps holds only for its slapper model, so even the usual one is named.
+        usual -= {words.say(f"rules.slapper_{slapper}") for slapper in Slapper}
+    return [game, *(sentence for sentence in sentences if sentence not in usual)]
+
+
 def _war(rules: WarRules, words: Language) -> Iterator[str]:
     if rules.order is not Order.HIGH:
         yield words.say(f"rules.order_{rules.order}")
     if rules.upset:
         low, high = (words.cards(rank_name(rank)) for rank in rules.upset)
         yield words.say("rules.upset", low=low, high=high)
-    yield words.say("rules.down" if rules.down else "rules.no_down", cards=rules.down)
-    orders = [pickup_in_words(pickup, words) for pickup in rules.pickup]
+    if rules.ties is Ties.WAR:
+        yield words.say("rules.down" if rules.down else "rules.no_down", cards=rules.down)
+        orders = [pickup_in_words(pickup, words) for pickup in rules.pickup]
+    else:
+        waits = rules.ties is Ties.BACK and Pickup.RESHUFFLE in rules.pickups_used
+        yield words.say("rules.ties_back_to_pile" if waits else f"rules.ties_{rules.ties}")
+        pickups = (rules.pickup_for(seat, rows=1) for seat in range(len(rules.pickup)))
+        orders = [pickup_in_words(pickup, words) for pickup in pickups]
     if len(set(orders)) == 1:
         yield words.say("rules.pickup", order=orders[0])
     else:
         for seat, order in enumerate(orders, 1):
             yield words.say("rules.own_pickup", seat=seat, order=order)
-    yield words.say(f"rules.short_{rules.short}")
+    if rules.ties is Ties.WAR:
+        yield words.say(f"rules.short_{rules.short}")
 
 
 def _corse(rules: CorseRules, words: Language) -> Iterator[str]:

@@ -4,6 +4,10 @@
 
 const LAYS = new Set(["up", "down", "pay"]);
 const PLOT_COLUMNS = 600;
+// With more cards than this, two hands sit below the table instead of facing each other.
+const MOST_FACING = 60;
+// The label of a won pile is as wide as four cards, and may leave three places empty at the end of a row.
+const PILE_LABEL_ROOM = 7;
 const numbers = new Intl.NumberFormat(document.documentElement.lang);
 
 // Strings become text nodes, so a name is never read as markup.
@@ -22,6 +26,26 @@ async function unpack(base64) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
+// A step is kept under the end of the game's data, which is its checksum. A browser may forbid storage.
+const storageKey = (root) => `bataille ${root.querySelector("script").textContent.slice(-16)}`;
+
+function savedStep(root) {
+  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") return null;
+  try {
+    return JSON.parse(sessionStorage.getItem(storageKey(root)));
+  } catch {
+    return null;
+  }
+}
+
+function saveStep(root, step) {
+  try {
+    sessionStorage.setItem(storageKey(root), JSON.stringify(step));
+  } catch {
+    // The page works without it.
+  }
+}
+
 class Stepper {
   constructor(root, records) {
     this.root = root;
@@ -31,17 +55,26 @@ class Stepper {
     this.slider = root.querySelector("input");
     this.timer = null;
     this.faces = new Map();
-    root.classList.toggle("crowded", this.dealt.players.length > 2);
+    this.sizes = records.map((record) => record.hands.map((hand) => cardsOf(hand).length));
+    const cards = this.sizes[0].reduce((sum, size) => sum + size);
+    this.crowded = this.dealt.players.length > 2 || cards > MOST_FACING;
+    root.classList.toggle("crowded", this.crowded);
+    // The upper hand keeps room for its largest size, so that the table below it never moves.
+    this.room = this.crowded ? 0 : this.sizes.reduce((most, [size]) => Math.max(most, size), 0);
+    if (this.room && records.some((record) => record.piles?.[0])) this.room += PILE_LABEL_ROOM;
     this.drawPlot();
     this.listen();
-    this.go(0);
+    this.go(...(savedStep(root) ?? [0]));
   }
 
   // A moment is a turn, and how many of its cards are laid. One more than all means that they are taken.
   go(turn, laid = Infinity) {
+    const left = this.turn;
     this.turn = Math.max(0, Math.min(turn, this.last));
     this.laid = Math.min(laid, this.records[this.turn].laid + 1);
     this.draw();
+    this.tell(left);
+    saveStep(this.root, [this.turn, this.laid]);
   }
 
   get taken() {
@@ -51,13 +84,15 @@ class Stepper {
   // The moment that a button leads to, or null if there is none.
   target(action) {
     const { turn, laid, taken, records, last } = this;
-    const opening = (number) => (number > 0 && number <= last ? [number, records[number].opening] : null);
     switch (action) {
-      case "next": return taken ? opening(turn + 1) : [turn, laid + 1];
+      case "next": return !taken ? [turn, laid + 1] : turn < last ? [turn + 1, records[turn + 1].opening] : null;
       case "back": return turn === 0 ? null : laid > records[turn].opening ? [turn, laid - 1] : [turn - 1];
       case "nextTurn": return taken ? (turn < last ? [turn + 1] : null) : [turn];
       case "backTurn": return turn === 0 ? null : [turn - 1];
-      case "event": return opening(records.findIndex((record, number) => number > turn && record.event));
+      case "event": {
+        const next = records.findIndex(({ event }, number) => (number === turn ? event > laid : number > turn && event));
+        return next < 0 ? null : [next, records[next].event];
+      }
       case "first": return [0];
       case "last": return [last];
       default: return [Number(this.button(action).dataset.to)];
@@ -91,16 +126,24 @@ class Stepper {
 
   listen() {
     const { root, slider } = this;
+    const within = root.closest("details") ?? document;
+    // A control that keeps the focus takes Space for itself, which only those who came by keyboard expect.
+    const release = () => this.byKeyboard || root.focus({ preventScroll: true });
+    within.addEventListener("pointerdown", () => (this.byKeyboard = false));
+    root.querySelector("select").addEventListener("change", release);
     root.addEventListener("click", (event) => {
       const button = event.target.closest("[data-do]");
-      if (button) this.act(button.dataset.do);
+      if (!button) return;
+      this.act(button.dataset.do);
+      if (event.detail) release();
     });
     slider.addEventListener("input", () => {
       this.setPlaying(false);
       this.go(slider.valueAsNumber);
     });
     // Among other games, this one hears the keys only while it has the focus.
-    (root.closest("details") ?? document).addEventListener("keydown", (event) => {
+    within.addEventListener("keydown", (event) => {
+      this.byKeyboard = true;
       const action = this.actionFor(event);
       if (!action) return;
       event.preventDefault();
@@ -146,7 +189,7 @@ class Stepper {
   }
 
   draw() {
-    const { root, turn, laid, taken } = this;
+    const { root, turn, taken } = this;
     const record = this.records[turn];
     const moves = this.movesSoFar();
     const [hands, piles] = this.handsNow(moves);
@@ -155,12 +198,11 @@ class Stepper {
       return this.drawSeat(seat, hand, piles[seat] ?? 0, won);
     });
     root.querySelector(".seats").replaceChildren(...seats);
-    this.drawTable(moves.filter(([, action]) => action !== "shuffle"), record);
+    const table = root.querySelector(".table");
+    table.classList.add(this.dealt.onePile ? "pile" : "rows");
+    table.classList.toggle("gone", taken);
+    table.replaceChildren(...(this.dealt.onePile ? this.drawPile(moves, record) : this.drawRows(moves, record)));
 
-    const said = record.cues.filter(([cue]) => cue <= laid);
-    root.querySelector(".commentary").replaceChildren(
-      ...said.map(([cue, text]) => element("span", cue === said.at(-1)[0] ? "new" : "", text + " ")),
-    );
     const { deal, turn: word, of } = root.dataset;
     root.querySelector("output").textContent = turn ? `${word} ${numbers.format(turn)} ${of}` : deal;
     this.slider.value = turn;
@@ -169,55 +211,85 @@ class Stepper {
     }
   }
 
+  // Each step has its own news. A screen reader hears the turn's opening too only if it has just jumped there.
+  tell(turnLeft) {
+    const { root, turn, laid, taken } = this;
+    const { news, opening } = this.records[turn];
+    const own = news[laid - opening];
+    const context = laid > opening ? news[0] : "";
+    const verdict = taken ? root.querySelector(`[data-verdict="${turn}"]`)?.textContent : "";
+    const lines = verdict ? [["", own], ["new", verdict]] : [["context", context], ["new", own]];
+    root.querySelector(".commentary").replaceChildren(...lines.map(([look, text]) => element("span", look, text + " ")));
+    root.classList.toggle("stepping", turn > 0);
+    if (turnLeft === undefined) return;
+    root.querySelector(".announcer").textContent = [turn !== turnLeft && context, own, verdict].filter(Boolean).join(" ");
+  }
+
   drawSeat(seat, hand, pile, won) {
     const cards = hand.map((name, place) => this.drawCard(name, place >= hand.length - won ? "won" : ""));
     const name = element("b", "name", this.dealt.players[seat]);
-    const heading = element("p", "", this.drawBadge(seat), name, element("span", "size", hand.length));
+    const heading = element("p", "", this.drawBadge(seat, false), name, element("span", "size", hand.length));
     if (pile) cards.splice(-pile, 0, element("small", "", this.root.dataset.pile));
-    return element("div", "seat", heading, element("div", "fan", ...cards));
+    const spare = seat === 0 ? this.room - hand.length - (pile ? 4 : 0) : 0;
+    const blanks = Array.from({ length: spare }, () => element("i", ""));
+    return element("div", "seat", heading, element("div", "fan", ...cards, ...blanks));
   }
 
-  drawTable(moves, record) {
-    const decided = this.laid >= record.laid;
-    const table = this.root.querySelector(".table");
-    table.classList.add(this.dealt.onePile ? "pile" : "rows");
-    table.classList.toggle("gone", this.taken && record.taker !== null);
-    const groups = [];
-    moves.forEach(([seat, action, cards, caption], index) => {
-      // On one pile each move stands alone, in order. Otherwise each seat has its row.
-      const group = (groups[this.dealt.onePile ? index : seat] ??= element("div", "laid", this.drawBadge(seat)));
-      group.classList.toggle("taker", decided && seat === record.taker && !this.dealt.onePile);
-      group.classList.toggle("slap", action === "slap");
-      group.append(...cards.map((name) => this.drawCard(name, action)));
-      if (caption) group.append(element("small", "", caption));
+  // In War, each seat that lays has its row.
+  drawRows(moves, record) {
+    const rows = [];
+    for (const [seat, action, [name]] of moves.filter(([, action]) => LAYS.has(action))) {
+      const player = element("span", "player", this.dealt.players[seat]);
+      rows[seat] ??= element("div", "laid", this.drawBadge(seat, false), player);
+      rows[seat].classList.toggle("taker", this.laid >= record.laid && seat === record.taker);
+      rows[seat].append(this.drawCard(name, action));
+    }
+    return rows.filter(Boolean);
+  }
+
+  // In the Corse family the cards lie in the order laid. Burned cards make no pattern, so they lie apart.
+  drawPile(moves, record) {
+    const lays = moves.filter(([, action]) => LAYS.has(action));
+    const pattern = record.notes?.[lays.length - 1][1] ?? [];
+    const pile = lays.map(([seat, action, [name]], index) => {
+      const card = this.drawCard(name, pattern.includes(index) ? "pattern" : action);
+      return element("div", "laid", this.drawBadge(seat), card, element("small", "", record.notes[index][0]));
     });
-    table.replaceChildren(...groups.filter(Boolean));
+    const burned = [];
+    for (const [seat, action, cards] of moves) {
+      if (action === "slap") pile.push(element("div", "laid slap", this.drawBadge(seat), element("small", "", this.root.dataset.slap)));
+      if (action === "burn") burned.push(this.drawBadge(seat), ...cards.map((name) => this.drawCard(name, action)));
+    }
+    if (burned.length) pile.push(element("div", "burned", element("small", "", this.root.dataset.burn), ...burned));
+    return pile;
   }
 
-  drawBadge(seat) {
+  // A badge that has no name beside it stands for the player's name.
+  drawBadge(seat, alone = true) {
     const badge = element("span", "badge", seat + 1);
-    badge.style.background = this.dealt.colours[seat];
-    badge.title = this.dealt.players[seat];
-    return badge;
+    badge.style.borderColor = this.dealt.colours[seat];
+    const name = this.dealt.players[seat];
+    return Object.assign(badge, alone ? { role: "img", ariaLabel: name, title: name } : { ariaHidden: "true" });
   }
 
   drawCard(name, look) {
-    const [label, face] = this.dealt.cards[name];
-    const markup = look === "down" ? '<use href="#back"/>' : face;
+    const { faceDown, inPattern } = this.root.dataset;
+    const [label, markup] = look === "down" ? [faceDown, '<use href="#card_back"/>'] : this.dealt.cards[name];
     if (!this.faces.has(markup)) {
       const blank = element("span", "");
       blank.innerHTML = `<svg viewBox="0 0 60 84" aria-hidden="true">${markup}</svg>`;
       this.faces.set(markup, blank);
     }
     const card = this.faces.get(markup).cloneNode(true);
-    Object.assign(card, { className: `card ${look}`, title: label, role: "img" });
+    const title = look === "pattern" ? `${label}, ${inPattern}` : label;
+    Object.assign(card, { className: `card ${look}`, title, role: "img" });
     card.dataset.card = name;
     return card;
   }
 
   // Where turns outnumber the columns, each column runs from a hand's least size to its greatest.
   drawPlot() {
-    const sizes = this.records.map((record) => record.hands.map((hand) => cardsOf(hand).length));
+    const { sizes } = this;
     const top = sizes.reduce((most, each) => Math.max(most, ...each), 0) + 1;
     const bottom = sizes.reduce((least, each) => Math.min(least, ...each), top) - 1;
     const stride = Math.ceil(sizes.length / PLOT_COLUMNS);
@@ -227,9 +299,9 @@ class Stepper {
         const column = sizes.slice(turn, turn + stride).map((each) => top - each[seat]);
         points.push(turn, Math.min(...column), turn, Math.max(...column));
       }
-      return `<polyline points="${points}" stroke="${this.dealt.colours[seat]}"/>`;
+      return `<polyline points="${points}" stroke="${this.dealt.colours[seat]}" stroke-width="${seat % 2 ? 1.2 : 2.4}"/>`;
     });
-    const cycle = this.button("cycle")?.dataset.to;
+    const cycle = (this.button("mesh") ?? this.button("cycle"))?.dataset.to;
     const shade = cycle ? `<rect x="${cycle}" width="${this.last - cycle}" height="${top}"/>` : "";
     const plot = this.root.querySelector(".plot svg");
     plot.setAttribute("viewBox", `0 0 ${this.last || 1} ${top - bottom}`);
@@ -238,13 +310,29 @@ class Stepper {
 }
 
 // A report holds many games, so each is unpacked only when it is unfolded.
-for (const root of document.querySelectorAll(".stepper")) {
-  const fold = root.closest("details");
-  const start = async () => {
-    const stepper = new Stepper(root, await unpack(root.querySelector("script").textContent));
-    fold?.addEventListener("toggle", () => stepper.setPlaying(false));
-    root.classList.add("ready");
-  };
-  if (fold) fold.addEventListener("toggle", start, { once: true });
-  else start();
+function startSteppers(within) {
+  for (const root of within.querySelectorAll(".stepper")) {
+    const details = root.closest("details");
+    const start = async () => {
+      const stepper = new Stepper(root, await unpack(root.querySelector("script").textContent));
+      details?.addEventListener("toggle", () => stepper.setPlaying(false));
+      root.classList.add("ready");
+    };
+    if (!details) {
+      start();
+      continue;
+    }
+    details.addEventListener("toggle", start, { once: true });
+    details.addEventListener("toggle", () => {
+      if (!details.open) saveStep(root, null);
+      else if (details.contains(document.activeElement)) {
+        // With the focus left where it is, Space would fold the game away again.
+        root.focus({ preventScroll: true });
+        details.scrollIntoView();
+      }
+    });
+    if (savedStep(root)) details.open = true;
+  }
 }
+
+startSteppers(document);
