@@ -1,1 +1,1 @@
-"""Many deals at once: bulk checks, the census, the longest games and endless deals."""
+"""This package plays many deals at once: bulk checks, the census, the longest games and endless deals."""

@@ -1,1 +1,1 @@
-"""Verdicts on the deals and results that the user brings."""
+"""This package gives verdicts on the deals and results that the user brings."""

@@ -1,1 +1,1 @@
-"""The longest games."""
+"""This package searches for the longest games."""

@@ -82,7 +82,7 @@ class GroupedBatch(Batch):
     def least_number(self, indexes: Array) -> int:
         openings = _openings(self.sampler.rules)
         orders = self.deals.orders(indexes)
-        # Deals that differ only in the cards set aside follow one another, the least first.
+        # Orders that differ only in the cards set aside follow one another, so only the first is kept.
         hands = orders[:, : sum(self.deals.sizes)]
         orders = orders[np.r_[True, (hands[1:] != hands[:-1]).any(axis=1)]]
         behind = (_deals_behind(order, openings) for order in orders.tolist())

@@ -80,7 +80,7 @@ class Duel(NamedTuple):
     def _chosen(self, strategy: Strategy, contest: WarContest, taker: int, memory: Memory) -> Hand:
         table = tuple(card for row in contest.rows for card in row.values())
         if not contest.hands[1 - taker]:
-            return table  # The game is over.
+            return table  # The opponent has no cards left, so the order does not matter.
         laid_by = tuple(seat + 1 for row in contest.rows for seat in row)
         given = strategy(TakerView(table, laid_by, taker + 1, memory[taker], memory[1 - taker], self.rules))
         order = list(given) if isinstance(given, Iterable) else []

@@ -77,7 +77,7 @@ def replayed_line(rules: WarRules, deal: State, chooser: int, queue: Sequence[in
     """
     war, state, line = War(rules, Chance(0)), deal, list[BestPickup]()
     to_come = iter(queue[len(deal.hands[chooser]) :])
-    for _ in queue:  # The chooser lays a card at every turn.
+    for _ in queue:  # The chooser lays a card at every turn, which bounds the game's length.
         contest = war.contest(state)
         if (taker := contest.taker) is None or (after := war.pickup(contest)) is None:
             break

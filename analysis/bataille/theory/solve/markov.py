@@ -93,7 +93,7 @@ def _mean(graph: WonTableGraph, components: list[list[int]], quantity: Quantity)
         return system, scale
 
     if not quantity.each_turn and not net_weights(graph.openings):
-        return Rational(0)  # Every deal cancels out with its mirror image.
+        return Rational(0)  # No seat has an advantage, since swapping hands gives another deal.
     for members in components:
         if not graph.links[members[0]]:
             values[members[0]] = quantity.at_end(graph.nodes[members[0]].taker), 1
