@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bataille.errors import BatailleError
-from bataille.formats.options import dealt_rules, make_rules
+from bataille.formats.options import chosen_rules, dealt_rules, make_rules
 from bataille.games.choices import Pickup
 from bataille.games.options import items
 from bataille.games.rules import OPTIONS, Rules
@@ -50,7 +50,7 @@ def tournament_rules(rules: str | Rules | None, options: Mapping[str, object]) -
             raise BatailleError(message("tournament.contested", name=freedom.option))
     base = make_rules(rules, {})
     needs = OPTIONS[FREEDOMS[base.family].option].needs
-    made = dealt_rules(make_rules(make_rules(base, dict([needs] if needs else [])), options))
+    made = dealt_rules(chosen_rules(make_rules(base, dict([needs] if needs else [])), options))
     if needs and not made.random:
         raise BatailleError(message("tournament.no_choice"))
     if made.seats != 2:
