@@ -157,7 +157,13 @@ class CaseMaker:
             name for name in chosen.options() if name in RULE_FIELDS and self.options.get(name) is None
         )
         beside = {name: fields[name] for name in untyped if fields.get(name) not in (None, "")}
-        return _amended(chosen, json.dumps(beside))
+        amended, ignored = _amended(chosen, json.dumps(beside))
+        # A field may leave a typed option with nothing to do, as `ties` does `--down`. That is refused.
+        if dependent := {
+            name: value for name, value in self.options.items() if value is not None and OPTIONS[name].needs
+        }:
+            make_rules(amended, dependent)
+        return amended, ignored
 
     def _rules_over(self, rules: Rules | None) -> Rules:
         if rules is None or self.rules not in (None, rules.name):

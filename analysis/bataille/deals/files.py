@@ -42,8 +42,6 @@ __all__ = ["FileDeal", "json_object", "read_file", "read_text"]
 
 MAX_TITLE_LINES = 20
 _SMALLEST_DECK = 32
-_FIELD_AND_MORE = re.compile(r"\s\S{32}|^\s*\S{32,}\s|[,;\t][^,;\t]{32}|^[^,;\t]{32,}[,;\t]")
-"""Only a line that has a long field beside another is worth splitting."""
 
 
 class _Start(NamedTuple):
@@ -127,18 +125,24 @@ def _below_the_title(lines: Lines, maker: CaseMaker) -> Read:
 
 def _unless_in_a_field(line: Line, maker: CaseMaker) -> Line | BadLine:
     """Refuse a line of a log, which has a whole deck in one field and other things beside it."""
-    if not _FIELD_AND_MORE.search(line.text) or OBJECT.match(line.text) or maker.counted:
+    delimiters = [each for each in " \t;," if each in line.text]
+    if not delimiters or maker.counted or OBJECT.match(line.text):
         return line
     text = MARK.split(line.bare)[-1]
-    for fields in filter(lambda fields: len(fields) > 1, (cells_of(text, each) for each in " \t;,")):
-        for number, field in enumerate(fields, start=1):
-            if len(field) >= _SMALLEST_DECK and is_a_deck(re.sub("[/|]", " ", field), maker):
-                readable = (
-                    is_a_deck(text, maker) if maker.dealt else isinstance(one_line(line, maker), FileDeal)
-                )
-                if not readable and sum(map(bool, fields)) > 1:
-                    return BadLine(line.number, message("files.deck_in_a_field", number=number))
+    for delimiter in delimiters:
+        fields = text.split(None if delimiter == " " else delimiter)
+        if max(map(len, fields), default=0) < _SMALLEST_DECK or sum(map(bool, fields)) < 2:
+            continue
+        decks = [
+            len(each) >= _SMALLEST_DECK and is_a_deck(re.sub("[/|]", " ", each), maker) for each in fields
+        ]
+        if any(decks) and not _is_read_whole(line, maker):
+            return BadLine(line.number, message("files.deck_in_a_field", number=decks.index(True) + 1))
     return line
+
+
+def _is_read_whole(line: Line, maker: CaseMaker) -> bool:
+    return is_a_deck(line.bare, maker) if maker.dealt else isinstance(one_line(line, maker), FileDeal)
 
 
 def _settles_it(line: Line, maker: CaseMaker) -> bool:

@@ -1,6 +1,7 @@
 """From rule options, as typed on a command line or passed in Python, to rules that fit together."""
 
 import logging
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -8,10 +9,11 @@ from typing import Any, TypedDict
 
 from bataille.amounts import whole_number
 from bataille.cards.card import ACE, JOKER
+from bataille.cards.deck import NAMED_DECKS, Deck, deck_of
 from bataille.cards.state import MAX_CARDS, MAX_PLAYERS
 from bataille.errors import BatailleError
 from bataille.games.rules import DEFAULT_PRESET, OPTIONS, PRESETS, Rules
-from bataille.notation.decks import read_deck
+from bataille.notation.reading import read_cards
 from bataille.words.language import message
 
 
@@ -52,14 +54,14 @@ def make_rules(rules: str | Rules | None, options: Mapping[str, object]) -> Rule
     made = replace(made, **{name: OPTIONS[name].kind.read(f"--{name}", given[name]) for name in given})
     made = _seated(_with_needs_met(made, given))
     if made.deck and not given.keys().isdisjoint(("deck", "demands", "slaps")):
-        made = replace(made, deck=read_deck(made.deck.name, made))
+        made = replace(made, deck=_read_deck(made.deck.name, made))
     _check_sizes(made)
     made.check(made.deck_in_use.cards if made.deck else None)
     return made
 
 
 def chosen_rules(rules: str | Rules | None, options: Mapping[str, object]) -> Rules:
-    """`make_rules` for the options that the user chose, with a warning for any that misses its aim."""
+    """Make the rules that the user chose, and warn of an option that will not do what they meant."""
     made = make_rules(rules, options)
     if options.get("slapper") is not None and not made.can_slap:
         _warn_once("notation.idle_slapper")
@@ -72,7 +74,7 @@ def chosen_rules(rules: str | Rules | None, options: Mapping[str, object]) -> Ru
 
 @cache
 def _warn_once(key: str, **values: object) -> None:
-    """One command may make its rules many times, as `--vary` does."""
+    """Each warning is logged once, since a command such as `--vary` makes its rules many times."""
     logging.getLogger("bataille").warning(message(key, **values))
 
 
@@ -95,6 +97,31 @@ def _preset(name: object) -> Rules:
         listed = ", ".join(PRESETS)
         raise BatailleError(message("options.choice", option="--rules", choices=listed, given=repr(name)))
     return preset
+
+
+def _read_deck(text: str, rules: Rules) -> Deck:
+    """A deck by its size, as ranks x copies, or with its cards written out."""
+    if text in NAMED_DECKS:
+        return NAMED_DECKS[text]
+    if grid := re.fullmatch(r"([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})", text):
+        ranks, copies = int(grid[1]), int(grid[2])
+        _check_deck_size(ranks * copies)
+        if ranks < min(rules.demand_of, default=0):
+            raise BatailleError(message("options.deck_without_courts", deck=text))
+        return deck_of(f"{ranks}x{copies}", range(1, ranks + 1), copies)
+    if re.fullmatch("[1-9][0-9]{0,2}", text):
+        raise BatailleError(message("options.deck_unknown", given=repr(text)))
+    try:
+        cards = read_cards(text, rules)
+    except BatailleError as error:
+        raise BatailleError(message("options.deck_unread", cause=error.message)) from None
+    _check_deck_size(len(cards))
+    return deck_of(text, map(int, cards))
+
+
+def _check_deck_size(cards: int) -> None:
+    if not 2 <= cards <= MAX_CARDS:
+        raise BatailleError(message("options.deck_size", cards=cards, most=MAX_CARDS))
 
 
 def _with_needs_met(rules: Rules, given: Mapping[str, object]) -> Rules:

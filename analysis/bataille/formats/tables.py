@@ -28,7 +28,7 @@ _LIMIT_COLUMNS = {
     "max_turns": "max_turns",
 }
 _DECIMAL_COMMA = re.compile(",(?=[0-9]{1,2}$)")
-"""Before three digits, a comma may mark thousands instead."""
+"""A comma is a decimal point only before one or two digits: before three, it may mark thousands."""
 _THOUSANDS_POINT = re.compile(r"\.[0-9]{3}$")
 _PERIOD = dict.fromkeys(("", "yes", "true", "oui", "vrai"), True) | dict.fromkeys(
     ("no", "false", "non", "faux"), False
@@ -67,13 +67,13 @@ def table_row(line: int | None, result: Result) -> list[object]:
         *(limits.turns, limits.minutes, limits.pace, limits.max_turns, "yes" if limits.period else "no"),
         *(astuple(result.proof) if result.proof else (None,) * 3),
         result.final and TEXT_MARK + result.final,
-        _words(result.name or ""),
-        _words(", ".join(map(_listed, result.names))),
+        _as_text(result.name or ""),
+        _as_text(", ".join(map(_listed, result.names))),
     ]
 
 
-def _words(text: str) -> str:
-    """Text that starts with a letter and has no digit is safe as it is."""
+def _as_text(text: str) -> str:
+    """Mark a name as text, unless it starts with a letter and has no digit, which is safe as it is."""
     return text if not text or (text[0].isalpha() and not re.search("[0-9]", text)) else TEXT_MARK + text
 
 

@@ -18,7 +18,7 @@ from bataille.words.language import message
 
 
 class Fit(NamedTuple):
-    """A way to read the first rows as two hands or more."""
+    """One way to read the first rows as two hands or more, each after its size."""
 
     hands: Tokens
     rows: int
@@ -47,6 +47,7 @@ def without_sizes(hands: Sequence[str], players: int | None) -> list[str]:
 
 
 def fits(rows: Tokens) -> Iterator[Fit]:
+    """Every reading of the first rows: with no total, and then with a total alone in the first."""
     yield from (Fit(hands, used, False) for hands, used in _hands_ending_a_row(rows))
     if rows and len(rows[0]) == 1:
         for hands, used in _hands_ending_a_row(rows[1:]):

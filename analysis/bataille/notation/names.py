@@ -26,6 +26,6 @@ def seated(names: object, seats: int) -> tuple[str, ...]:
 
 
 def names_found(names: object, seats: int) -> tuple[str, ...]:
-    """Names that came with a deal. If they do not tell its players apart, those go by their seats."""
+    """The names that came with a deal, or none if they do not tell its players apart."""
     found = tuple(one_line(name)[:MAX_NAME].rstrip() for name in names) if isinstance(names, list) else ()
     return found if len(found) == len(set(found) - {""}) == seats else ()

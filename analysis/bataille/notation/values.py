@@ -15,7 +15,7 @@ from bataille.words.language import message
 
 
 def as_list(value: Any) -> list[Any] | None:
-    """Any sequence or array, as a list. None for a text and for everything else."""
+    """A sequence or an array as a list. A text, or anything else, gives None."""
     if isinstance(value, str | bytes) or not (
         isinstance(value, Sequence) or bool(getattr(value, "shape", None))
     ):

@@ -36,6 +36,7 @@ def seat_and_hand(deal):
         "Hand,Seat\nK 10 4,0\nQ 10 A,1\n\n2 3,0\n4 5,1",
         "Game,Player 1,Player 2\n1,K,Q\n1,10,10\n\n1,4,A\n2,2,4\n2,3,5",
         "Game,Léa,Noé,winner\n1,K,Q,\n1,10,10,\n1,4,A,2\n2,2,4,2\n2,3,5,2",
+        "GAME,ADA,JACK\n1,K,Q\n1,10,10\n1,4,A\n2,2,4\n2,3,5",
         "Winner,Loser\nK 10 4,Q 10 A\n2 3,4 5",
         "Ours\n\n| # | **Player 1** | Player 2 |\n|--:|:-:|---|\n"
         "| 1 | `K 10 4` | Q 10 A |\n| 2 | 2 3 | 4 5 |\n\nThanks!",
@@ -43,7 +44,7 @@ def seat_and_hand(deal):
         "| deal |\n|-|\n| K 10 4 \\| Q 10 A |\n| 2 3 / 4 5 |",
         '{"a": "K 10 4", "b": "Q 10 A", "winner": "2"}\n{"a": [2, 3], "b": [4, 5], "down": 3}',
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_every_layout_gives_the_same_deals(read, content):
     assert read(content) == [ONE, TWO]
@@ -75,6 +76,9 @@ def test_an_empty_row_within_a_deck_is_skipped(read):
         ("hand,player,card\n1,1,K\n1,2,4", "choose one with --column"),
         ("seat,hand\n1,K 4\n2,9 J\n1,2 3\n2,4 5", "line 4: player '1' has several rows"),
         ("player,card\n,K\n2,4", "line 2: the row does not say whose"),
+        ("owner,card\n1,K\n2,4", "'card' names no player"),
+        ("game,p1,p2\n,K,4\n1,9,J", "line 2: the row does not say which game"),
+        ("player,card\n1,K\n1,4", "only for player '1'"),
         ("player,card\n1,K\n3,4", "labelled"),
         ("player,card\n1,K\n2,Z", "line 3: 'Z'"),
     ],
@@ -117,6 +121,10 @@ def test_a_rule_with_a_value_that_it_does_not_take_is_ignored_with_a_warning(res
     [result] = results(content)
     assert result.rules.down == 3
     assert result.warnings[0].startswith("the field down is ignored")
+
+
+def test_a_field_never_silences_a_typed_option(read):
+    assert "--down" in read("p1,p2,ties\nK 4,9 J,discard", down=1)[0]
 
 
 def test_the_other_columns_travel_with_the_deal():

@@ -204,14 +204,17 @@ def named_columns(above: str, text: str, is_table: bool, may_spell_cards: bool =
         names, row = cells_of(above, delimiter), cells_of(text, delimiter)
         columns = _columns_of_players(names, row)
         players = tuple(names[column] for column in columns)
-        if not 2 <= len(players) <= MAX_PLAYERS or not (may_spell_cards or all(map(_is_name, players))):
+        if not 2 <= len(players) <= MAX_PLAYERS:
             continue
-        filled = tuple(column for column, cell in enumerate(row) if cell)
+        # A heading such as `game` shows that the row is a header, even if the names in it spell cards.
+        has_heading = len(players) < sum(map(bool, names)) and all(map(str.isalpha, players))
+        are_names = all(map(_is_name, players)) and not all(map(cards_in_any_spelling, players))
         # A data frame numbers its rows in a first column that has no name.
         if not names[0] and row[:1] != [] and row[0].isdecimal():
             names[0] = "index"
+        filled = {column for column, cell in enumerate(row) if cell}
         named = {column for column, name in enumerate(names) if name}
-        if (all(map(cards_in_any_spelling, players)) and not may_spell_cards) or not named.issuperset(filled):
+        if not (are_names or has_heading or may_spell_cards) or not filled <= named:
             continue
         counts = [cards_in_any_spelling(row[column]) if column in filled else 0 for column in columns]
         one_kind = len(columns) == 2 or min(counts) > 1 or max(counts) <= 2
@@ -226,6 +229,8 @@ def named_columns(above: str, text: str, is_table: bool, may_spell_cards: bool =
                 raise BatailleError(message("files.unclear_columns"))
         headings = tuple(map(_column_name, names))
         for column in columns:
+            if headings[column] in _GAME_HEADINGS + _CARD_HEADINGS:
+                raise BatailleError(message("files.no_player", name=repr(names[column])))
             if headings.count(headings[column]) > 1:
                 raise BatailleError(message("files.heading_twice", name=repr(names[column])))
         return Header(delimiter, headings, columns, players, strict=True)
@@ -243,7 +248,6 @@ def _columns_of_players(names: list[str], row: list[str]) -> tuple[int, ...]:
 def words_that_spell_cards(text: str) -> list[str]:
     """The cells of a row such as `Ada,Jack`, which may be names or cards. Any other row gives none."""
     words = [word for word in re.split(r"""[\s"']*[\t;,][\s"']*""", text.strip(" \"'")) if word]
-    words = [word for word in words if _column_name(word) not in _NO_PLAYERS]
     spell = all(word.isalpha() and 1 < len(word) <= 10 and cards_in_any_spelling(word) for word in words)
     return words if spell and len(words) > 1 else []
 

@@ -56,7 +56,7 @@ def read_spread_json(lines: Lines, maker: CaseMaker) -> Read:
 
 
 def json_values(lines: Lines, longest: int = MAX_LINE) -> Iterator[tuple[int, Any] | BadLine]:
-    """Each value after the number of its line. An array at the top gives its items, one at a time."""
+    """Yield each value with the number of its line. An outer array gives its items, one at a time."""
     decoder, in_array = json.JSONDecoder(), False
     held, first, count = "", 0, 0
     for line in lines:

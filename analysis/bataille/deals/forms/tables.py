@@ -81,11 +81,15 @@ def _gathered(rows: Iterator[Row | BadLine], header: Header, maker: CaseMaker) -
             spoilt = follows_bad_row = True
             continue
         if row.game not in ("", game):
-            if held and not spoilt:
+            # Rows above the first game's name may belong to that game, or to one of their own.
+            unnamed = bool(held) and not game
+            if unnamed:
+                yield BadLine(held[0].line.number, message("files.no_game"))
+            elif held and not spoilt:
                 yield _deal_of(held, header, maker)
             if follows_bad_row and held:
                 yield BadLine(row.line.number, message("files.long_block"))
-            held, game, spoilt = [], row.game, follows_bad_row
+            held, game, spoilt = [], row.game, follows_bad_row or unnamed
         elif held and not (game or spoilt) and (deal := _deal_ending_above(row, held, header, maker)):
             yield deal
             held = []
@@ -147,6 +151,8 @@ def _hands_by_seat(rows: list[Row]) -> Split | BadLine:
         if hand and any(map(_is_several, (hand[0], row.cells[0]))):
             return BadLine(row.line.number, message("files.second_hand", seat=repr(seat)))
         hand += filter(None, row.cells)
+    if len(hands) < 2:
+        return BadLine(rows[0].line.number, message("files.one_seat", seat=repr(seat)))
     try:
         return by_label([Labelled(label, " , ".join(hand)) for label, hand in hands.items()])
     except BatailleError as error:

@@ -11,13 +11,13 @@ _CARD_LETTERS = set("tjvqdkrashc")
 
 
 def mostly_cards(text: str) -> bool:
-    """Tells cards with a slip among them from a title with a number in it."""
+    """Whether most of the words are cards. A mistyped deal passes, and a title with a number does not."""
     words = [word for word in text.split() if word not in ("/", "|")]
     return 2 * sum(bool(cards_in_any_spelling(word)) for word in words) > len(words)
 
 
 def is_title(text: str) -> bool:
-    """Words and hardly any card, after the label if there is one. A rule of `=` or `*` is a title too."""
+    """Whether a text is words and hardly any card, after its label if it has one, or is a row of `=`."""
     if re.fullmatch(r"\s*[=*_~]{3,}\s*", text):
         return True
     said = MARK.split(text, maxsplit=1)[-1]
