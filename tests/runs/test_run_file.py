@@ -14,7 +14,7 @@ from filelock import FileLock
 
 import bataille
 from bataille import BatailleError
-from bataille.explore.census import counting
+from bataille.explore.census import run as counting
 from bataille.explore.sampler import Sampler
 from bataille.runs.run_file import open_run_file, sqlite_uri, stored_results
 
@@ -245,7 +245,7 @@ def test_deals_that_the_first_release_left_undecided_stay_so_with_a_notice(tmp_p
 def test_a_whole_deck_that_the_first_release_began_is_finished_deal_by_deal(tmp_path, monkeypatch):
     options = {"deck": "4x2", "all_deals": True}
     with monkeypatch.context() as patch:
-        patch.setattr(counting, "can_fold", lambda *_: False)
+        patch.setattr(counting, "can_group", lambda *_: False)
         patch.setattr(Sampler, "size", 1000)
         assert bataille.census(run=tmp_path / "run.db", **options).deals == 1000
     as_first_release(tmp_path / "run.db")
