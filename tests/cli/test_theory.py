@@ -66,7 +66,7 @@ def test_odds_as_latex(run):
 
 def test_a_game_in_progress_is_told_with_shuffled_pickups():
     told = odds_answer(odds("A A / 2 3", deals=1000, seed=1))
-    assert "seat 1 wins 100.0% ± 0.4" in " ".join(told.split())
+    assert "Player 1 wins 100.0% ± 0.4" in " ".join(told.split())
     assert told.endswith("--pickup random")
 
 

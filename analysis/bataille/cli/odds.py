@@ -1,13 +1,14 @@
 """`bataille odds`."""
 
+from functools import partial
 from typing import Annotated, Unpack
 
 from typer import Option
 
 from bataille.api import odds as api
 from bataille.cli import options as shared
-from bataille.cli.output import print_json, progress_bar
-from bataille.cli.reading import reads_deals
+from bataille.cli.reading import Names, reads_deals
+from bataille.cli.running import run_and_print
 from bataille.deals.options import DealOptions
 from bataille.errors import BatailleError
 from bataille.words.language import message
@@ -16,6 +17,17 @@ from bataille.words.language import message
 @reads_deals
 def odds(
     deal: shared.DealArgument = None,
+    holds: Annotated[
+        str | None,
+        Option(
+            metavar="CARDS", help="Cards known to be somewhere in each of the --hands, such as 'A A A / A'."
+        ),
+    ] = None,
+    names: Names = None,
+    minutes: Annotated[
+        float | None, Option(metavar="M", help="Also say how many games are over within this time.")
+    ] = None,
+    pace: Annotated[float | None, Option(metavar="SECONDS", help="Time to lay a card. Default: 1.")] = None,
     deals: Annotated[
         int, Option(metavar="N", help="Games to sample, or 0 for the exact odds alone. Default: 100,000.")
     ] = api.USUAL_GAMES,
@@ -33,24 +45,28 @@ def odds(
     rules: shared.Preset = None,
     **options: Unpack[DealOptions],
 ) -> None:
-    """Give the odds on a fresh deal or, with DEAL, on a game in progress if won cards are shuffled."""
+    """Say who is likely to win and how soon, from a fresh deal or in the middle of a game.
+
+    Give --hands and --holds if you can count the cards, or the DEAL if you know their order.
+    """
     from bataille.reports.text.odds import odds_answer, odds_in_latex
 
-    if latex and (deal or json):
+    if latex and (deal or holds or json):
         raise BatailleError(message("odds.latex_alone"))
-    with progress_bar() as show:
-        found = api.odds(
-            deal or None,
-            rules,
-            deals=0 if latex else deals,
-            turns=turns,
-            max_turns=max_turns,
-            seed=seed,
-            workers=workers,
-            progress=show,
-            **options,
-        )
-    if json:
-        print_json(found.to_json())
-    else:
-        print((odds_in_latex if latex else odds_answer)(found, lang))
+    work = partial(
+        api.odds,
+        deal or None,
+        rules,
+        holds=holds,
+        names=names,
+        minutes=minutes,
+        pace=pace,
+        deals=0 if latex else deals,
+        turns=turns,
+        max_turns=max_turns,
+        seed=seed,
+        workers=workers,
+        **options,
+    )
+    told = odds_in_latex if latex else odds_answer
+    run_and_print(work, lambda found: [told(found, lang)], json, message("odds.interrupted"))

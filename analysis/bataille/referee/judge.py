@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from bataille.cards.state import State
-from bataille.games.game import Game
+from bataille.games.game import Game, Turn
 from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
 from bataille.games.shortcuts import MESH_PROOF, PATTERN_PROOF
@@ -17,9 +17,8 @@ from bataille.referee.trail import Hasher, Moment, Trail, moments
 
 TRAIL_CAPACITY = 16_384
 """The most states that are kept, which is about 90 MB with the largest deal."""
-TURNS_BETWEEN_REPORTS = 2048
 
-Watch = Callable[[int], None]
+Watch = Callable[[int, Turn], None]
 
 
 def judge(
@@ -32,7 +31,7 @@ def judge(
     capacity: int = TRAIL_CAPACITY,
     watch: Watch | None = None,
 ) -> Ruling:
-    """`watch` is told now and then how many turns have been played.
+    """`watch` is shown each turn that is played, after its number. It may raise an exception to stop play.
 
     Any `hasher` gives the same ruling, since the trail compares the states that a hash points at.
     """
@@ -73,15 +72,15 @@ def _follow(
         # A thinned trail notices a repeat late, so play looks that much past the budget.
         if undecided and now.turns >= budget + (trail.stride - 1 if trail else 0):
             return undecided
-        contest, after = game.play_turn(now.state)
+        contest, after = turn = game.play_turn(now.state)
         turns, cards = now.turns + 1, now.cards + contest.cards
+        if watch:
+            watch(turns, turn)
         if after is None:
             return undecided or Ruling(Verdict.ENDS, None, turns, cards, last=now.state)
         if lookout:
             lookout.see_turn(contest)
         now = Moment(turns, cards, after)
-        if watch and turns % TURNS_BETWEEN_REPORTS == 0:
-            watch(turns)
     return undecided or Ruling(Verdict.ENDS, now.state.holders[0] + 1, now.turns, now.cards, last=now.state)
 
 

@@ -2,6 +2,7 @@ from statistics import mean, stdev
 
 import pytest
 
+from bataille import BatailleError, Interrupted
 from bataille.api.odds import odds
 from bataille.cards.card import ACE, JACK
 from bataille.kernels.dealer import sample
@@ -93,3 +94,93 @@ def test_a_game_in_progress_shows_its_exact_outcome_beside_the_shuffles_that_nob
     assert told.index("own pickup (table)") < told.index("never ends") < told.index("is shuffled")
     assert odds("K 4 / 9 J", "natural", deals=100).unshuffled.winner == 1
     assert odds("K 4 / 9 J", pickup="reshuffle", deals=100).unshuffled is None
+
+
+IN_PROGRESS = {"deck": "4x4", "hands": "9,7", "holds": "4 4 4 / .", "down": 1}
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        IN_PROGRESS,
+        IN_PROGRESS | {"pickup": "reshuffle", "minutes": 1},
+        {"deck": "5x3", "holds": "5 / 4 4 / .", "down": 0, "pickup": "natural"},
+        {"rules": "corse", "deck": "32", "slapper": "reflex", "holds": "J J / .", "turns": 5},
+        {"rules": "corse", "slapper": "reflex", "reaction": "300,400,500", "deal": "2 J 3 / + 2 4 Q / 3 K 4"},
+        {"deck": "6x4", "down": 0, "max_turns": 60},
+    ],
+    ids=range(6),
+)
+def test_a_seed_gives_the_same_odds_with_or_without_the_kernels(asked, monkeypatch):
+    plain = odds(deals=150, seed=3, **asked)
+    monkeypatch.setattr("bataille.theory.odds.run.FEW_GAMES", 0)
+    assert odds(deals=150, seed=3, **asked) == plain
+
+
+def test_the_kernels_take_over_from_a_few_games_that_are_slow(monkeypatch):
+    whole = odds(deals=100, seed=3, **IN_PROGRESS)
+    monkeypatch.setattr("bataille.theory.odds.run.PLAIN_SECONDS", 1e-9)
+    assert odds(deals=100, seed=3, **IN_PROGRESS) == whole
+
+
+def test_held_aces_agree_with_their_row_among_fresh_deals():
+    fresh = odds(deck=32, deals=20_000, seed=1).sampled.holdings[3]
+    held = odds(deck=32, holds=["A A A", ""], deals=5000, seed=1)
+    assert (fresh.cards, held.exact, held.holds) == (3, None, "A A A / .")
+    assert [row.cards for row in held.sampled.holdings] == [1, 3]
+    assert held.sampled.wins[0].low < fresh.wins[0].high
+    assert held.sampled.wins[0].high > fresh.wins[0].low
+
+
+def test_finished_counts_all_games_with_the_clock_in_exact_decimals():
+    """0.7 minutes at 1.4 seconds are exactly 30 cards, though the floats make it 29.99..."""
+    found = odds(deck="4x4", down=1, deals=300, seed=5, minutes=0.7, pace=1.4)
+    batch = sample(found.rules.dealing, 5, 0, 300)
+    games = [judge(batch.state(index), found.rules, Limits()) for index in range(300)]
+    cards = sorted(game.cards for game in games if game.verdict is Verdict.ENDS)
+    assert 30 in cards and len(cards) < 300
+    assert found.sampled.finished.value == sum(laid <= 30 for laid in cards) / 300
+    assert found.sampled.usual_cards == cards[(len(cards) - 1) // 2]
+
+
+def test_each_step_gives_the_odds_so_far_and_ctrl_c_keeps_them(monkeypatch):
+    monkeypatch.setattr("bataille.theory.odds.run.STEP_SECONDS", 0)
+
+    def stop(progress):
+        if progress.so_far.sampled.games == 7:
+            raise KeyboardInterrupt
+
+    with pytest.raises(Interrupted) as stopped:
+        odds(deals=500, seed=1, progress=stop, **IN_PROGRESS)
+    assert stopped.value.so_far == odds(deals=7, seed=1, **IN_PROGRESS)
+
+
+@pytest.mark.parametrize(
+    ("lang", "first", "second"),
+    [("en", "Léa wins ", "never end."), ("fr", "Léa gagne ", "ne finissent jamais.")],
+)
+def test_the_answer_comes_first_by_name_and_the_formulas_last(lang, first, second):
+    found = odds(deck="4x4", hands="11,5", down=1, names="Léa,Noé", minutes=1, deals=300, seed=1)
+    lines = odds_answer(found, lang).splitlines()
+    assert lines[0].startswith(first) and "Noé" in lines[0]
+    assert "1 min" in lines[1] and lines[1].endswith(second)
+    assert "c*r" in lines[-1]
+
+
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        ({"holds": "A A A / A A"}, "5 cards of rank A, and the deck has 4"),
+        ({"holds": "2 / .", "deck": 32}, "the deck has 0"),
+        ({"holds": "A A A"}, "--holds takes each player's"),
+        ({"holds": "J / + Q", "rules": "beggar"}, "who leads"),
+        ({"holds": "A / . / .", "hands": "30,22"}, "3 hands, and there are 2 players"),
+        ({"holds": "A / .", "deal": "2 / 3"}, "not both"),
+        ({"holds": "A / .", "deals": 0}, "--deals"),
+        ({"minutes": 5, "deals": 0}, "--minutes is about sampled games"),
+        ({"holds": ". / .", "names": "Léa"}, "--names"),
+    ],
+)
+def test_a_question_that_cannot_be_answered_is_refused(asked, cause):
+    with pytest.raises(BatailleError, match=cause):
+        odds(**asked)

@@ -1,8 +1,8 @@
 """Odds, told to a person."""
 
 from collections.abc import Iterable, Iterator
-
-from sympy import Rational, latex
+from fractions import Fraction
+from numbers import Rational
 
 from bataille.errors import BatailleError
 from bataille.explore.intervals import FEWEST_GAMES_FOR_A_MEAN
@@ -13,30 +13,83 @@ from bataille.games.shortcuts import EXACT_ODDS
 from bataille.reports.text.columns import columns
 from bataille.reports.text.estimates import margin, percent, rules_line
 from bataille.reports.text.result import outcome
+from bataille.reports.text.variations import minutes_in_words
+from bataille.theory.estimates import Estimate
 from bataille.theory.odds.answer import ExactOdds, Odds, Probability, SampledOdds
-from bataille.words.language import Language, language, message
+from bataille.words.language import Language, Player, language, message
 
-RAREST_SHOWN = Rational(1, 10**6)
+RAREST_SHOWN = Fraction(1, 10**6)
 WIDEST_ODDS = 30
 """A fraction with more characters is left to the JSON."""
 
 
 def odds_answer(odds: Odds, lang: str = "en") -> str:
+    """The answer comes first, then the figures behind it, and the formulas last."""
     words = language(lang)
+    players = words.players(odds.rules.seats, odds.names)
     parts: list[Iterable[str]] = []
+    if sampled := odds.sampled:
+        parts.append([_who_wins(odds, sampled, players, words), _how_soon(odds, sampled, words)])
+    if odds.unshuffled:
+        parts.append(_unshuffled(odds.unshuffled, players, words))
+    if sampled:
+        parts.append(_outcomes(odds, sampled, players, words))
+        if not odds.holds:
+            parts.append(_holdings(sampled, players, words))
+        parts.append(_leads(sampled, words))
+    parts.append([rules_line(odds.rules, words)])
     if odds.exact and (events := _events(odds.exact, words)):
         parts.append(_exact(odds.exact, events, words))
-    elif not (odds.exact or odds.deal):
+    elif not (odds.exact or odds.deal or odds.holds):
         parts.append([words.say("odds.no_exact", option=EXACT_ODDS.obstacle(odds.rules))])
-    if odds.unshuffled:
-        parts.append(_unshuffled(odds.unshuffled, words))
-    if sampled := odds.sampled:
-        parts += _outcomes(sampled, odds.deal, words), _holdings(sampled, words), _leads(sampled, words)
-    return "\n\n".join([*filter(None, map("\n".join, parts)), rules_line(odds.rules, words)])
+    return "\n\n".join(filter(None, map("\n".join, parts)))
+
+
+def _who_wins(odds: Odds, sampled: SampledOdds, players: list[Player], words: Language) -> str:
+    ranking = sorted(zip(players, sampled.wins, strict=True), key=lambda pair: -pair[1].value)
+    shares = [
+        words.say("odds.other" if place else "odds.favourite", who=who, share=_roughly(won, words))
+        for place, (who, won) in enumerate(ranking)
+    ]
+    if sampled.draws.value >= 0.005:
+        shares.append(words.say("odds.drawn", share=_roughly(sampled.draws, words)))
+    return words.say(
+        "odds.who_wins_shuffled" if odds.unshuffled else "odds.who_wins", shares=words.listed(shares)
+    )
+
+
+def _how_soon(odds: Odds, sampled: SampledOdds, words: Language) -> str:
+    length = words.say("odds.none_ended")
+    if sampled.usual_cards is not None:
+        usual, long = (
+            minutes_in_words(cards, odds.pace, words) for cards in (sampled.usual_cards, sampled.long_cards)
+        )
+        length = words.say("odds.length", usual=usual, long=long)
+    shares = []
+    if sampled.finished:
+        shares.append(
+            words.say("odds.finished", share=_roughly(sampled.finished, words), minutes=odds.minutes)
+        )
+    if sampled.endless.value:
+        shares.append(words.say("odds.never_end", share=_roughly(sampled.endless, words)))
+    elif not sampled.undecided.value:
+        shares.append(words.say("odds.all_ended"))
+    if sampled.undecided.value:
+        shares.append(words.say("odds.no_verdict", share=_roughly(sampled.undecided, words)))
+    return words.say("odds.how_soon", length=length, shares=words.listed(shares))
+
+
+def _roughly(share: Estimate, words: Language) -> str:
+    """In whole percents, which never make a rare outcome look impossible, or a common one certain."""
+    if 0 < share.value < 0.01 or 0.99 < share.value < 1:
+        return words.say("odds.rare" if share.value < 0.01 else "odds.nearly_all")
+    return words.figure(share.value, ".0%")
 
 
 def odds_in_latex(odds: Odds, lang: str = "en") -> str:
     """A line for each event: its formula if it has one, then its value for this deck."""
+    from sympy import latex
+
     words = language(lang)
     if not (events := odds.exact and _events(odds.exact, words)):
         raise BatailleError(message("odds.no_formula"))
@@ -82,22 +135,24 @@ def _short(value: Rational) -> str:
     return fraction if len(fraction) <= WIDEST_ODDS else ""
 
 
-def _unshuffled(result: Result, words: Language) -> Iterator[str]:
+def _unshuffled(result: Result, players: list[Player], words: Language) -> Iterator[str]:
     yield words.say("odds.unshuffled", pickup=write_rules(result.rules)["pickup"])
-    yield from ("  " + line for line in outcome(result, words, words.players(result.rules.seats)))
+    yield from ("  " + line for line in outcome(result, words, players))
     yield words.say("odds.shuffled")
 
 
-def _outcomes(sampled: SampledOdds, deal: str | None, words: Language) -> Iterator[str]:
-    key = "odds.sampled_games" if deal else "odds.sampled_deals"
-    yield words.say(key, games=sampled.games, seed=str(sampled.seed))
-    shares = {words.say("theory.seat_wins", seat=seat): share for seat, share in enumerate(sampled.wins, 1)}
+def _outcomes(odds: Odds, sampled: SampledOdds, players: list[Player], words: Language) -> Iterator[str]:
+    key = "odds.sampled_games" if odds.deal else "odds.sampled_holds" if odds.holds else "odds.sampled_deals"
+    yield words.say(key, games=sampled.games, seed=str(sampled.seed), holds=words.cards(odds.holds or ""))
+    shares = {words.say("odds.wins", who=who): won for who, won in zip(players, sampled.wins, strict=True)}
     others = {
         "theory.draw": sampled.draws,
         "odds.endless": sampled.endless,
         "odds.undecided": sampled.undecided,
     }
     shares |= {words.say(key): share for key, share in others.items() if share.value}
+    if sampled.finished:
+        shares[words.say("odds.in_time", minutes=odds.minutes)] = sampled.finished
     rows = [(name, percent(share, words)) for name, share in shares.items()]
     ended = round(sampled.games * (1 - sampled.endless.value - sampled.undecided.value))
     for key, mean in ("odds.mean_turns", sampled.mean_turns), ("odds.mean_cards", sampled.mean_cards):
@@ -105,12 +160,13 @@ def _outcomes(sampled: SampledOdds, deal: str | None, words: Language) -> Iterat
             error = f" ± {words.figure(margin(mean), ',.1f')}" if ended >= FEWEST_GAMES_FOR_A_MEAN else ""
             rows.append((words.say(key), words.figure(mean.value, ",.1f") + error))
     yield from columns(rows)
+    yield words.say("odds.clock", pace=odds.pace)
 
 
-def _holdings(sampled: SampledOdds, words: Language) -> Iterator[str]:
+def _holdings(sampled: SampledOdds, players: list[Player], words: Language) -> Iterator[str]:
     if sampled.key_card:
         yield words.say("odds.holdings", rank=words.cards(sampled.key_card))
-        heading = ["", *(words.say("theory.seat", seat=seat + 1) for seat in range(len(sampled.wins)))]
+        heading = ["", *(player.name for player in players)]
         rows = ([str(held.cards), *(percent(won, words) for won in held.wins)] for held in sampled.holdings)
         yield from columns([heading, *rows], ">")
 

@@ -72,18 +72,30 @@ class SampledOdds:
     """The highest rank in War, and the lowest court card in the Corse family. None for a typed deal."""
     holdings: tuple[Holding, ...]
     leads: tuple[Lead, ...]
+    usual_cards: int | None = None
+    """Half of the games that end lay at most this many cards."""
+    long_cards: int | None = None
+    """Of the games that end, 19 in 20 lay at most this many cards."""
+    finished: Estimate | None = None
+    """The share of all games that end within the minutes that were asked about."""
 
 
 @dataclass(frozen=True)
 class Odds:
     rules: Rules
     deal: str | None
-    """None for a fresh deal."""
+    """None unless every game starts from one position."""
     exact: ExactOdds | None
-    """None for a typed deal, and for more than two players under `--upset`."""
+    """None for a game in progress, and under rules that the formulas do not understand."""
     sampled: SampledOdds | None
     unshuffled: Result | None = None
     """A typed deal's game under the rules' own pickup, where the sample shuffles in its place."""
+    names: tuple[str, ...] = ()
+    """Empty if the players go by their seats."""
+    holds: str | None = None
+    """The cards that each seat is known to hold, written as a deal."""
+    minutes: float | None = None
+    pace: float = 1
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
