@@ -29,8 +29,8 @@ from bataille.words.language import Message, message
 from bataille.words.system import system_cause
 
 COMMANDS = (
-    *("check", "play", "census", "search", "endless", "graph", "verify"),
-    *("odds", "solve", "tournament", "catalogue", "report", "merge"),
+    *("check", "play", "odds", "deals", "census", "report", "catalogue"),
+    *("search", "endless", "graph", "solve", "tournament", "verify", "merge"),
 )
 """Each is a function in the module of the same name."""
 

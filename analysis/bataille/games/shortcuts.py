@@ -130,6 +130,9 @@ EXACT_ODDS = Shortcut({"war": _WAR | _ANY_PICKUP, "corse": _CORSE | _REFLEXES})
 EXACT_ODDS_FOR_TWO = Shortcut({"war": _WAR | _UPSET | _ANY_PICKUP | _TWO})
 """Between two cards, an upset never settles a tie."""
 
+# Without this, `deals` searches even for a game that cannot be, such as a draw with distinct cards.
+IMPOSSIBLE_GAMES = Shortcut({"war": _WAR | _UPSET | _TIES | _ANY_PICKUP, "corse": _CORSE | _REFLEXES})
+
 # Without these, `solve` refuses, and so does a `tournament` of players who choose.
 SOLVERS = Shortcut({"war": _WAR | _UPSET | _ANY_PICKUP})
 CHOOSING_PLAYERS = Shortcut({"war": _WAR | _UPSET | _ANY_PICKUP | _TWO})

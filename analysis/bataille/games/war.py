@@ -53,6 +53,18 @@ def best_seats(face_up: Row, rules: WarRules) -> list[int]:
     return [seat for seat, card in face_up.items() if card == best]
 
 
+def ran_short(contest: WarContest, rules: WarRules) -> bool:
+    """Whether a fighter began a round of war with too few cards for it. Only then does `short` matter."""
+    held = list(map(len, contest.hands))
+    # Going back through the rounds gives each seat its cards again.
+    for fought, fighters in zip(contest.rounds[:0:-1], contest.winners[-2::-1], strict=True):
+        for seat in fighters:
+            held[seat] += sum(seat in row for row in fought.rows)
+            if held[seat] <= rules.down:
+                return True
+    return False
+
+
 def fixed_order(
     rows: Sequence[Row], pickup: Pickup, taker: int, seats: int, strength: Callable[[int], int] = int
 ) -> list[int]:

@@ -1,0 +1,1 @@
+"""Deals to order: the first seeds whose games meet some conditions."""
