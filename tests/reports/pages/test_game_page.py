@@ -240,7 +240,7 @@ def test_the_title_names_the_game(show, browser, options, title):
 
 
 @pytest.mark.parametrize(
-    "options", [{"seed": 41}, {"seed": 1, "players": 4}, {"seed": 3, "rules": "corse"}], ids=str
+    "options", [{"seed": 41}, {"seed": 1, "players": 8}, {"seed": 3, "rules": "corse"}], ids=str
 )
 def test_on_a_telephone_the_commentary_shows_and_the_table_stays_put(show, browser, options):
     show(play(**options, max_turns=40), lang="fr")
