@@ -225,3 +225,11 @@ def test_deals_come_in_any_form(run, tmp_path):
     assert [result["deal"] for result in results] == ["K / 4", "9 / 5", "3 / 2"]
     assert "Léa wins after 1 turn" in (tmp_path / "deal-3.md").read_text("utf-8")
     assert report(np.array([[3], [2]]), out=tmp_path).results == (check("3 / 2"),)
+
+
+def test_a_column_is_the_files_and_not_that_of_the_deals_typed_beside_it(run, tmp_path):
+    (tmp_path / "deals.csv").write_text("note,start\nfirst,3 / 2\n", "utf-8")
+    done = run(
+        "report", "K vs 4", "9 vs 5", "--file", "deals.csv", "--column", "start", "--out", ".", "--json"
+    )
+    assert [result["deal"] for result in json.loads(done.stdout)["results"]] == ["K / 4", "9 / 5", "3 / 2"]

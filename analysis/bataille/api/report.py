@@ -139,7 +139,7 @@ def _requested(
         if request.seed is not None:
             return [subject_of(None, request)], 0
         deals = [f"@{entry.name}" for entry in entries()]
-    typed = request if file is None else replace(request, encoding=None)
+    typed = request if file is None else replace(request, encoding=None, column=None)
     given = (subject_of(deal, typed) for deal in (() if deals is None else _each_deal(deals)))
     finds = None if file is None else finds_in(file, request)
     listed = deals_in(file, request) if file is not None and finds is None else ()

@@ -81,5 +81,5 @@ def _stream_json(game: api.Playthrough) -> None:
     """`game.to_json()`, a turn to a line, without holding all the turns."""
     print(json.dumps(api.json_heading(game)).removesuffix("}") + ', "turns": [', end="")
     for record in game.turns():
-        print("," * (record.turn > 1), json.dumps(record.to_json()), sep="\n", end="")
+        print("," if record.turn > 1 else "", json.dumps(record.to_json()), sep="\n", end="")
     print("\n]}")

@@ -54,7 +54,8 @@ def report(
 ) -> None:
     """Write pages about deals, with pictures and, for an endless deal, the reason why it never ends."""
     # As in every command, arguments that are not whole deals are the hands of one.
-    words, request = deals or [], Request(rules, {**options, "encoding": None})
+    column = None if file else options.get("column")
+    words, request = deals or [], Request(rules, {**options, "encoding": None, "column": column})
     has_separator = any(re.search("[/|@]", word) and word not in "/|" for word in words)
     whole_deals = has_separator or all(_is_a_deal(word, request) for word in words)
 
