@@ -27,7 +27,7 @@ def test_json_holds_results_that_check_gives_again(run):
             "seed",
             "seconds",
         ),
-        *("all_deals", "exhausted", "shard"),
+        *("all_deals", "exhausted", "shard", "laps"),
     }
     stored = "\n".join(map(json.dumps, answer["found"]))
     replayed = run("check", "--file", "-", "--json", input=stored).stdout.splitlines()

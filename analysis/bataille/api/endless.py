@@ -2,22 +2,21 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
 from bataille.amounts import positive_number, whole_number
 from bataille.api.census import refuse_unlistable
 from bataille.api.search import refuse_given
-from bataille.cards.chance import chosen_seed
 from bataille.errors import BatailleError
 from bataille.explore.endless.answer import EndlessDeals
 from bataille.formats.options import RuleOptions, dealt_rules, make_rules
 from bataille.games.rules import Rules
 from bataille.games.variant import refuse_saving_a_variant
 from bataille.reports.text.endless import endless_note
-from bataille.runs.executors import executor
 from bataille.runs.options import RunOptions
-from bataille.runs.progress import Interrupted, Progress
+from bataille.runs.progress import Progress
 from bataille.runs.shards import read_shard
 from bataille.words.language import message
 
@@ -40,50 +39,28 @@ def endless(
 ) -> EndlessDeals:
     """Find or construct `count` endless deals (1) within `time` seconds (60), each replayed by the referee.
 
-    Finding none proves nothing: the answer then says how far the search went. With `all_deals` it lists
-    every cycle of a small deck instead, and takes `scheduler`, `run` and `shard` as `census` does.
+    Finding none does not prove that there is none: the answer then says which laps it has ruled out. With
+    `all_deals` it lists every cycle of a small deck instead, and takes `shard`. `scheduler` and `run` are as
+    for `census`.
     """
     refuse_saving_a_variant(rules, run)
     dealt = dealt_rules(make_rules(rules, options))
     if dealt.random:
         raise BatailleError(message("endless.chance", option=dealt.chance_option))
+    run_options = RunOptions(workers, scheduler, None if run is None else Path(run))
     if all_deals:
         refuse_given("search.not_with_all", {"--time": time, "--count": count, "--seed": seed})
         refuse_unlistable(dealt)
         from bataille.explore.endless.all_deals import every_cycle
 
-        run_options = RunOptions(workers, scheduler, None if run is None else Path(run), progress)
-        return every_cycle(dealt, read_shard(shard), run_options)
-    refuse_given("endless.needs_all", {"--scheduler": scheduler, "--run": run, "--shard": shard})
+        return every_cycle(dealt, read_shard(shard), replace(run_options, progress=progress))
+    refuse_given("endless.needs_all", {"--shard": shard})
     seconds = DEFAULT_TIME if time is None else positive_number("--time", time)
     count = 1 if count is None else whole_number("--count", count, 1)
-    return _hunt(dealt, chosen_seed(seed), count, seconds, workers, progress)
+    from bataille.explore.endless.run import Goal, hunt
 
+    def watch(now: EndlessDeals) -> None:
+        if progress:
+            progress(Progress(done=min(now.seconds / seconds, 1), deals=now.deals, note=endless_note(now)))
 
-def _hunt(
-    dealt: Rules,
-    chosen: int,
-    count: int,
-    seconds: float,
-    workers: int | None,
-    progress: Callable[[Progress], None] | None,
-) -> EndlessDeals:
-    from bataille.explore.endless.run import Hunt
-
-    hunt = Hunt(dealt, chosen, count, seconds)
-
-    def so_far() -> EndlessDeals:
-        work = hunt.deals, hunt.patterns, hunt.cycles
-        return EndlessDeals(dealt, tuple(hunt.found), hunt.nearest, *work, chosen, round(hunt.elapsed, 3))
-
-    try:
-        with executor(workers) as pool:
-            for _ in hunt.run(pool):
-                if progress:
-                    now = so_far()
-                    progress(
-                        Progress(done=min(now.seconds / seconds, 1), deals=now.deals, note=endless_note(now))
-                    )
-    except KeyboardInterrupt:
-        raise Interrupted(so_far()) from None
-    return so_far()
+    return hunt(dealt, Goal(count, seconds), seed, run_options, watch if progress else None)

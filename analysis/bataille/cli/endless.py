@@ -35,7 +35,7 @@ def endless(
 ) -> None:
     """Find or construct deals that never end, with equal hands.
 
-    --run, --scheduler and --shard go with --all.
+    With --run, each launch goes on from the last for another --time. --shard goes with --all.
     """
     work = partial(
         api.endless,
@@ -50,5 +50,5 @@ def endless(
         shard=shard,
         **options,
     )
-    stopped = how_to_resume(run) if all_deals else message("endless.stopped")
+    stopped = how_to_resume(run) if all_deals or run else message("endless.stopped")
     run_and_print(work, partial(endless_lines, wanted=count or 1, lang=lang), json, stopped)

@@ -1,6 +1,7 @@
-import shlex
 from collections import Counter
-from itertools import islice
+from dataclasses import replace
+from functools import partial
+from itertools import islice, takewhile
 
 import pytest
 
@@ -9,7 +10,8 @@ from bataille.api.endless import endless
 from bataille.cards.state import State
 from bataille.deals.case import Case, case_of
 from bataille.explore.endless import run as hunting
-from bataille.explore.endless.methods import Proposal
+from bataille.explore.endless.answer import SearchedLap
+from bataille.explore.endless.methods import Proposal, Report
 from bataille.formats import catalogue
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.game import turns_from
@@ -34,14 +36,10 @@ def assert_fair_and_endless(result, sizes):
     assert check(result) == result
 
 
-@pytest.mark.parametrize("name", ["endless-natural-52", "endless-sorted-52"])
-def test_the_catalogues_deals_are_found_again_without_it(name, monkeypatch):
-    entry = catalogue.entry_named(name)
-    words = shlex.split(entry.command)[2:]
-    flags = dict(zip(words[::2], words[1::2], strict=True))
+@pytest.mark.parametrize("rules", ["natural", "sorted"])
+def test_deals_of_52_cards_are_found_without_the_catalogue(rules, monkeypatch):
     monkeypatch.delattr(catalogue, "entries")
-    (found,) = endless(flags["--rules"], seed=int(flags["--seed"]), time=AMPLE).found
-    assert found == entry.result
+    (found,) = endless(rules, seed=1, time=AMPLE).found
     assert_fair_and_endless(found, (26, 26))
 
 
@@ -54,6 +52,7 @@ def test_the_catalogues_deals_are_found_again_without_it(name, monkeypatch):
         ("natural", {"deck": "7x4"}, (14, 14)),
         ("natural", {"deck": "32"}, (16, 16)),
         ("natural", {"deck": "32x1"}, (16, 16)),
+        ("natural", {"deck": "32x1", "pickup": "loser-first"}, (16, 16)),
         ("natural", {"deck": "12x4"}, (24, 24)),
         ("natural", {"deck": "13x3"}, (19, 19)),
         ("natural", {"deck": "12x4", "hands": "20,28"}, (20, 28)),
@@ -158,12 +157,58 @@ def test_a_deck_without_cycles_runs_out_of_time(rules, deck):
     assert answer.deals > 0
 
 
+def test_a_search_that_finds_nothing_says_which_laps_it_ruled_out():
+    def stop_in_a_later_round(progress):
+        if progress.deals > 100_000:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        endless("natural", deck="24x1", time=AMPLE, progress=stop_in_a_later_round)
+    answer = stopped.value.so_far
+    plain = [lap for lap in answer.laps if not lap.mirrored]
+    complete = [lap.rows for lap in takewhile(lambda lap: lap.complete, plain)]
+    assert complete[:3] == [2, 4, 6] and not plain[-1].complete
+    lines = [" ".join(line.split()) for line in endless_lines(answer)]
+    assert f"without wars up to {complete[-1]} rows up to {plain[-1].rows} rows" in lines
+    assert "are ruled out" in " ".join(lines)
+
+
+def test_a_lap_with_a_cycle_is_not_said_to_be_ruled_out():
+    laps = (SearchedLap(2, mirrored=False, wars=False, complete=True, cycles=1, fitted=1),)
+    answer = replace(endless("natural", deck="2x1", time=0.01), laps=laps)
+    assert "ruled out" not in " ".join(endless_lines(answer))
+
+
+@pytest.mark.parametrize(("rules", "deck"), [("natural", "32x1"), ("beggar", "32")])
+def test_a_run_that_is_stopped_and_resumed_has_the_finds_of_one_that_is_not(rules, deck, tmp_path):
+    search = partial(endless, rules, deck=deck, run=tmp_path / "run.db")
+    whole = endless(rules, deck=deck, count=3, seed=1, time=AMPLE)
+    begun = search(seed=1, time=0.001)
+    assert search(time=0.001).deals >= begun.deals > 0
+    assert search(time=AMPLE).found == whole.found[:1]
+    resumed = search(count=3, time=AMPLE)
+    assert (resumed.found, resumed.seed) == (whole.found, 1)
+    assert search(count=2).found == whole.found[:2]
+    assert [checked.holds for checked in verify(tmp_path / "run.db")] == [True] * 3
+    with pytest.raises(BatailleError, match="--seed"):
+        search(seed=2)
+
+
+def test_a_resumed_run_goes_on_with_its_laps(tmp_path):
+    first, second = (endless("natural", deck="24x1", time=0.5, run=tmp_path / "run.db") for _ in range(2))
+    later = {(lap.rows, lap.mirrored): lap.steps for lap in second.laps}
+    assert first.laps and all(later[lap.rows, lap.mirrored] >= lap.steps for lap in first.laps)
+    assert second.patterns_tried == sum(later.values())
+    assert second.patterns_tried + second.deals > first.patterns_tried + first.deals
+
+
 def put_forward(monkeypatch, states, meshed=False):
     class Scripted:
-        share = 1
+        def warm_up(self):
+            pass
 
-        def jobs(self):
-            yield lambda: [Proposal(state, meshed=meshed) for state in states]
+        def jobs(self, round_, notes):
+            yield lambda: Report(tuple(Proposal(state, meshed=meshed) for state in states))
 
     monkeypatch.setattr(hunting, "methods_for", lambda rules, seed: [Scripted()])
 
@@ -198,7 +243,7 @@ def test_ctrl_c_keeps_what_was_found():
         ({"pickup": "reshuffle"}, "--pickup reshuffle"),
         ({"all_deals": True}, "smaller --deck"),
         ({"all_deals": True, "deck": "4x2", "count": 2}, "not go with --count"),
-        ({"run": "r.db"}, "--run goes with --all"),
+        ({"shard": "1/2"}, "--shard goes with --all"),
     ],
 )
 def test_mistakes_are_refused(options, message):

@@ -2,8 +2,9 @@
 
 from dataclasses import fields
 
+from bataille.explore.census.count import Count, CountPlan
+from bataille.explore.census.run import count_deals, merged_count
 from bataille.explore.endless.answer import CycleDeal, EndlessDeals
-from bataille.explore.whole_deck.run import DeckSurvey, merged_survey, survey_deck
 from bataille.games.rules import Rules
 from bataille.referee.ruling import Limits
 from bataille.runs.options import RunOptions
@@ -11,28 +12,29 @@ from bataille.runs.shards import Part, Shard
 
 
 def every_cycle(rules: Rules, shard: Shard | None, run_options: RunOptions) -> EndlessDeals:
-    return survey_deck("endless", rules, Limits(), shard, run_options, cycles=True, answer=_cycles)
+    run = count_deals(CountPlan("endless", rules, Limits(), shard=shard), run_options)
+    return run.conclude(_cycles(run.state))
 
 
 def merged_endless(parts: list[Part], seconds: float) -> EndlessDeals:
-    return _cycles(merged_survey(parts, seconds))
+    return _cycles(merged_count(parts, seconds))
 
 
-def _cycles(survey: DeckSurvey) -> EndlessDeals:
+def _cycles(count: Count) -> EndlessDeals:
     found = tuple(
         CycleDeal(**{field.name: getattr(result, field.name) for field in fields(result)}, deals=deals)
-        for result, deals in survey.cycles
+        for result, deals in count.cycle_deals
     )
     return EndlessDeals(
-        survey.rules,
+        count.plan.rules,
         found,
         nearest=None,
-        deals=survey.deals,
+        deals=count.deals,
         patterns_tried=0,
         cycles_built=0,
         seed=None,
-        seconds=survey.seconds,
+        seconds=round(count.seconds, 3),
         all_deals=True,
-        exhausted=survey.complete and not survey.undecided,
-        shard=survey.shard,
+        exhausted=count.exhausted,
+        shard=count.part,
     )

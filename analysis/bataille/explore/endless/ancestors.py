@@ -9,9 +9,9 @@ from bataille.games.setup import reversible_game_for
 _MAX_STEPS = 1000
 
 
-def cards_off(state: State, rules: Rules) -> int:
-    """How many cards seat 1 is from the size that it is dealt."""
-    return abs(len(state.hands[0]) - rules.dealing.sizes[0])
+def cards_off(sizes: tuple[int, ...], rules: Rules) -> int:
+    """By how many cards seat 1's hand differs from the size that it is dealt."""
+    return abs(sizes[0] - rules.dealing.sizes[0])
 
 
 def nearest_ancestor(state: State, rules: Rules) -> State:
@@ -21,7 +21,7 @@ def nearest_ancestor(state: State, rules: Rules) -> State:
     hand evens the two out.
     """
     game = reversible_game_for(rules)
-    nearest = cards_off(state, rules), state
+    nearest = cards_off(state.sizes, rules), state
     waiting, seen = [nearest], {state}
     for _ in range(_MAX_STEPS):
         if not waiting or nearest[0] == 0:
@@ -29,6 +29,6 @@ def nearest_ancestor(state: State, rules: Rules) -> State:
         for before in game.predecessors(heappop(waiting)[1]):
             if before not in seen:
                 seen.add(before)
-                heappush(waiting, (cards_off(before, rules), before))
+                heappush(waiting, (cards_off(before.sizes, rules), before))
                 nearest = min(nearest, waiting[0])
     return nearest[1]

@@ -1,33 +1,55 @@
-"""What the methods of finding endless deals have in common."""
+"""What the methods of finding endless deals have in common.
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, Protocol
+A search goes in rounds. A round's jobs follow from the seed and from what earlier rounds noted, and their
+reports are read in order. So the finds depend neither on the workers nor on where a run was stopped.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
 
 from bataille.cards.state import State
 
+Notes = Mapping[str, Any]
+"""What a method keeps from round to round. It is stored in run files, as JSON."""
+FULL_ROUND, LARGEST_ROUND = 16, 512
+
 
 class Proposal(NamedTuple):
-    """Some work done, and the state that it puts forward, if any."""
+    """An endless position with seat 1 leading, as near to the dealt hand sizes as a method could get."""
 
-    state: State | None = None
-    """Endless, with seat 1 leading, and as near to the dealt hand sizes as the method could get."""
+    state: State
+    meshed: bool = False
+    """Whether only its mesh is to be proved, since its period is out of reach."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """What one job found, and how much work it did."""
+
+    proposals: tuple[Proposal, ...] = ()
+    notes: Notes = field(default_factory=dict)
+    """They replace any earlier notes of the same names."""
     deals: int = 0
     patterns: int = 0
     cycles: int = 0
-    meshed: bool = False
-    """Whether the state is put forward for its mesh alone, since its period is out of reach."""
 
 
-Job = Callable[[], Iterable[Proposal]]
-"""A worker calls it, for a few hundredths of a second. Its proposals are read later, on the main thread, in
-the order of the jobs and only as far as needed. So a job may return a generator that does slow work
-there, or that feeds later jobs.
-"""
+Job = Callable[[], Report]
 
 
 class Method(Protocol):
-    share: int
-    """Its jobs in a round, for each job of sampling."""
+    """A method's *share* is its work in a round of size 1, in units of a few hundredths of a second.
 
-    def jobs(self) -> Iterator[Job]:
-        """Always the same ones for one seed."""
+    The units count deals or steps, never time.
+    """
+
+    def warm_up(self) -> None:
+        """Compile or load the kernels, before the clock starts."""
+
+    def jobs(self, round_: int, notes: Notes) -> Iterator[Job]: ...
+
+
+def round_size(round_: int) -> int:
+    """The first rounds are small, for the easy finds. Late ones are large, to keep a cluster busy."""
+    return min(1 << min(round_, FULL_ROUND), max(round_, FULL_ROUND), LARGEST_ROUND)

@@ -6,22 +6,27 @@ assembled, a card is written as the number of cards that it demands.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from typing import TypeVar
 
 from bataille.cards.card import PLAIN
 from bataille.cards.chance import Chance, Stream, derive
 from bataille.cards.state import Hand, State
-from bataille.explore.endless.methods import Job, Proposal
+from bataille.explore.endless.methods import Job, Notes, Proposal, Report, round_size
 from bataille.games.rules import Rules
 from bataille.games.shortcuts import PIECES
 from bataille.kernels.backward.basins import nearest_in_basins
 from bataille.kernels.endless.pieces import JACK_DEMAND, find_pieces
 
 FRAME = JACK_DEMAND, PLAIN, PLAIN
-"""The cards that are in no piece."""
-KNOWN_A_JOB, TRIES_A_JOB = 8, 64
+"""These cards are in no piece: the other hand's `J-`, and the plain card after the last piece."""
+SHARE = 8
+"""Of so many jobs, the last builds cycles and the others look for pieces."""
+KNOWN_A_JOB = 8
+"""A job that looks for pieces also starts from this many known ones."""
+TRIES_A_JOB = 64
+"""A job that builds cycles draws this many sets of pieces."""
 
 T = TypeVar("T")
 
@@ -39,57 +44,76 @@ def _demands(rules: Rules) -> list[int]:
     return [rules.demand_of.get(card, PLAIN) for card in rules.dealing.cards]
 
 
+def _free_cards(rules: Rules) -> Counter[int]:
+    return Counter(_demands(rules)) - Counter(FRAME)
+
+
 def can_assemble(rules: Rules) -> bool:
     copies = Counter(_demands(rules))
     return PIECES.applies(rules) and not rules.dealing.aside and copies[JACK_DEMAND] > 1 and copies[PLAIN] > 2
 
 
+@dataclass(frozen=True)
 class Pieces:
-    """Keeps the latest piece for each shape and set of cards, and gives rare shapes an even chance."""
+    """Finds pieces, and builds cycles from those of earlier rounds.
 
-    share = 8
+    The notes hold the latest piece for each shape and set of cards.
+    """
 
-    def __init__(self, rules: Rules, seed: int) -> None:
-        self._rules, self._seed = rules, seed
-        self._free = Counter(_demands(rules)) - Counter(FRAME)
-        self._by_shape: dict[int, dict[int, Hand]] = {}
-        self._by_tally: dict[int, dict[int, Hand]] = {}
+    rules: Rules
+    seed: int
 
-    def jobs(self) -> Iterator[Job]:
-        for index in count():
-            chance = Chance(derive(self._seed, Stream.SEARCH, index))
-            if index % self.share == self.share - 1:
-                yield partial(self._walk_basins, self._assemble(chance))
+    def warm_up(self) -> None:
+        self._find([], self.seed)
+        self._walk_basins([self.rules.dealing.shuffled(self.seed)])
+
+    def jobs(self, round_: int, notes: Notes) -> Iterator[Job]:
+        known = _KnownPieces(self.rules, notes.values())
+        for index in range(SHARE * round_size(round_)):
+            chance = Chance(derive(self.seed, Stream.SEARCH, round_, index))
+            if index % SHARE == SHARE - 1:
+                yield partial(self._walk_basins, known.assemble(chance))
             else:
-                yield partial(self._find, self._draw(chance, KNOWN_A_JOB), chance.word())
+                yield partial(self._find, known.draw(chance, KNOWN_A_JOB), chance.word())
 
-    def _draw(self, chance: Chance, pieces: int) -> list[Hand]:
-        shapes = self._by_shape.values()
-        return [_one_of(_one_of(shapes, chance).values(), chance) for _ in range(pieces if shapes else 0)]
+    def _find(self, known: list[Hand], seed: int) -> Report:
+        deck = (JACK_DEMAND, *(card for card in _free_cards(self.rules).elements() if card != JACK_DEMAND))
+        pieces = find_pieces(deck, known, 2**12 // len(deck) + 1, seed)
+        return Report(notes={f"piece {shape} {_tally(piece):x}": (shape, piece) for shape, piece in pieces})
 
-    def _find(self, known: list[Hand], seed: int) -> Iterator[Proposal]:
-        deck = (JACK_DEMAND, *(card for card in self._free.elements() if card != JACK_DEMAND))
-        return self._keep(find_pieces(deck, known, 2**12 // len(deck) + 1, seed))
+    def _walk_basins(self, cycles: list[State]) -> Report:
+        proposals = tuple(map(Proposal, nearest_in_basins(cycles, self.rules)))
+        return Report(proposals, cycles=len(proposals))
 
-    def _keep(self, pieces: list[tuple[int, Hand]]) -> Iterator[Proposal]:
+
+class _KnownPieces:
+    def __init__(self, rules: Rules, pieces: Iterable[tuple[int, Hand]]) -> None:
+        self._rules, self._free = rules, _free_cards(rules)
+        self._by_shape: dict[int, list[Hand]] = {}
+        self._by_tally: dict[int, list[Hand]] = {}
         for shape, piece in pieces:
-            tally = _tally(piece)
-            self._by_shape.setdefault(shape, {})[tally] = self._by_tally.setdefault(tally, {})[shape] = piece
-        yield Proposal()
+            self._by_shape.setdefault(shape, []).append(tuple(piece))
+            self._by_tally.setdefault(_tally(piece), []).append(tuple(piece))
 
-    def _assemble(self, chance: Chance) -> list[State]:
+    def draw(self, chance: Chance, pieces: int) -> list[Hand]:
+        """The shape is drawn first, so that a rare shape has the same chance as a common one."""
+        shapes = self._by_shape.values()
+        return [_one_of(_one_of(shapes, chance), chance) for _ in range(pieces if shapes else 0)]
+
+    def assemble(self, chance: Chance) -> list[State]:
         """Cycles of the whole deck, with a piece for each free jack.
 
         All but two are drawn by shape. The cards that they leave must then make two known pieces, or one.
         """
         known, hands = self._by_tally, []
         for _ in range(TRIES_A_JOB if known else 0):
-            pieces = self._draw(chance, self._free[JACK_DEMAND] - 2)
+            pieces = self.draw(chance, self._free[JACK_DEMAND] - 2)
             left = _tally(self._free.elements()) - sum(map(_tally, pieces))
             endings: list[tuple[int, ...]] = [(one, left - one) for one in known if left - one in known]
-            endings += [(left,)] if left in known else []
+            if left in known:
+                endings.append((left,))
             if endings:
-                pieces += [_one_of(known[tally].values(), chance) for tally in _one_of(endings, chance)]
+                pieces += [_one_of(known[tally], chance) for tally in _one_of(endings, chance)]
                 hands.append(sum(pieces, ()))
         return [self._with_ranks((*hand, PLAIN), (JACK_DEMAND, PLAIN)) for hand in dict.fromkeys(hands)]
 
@@ -99,6 +123,3 @@ class Pieces:
         for demand, rank in zip(_demands(self._rules), self._rules.dealing.cards, strict=True):
             ranks[demand].append(rank)
         return State(tuple(tuple(ranks[demand].pop() for demand in hand) for hand in hands))
-
-    def _walk_basins(self, cycles: list[State]) -> list[Proposal]:
-        return [Proposal(state, cycles=1) for state in nearest_in_basins(cycles, self._rules)]

@@ -1,121 +1,232 @@
 """The search for endless deals: every method that fits the rules takes its share of each round."""
 
-import time
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
-from bataille.cards.state import State
-from bataille.deals.case import Case
+from bataille.deals.case import Case, case_of
 from bataille.deals.slips import has_whole_deck
 from bataille.explore.cycle_keys import turned_keys
 from bataille.explore.endless.ancestors import cards_off
-from bataille.explore.endless.methods import Job, Method, Proposal
-from bataille.explore.endless.patterns import Patterns
+from bataille.explore.endless.answer import EndlessDeals
+from bataille.explore.endless.lap_search import tie_chance
+from bataille.explore.endless.laps import Laps, searched_laps
+from bataille.explore.endless.methods import Job, Method, Notes, Proposal, Report
 from bataille.explore.endless.pieces import Pieces, can_assemble
-from bataille.explore.endless.sampling import ShuffledDeals, Stacking, layers_of
+from bataille.explore.endless.sampling import FULL_SHARE, ShuffledDeals, Stacking, layers_of
 from bataille.explore.slow_path import say_if_slow
 from bataille.formats.results import Result
+from bataille.formats.written_rules import write_rules
 from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import LAP_SEARCH, STACKING
 from bataille.referee.judge import judge
 from bataille.referee.ruling import DEFAULT_MAX_TURNS, Limits, Ruling, Verdict
-from bataille.runs.executors import Executor
+from bataille.runs.long_run import LongRun, long_run
+from bataille.runs.options import RunOptions
 
-MAX_ROUND = 16
-"""Jobs for each share."""
+COMMON_TIES = 1 / 6
+"""Where two cards tie this often, sampling gets as much work as the lap search."""
 REFEREE_PACE = 25_000
-"""Turns a second that the plain referee can be counted on for."""
+"""The plain referee can be counted on for this many turns a second."""
+
+
+class Goal(NamedTuple):
+    """A search stops when it has `count` finds, or when this launch has taken `seconds`."""
+
+    count: int
+    seconds: float
 
 
 def methods_for(rules: Rules, seed: int) -> list[Method]:
-    methods: list[Method] = [ShuffledDeals(rules, seed)]
-    if STACKING.applies(rules) and layers_of(rules):
-        methods.append(Stacking(rules, seed))
-    if isinstance(rules, WarRules) and LAP_SEARCH.applies(rules):
-        methods.append(Patterns(rules, seed))
     if can_assemble(rules):
-        methods.append(Pieces(rules, seed))
-    return methods
+        return [ShuffledDeals(rules, seed, early_share=1), Pieces(rules, seed)]
+    builders: list[Method] = []
+    sampling_share = FULL_SHARE
+    if STACKING.applies(rules) and layers_of(rules):
+        builders.append(Stacking(rules, seed))
+    if isinstance(rules, WarRules) and LAP_SEARCH.applies(rules):
+        builders.append(Laps(rules, seed))
+        # Each war multiplies the work of the lap search, so sampling is worth more where ties are common.
+        sampling_share = min(1 + int(FULL_SHARE * tie_chance(rules) / COMMON_TIES), FULL_SHARE)
+    return [ShuffledDeals(rules, seed, sampling_share), *builders]
 
 
+@dataclass(frozen=True)
 class Hunt:
-    """One search, and what it has so far. The seed fixes its course: time only chooses where it stops."""
+    """All that a search has done and found, over all its launches."""
 
-    def __init__(self, rules: Rules, seed: int, count: int, seconds: float) -> None:
-        self.found: list[Result] = []
-        self.nearest: Result | None = None
-        """The endless state that is nearest to the dealt hand sizes without having them."""
-        self.deals = self.patterns = self.cycles = 0
-        self._rules, self._seed, self._count, self._seconds = rules, seed, count, seconds
-        self._began = time.monotonic()
-        self._nearest_off = len(rules.dealing.cards)
-        self._keys: set[str] = set()
-        """Of the cycles found, and of each with the seats turned round."""
-        self._meshed: list[Ruling] = []
+    round: int = 0
+    jobs_done: int = 0
+    """How many of this round's jobs have been read."""
+    notes: Notes = field(default_factory=dict)
+    """The notes of the earlier rounds, from which this round's jobs follow."""
+    new_notes: Notes = field(default_factory=dict)
+    deals: int = 0
+    patterns: int = 0
+    cycles: int = 0
+    found: tuple[Result, ...] = ()
+    nearest: Result | None = None
+    """While nothing is found: the endless position that is nearest to the dealt hand sizes."""
 
     @property
-    def elapsed(self) -> float:
-        return time.monotonic() - self._began
+    def best(self) -> Result | None:
+        return self.found[0] if self.found else self.nearest
 
-    def run(self, pool: Executor) -> Iterator[None]:
-        """Search until there are enough deals or no time, pausing after each small step."""
-        say_if_slow(self._rules)
-        for proposal in self._proposals(pool):
-            self.deals += proposal.deals
-            self.patterns += proposal.patterns
-            self.cycles += proposal.cycles
-            if proposal.state:
-                self._consider(proposal.state, proposal.meshed)
-            if len(self.found) == self._count or self.elapsed >= self._seconds:
+    @property
+    def finds(self) -> dict[str, Result]:
+        named = {f"endless-{number}": result for number, result in enumerate(self.found, 1)}
+        return {"nearest": self.nearest} if self.nearest else named
+
+    def next_replay(self, final: bool) -> None:
+        """Nothing ever waits, since the referee replays each proposal as it is read."""
+
+    def merged(self, job: Job, report: Report) -> "Hunt":
+        return replace(
+            self.counted(report), jobs_done=self.jobs_done + 1, new_notes={**self.new_notes, **report.notes}
+        )
+
+    def counted(self, report: Report) -> "Hunt":
+        work = self.deals + report.deals, self.patterns + report.patterns, self.cycles + report.cycles
+        return replace(self, deals=work[0], patterns=work[1], cycles=work[2])
+
+    def next_round(self) -> "Hunt":
+        return replace(
+            self, round=self.round + 1, jobs_done=0, notes={**self.notes, **self.new_notes}, new_notes={}
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("found", "nearest")}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any], finds: dict[str, Result]) -> "Hunt":
+        found = tuple(result for name, result in finds.items() if name != "nearest")
+        return cls(**stored, found=found, nearest=finds.get("nearest"))
+
+
+def hunt(
+    rules: Rules,
+    goal: Goal,
+    seed: int | None,
+    run_options: RunOptions,
+    watch: Callable[[EndlessDeals], None] | None,
+) -> EndlessDeals:
+    """`watch` is shown the answer so far, after each small step."""
+    say_if_slow(rules)
+    settings = {"command": "endless", "all": False, "rules": write_rules(rules), "seed": seed}
+    run: LongRun[Hunt]
+    with long_run(run_options, settings) as run:
+        run.resume(Hunt.from_json(*run.stored) if run.stored else Hunt())
+        launch = _Launch(rules, goal, run)
+        with run.stoppable():
+            for _ in launch.steps():
+                run.report(done=run.seconds / goal.seconds)
+                if watch:
+                    watch(launch.answer())
+        return run.conclude(launch.answer())
+
+
+class _Launch:
+    """One launch of a search. The seed fixes its course, and the goal only chooses where it stops."""
+
+    def __init__(self, rules: Rules, goal: Goal, run: LongRun[Hunt]) -> None:
+        self._rules, self._goal, self._run = rules, goal, run
+        self._methods = methods_for(rules, run.settings["seed"])
+        self._known = _KnownCycles(rules)
+
+    def answer(self) -> EndlessDeals:
+        state = self._run.state
+        return EndlessDeals(
+            self._rules,
+            state.found[: self._goal.count],
+            state.nearest,
+            state.deals,
+            state.patterns,
+            state.cycles,
+            self._run.settings["seed"],
+            round(self._run.seconds, 3),
+            laps=searched_laps({**state.notes, **state.new_notes}),
+        )
+
+    def steps(self) -> Iterator[None]:
+        """Search until the goal is met, with a pause after each small step."""
+        run, read_any = self._run, False
+        if len(run.state.found) >= self._goal.count:
+            return
+        for result in run.state.found:
+            self._known.add(case_of(result).ruling())
+        run.begin(partial(_warm_up, self._methods))
+        for finished in self._reports():
+            for job, report in finished:
+                for proposal in report.proposals:
+                    self._consider(proposal)
+                    if self._is_over():
+                        # The job is not marked as done, so a later launch reads its other proposals.
+                        run.state = run.state.counted(report)
+                        return
+                    yield
+                run.merge([(job, report)])
+                read_any = True
+            # However short the time, one job is read, so that each launch gets somewhere.
+            if read_any and self._is_over():
                 return
             yield
 
-    def _proposals(self, pool: Executor) -> Iterator[Proposal]:
-        """What every job puts forward, in an order that does not depend on the workers."""
-        queues = [(method.share, method.jobs()) for method in methods_for(self._rules, self._seed)]
-        for share, jobs in queues:
-            for job in islice(jobs, share):
-                yield from self._off_the_clock(job)
-        size = 1
-        while self.elapsed < self._seconds:
-            round_ = [job for share, jobs in queues for job in islice(jobs, share * size)]
-            done: dict[Job, Iterable[Proposal]] = {}
-            turn = 0
-            for job, proposals in pool.results(round_, self._began + self._seconds):
-                done[job] = proposals
-                while turn < len(round_) and round_[turn] in done:
-                    yield from done.pop(round_[turn])
-                    turn += 1
-            size = min(2 * size, MAX_ROUND)
+    def _is_over(self) -> bool:
+        return len(self._run.state.found) >= self._goal.count or self._run.seconds >= self._goal.seconds
 
-    def _off_the_clock(self, job: Job) -> Iterable[Proposal]:
-        """A method's first jobs compile its kernels, which a short `--time` would never let finish."""
-        began = time.monotonic()
-        proposals = job()
-        self._began += time.monotonic() - began
-        return proposals
+    def _reports(self) -> Iterator[list[tuple[Job, Report]]]:
+        """The jobs that have just finished, in the order of the round. The list may be empty."""
+        while True:
+            state, reports, read = self._run.state, {}, 0
+            planned = chain.from_iterable(method.jobs(state.round, state.notes) for method in self._methods)
+            jobs = list(islice(planned, state.jobs_done, None))
+            for finished in self._run.pool.poll(jobs):
+                reports.update(finished)
+                first = read
+                while read < len(jobs) and jobs[read] in reports:
+                    read += 1
+                yield [(job, reports.pop(job)) for job in jobs[first:read]]
+            self._run.state = self._run.state.next_round()
 
-    def _consider(self, state: State, meshed: bool) -> None:
-        dealt = state.sizes == self._rules.dealing.sizes
-        if not dealt and (self.found or cards_off(state, self._rules) >= self._nearest_off):
+    def _consider(self, proposal: Proposal) -> None:
+        """Have the referee replay a position, and keep it if it is a new find or the nearest so far."""
+        position, rules, state = proposal.state, self._rules, self._run.state
+        off = cards_off(position.sizes, rules)
+        if off and (
+            state.found or (state.nearest and off >= cards_off(state.nearest.rules.dealing.sizes, rules))
+        ):
             return
-        affordable = int(max(self._seconds - self.elapsed, 1) * REFEREE_PACE)
-        limits = Limits(period=not meshed)
-        ruling = judge(state, self._rules, replace(limits, max_turns=min(affordable, DEFAULT_MAX_TURNS)))
+        affordable = int(max(self._goal.seconds - self._run.seconds, 1) * REFEREE_PACE)
+        limits = Limits(period=not proposal.meshed)
+        ruling = judge(position, rules, replace(limits, max_turns=min(affordable, DEFAULT_MAX_TURNS)))
         if ruling.verdict is Verdict.UNDECIDED:
             return
-        if ruling.verdict is Verdict.ENDS or state.leader or not has_whole_deck(state, self._rules):
-            raise AssertionError(f"a method put forward {state}, which is no endless deal of this deck")
-        if not dealt:
-            self._nearest_off = cards_off(state, self._rules)
-            self.nearest = Case(state, replace(self._rules, hands=state.sizes)).result(ruling)
-        elif self._is_new(ruling):
-            self.found.append(Case(state, self._rules, limits).result(ruling))
-            self.nearest = None
+        if ruling.verdict is Verdict.ENDS or position.leader or not has_whole_deck(position, rules):
+            raise AssertionError(f"a method put forward {position}, which is no endless deal of this deck")
+        if off:
+            nearest = Case(position, replace(rules, hands=position.sizes)).result(ruling)
+            self._run.state = replace(state, nearest=nearest)
+        elif self._known.add(ruling):
+            found = Case(position, rules, limits).result(ruling)
+            self._run.state = replace(state, found=(*state.found, found), nearest=None)
 
-    def _is_new(self, ruling: Ruling) -> bool:
-        """Whether no earlier find can have this cycle, even with the seats turned round. Notes it if so."""
+
+def _warm_up(methods: Iterable[Method]) -> None:
+    for method in methods:
+        method.warm_up()
+
+
+class _KnownCycles:
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._keys: set[str] = set()
+        """The key of each cycle, and of each one that it gives with the seats turned round."""
+        self._meshed: list[Ruling] = []
+
+    def add(self, ruling: Ruling) -> bool:
+        """Note a find's cycle. Return False if an earlier find may have it, whichever way the seats are."""
         assert ruling.last
         keys = set(turned_keys(ruling.last, ruling.lap.turns, self._rules)) if ruling.lap else set()
         unkeyed = (known for known in self._meshed if not (known.cycle and ruling.cycle))
@@ -124,7 +235,8 @@ class Hunt:
         ):
             return False
         self._keys |= keys
-        self._meshed += [ruling] if ruling.mesh else []
+        if ruling.mesh:
+            self._meshed.append(ruling)
         return True
 
     def _keep_the_same(self, *rulings: Ruling) -> bool:

@@ -1,34 +1,40 @@
 """Endless deals met by chance: in a sample of the deck, or of a part of it that is then stacked."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
-from itertools import chain, count, islice
+from itertools import islice
 
 import numpy as np
 
 from bataille.cards.chance import Chance, Stream, derive
 from bataille.cards.deck import Dealing, deck_of
 from bataille.cards.state import State
-from bataille.explore.endless.methods import Job, Proposal
-from bataille.explore.steps import deals_per_step
+from bataille.explore.endless.methods import Job, Notes, Proposal, Report, round_size
 from bataille.games.game import turns_from
 from bataille.games.rules import Rules
 from bataille.games.setup import game_for
+from bataille.games.shortcuts import GENERAL_KERNEL
 from bataille.kernels.compiling import Array
 from bataille.kernels.dealer import sample
 from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNDECIDED, Deals
-from bataille.kernels.play.batch import play_batch
+from bataille.kernels.play.batch import deals_per_batch, play_batch
 from bataille.referee.ruling import DEFAULT_MAX_TURNS
 
-BATCHES_FOR_A_PERIOD = 4
-"""After so many, and the other methods' share of the time, a deal with a mesh and no period will do."""
+FULL_SHARE = 8
+EARLY_ROUNDS = 16
+"""After so many rounds, sampling has missed every cycle that many deals reach, and its share falls to 1."""
+ROUNDS_FOR_A_PERIOD = 3
+"""If so many rounds find no deal with a period, a deal that has only a mesh will do."""
+PROPOSALS_A_JOB = 32
+"""Where most deals are endless, the referee could not replay a whole batch of them."""
 MAX_LAYER = 24
-"""Cards. Larger decks seldom give a cycle that can be stacked."""
+"""A layer has at most this many cards, since larger decks seldom give a cycle that can be stacked."""
 
 
-def endless_among(deals: Deals, rules: Rules) -> tuple[Iterator[State], Iterator[State]]:
-    """Those with a known period, the shortest first, and those whose hands mesh.
+def endless_among(deals: Deals, rules: Rules) -> tuple[list[State], list[State]]:
+    """Some of the deals that have a known period, the shortest first, and some of those whose hands mesh.
 
     To keep the job short, only a few meshed games are followed for a period, and only one undecided game.
     """
@@ -37,33 +43,46 @@ def endless_among(deals: Deals, rules: Rules) -> tuple[Iterator[State], Iterator
     endless, undecided = (np.flatnonzero(outcomes.outcome == verdict) for verdict in (ENDLESS, UNDECIDED))
     periods = outcomes.period[endless]
     cyclic, meshed = endless[periods != NO_PERIOD], endless[periods == NO_PERIOD]
-    # Unsigned, so that a period too long to be written comes last.
-    cyclic = cyclic[np.argsort(outcomes.period[cyclic].astype(np.uint64), kind="stable")]
+    # The periods are sorted as unsigned numbers, so that one too long to be written comes last.
+    shortest = cyclic[np.argsort(outcomes.period[cyclic].astype(np.uint64), kind="stable")]
+    # Some deals of any period follow the shortest, so that every cycle has a chance.
+    chosen = [*shortest[:PROPOSALS_A_JOB].tolist(), *cyclic[:PROPOSALS_A_JOB].tolist()]
     for followed, turns in (
         (meshed[: DEFAULT_MAX_TURNS // budget], budget),
         (undecided[:1], DEFAULT_MAX_TURNS),
     ):
-        if len(followed) and not len(cyclic):
+        if len(followed) and not chosen:
             played = play_batch(rules, Deals.of(deals.orders(followed), deals.dealing), turns)
-            cyclic = followed[played.outcome == ENDLESS]
-    return map(deals.state, cyclic.tolist()), map(deals.state, meshed.tolist())
+            chosen = followed[played.outcome == ENDLESS][:PROPOSALS_A_JOB].tolist()
+    return list(map(deals.state, dict.fromkeys(chosen))), list(
+        map(deals.state, meshed[:PROPOSALS_A_JOB].tolist())
+    )
 
 
+@dataclass(frozen=True)
 class ShuffledDeals:
-    share = 1
+    """Plays shuffled deals in the batches of a census. One batch is one unit of work."""
 
-    def __init__(self, rules: Rules, seed: int) -> None:
-        self._rules, self._seed = rules, seed
+    rules: Rules
+    seed: int
+    early_share: int
 
-    def jobs(self) -> Iterator[Job]:
-        return (partial(self._look, batch) for batch in count())
+    def warm_up(self) -> None:
+        if GENERAL_KERNEL.applies(self.rules):
+            self._play(0, 0)
 
-    def _look(self, batch: int) -> Iterable[Proposal]:
-        size = deals_per_step(self._rules)
-        deals = sample(self._rules.dealing, self._seed, batch * size, (batch + 1) * size)
-        cyclic, meshed = endless_among(deals, self._rules)
-        last_resort = (Proposal(state, meshed=True) for state in meshed if batch >= BATCHES_FOR_A_PERIOD)
-        return chain([Proposal(deals=deals.count)], map(Proposal, cyclic), last_resort)
+    def jobs(self, round_: int, notes: Notes) -> Iterator[Job]:
+        share = self.early_share if round_ < EARLY_ROUNDS else 1
+        return (partial(self._play, round_, index) for index in range(share * round_size(round_)))
+
+    def _play(self, round_: int, index: int) -> Report:
+        seed = derive(self.seed, Stream.SEARCH, round_, index)
+        deals = sample(self.rules.dealing, seed, 0, deals_per_batch(self.rules))
+        cyclic, meshed = endless_among(deals, self.rules)
+        proposals = list(map(Proposal, cyclic))
+        if round_ >= ROUNDS_FOR_A_PERIOD:
+            proposals += [Proposal(state, meshed=True) for state in meshed]
+        return Report(tuple(proposals), deals=deals.count)
 
 
 def _rising(dealing: Dealing, rules: Rules) -> list[int]:
@@ -85,40 +104,44 @@ def layers_of(rules: Rules) -> list[Dealing]:
     ]
 
 
+@dataclass(frozen=True)
 class Stacking:
-    """War only. Some cycles have equal hands again each time that the hands have been played through.
+    """Some cycles of War have equal hands again each time that the hands have been played through.
 
-    Laid one under another, such deals never mix, as Delahaye and Mathieu noticed.
+    Laid one under another, such deals never mix, as Delahaye and Mathieu noticed. The method's share is 1.
     """
 
-    share = 1
+    rules: Rules
+    seed: int
 
-    def __init__(self, rules: Rules, seed: int) -> None:
-        self._rules, self._seed = rules, seed
+    def warm_up(self) -> None:
+        """It uses the kernels that sampling has loaded."""
 
-    def jobs(self) -> Iterator[Job]:
-        return (partial(self._look, layer, index) for index in count() for layer in layers_of(self._rules))
+    def jobs(self, round_: int, notes: Notes) -> Iterator[Job]:
+        layers = layers_of(self.rules)
+        for index in range(round_size(round_)):
+            layer = layers[(round_ + index) % len(layers)]
+            yield partial(self._stack, layer, derive(self.seed, Stream.SEARCH, round_, index))
 
-    def _look(self, layer: Dealing, index: int) -> Iterable[Proposal]:
-        seed = derive(self._seed, Stream.SEARCH, len(layer.cards), index)
-        endless, _ = endless_among(sample(layer, seed, 0, 2**20 // len(layer.cards) ** 2), self._rules)
-        stackable = [state for deal in islice(endless, 4) for state in self._even_states(deal, layer)]
+    def _stack(self, layer: Dealing, seed: int) -> Report:
+        endless, _ = endless_among(sample(layer, seed, 0, 2**20 // len(layer.cards) ** 2), self.rules)
+        stackable = [state for deal in endless[:4] for state in self._even_states(deal, layer)]
         if not stackable:
-            return ()
-        chance, dealing = Chance(seed), self._rules.dealing
-        ranks, height = np.array(_rising(dealing, self._rules)), len(set(layer.cards))
+            return Report()
+        chance, dealing = Chance(seed), self.rules.dealing
+        ranks, height = np.array(_rising(dealing, self.rules)), len(set(layer.cards))
         stacks = [
             np.hstack(
                 [ranks[stackable[chance.below(len(stackable))] + low] for low in range(0, len(ranks), height)]
             )
             for _ in range(LANES)
         ]
-        endless, _ = endless_among(Deals.of(np.reshape(stacks, (LANES, -1)), dealing), self._rules)
-        return map(Proposal, endless)
+        endless, _ = endless_among(Deals.of(np.reshape(stacks, (LANES, -1)), dealing), self.rules)
+        return Report(tuple(map(Proposal, endless)))
 
     def _even_states(self, deal: State, layer: Dealing) -> list[Array]:
         """The states with equal hands that come once a deal has settled, as ranks from 0 by [seat, place]."""
         cards = len(layer.cards)
-        turns = islice(turns_from(game_for(self._rules), deal), 4 * cards, 8 * cards)
-        place = np.vectorize(_rising(layer, self._rules).index)
+        turns = islice(turns_from(game_for(self.rules), deal), 4 * cards, 8 * cards)
+        place = np.vectorize(_rising(layer, self.rules).index)
         return [place(after.hands) for _, after in turns if after and after.sizes == layer.sizes]

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
+from itertools import groupby, takewhile
 
-from bataille.explore.endless.answer import CycleDeal, EndlessDeals
+from bataille.explore.endless.answer import CycleDeal, EndlessDeals, SearchedLap
 from bataille.formats.results import Result
 from bataille.games.shortcuts import MIRRORED_SEATS
 from bataille.reports.text.columns import columns
@@ -40,8 +41,29 @@ def _finds(answer: EndlessDeals, wanted: int, words: Language) -> Iterator[str]:
     if nearest := answer.nearest:
         yield words.say("endless.nearest", sizes=words.listed(nearest.rules.hands or ()))
         yield from _deal_lines(nearest, words)
+    if answer.laps and not answer.found:
+        yield from _laps(answer.laps, words)
     seed, seconds = str(answer.seed), float(answer.seconds)
     yield words.say("endless.looked", effort=_effort(answer), seconds=seconds, seed=seed)
+
+
+def _laps(laps: tuple[SearchedLap, ...], words: Language) -> Iterator[str]:
+    """For each kind of lap, the length up to which all were searched completely, and the longest begun."""
+    table = [[words.say(f"endless.{head}") for head in ("lap", "completely", "in_part")]]
+    for (wars, mirrored), of_kind in groupby(laps, lambda lap: (lap.wars, lap.mirrored)):
+        begun = list(of_kind)
+        complete = list(takewhile(lambda lap: lap.complete, begun))
+        kind = words.say("endless.with_wars" if wars else "endless.without_wars")
+        longest = [
+            words.say("endless.up_to", rows=part[-1].rows) if part else "-"
+            for part in (complete, begun[len(complete) :])
+        ]
+        table.append([words.say("endless.mirrored", kind=kind) if mirrored else kind, *longest])
+    yield from columns(table, "<>>")
+    if not any(lap.fitted for lap in laps if lap.complete):
+        yield words.say("endless.ruled_out")
+    if misfits := sum(lap.cycles - lap.fitted for lap in laps):
+        yield words.say("endless.misfits", cycles=misfits)
 
 
 def _whole_deck(answer: EndlessDeals, words: Language) -> Iterator[str]:

@@ -1,0 +1,140 @@
+"""Giving the ranks of a deck to a cycle whose cards have only classes. If there is a way, it is found.
+
+A class splits into *groups* of cards that must share a rank. A set of groups is the bits of an integer.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
+
+from bataille.cards.chance import Chance
+from bataille.cards.state import State
+
+MAX_STEPS = 200_000
+"""A fit gives up after so many steps. It is a kind of bin packing, so a rare case could take for ever."""
+
+Group = tuple[int, int]
+"""Its class, of which the lower numbers are the stronger, and its own number in that class."""
+
+
+class Meeting(NamedTuple):
+    """Two groups of different classes, whose order the cycle depends on."""
+
+    upper: Group
+    lower: Group
+    strict: bool
+    """False if they may also be equal, as neighbours in a sorted pickup may."""
+
+
+class TooHardError(Exception):
+    """The search for a fit gave up, so there may still be one."""
+
+
+class _Needs(NamedTuple):
+    """What one group asks of the rank that it is given."""
+
+    bit: int
+    cards: int
+    better: int
+    """The groups that must have a better rank."""
+    no_worse: int
+    """The groups that must have a better rank or the same one."""
+
+
+class ClassCycle:
+    """A position that repeats for ever, if its cards get ranks that keep its meetings."""
+
+    def __init__(self, hands: list[list[Group]], meetings: Collection[Meeting]) -> None:
+        self.hands, self.meetings = hands, meetings
+        self.steps = len(meetings)
+        """The work spent on it so far."""
+
+    def fitted(self, deck: Mapping[int, int], chance: Chance) -> State | None:
+        """The position with real cards, or None if the deck does not fit. Chance decides between fits.
+
+        `deck` has the copies of each rank, from the best down. Any spare cards are set aside.
+        """
+        cards = Counter(self.hands[0] + self.hands[1])
+        groups = sorted(chance.shuffled(list(cards)), key=lambda group: group[0])
+        from_top = self._needs({group: cards[group] for group in groups}, self.meetings), deck
+        # A deck often fails only at its lowest ranks. The same problem upside down then fails at once.
+        upside_down = [Meeting(lower, upper, strict) for upper, lower, strict in self.meetings]
+        from_bottom = (
+            self._needs({group: cards[group] for group in reversed(groups)}, upside_down),
+            dict(reversed(list(deck.items()))),
+        )
+        for steps, (needs, ranks) in product((MAX_STEPS // 100, MAX_STEPS), (from_top, from_bottom)):
+            with suppress(TooHardError):
+                filled = self._fill_ranks(list(needs.values()), list(ranks.values()), self.steps + steps)
+                return (
+                    None if filled is None else self._position(needs, dict(zip(ranks, filled, strict=False)))
+                )
+        raise TooHardError
+
+    def _position(self, needs: dict[Group, _Needs], filled: dict[int, int]) -> State:
+        rank_of = {
+            group: next(rank for rank, ranked in filled.items() if ranked & need.bit)
+            for group, need in needs.items()
+        }
+        return State(tuple(tuple(rank_of[group] for group in hand) for hand in self.hands))
+
+    @staticmethod
+    def _needs(cards: dict[Group, int], meetings: Collection[Meeting]) -> dict[Group, _Needs]:
+        bits = {group: 1 << number for number, group in enumerate(cards)}
+        above, below = Counter[tuple[Group, bool]](), Counter[tuple[Group, bool]]()
+        for upper, lower, strict in meetings:
+            above[lower, strict] |= bits[upper]
+            below[upper, strict] |= bits[lower]
+        needs, last_alike = {}, Counter[tuple[int, ...]]()
+        for group, bit in bits.items():
+            # Groups with the same size and meetings could change places, so one order of them is enough.
+            kind = (
+                cards[group],
+                above[group, True],
+                above[group, False],
+                below[group, True],
+                below[group, False],
+            )
+            needs[group] = _Needs(
+                bit, cards[group], above[group, True], above[group, False] | last_alike[kind]
+            )
+            last_alike[kind] = bit
+        return needs
+
+    def _fill_ranks(self, needs: list[_Needs], copies: list[int], give_up_at: int) -> list[int] | None:
+        """For each rank from the best down, the groups that have that rank or a better one."""
+        everything = 2 ** len(needs) - 1
+        spare = sum(copies) - sum(need.cards for need in needs)
+        filled, dead_ends = [0], set()
+        choices = [self._ways_to_fill(needs, 0, copies[0], spare, give_up_at)]
+        while choices:
+            if (choice := next(choices[-1], None)) is None:
+                choices.pop()
+                dead_ends.add((len(choices), filled.pop()))
+                continue
+            ranked, spare = choice
+            if ranked == everything:
+                return [*filled[1:], ranked]
+            if (len(choices), ranked) not in dead_ends:
+                filled.append(ranked)
+                choices.append(self._ways_to_fill(needs, ranked, copies[len(choices)], spare, give_up_at))
+        return None
+
+    def _ways_to_fill(
+        self, needs: list[_Needs], ranked: int, room: int, spare: int, give_up_at: int
+    ) -> Iterator[tuple[int, int]]:
+        """Each way to fill one more rank: the groups that then have a rank, and the spare cards left."""
+        free = [need for need in needs if not ranked & need.bit and not need.better & ~ranked]
+        waiting = [(ranked, room, 0)]
+        while waiting:
+            ranked, room, first = waiting.pop()
+            self.steps += 1
+            if self.steps > give_up_at:
+                raise TooHardError
+            if room <= spare:
+                yield ranked, spare - room
+            for at in reversed(range(first, len(free) if room else 0)):
+                if free[at].cards <= room and not free[at].no_worse & ~ranked:
+                    waiting.append((ranked | free[at].bit, room - free[at].cards, at + 1))

@@ -1,0 +1,215 @@
+"""The search of one length of lap, a piece at a time. `kernels/endless/laps.py` explains the method."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from math import lcm
+from typing import NamedTuple
+
+import numpy as np
+
+from bataille.explore.endless.fitting import ClassCycle, Group, Meeting
+from bataille.games.backwards import places_in_pickup, takers_place
+from bataille.games.choices import Pickup
+from bataille.games.rules import WarRules
+from bataille.games.shortcuts import MIRRORED_SEATS
+from bataille.kernels.compiling import Array
+from bataille.kernels.endless import laps as kernel
+from bataille.kernels.endless.laps import BY_RANK, LapRules, Tapes
+
+STEPS_A_CALL = 1000
+"""One call to the kernel costs about as much as this many of its steps."""
+PASS_RATIO = 4
+"""Each pass keeps branches this many times lighter than the one before it did."""
+
+
+class Lap(NamedTuple):
+    """The laps of one length and kind."""
+
+    rows: int
+    mirrored: bool
+    """Whether the same rows then come again with the seats changed round."""
+    wars: bool
+    """Whether they have a war."""
+
+
+class Bookmark(NamedTuple):
+    """How far a search has got. It makes pass after pass, and each drops fewer branches than the last."""
+
+    passes: int = 0
+    hands_done: int = 0
+    """How many of seat 1's first hand sizes this pass has finished."""
+    choices: Sequence[int] = ()
+    """As in `Tapes`."""
+    dropped: bool = False
+    """Whether this pass has dropped a branch."""
+    finished: bool = False
+    """Whether a whole pass dropped none."""
+
+
+def most_wars(rules: WarRules) -> int:
+    """How many wars one turn can have, if the game is to go on and nobody runs short."""
+    pairs = sum(copies // 2 for copies in Counter(rules.dealing.cards).values())
+    return max(min(pairs, ((sum(rules.dealing.sizes) - 1) // 2 - 1) // (rules.down + 1)), 0)
+
+
+def tie_chance(rules: WarRules) -> float:
+    """The chance that two cards drawn from the deck are equal."""
+    cards = rules.dealing.cards
+    return sum(copies * (copies - 1) for copies in Counter(cards).values()) / (len(cards) * (len(cards) - 1))
+
+
+class LapSearch:
+    def __init__(self, rules: WarRules, lap: Lap, bookmark: Bookmark) -> None:
+        self.bookmark, self.steps = bookmark, 0
+        self.work = 0
+        """The kernel's steps, plus all else that the search has cost, counted in such steps."""
+        self._lap, self._rules = lap, _lap_rules(rules, lap)
+        slots, cards = 2 * lap.rows, self._rules.cards
+        self._tapes = Tapes(
+            rows=np.zeros(lap.rows + 1, kernel.ROW),
+            slots=np.zeros(slots, kernel.SLOT),
+            classes=np.zeros(slots + 1, kernel.CLASS),
+            steps=np.zeros(2 * slots + 2, kernel.STEP),
+            choices=np.zeros(2 * slots + 2, np.int64),
+        )
+        self._tapes.choices[: len(bookmark.choices)] = bookmark.choices
+        # Cycles with hands that are nearly equal are the quickest to play back to a deal.
+        hands = sorted(range(1, cards), key=lambda hand: abs(2 * hand - cards))
+        self._first_hands = [hand for hand in hands if abs(self._closing(hand) - hand) <= lap.rows]
+
+    def next_cycle(self, until: int) -> ClassCycle | None:
+        """Go on to the next cycle that no earlier pass met. None if it ends, or `work` reaches `until`."""
+        while self.work < until and not self.bookmark.finished:
+            passes, hands_done, _, dropped, _ = self.bookmark
+            if hands_done == len(self._first_hands):
+                self.bookmark = Bookmark(passes + 1, finished=not dropped)
+                continue
+            stop, dropped_now = self._search(self._first_hands[hands_done], until - self.work)
+            choices = tuple(np.trim_zeros(self._tapes.choices, "b").tolist())
+            self.bookmark = Bookmark(
+                passes, hands_done + (stop == kernel.FINISHED), choices, dropped | dropped_now
+            )
+            if stop == kernel.FOUND and self._is_new():
+                return self._cycle()
+        return None
+
+    @property
+    def _least_weight(self) -> float:
+        return float(PASS_RATIO**-self.bookmark.passes)
+
+    def _closing(self, hand: int) -> int:
+        return self._rules.cards - hand if self._lap.mirrored else hand
+
+    def _search(self, hand: int, budget: int) -> tuple[int, bool]:
+        tapes, walks = self._tapes, self._rules.walks[self._lap.rows]
+        tapes.rows["hand"][[0, -1]] = hand, self._closing(hand)
+        tapes.steps["weight"][0] = walks[abs(self._closing(hand) - hand)] / walks.max()
+        # The way back to the bookmark takes steps too, and must not use up the whole budget.
+        stop, steps, dropped = kernel.search_laps(
+            self._rules, tapes, self._least_weight, budget + len(tapes.steps)
+        )
+        self.steps, self.work = self.steps + steps, self.work + steps + STEPS_A_CALL
+        return stop, dropped
+
+    def _is_new(self) -> bool:
+        """Whether the last pass dropped this cycle, and the search without wars cannot find it."""
+        steps = self._tapes.steps
+        lightest = steps["weight"][2 : np.argmax(steps["placed"] == len(self._tapes.slots)) + 1].min()
+        has_war = self._tapes.rows["turn_rows"].max() > 1
+        met_before = self.bookmark.passes > 0 and lightest >= PASS_RATIO * self._least_weight
+        return bool(has_war == self._lap.wars and not met_before)
+
+    def _cycle(self) -> ClassCycle:
+        """Read the full tapes as a first position, and the meetings that it leads to."""
+        hand, rules = int(self._tapes.rows["hand"][0]), self._rules
+        classes, times, places = (self._tapes.slots[field].tolist() for field in kernel.SLOT.names or ())
+        periods = self._tapes.classes["period"][classes].tolist()
+
+        def group_at(slot: int, row: int) -> Group:
+            """A class brings its next group to a slot with each lap, until its period is up."""
+            return classes[slot], (row - times[slot]) % periods[slot]
+
+        pairs = []
+        for row, (_, taker, offset, turn_rows) in enumerate(self._tapes.rows[:-1].tolist()):
+            if offset == turn_rows - 1:
+                pairs.append((2 * row + taker, 2 * row + 1 - taker, True))
+                if rules.places[taker, turn_rows, 0] == BY_RANK:
+                    table = sorted(range(2 * (row - offset), 2 * row + 2), key=places.__getitem__)
+                    pairs += [(upper, lower, False) for upper, lower in pairwise(table)]
+        meetings = {
+            Meeting(group_at(upper, upper // 2 + later), group_at(lower, lower // 2 + later), strict)
+            for upper, lower, strict in pairs
+            if classes[upper] != classes[lower]
+            for later in range(0, lcm(periods[upper], periods[lower]), self._lap.rows)
+        }
+        sizes = enumerate((hand, rules.cards - hand))
+        hands = [
+            [group_at(rules.slot_at[2 * row + seat], row) for row in range(size)] for seat, size in sizes
+        ]
+        return ClassCycle(hands, meetings)
+
+
+@lru_cache(maxsize=512)
+def _lap_rules(rules: WarRules, lap: Lap) -> LapRules:
+    cards, copies = sum(rules.dealing.sizes), max(Counter(rules.dealing.cards).values())
+    war_rows = rules.down + 1
+    turn_rows = range(1, min(most_wars(rules) * war_rows + 1, lap.rows) + 1 if lap.wars else 2, war_rows)
+    places = _places(rules, turn_rows)
+    laps, rows = np.divmod(np.arange(lap.rows + 2 * cards).repeat(2), lap.rows)
+    seats = np.arange(len(rows)) % 2
+    return LapRules(
+        cards=cards,
+        copies=copies,
+        war_rows=war_rows,
+        first_seats=1 if MIRRORED_SEATS.applies(rules) else 2,
+        turns=_turns(turn_rows, tie_chance(rules)),
+        places=places,
+        may_start=_may_start(places, turn_rows),
+        slot_at=2 * rows + (seats ^ laps % 2 if lap.mirrored else seats),
+        walks=_walks(lap.rows),
+    )
+
+
+def _turns(turn_rows: range, tie: float) -> Array:
+    """A card in a turn's last row wins it. In an earlier row either seat may, with half the weight each."""
+    turns = []
+    for wars, rows in enumerate(turn_rows):
+        turns.append((tie**wars, rows, rows - 1, False))
+        for offset in range(rows - 1):
+            turns += [(tie**wars / 2, rows, offset, other_takes) for other_takes in (False, True)]
+    return np.array(turns, kernel.TURN)
+
+
+def _places(rules: WarRules, turn_rows: range) -> Array:
+    places = np.full((2, turn_rows[-1] + 1, 2 * turn_rows[-1]), BY_RANK)
+    for taker in 0, 1:
+        winners_place = takers_place(rules, taker)
+        places[taker, 1, [taker, 1 - taker]] = winners_place, 1 - winners_place
+        for rows in turn_rows[1:]:
+            if (pickup := rules.pickup_for(taker, rows)) is not Pickup.SORTED:
+                places[taker, rows, : 2 * rows] = np.transpose(
+                    places_in_pickup((rows, rows), pickup, taker)
+                ).ravel()
+    return places
+
+
+def _may_start(places: Array, turn_rows: range) -> Array:
+    """When a card comes up again, its holder's hand size has the parity of its place in the last pickup.
+
+    So a class that wins all its rows lies only where a winning card does, and a class that is first in each
+    sorted table has a slot with an even hand. After other wars, it may lie anywhere.
+    """
+    winners = [places[taker, 1, taker] for taker in (0, 1)]
+    if len(turn_rows) > 1 and (any(winners) or (places[:, 2:] != BY_RANK).any()):
+        return np.ones((2, 2), np.bool_)
+    return np.array([[parity == place for parity in (0, 1)] for place in winners])
+
+
+def _walks(rows: int) -> Array:
+    walks = np.zeros((rows + 1, rows + 2))
+    walks[0, 0] = 1
+    for before, after in pairwise(walks):
+        after[0], after[1:-1] = before[1], (before[:-2] + before[2:]) / 2
+    return walks
