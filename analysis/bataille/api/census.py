@@ -11,7 +11,7 @@ from bataille.cards.chance import chosen_seed
 from bataille.deals.request import Request
 from bataille.errors import BatailleError
 from bataille.explore.census.answer import Census, CensusRow
-from bataille.formats.options import RuleOptions, dealt_rules, make_rules
+from bataille.formats.options import RuleOptions, chosen_rules, dealt_rules
 from bataille.formats.variations import Variation, Vary, naming_the_row, variations
 from bataille.games.rules import Rules
 from bataille.games.variant import refuse_saving_a_variant
@@ -122,7 +122,7 @@ def _sample_size(deals: int | None, all_deals: bool, seed: int | None) -> int | 
 
 def _rules_of(row: Variation, all_deals: bool) -> Rules:
     with naming_the_row(row):
-        rules = dealt_rules(make_rules(row.rules, row.options))
+        rules = dealt_rules(chosen_rules(row.rules, row.options))
         if all_deals:
             refuse_unlistable(rules)
     return rules

@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -17,14 +17,13 @@ from bataille.cli import options as shared
 from bataille.cli.output import BAD_INPUT, progress_bar, tell_error
 from bataille.cli.reading import Names, reads_deals
 from bataille.cli.running import VaryOption
-from bataille.cli.tables import Separator, row_printer
+from bataille.cli.tables import ResultPrinter, Separator, result_printer
 from bataille.deals.case import case_of
 from bataille.deals.lines import BadLine, line_named
 from bataille.deals.options import FileOptions
 from bataille.errors import BatailleError
 from bataille.explore.check.bulk import Answer
-from bataille.formats.results import Result, json_line
-from bataille.formats.tables import COLUMNS, table_row
+from bataille.formats.results import Result
 from bataille.formats.variations import Variation
 from bataille.reports.text.result import answer, rule_lines, short_answer
 from bataille.runs.progress import Progress
@@ -32,7 +31,6 @@ from bataille.saving import showing_anyway
 from bataille.words.language import language, message
 
 MAX_WARNINGS = 20
-Printer = Callable[[int | None, Result], object]
 
 
 @reads_deals
@@ -67,14 +65,11 @@ def check(
 
     With no deal and no file, a shuffled deck is dealt.
     """
-    if json and table:
-        raise BatailleError(message("check.json_or_csv"))
+    printer = result_printer(json, table, separator)
     if file and deal:
         raise BatailleError(message("check.deal_or_file", word=repr(deal[0])))
     if (vary and file) or (plot and not vary):
         raise BatailleError(message("check.vary_file" if vary else "check.plot_alone"))
-    print_row = row_printer(table, separator)
-    printer = _print_json if json else _table(print_row) if table else None
     asked: dict[str, Any] = {"seed": seed, "turns": turns, "minutes": minutes, "pace": pace, **options}
     asked |= {"max_turns": max_turns, "period": False if no_period else None, "final": final, "names": names}
     if file:
@@ -117,24 +112,8 @@ def _cards_read(result: Result, lang: str) -> str:
     return words.say("files.cards_read", hands=words.listed(hands))
 
 
-def _print_json(line: int | None, result: Result) -> None:
-    sys.stdout.write(json_line(result) + "\n")
-
-
-def _table(print_row: Callable[[Iterable[object]], None]) -> Printer:
-    """The header waits for the first row, so that a refusal leaves standard output empty."""
-    header = [COLUMNS]
-
-    def print_result(line: int | None, result: Result) -> None:
-        if header:
-            print_row(header.pop())
-        print_row(table_row(line, result))
-
-    return print_result
-
-
 def _print_varied(
-    rows: Sequence[tuple[Variation, Result]], printer: Printer | None, pace: float, lang: str
+    rows: Sequence[tuple[Variation, Result]], printer: ResultPrinter | None, pace: float, lang: str
 ) -> None:
     from bataille.reports.text.variations import deal_table
 
@@ -146,7 +125,7 @@ def _print_varied(
         print(*deal_table(rows, pace, lang), sep="\n")
 
 
-def _print_all(answers: Iterable[Answer], printer: Printer | None, lang: str) -> None:
+def _print_all(answers: Iterable[Answer], printer: ResultPrinter | None, lang: str) -> None:
     bad = warned = answered = 0
     rules, words = None, language(lang)
     # Answers on the terminal show the progress themselves.
