@@ -15,7 +15,7 @@ from bataille.formats.options import RuleOptions, chosen_rules, dealt_rules
 from bataille.formats.variations import Variation, Vary, naming_the_row, variations
 from bataille.games.rules import Rules
 from bataille.games.variant import refuse_saving_a_variant
-from bataille.referee.ruling import Limits
+from bataille.referee.ruling import Limits, clock_of
 from bataille.reports.pictures.census import draw_census
 from bataille.reports.pictures.figures import picture_path
 from bataille.reports.pictures.variations import draw_census_table
@@ -33,6 +33,8 @@ def census(
     deals: int | None = None,
     all_deals: bool = False,
     seed: int | None = None,
+    minutes: float | None = None,
+    pace: float | None = None,
     max_turns: int | None = None,
     period: bool = True,
     workers: int | None = None,
@@ -49,20 +51,25 @@ def census(
     The result depends on the seed alone. With `period=False`, any proof that a game never ends will do.
     `run` names a file in which to save and resume, and `scheduler` a Dask scheduler to use in place of this
     machine's `workers`. `shard`, such as "2/8", plays one part for `merge` to join. `plot` also draws the
-    lengths, labelled in `lang`.
+    lengths, labelled in `lang`. `minutes` counts the games that are over by then, at `pace` seconds a card.
     """
     request = Request(rules, options, {"max_turns": max_turns, "period": period}, seed, takes_variants=True)
     dealt, limits = dealt_rules(request.own_rules), request.own_limits
     deals = _sample_size(deals, all_deals, seed)
+    if pace is not None and minutes is None:
+        raise BatailleError(message("check.pace_alone"))
+    clock = clock_of(minutes, pace)
     if all_deals:
         refuse_unlistable(dealt)
     refuse_saving_a_variant(dealt, run)
     run_options = RunOptions(workers, scheduler, None if run is None else Path(run), progress)
     picture, words = None if plot is None else picture_path(plot), language(lang)
     refuse_overwriting([run, picture])
+    from bataille.explore.census.count import CountPlan
     from bataille.explore.census.run import take_census
 
-    counted = take_census(dealt, limits, deals, request.seed, read_shard(shard), run_options)
+    plan = CountPlan("census", dealt, limits, deals, request.seed, read_shard(shard), clock=clock)
+    counted = take_census(plan, run_options)
     if picture:
         with keeping(counted):
             draw_census(counted, picture, words)
@@ -81,6 +88,7 @@ def vary_census(
     workers: int | None = None,
     scheduler: str | None = None,
     plot: str | os.PathLike[str] | None = None,
+    minutes: float | None = None,
     pace: float = 1,
     lang: str = "en",
     progress: Callable[[Progress], None] | None = None,
@@ -93,12 +101,17 @@ def vary_census(
     """
     limits = Limits(period=period) if max_turns is None else Limits(max_turns=max_turns, period=period)
     deals = _sample_size(deals, all_deals, seed)
-    seed, pace = chosen_seed(seed), positive_number("--pace", pace)
+    seed, pace, clock = chosen_seed(seed), positive_number("--pace", pace), clock_of(minutes, pace)
     wanted = [(row, _rules_of(row, all_deals)) for row in variations(vary, rules, options)]
     picture, words = None if plot is None else picture_path(plot), language(lang)
     from bataille.explore.census.comparison import compare
+    from bataille.explore.census.count import CountPlan
 
-    rows = compare(wanted, limits, deals, seed, RunOptions(workers, scheduler, progress=progress))
+    plans = [
+        (row, CountPlan("census", dealt, limits, deals, seed, card_lengths=True, clock=clock))
+        for row, dealt in wanted
+    ]
+    rows = compare(plans, RunOptions(workers, scheduler, progress=progress))
     if picture:
         with keeping(rows):
             draw_census_table(rows, pace, picture, words)

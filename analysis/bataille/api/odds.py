@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from math import floor
 from typing import Unpack
 
 from bataille.amounts import positive_number, whole_number
@@ -21,7 +20,7 @@ from bataille.games.shortcuts import EXACT_ODDS
 from bataille.notation.names import seated
 from bataille.notation.reading import read_deal
 from bataille.notation.spelling import write_deal
-from bataille.referee.ruling import cards_in
+from bataille.referee.ruling import clock_of
 from bataille.runs.executors import MAX_WORKERS
 from bataille.runs.progress import Interrupted, Progress
 from bataille.runs.spans import MAX_DEALS
@@ -66,12 +65,12 @@ def odds(
     for name, given in {"names": names, "minutes": minutes, "pace": pace}.items():
         if given is not None and not games:
             raise BatailleError(message("odds.needs_games", name=name))
-    minutes = None if minutes is None else positive_number("--minutes", minutes)
+    clock = clock_of(minutes, pace)
     pace = 1 if pace is None else positive_number("--pace", pace)
     workers = None if workers is None else whole_number("--workers", workers, 1, MAX_WORKERS)
 
     answer, start = _unsampled(request, deal, holds, progress)
-    answer = replace(answer, minutes=minutes, pace=pace)
+    answer = replace(answer, minutes=clock.minutes if clock else None, pace=pace)
     if names is not None:
         answer = replace(answer, names=seated(names, answer.rules.seats))
     if not games:
@@ -79,10 +78,7 @@ def odds(
             raise BatailleError(message("odds.exact_refused", option=EXACT_ODDS.obstacle(answer.rules)))
         return answer
     judged = [limits.turns] if limits.turns else [each for each in USUAL_LIMITS if each <= limits.max_turns]
-    in_time = None if minutes is None else floor(cards_in(minutes, pace))
-    sample = Sample(
-        answer.rules, replace(limits, turns=None), chosen_seed(seed), start, tuple(judged), in_time
-    )
+    sample = Sample(answer.rules, replace(limits, turns=None), chosen_seed(seed), start, tuple(judged), clock)
     try:
         for sampled in odds_in_steps(sample, games, workers):
             answer, played = replace(answer, sampled=sampled), sampled.games

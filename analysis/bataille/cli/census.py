@@ -26,6 +26,9 @@ def census(
     deals: Annotated[int | None, Option(metavar="N", help="Play this many random deals.")] = None,
     all_deals: Annotated[bool, Option("--all", help="Play every distinct deal of a small --deck.")] = False,
     vary: VaryOption = None,
+    minutes: Annotated[
+        float | None, Option(metavar="M", help="Also count the games that are over within this time.")
+    ] = None,
     pace: Annotated[
         float | None,
         Option(metavar="SECONDS", help="Time to lay a card, for lengths in minutes. Default: 1."),
@@ -58,7 +61,7 @@ def census(
         raise BatailleError(message("vary.json_or_csv"))
     if vary and (run or shard):
         raise BatailleError(message("vary.one_run", option="run" if run else "shard"))
-    if pace is not None and (json or (csv and not vary)) and not (vary and plot):
+    if pace is not None and minutes is None and (json or (csv and not vary)) and not (vary and plot):
         raise BatailleError(message("census.pace_unused"))
     seconds_a_card, print_row = (
         1 if pace is None else positive_number("--pace", pace),
@@ -78,12 +81,21 @@ def census(
             print(*census_table(answer, seconds_a_card, lang), sep="\n")
 
     asked: dict[str, Any] = {"deals": deals, "all_deals": all_deals, "seed": seed, "max_turns": max_turns}
-    asked |= {"workers": workers, "scheduler": scheduler, "plot": plot, "lang": lang, **options}
+    asked |= {
+        "workers": workers,
+        "scheduler": scheduler,
+        "plot": plot,
+        "lang": lang,
+        "minutes": minutes,
+        **options,
+    }
     if vary:
         # The table shows no period, so it need not wait for any.
         period = (json or csv) and not no_period
         work = partial(api.vary_census, vary, rules, period=period, pace=seconds_a_card, **asked)
         run_and_show(work, show, message("vary.stopped"))
     else:
+        # Without --minutes, the pace only words the mean.
+        asked["pace"] = None if minutes is None else pace
         count = partial(api.census, rules, period=not no_period, run=run, shard=shard, **asked)
         run_and_show(count, show, how_to_resume(run))

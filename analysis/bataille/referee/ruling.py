@@ -1,9 +1,10 @@
 """What the referee is asked, and what it answers. Seats count from 1 here."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from math import ceil
+from math import ceil, floor
 from typing import NamedTuple
 
 from bataille.amounts import positive_number, whole_number
@@ -29,6 +30,25 @@ def cards_in(minutes: float, pace: float) -> Fraction:
     """How many cards are laid in that time, at `pace` seconds each."""
     # The numbers go through text, so that 0.1 is a tenth and not the nearest binary fraction.
     return Fraction(str(minutes)) * 60 / Fraction(str(pace))
+
+
+class Clock(NamedTuple):
+    """The time within which a game should be over. Unlike an agreed limit, it stops no game."""
+
+    minutes: float
+    pace: float
+    """Seconds for each card laid."""
+
+    def finished(self, games: Mapping[int, int]) -> int:
+        """How many of the games, which are counted by the cards that they lay, are over in time."""
+        most = floor(cards_in(*self))
+        return sum(count for cards, count in games.items() if cards <= most)
+
+
+def clock_of(minutes: float | None, pace: float | None) -> Clock | None:
+    """From `--minutes` and `--pace`, which it checks. None without the first."""
+    pace = 1 if pace is None else positive_number("--pace", pace)
+    return None if minutes is None else Clock(positive_number("--minutes", minutes), pace)
 
 
 @dataclass(frozen=True)

@@ -42,4 +42,5 @@ def _cells(census: Census, seats: int) -> dict[str, object]:
         "seed": None if census.seed is None else f"{TEXT_MARK}{census.seed}",
         "max_turns": census.max_turns,
         "shard": census.shard and f"{TEXT_MARK}{census.shard.shard}",
+        **({} if census.finished is None else {"finished": census.finished}),
     }

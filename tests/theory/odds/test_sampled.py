@@ -133,13 +133,13 @@ def test_held_aces_agree_with_their_row_among_fresh_deals():
 
 
 def test_finished_counts_all_games_with_the_clock_in_exact_decimals():
-    """0.7 minutes at 1.4 seconds are exactly 30 cards, though the floats make it 29.99..."""
-    found = odds(deck="4x4", down=1, deals=300, seed=5, minutes=0.7, pace=1.4)
+    """0.12 minutes at 0.2 seconds are exactly 36 cards, though the floats make it 35.99..."""
+    found = odds(deck="4x4", down=1, deals=300, seed=5, minutes=0.12, pace=0.2)
     batch = sample(found.rules.dealing, 5, 0, 300)
     games = [judge(batch.state(index), found.rules, Limits()) for index in range(300)]
     cards = sorted(game.cards for game in games if game.verdict is Verdict.ENDS)
-    assert 30 in cards and len(cards) < 300
-    assert found.sampled.finished.value == sum(laid <= 30 for laid in cards) / 300
+    assert 36 in cards and len(cards) < 300
+    assert found.sampled.finished.value == sum(laid <= 36 for laid in cards) / 300
     assert found.sampled.usual_cards == cards[(len(cards) - 1) // 2]
 
 

@@ -53,6 +53,10 @@ class Census:
     seconds: float = field(compare=False)
     shard: Part | None = None
     """When the census is one shard of a larger run, this holds what `merge` needs to join it."""
+    finished: int | None = None
+    """This many of all the deals end within `minutes`, at `pace` seconds a card, if that was asked."""
+    minutes: float | None = None
+    pace: float | None = None
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)

@@ -8,33 +8,24 @@ from bataille.explore.census.count import Count, CountPlan
 from bataille.explore.census.run import census_of, count_deals
 from bataille.explore.intervals import usual_and_long
 from bataille.formats.variations import Variation
-from bataille.games.rules import Rules
-from bataille.referee.ruling import Limits
 from bataille.runs.options import RunOptions
 from bataille.runs.progress import Interrupted, Progress
 from bataille.words.language import message
 
 
-def compare(
-    variations: Sequence[tuple[Variation, Rules]],
-    limits: Limits,
-    deals: int | None,
-    seed: int | None,
-    run_options: RunOptions,
-) -> tuple[CensusRow, ...]:
+def compare(plans: Sequence[tuple[Variation, CountPlan]], run_options: RunOptions) -> tuple[CensusRow, ...]:
     """Take a census for each set of rules. After Ctrl-C, the answer so far holds the finished rows."""
     rows: list[CensusRow] = []
     try:
-        for variation, rules in variations:
+        for variation, plan in plans:
 
             def tell(now: Progress, label: str = variation.label) -> None:
-                done, note = (len(rows) + (now.done or 0)) / len(variations), now.note
+                done, note = (len(rows) + (now.done or 0)) / len(plans), now.note
                 if run_options.progress:
                     run_options.progress(
                         replace(now, done=done, note=message("runs.notes", first=label, then=note))
                     )
 
-            plan = CountPlan("census", rules, limits, deals, seed, card_lengths=True)
             run = count_deals(plan, replace(run_options, progress=run_options.progress and tell))
             rows.append(run.conclude(_row(variation, run.state)))
     except KeyboardInterrupt:

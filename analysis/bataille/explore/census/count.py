@@ -20,7 +20,7 @@ from bataille.games.rules import Rules
 from bataille.kernels.deals import DRAW, LANES, NO_PERIOD, UNDECIDED, Outcomes
 from bataille.kernels.play.batch import deals_per_batch
 from bataille.kernels.play.sums import Sums
-from bataille.referee.ruling import Limits
+from bataille.referee.ruling import Clock, Limits, clock_of
 from bataille.runs.executors import Job
 from bataille.runs.shards import WHOLE_RUN, Part, Shard
 from bataille.runs.spans import Spans
@@ -44,6 +44,7 @@ class CountPlan:
     """A search measures its longest game in "turns" or in "cards". The other commands leave this None."""
     card_lengths: bool = False
     """If this is set, games are also counted by the number of cards laid, and not only by their turns."""
+    clock: Clock | None = None
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -51,6 +52,8 @@ class CountPlan:
         settings["max_turns"] = self.limits.max_turns
         if not self.limits.period:
             settings["period"] = False
+        if self.clock:
+            settings |= self.clock._asdict()
         if self.by:
             settings["by"] = self.by
         if self.deals:
@@ -63,12 +66,16 @@ class CountPlan:
     @classmethod
     def from_settings(cls, stored: dict[str, Any]) -> Self:
         limits = Limits(max_turns=stored["max_turns"], period=stored.get("period", True))
+        clock = clock_of(stored.get("minutes"), stored.get("pace"))
         sample = stored.get("deals"), stored.get("seed")
-        return cls(stored["command"], read_rules(stored["rules"]), limits, *sample, by=stored.get("by"))
+        return cls(
+            stored["command"], read_rules(stored["rules"]), limits, *sample, by=stored.get("by"), clock=clock
+        )
 
     def tally(self, batches: Iterator[Batch]) -> tuple[Totals, Cycles]:
         """Play the batches of one job and add them up. Only `endless` has the deals sorted by cycle."""
-        sums, cycles, longest, by_turns = Sums(self.card_lengths), CycleTally(), (0, 0), self.by != "cards"
+        sums = Sums(self.card_lengths or self.clock is not None)
+        cycles, longest, by_turns = CycleTally(), (0, 0), self.by != "cards"
         for batch in batches:
             outcomes = batch.play()
             if not self.limits.period:

@@ -13,14 +13,12 @@ from bataille.explore.intervals import mean_interval, share_interval
 from bataille.explore.sampler import Sampler, TallyJob
 from bataille.explore.slow_path import say_if_slow
 from bataille.explore.whole_deck.grouping import can_group
-from bataille.games.rules import Rules
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED
-from bataille.referee.ruling import Limits
 from bataille.runs.executors import Executor
 from bataille.runs.long_run import TICK_SECONDS, LongRun, long_run
 from bataille.runs.options import RunOptions
 from bataille.runs.progress import wait_in_words
-from bataille.runs.shards import Part, Shard
+from bataille.runs.shards import Part
 from bataille.words.language import message
 
 _logger = logging.getLogger("bataille")
@@ -78,16 +76,8 @@ def merged_count(parts: list[Part], seconds: float) -> Count:
     return replace(reduce(add, counts), seconds=seconds)
 
 
-def take_census(
-    rules: Rules,
-    limits: Limits,
-    deals: int | None,
-    seed: int | None,
-    shard: Shard | None,
-    run_options: RunOptions,
-) -> Census:
-    """Count a sample of `deals` deals or, if that is None, every distinct order of the deck."""
-    run = count_deals(CountPlan("census", rules, limits, deals, seed, shard), run_options)
+def take_census(plan: CountPlan, run_options: RunOptions) -> Census:
+    run = count_deals(plan, run_options)
     return run.conclude(census_of(run.state))
 
 
@@ -133,4 +123,7 @@ def census_of(count: Count) -> Census:
         longest_period=totals.longest_period or None,
         seconds=round(count.seconds, 3),
         shard=count.part,
+        finished=plan.clock.finished(totals.card_lengths) if plan.clock else None,
+        minutes=plan.clock.minutes if plan.clock else None,
+        pace=plan.clock.pace if plan.clock else None,
     )

@@ -66,6 +66,8 @@ def draw_census_table(
         for name, colour, layer in ("usual", "#8a6d1f", 2), ("long", "#d9c9a3", 1):
             minutes = [(getattr(row, f"{name}_cards") or 0) * pace / 60 for row in rows]
             times.barh(places, minutes, color=colour, zorder=layer, label=words.say(f"vary.{name}_bar"))
+        if minutes_asked := censuses[0].minutes:
+            times.axvline(minutes_asked, color=ENDLESS_COLOUR, linestyle=":", zorder=3)
         for axes in outcomes, times:
             axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, columnspacing=1)
         times.set_xlim(left=0)

@@ -72,6 +72,10 @@ def _outcome_rows(census: Census, words: Language) -> Iterator[tuple[str, ...]]:
         counts.append((words.say("census.endless"), census.endless))
     if census.undecided:
         counts.append((words.say("census.no_verdict"), census.undecided))
+    if census.finished is not None:
+        counts.append(
+            (words.say("census.finished", minutes=census.minutes, pace=census.pace), census.finished)
+        )
     for name, count in counts:
         low, high = (_share(bound, words) for bound in share_interval(count, census.deals))
         interval = words.say("census.interval", low=low, high=high) if census.intervals else ""

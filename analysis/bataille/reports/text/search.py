@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bataille.explore.search.answer import Search
-from bataille.formats.catalogue import known_record
+from bataille.formats.catalogue import credit_in_words, known_record
 from bataille.reports.text.census import length_in_words
 from bataille.reports.text.commands import check_command
 from bataille.reports.text.result import rule_lines
@@ -39,7 +39,12 @@ def _games(search: Search, words: Language) -> Iterator[str]:
         if record := known_record(search.rules, by):
             known, found = getattr(record.result, by), getattr(search.best, by)
             key = "beats" if found > known else "equals" if found == known else "short_of"
-            yield words.say(f"search.{key}", length=lengths(known), name=record.name, credit=record.credit)
+            yield words.say(
+                f"search.{key}",
+                length=lengths(known),
+                name=record.name,
+                credit=credit_in_words(record, words),
+            )
     elif not search.unreplayed:
         yield words.say("search.none_ends" if proved else "search.none")
     if others := search.leaders[1 : 1 + LEADERS_SHOWN]:

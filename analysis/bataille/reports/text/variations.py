@@ -36,10 +36,16 @@ def census_table(rows: Sequence[CensusRow], pace: float, lang: str = "en") -> It
         return
     first, names = rows[0].census, [f"--{name}" for name in rows[0].values]
     outcomes = outcome_shares([row.census for row in rows], words)
+    if first.minutes:
+        finished = words.say("vary.finished", minutes=first.minutes)
+        outcomes[finished] = [(row.census.finished or 0) / row.census.deals for row in rows]
     table = [[*names, *outcomes, words.say("vary.usual"), words.say("vary.long")]]
     for row, *shares in zip(rows, *outcomes.values(), strict=True):
-        times = (minutes_in_words(cards, pace, words) for cards in (row.usual_cards, row.long_cards))
-        table.append([*row.values.values(), *(_percent(share, words) for share in shares), *times])
+        usual, long = (minutes_in_words(cards, pace, words) for cards in (row.usual_cards, row.long_cards))
+        # The times are of the games that end, so alone they would hide the longest games of all.
+        if row.long_cards and (row.census.endless or row.census.undecided):
+            long = words.say("vary.or_never" if row.census.endless else "vary.or_more", time=long)
+        table.append([*row.values.values(), *(_percent(share, words) for share in shares), usual, long])
     if first.seed is None:
         yield words.say("vary.every_deal")
     else:

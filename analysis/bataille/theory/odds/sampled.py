@@ -14,7 +14,7 @@ from bataille.explore.intervals import usual_and_long
 from bataille.games.options import for_seat
 from bataille.games.rules import Rules
 from bataille.notation.spelling import is_numeric, write_card
-from bataille.referee.ruling import DRAW, ENDLESS, UNDECIDED, Limits
+from bataille.referee.ruling import DRAW, ENDLESS, UNDECIDED, Clock, Limits
 from bataille.theory.estimates import Estimate, mean_of, share_of
 from bataille.theory.odds.answer import Holding, Lead, SampledOdds
 
@@ -50,8 +50,7 @@ class Sample:
     """The position that every game starts from, or the cards that each deal must hold. None for any deal."""
     judged: tuple[int, ...] = ()
     """The limits, in turns, whose effect is wanted."""
-    cards_in_time: int | None = None
-    """A game is finished in time if it ends with at most this many cards laid."""
+    clock: Clock | None = None
 
     @cached_property
     def key_card(self) -> int | None:
@@ -76,11 +75,6 @@ class Sample:
         seats = [(seat - leader) % rules.seats + 1 for seat in range(rules.seats)]
         numeric = is_numeric(rules.deck_in_use.cards) and not rules.plain_alike
         usual, long = usual_and_long(tally.cards)
-        finished = None
-        if self.cards_in_time is not None:
-            finished = share_of(
-                sum(n for cards, n in tally.cards.items() if cards <= self.cards_in_time), games
-            )
         return SampledOdds(
             games=games,
             seed=self.seed,
@@ -98,7 +92,7 @@ class Sample:
             leads=tuple(_lead(tally, turns) for turns in self.judged),
             usual_cards=usual,
             long_cards=long,
-            finished=finished,
+            finished=share_of(self.clock.finished(tally.cards), games) if self.clock else None,
         )
 
 
