@@ -34,6 +34,16 @@ def test_a_usage_error_is_one_line(run, words, cause):
     assert line.startswith("Error: ") and cause in line and line.endswith("--help')")
 
 
+def test_the_corse_familys_options_are_one_help_away():
+    def shown(*words):
+        return CliRunner().invoke(build_app(), ["check", *words, "--help"]).output
+
+    assert "--down" in shown() and "--rules corse --help" in shown()
+    for option in "--slaps", "--reaction":
+        assert option not in shown() + shown("--rules", "natural")
+        assert option in shown("--rules", "corse") and option in shown("--rules=beggar")
+
+
 def test_no_command_gives_the_help(run):
     assert "tournament" in run().stdout
 

@@ -51,6 +51,7 @@ class DealCommand(PlainHelp, TyperCommand):
                 options += flag, _checked(ctx, flag, value if joined else next(words, None), kinds[flag])
             else:
                 options.append(word)
+        self.choose_family(ctx, options)
         return super().parse_args(ctx, [*options, "--", *positional])
 
 
