@@ -12,8 +12,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "explore" / "endless"))
 from test_lap_search import compare_with_brute_force
 
-PICKUPS = "winner-first", "loser-first", "table", "loser-first,winner-first"
-"""Without wars, every pickup that has no chance plays as one of these."""
+PICKUPS = "winner-first", "loser-first", "table"
+"""Without wars, any pickup that has no chance plays as one of these, or as `table` with the seats swapped."""
 LONGEST = 28
 
 

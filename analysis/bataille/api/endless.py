@@ -11,7 +11,7 @@ from bataille.api.census import refuse_unlistable
 from bataille.api.search import refuse_given
 from bataille.errors import BatailleError
 from bataille.explore.endless.answer import EndlessDeals
-from bataille.formats.options import RuleOptions, dealt_rules, make_rules
+from bataille.formats.options import RuleOptions, chosen_rules, dealt_rules
 from bataille.games.rules import Rules
 from bataille.games.variant import refuse_saving_a_variant
 from bataille.reports.text.endless import endless_note
@@ -44,7 +44,7 @@ def endless(
     for `census`.
     """
     refuse_saving_a_variant(rules, run)
-    dealt = dealt_rules(make_rules(rules, options))
+    dealt = dealt_rules(chosen_rules(rules, options))
     if dealt.random:
         raise BatailleError(message("endless.chance", option=dealt.chance_option))
     run_options = RunOptions(workers, scheduler, None if run is None else Path(run))

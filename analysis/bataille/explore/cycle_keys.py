@@ -26,12 +26,12 @@ def cycle_key(start: State, lap: int, rules: Rules) -> str | None:
     game = game_for(rules)
     turns = islice(turns_from(game, start), lap)
     if not PATTERN_PROOF.applies(rules):
-        # Without that proof, the lap is the whole period.
+        # Where the pattern proof does not apply, the lap is the whole period, so every state can be hashed.
         hashes = [state_hash(after or start) for _, after in turns]
         return min(hashes) if hashes[lap - 1 :] == [state_hash(start)] else None
     war = cast(WarRules, rules)
     shapes = [hash(shape_of(cast(WarContest, contest), war)) for contest, _ in turns]
-    # The shapes pick one turn of the lap, and the ranks then pick one of the laps.
+    # The least rotation of the turns' shapes picks a turn of the lap, and the ranks then pick one lap.
     before = _least_start(shapes)
     picked = next(islice(turns_from(game, start), before - 1, None)).after if before else start
     lock = lock_at(picked, lap, war) if picked and len(shapes) == lap and not picked.over else None
@@ -48,7 +48,7 @@ def turned_keys(start: State, lap: int, rules: Rules) -> Iterator[str]:
 
 
 def _least_start(items: list[int]) -> int:
-    """Where the least rotation of the items starts. Of two starts, the one that first reads higher is out."""
+    """Find where the least rotation of a list starts, by comparing two starts and dropping the higher."""
     size, one, other, alike = len(items), 0, 1, 0
     while other < size and alike < size:
         lead = items[(one + alike) % size] - items[(other + alike) % size]
@@ -61,7 +61,7 @@ def _least_start(items: list[int]) -> int:
 
 
 def _least_lap(lock: Lock) -> State:
-    """Of the states that whole laps lead to, the one whose first orbit reads lowest, then its second..."""
+    """Of the states that whole laps lead to, find the one whose ranks read lowest, orbit by orbit."""
     cards = list(lock.start.cards)
     # Any number of laps that equals `laps`, modulo `step`, keeps the orbits so far at their lowest.
     laps, step = 0, 1

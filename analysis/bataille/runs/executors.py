@@ -2,13 +2,11 @@
 
 import os
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
-from math import inf
 from typing import Any, TypeVar
 
 from bataille.amounts import whole_number
@@ -63,12 +61,10 @@ class Executor:
             for future in running:
                 future.cancel()
 
-    def results(self, jobs: Iterable[J], deadline: float = inf) -> Iterator[tuple[J, Any]]:
-        """Yield each job with its result, until the clock passes `deadline`."""
+    def results(self, jobs: Iterable[J]) -> Iterator[tuple[J, Any]]:
+        """Yield each job with its result, as they finish."""
         for finished in self.poll(jobs):
             yield from finished
-            if time.monotonic() >= deadline:
-                return
 
     def result(self, job: Job) -> Any:
         [(_, result)] = self.results([job])

@@ -7,6 +7,7 @@ from bataille.games.rules import Rules
 from bataille.games.setup import reversible_game_for
 
 _MAX_STEPS = 1000
+"""The walk backwards gives up once it has undone the last turn of this many states."""
 
 
 def cards_off(sizes: tuple[int, ...], rules: Rules) -> int:
@@ -17,8 +18,8 @@ def cards_off(sizes: tuple[int, ...], rules: Rules) -> int:
 def nearest_ancestor(state: State, rules: Rules) -> State:
     """A state that leads to this one, with hands as near as can be found to the dealt sizes.
 
-    The nearest state is always undone first. In War that is a short walk: undoing the turns of the larger
-    hand evens the two out.
+    The state whose hands are nearest to those sizes is always undone first. In War that is a short walk:
+    undoing the turns of the larger hand evens the two out.
     """
     game = reversible_game_for(rules)
     nearest = cards_off(state.sizes, rules), state

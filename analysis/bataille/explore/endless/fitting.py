@@ -16,7 +16,7 @@ MAX_STEPS = 200_000
 """A fit gives up after so many steps. It is a kind of bin packing, so a rare case could take for ever."""
 
 Group = tuple[int, int]
-"""Its class, of which the lower numbers are the stronger, and its own number in that class."""
+"""A group is named by its class, where a lower number is stronger, and by its own number in that class."""
 
 
 class Meeting(NamedTuple):
@@ -25,7 +25,7 @@ class Meeting(NamedTuple):
     upper: Group
     lower: Group
     strict: bool
-    """False if they may also be equal, as neighbours in a sorted pickup may."""
+    """It is False if the two groups may also be equal, as neighbours in a sorted pickup may."""
 
 
 class TooHardError(Exception):
@@ -38,9 +38,9 @@ class _Needs(NamedTuple):
     bit: int
     cards: int
     better: int
-    """The groups that must have a better rank."""
+    """These groups must have a better rank than this one."""
     no_worse: int
-    """The groups that must have a better rank or the same one."""
+    """These groups must have a better rank than this one, or the same."""
 
 
 class ClassCycle:
@@ -49,7 +49,7 @@ class ClassCycle:
     def __init__(self, hands: list[list[Group]], meetings: Collection[Meeting]) -> None:
         self.hands, self.meetings = hands, meetings
         self.steps = len(meetings)
-        """The work spent on it so far."""
+        """This counts the work of fitting it, which the search for laps takes from its budget."""
 
     def fitted(self, deck: Mapping[int, int], chance: Chance) -> State | None:
         """The position with real cards, or None if the deck does not fit. Chance decides between fits.

@@ -35,17 +35,20 @@ class Lap(NamedTuple):
 
 
 class Bookmark(NamedTuple):
-    """How far a search has got. It makes pass after pass, and each drops fewer branches than the last."""
+    """How far a search has got. It makes pass after pass, and each drops fewer branches than the last.
+
+    Run files hold bookmarks, so a change in the order of the kernel's choices needs a migration.
+    """
 
     passes: int = 0
     hands_done: int = 0
     """How many of seat 1's first hand sizes this pass has finished."""
     choices: Sequence[int] = ()
-    """As in `Tapes`."""
+    """The kernel goes on from these choices, one for each step of the branch where it paused."""
     dropped: bool = False
     """Whether this pass has dropped a branch."""
     finished: bool = False
-    """Whether a whole pass dropped none."""
+    """Whether a whole pass dropped no branch, so that the search is complete."""
 
 
 def most_wars(rules: WarRules) -> int:
@@ -64,7 +67,7 @@ class LapSearch:
     def __init__(self, rules: WarRules, lap: Lap, bookmark: Bookmark) -> None:
         self.bookmark, self.steps = bookmark, 0
         self.work = 0
-        """The kernel's steps, plus all else that the search has cost, counted in such steps."""
+        """This counts the kernel's steps, plus every other cost of the search as a number of such steps."""
         self._lap, self._rules = lap, _lap_rules(rules, lap)
         slots, cards = 2 * lap.rows, self._rules.cards
         self._tapes = Tapes(
@@ -114,7 +117,7 @@ class LapSearch:
         return stop, dropped
 
     def _is_new(self) -> bool:
-        """Whether the last pass dropped this cycle, and the search without wars cannot find it."""
+        """Whether neither an earlier pass nor the search without wars has met this cycle."""
         steps = self._tapes.steps
         lightest = steps["weight"][2 : np.argmax(steps["placed"] == len(self._tapes.slots)) + 1].min()
         has_war = self._tapes.rows["turn_rows"].max() > 1

@@ -29,7 +29,7 @@ MIRRORED_WORTH = 3
 FITS_A_CYCLE = 16
 """A cycle of classes takes the deck's ranks in many ways, and each is another cycle of the game."""
 FITTING_STEP_COST, WALK_BACK_COST = 50, 2000
-"""What plain Python costs, in steps of the kernel: one step of a fit, and each card of a walk backwards."""
+"""One step of a fit, and each card of a walk backwards, take as long as this many steps of the kernel."""
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple, Protocol
 from bataille.cards.state import State
 
 Notes = Mapping[str, Any]
-"""What a method keeps from round to round. It is stored in run files, as JSON."""
+"""Notes are what the methods remember from round to round. Run files store them as JSON."""
 FULL_ROUND, LARGEST_ROUND = 16, 512
+"""Rounds double in size up to the first of these, and later grow by one at a time up to the second."""
 
 
 class Proposal(NamedTuple):
@@ -29,7 +30,7 @@ class Report:
 
     proposals: tuple[Proposal, ...] = ()
     notes: Notes = field(default_factory=dict)
-    """They replace any earlier notes of the same names."""
+    """These notes replace any earlier ones of the same names."""
     deals: int = 0
     patterns: int = 0
     cycles: int = 0

@@ -22,7 +22,7 @@ from bataille.kernels.endless.pieces import JACK_DEMAND, find_pieces
 FRAME = JACK_DEMAND, PLAIN, PLAIN
 """These cards are in no piece: the other hand's `J-`, and the plain card after the last piece."""
 SHARE = 8
-"""Of so many jobs, the last builds cycles and the others look for pieces."""
+"""In each run of this many jobs, the last builds cycles and the others look for pieces."""
 KNOWN_A_JOB = 8
 """A job that looks for pieces also starts from this many known ones."""
 TRIES_A_JOB = 64
@@ -57,7 +57,8 @@ def can_assemble(rules: Rules) -> bool:
 class Pieces:
     """Finds pieces, and builds cycles from those of earlier rounds.
 
-    The notes hold the latest piece for each shape and set of cards.
+    A piece's *shape* stands for the sizes of the piles that it plays. The notes hold the latest piece for
+    each shape and set of cards.
     """
 
     rules: Rules
@@ -103,7 +104,7 @@ class _KnownPieces:
     def assemble(self, chance: Chance) -> list[State]:
         """Cycles of the whole deck, with a piece for each free jack.
 
-        All but two are drawn by shape. The cards that they leave must then make two known pieces, or one.
+        All pieces but two are drawn at random. The cards that they leave must make two known pieces, or one.
         """
         known, hands = self._by_tally, []
         for _ in range(TRIES_A_JOB if known else 0):
@@ -118,7 +119,7 @@ class _KnownPieces:
         return [self._with_ranks((*hand, PLAIN), (JACK_DEMAND, PLAIN)) for hand in dict.fromkeys(hands)]
 
     def _with_ranks(self, *hands: Hand) -> State:
-        """Cards that demand the same play the same, so they may take those places in any order."""
+        """Turn demands into the deck's cards. Cards with the same demand play alike, so any will do."""
         ranks = defaultdict(list)
         for demand, rank in zip(_demands(self._rules), self._rules.dealing.cards, strict=True):
             ranks[demand].append(rank)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from bataille.deals.case import Case, case_of
 from bataille.deals.slips import has_whole_deck
@@ -32,7 +32,8 @@ REFEREE_PACE = 25_000
 """The plain referee can be counted on for this many turns a second."""
 
 
-class Goal(NamedTuple):
+@dataclass(frozen=True)
+class Goal:
     """A search stops when it has `count` finds, or when this launch has taken `seconds`."""
 
     count: int
@@ -59,16 +60,17 @@ class Hunt:
 
     round: int = 0
     jobs_done: int = 0
-    """How many of this round's jobs have been read."""
+    """This many of the round's jobs have had their reports read."""
     notes: Notes = field(default_factory=dict)
-    """The notes of the earlier rounds, from which this round's jobs follow."""
+    """This round's jobs follow from these notes, which the earlier rounds made."""
     new_notes: Notes = field(default_factory=dict)
+    """This round's notes wait here until it ends, so that a resumed round plans the same jobs again."""
     deals: int = 0
     patterns: int = 0
     cycles: int = 0
     found: tuple[Result, ...] = ()
     nearest: Result | None = None
-    """While nothing is found: the endless position that is nearest to the dealt hand sizes."""
+    """Until a deal is found, this is the endless position whose hands are nearest to the dealt sizes."""
 
     @property
     def best(self) -> Result | None:
@@ -88,8 +90,12 @@ class Hunt:
         )
 
     def counted(self, report: Report) -> "Hunt":
-        work = self.deals + report.deals, self.patterns + report.patterns, self.cycles + report.cycles
-        return replace(self, deals=work[0], patterns=work[1], cycles=work[2])
+        return replace(
+            self,
+            deals=self.deals + report.deals,
+            patterns=self.patterns + report.patterns,
+            cycles=self.cycles + report.cycles,
+        )
 
     def next_round(self) -> "Hunt":
         return replace(
@@ -179,7 +185,8 @@ class _Launch:
     def _reports(self) -> Iterator[list[tuple[Job, Report]]]:
         """The jobs that have just finished, in the order of the round. The list may be empty."""
         while True:
-            state, reports, read = self._run.state, {}, 0
+            state, read = self._run.state, 0
+            reports: dict[Job, Report] = {}
             planned = chain.from_iterable(method.jobs(state.round, state.notes) for method in self._methods)
             jobs = list(islice(planned, state.jobs_done, None))
             for finished in self._run.pool.poll(jobs):
@@ -222,7 +229,7 @@ class _KnownCycles:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._keys: set[str] = set()
-        """The key of each cycle, and of each one that it gives with the seats turned round."""
+        """These identify each cycle found, and each one that it gives with the seats turned round."""
         self._meshed: list[Ruling] = []
 
     def add(self, ruling: Ruling) -> bool:
@@ -240,7 +247,7 @@ class _KnownCycles:
         return True
 
     def _keep_the_same(self, *rulings: Ruling) -> bool:
-        """Meshed hands keep for ever the cards that beat the mesh's rank, so those can tell games apart."""
+        """Meshed hands never lose a card above the mesh's rank, so games that differ in those never meet."""
         strength = self._rules.strengths
         least = max(strength[ruling.mesh.rank] for ruling in rulings if ruling.mesh)
         one, other = (

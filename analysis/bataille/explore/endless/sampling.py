@@ -23,6 +23,7 @@ from bataille.kernels.play.batch import deals_per_batch, play_batch
 from bataille.referee.ruling import DEFAULT_MAX_TURNS
 
 FULL_SHARE = 8
+"""Sampling has at most this share, which is as much as the search for laps or pieces has."""
 EARLY_ROUNDS = 16
 """After so many rounds, sampling has missed every cycle that many deals reach, and its share falls to 1."""
 ROUNDS_FOR_A_PERIOD = 3
@@ -86,12 +87,12 @@ class ShuffledDeals:
 
 
 def _rising(dealing: Dealing, rules: Rules) -> list[int]:
-    """The deck's ranks, from the worst up."""
+    """List the deck's ranks from the worst up."""
     return sorted(set(dealing.cards), key=rules.strengths.__getitem__)
 
 
 def layers_of(rules: Rules) -> list[Dealing]:
-    """The small decks that the rules' deck is made of, a few ranks at a time, and that deal out evenly."""
+    """A layer is a small deck of the few lowest ranks. List those that tile the deck and deal out evenly."""
     dealing, seats = rules.dealing, rules.seats
     copies = Counter(dealing.cards)
     if dealing.aside or len(set(dealing.sizes)) > 1 or len(set(copies.values())) > 1:
@@ -130,6 +131,7 @@ class Stacking:
             return Report()
         chance, dealing = Chance(seed), self.rules.dealing
         ranks, height = np.array(_rising(dealing, self.rules)), len(set(layer.cards))
+        # Each stack takes one small cycle for each group of ranks, and moves it up to those ranks.
         stacks = [
             np.hstack(
                 [ranks[stackable[chance.below(len(stackable))] + low] for low in range(0, len(ranks), height)]
@@ -140,7 +142,7 @@ class Stacking:
         return Report(tuple(map(Proposal, endless)))
 
     def _even_states(self, deal: State, layer: Dealing) -> list[Array]:
-        """The states with equal hands that come once a deal has settled, as ranks from 0 by [seat, place]."""
+        """Play a deal into its cycle, and list the states with equal hands, with ranks counted from 0."""
         cards = len(layer.cards)
         turns = islice(turns_from(game_for(self.rules), deal), 4 * cards, 8 * cards)
         place = np.vectorize(_rising(layer, self.rules).index)

@@ -1,1 +1,1 @@
-"""Cycles built from patterns and from pieces."""
+"""Cycles built from laps and from pieces."""

@@ -27,9 +27,11 @@ from bataille.kernels.table import Record
 
 PAUSED, FOUND, FINISHED = range(3)
 BY_RANK = -1
-"""Stands for a card's place in a pickup that sorts the table."""
+"""This stands for a card's place in a sorted pickup, which depends on the other cards of the table."""
 _NEW_CLASS = -1
+"""A step has this in place of a slot when its task is to choose where the next class starts."""
 _HAND_BITS = 16
+"""The choice of a turn and a hand size is stored as one number, with the hand size in these low bits."""
 
 
 def _integers(names: str) -> list[tuple[str, type]]:
@@ -37,26 +39,27 @@ def _integers(names: str) -> list[tuple[str, type]]:
 
 
 ROW = np.dtype(_integers("hand taker offset turn_rows"))
-"""Seat 1's hand size, who takes the row, its place in its turn, and that turn's rows (0 until it is chosen).
+"""A row holds seat 1's hand size, its taker, its place in its turn, and that turn's rows (0 until chosen).
 
 Within a war the hand size moves by one card a row, as if the taker took each row at once.
 """
 SLOT = np.dtype(_integers("card_class time place"))
-"""Its class (from 1, or 0 if it is empty), the row of the endless game at which the card that is followed
-lies there, and that card's place in the pickup."""
+"""A slot holds its card's class (from 1, or 0 if it is empty), the row of the endless game at which the
+followed card came to it, and that card's place in the pickup."""
 CLASS = np.dtype(_integers("start period"))
-"""`start` is its first slot, plus the number of slots if a better class is ever above it. The class has its
-ranks back in the same slots every `period` rows."""
+"""A class's `start` is its first slot, plus the number of slots if a better class is ever above it, so that
+the unbeaten classes sort first. The class has its ranks back in the same slots every `period` rows."""
 STEP = np.dtype(
     [
         ("weight", np.float64),
         *_integers("slot time card_class period travel above open_ties placed chose_turn"),
     ]
 )
-"""What is known as a card comes to a slot. `travel` is the rows that the cards of its class have waited in
-hands, `above` the weakest class that they were below, and `open_ties` their ties with an empty slot."""
+"""A step holds what is known as a card comes to a slot. The cards of its class have so far waited `travel`
+rows in hands, `above` is the last class that they were below, and `open_ties` of them tie with an empty slot.
+"""
 TURN = np.dtype([("weight", np.float64), *_integers("rows offset other_takes")])
-"""A turn that a new row may belong to, the row's place in it, and whether the card's own seat loses it."""
+"""One way to put a new row in a turn: the turn's rows, this row's place, and whether its card is lost."""
 
 
 class LapRules(NamedTuple):
@@ -64,33 +67,33 @@ class LapRules(NamedTuple):
 
     cards: int
     copies: int
-    """The most cards that one rank has."""
+    """No rank of the deck has more cards than this."""
     war_rows: int
-    """The rows that each war adds to a turn."""
+    """Each war adds this many rows to a turn."""
     first_seats: int
-    """The seats to try for the best card: one is enough if the rules treat them alike."""
+    """The best card is tried in this many seats. One is enough if the rules treat the seats alike."""
     turns: Array
-    """Of `TURN`, the shortest first."""
+    """These are all the ways to put a new row in a turn, with short turns first."""
     places: Array
-    """By [taker, rows of the turn, slot in the turn]: where that card goes in the pickup, or `BY_RANK`."""
+    """`places[taker, rows of the turn, slot in the turn]` is a card's place in the pickup, or `BY_RANK`."""
     may_start: Array
-    """By [seat, parity of its hand size]: whether a class that has none above it may start in such a slot."""
+    """`may_start[seat, parity of its hand size]` says whether an unbeaten class may start in such a slot."""
     slot_at: Array
-    """By 2 * row + seat, for rows past the lap's end too: the slot of the lap that this stands for."""
+    """`slot_at[2 * row + seat]` is the slot of the lap that stands for a place, even one in a later lap."""
     walks: Array
-    """By [steps, distance]: the chance that a random walk ends that far above its start."""
+    """`walks[steps, distance]` is the chance that a random walk ends that far above its start."""
 
 
 class Tapes(NamedTuple):
     """A lap as far as it is built. The caller sets the first weight, and the first and last hand sizes."""
 
     rows: Array
-    """With one more at the end, for the hand size that closes the lap."""
+    """There is one extra row at the end, which holds the hand size that closes the lap."""
     slots: Array
     classes: Array
     steps: Array
     choices: Array
-    """The choice made at each step. A search goes on from these, so they are all that a pause must keep."""
+    """A search can rebuild everything else from its choice at each step, so a pause keeps only these."""
 
 
 @kernel
@@ -137,7 +140,7 @@ def search_laps(rules: LapRules, tapes: Tapes, least_weight: float, budget: int)
 
 @inline
 def _start_class(rules: LapRules, tapes: Tapes, depth: int) -> bool:
-    """Choose the next class's first slot. The classes that have none above them all come first."""
+    """Choose the next class's first slot. The unbeaten classes, with none above them, all come first."""
     step, following, slots = tapes.steps[depth], tapes.steps[depth + 1], len(tapes.slots)
     if depth == 0:
         # A lap may begin at any turn, so it begins with one that holds the best card.
@@ -266,7 +269,7 @@ def _lay(rules: LapRules, tapes: Tapes, depth: int, weight: float) -> bool:
         period = gcd(period, time - slots[next_slot].time)
         next_slot = _open_tie(rules, tapes, own) if open_ties else _NEW_CLASS
         time = slots[next_slot ^ 1].time
-    # The cards of a class that must share one rank number `travel / period`.
+    # A class needs `travel / period` cards of one rank, and the deck may not have so many.
     if (period and travel > rules.copies * period) or (
         next_slot == _NEW_CLASS and not _is_in_order(tapes.classes, own, above)
     ):
@@ -299,7 +302,7 @@ def _is_first_description(rules: LapRules, tapes: Tapes, step: Record, above: in
 
 @inline
 def _open_tie(rules: LapRules, tapes: Tapes, own: int) -> int:
-    """An empty slot whose card must tie with one of this class."""
+    """Find an empty slot that faces this class in a tied row. Its card is of this class too."""
     for slot in range(len(tapes.slots)):
         row = tapes.rows[slot >> 1]
         faces_class = tapes.slots[slot ^ 1].card_class == own and not tapes.slots[slot].card_class
@@ -310,7 +313,7 @@ def _open_tie(rules: LapRules, tapes: Tapes, own: int) -> int:
 
 @inline
 def _is_in_order(classes: Array, own: int, above: int) -> bool:
-    """Classes that never meet could be placed in any order, so only the order of their starts is kept."""
+    """Classes that never meet could be placed in any order. Accept only that of their starting slots."""
     earlier = own - 1
     while earlier > above and classes[earlier].start < classes[own].start:
         earlier -= 1

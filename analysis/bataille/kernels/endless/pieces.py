@@ -22,19 +22,24 @@ from bataille.kernels.compiling import Array, inline, inner, kernel
 from bataille.kernels.draws import below
 
 JACK_DEMAND = 1
-_MAX_STEPS, STEPS_AMONG_PIECES = 20_000, 2000
+_MAX_STEPS = 20_000
+"""A random walk tries at most this many changes to a run of cards in search of its first piece."""
+STEPS_AMONG_PIECES = 2000
+"""A walk that has found a piece tries this many more changes, since pieces lie close to each other."""
 PASSES = 8
-"""A run that makes so many is taken for a piece. The proof comes later, for the whole cycle."""
+"""A run that makes this many passes is taken for a piece. The referee later proves the whole cycle."""
 VARIANTS = 32
+"""One walk reports at most this many pieces."""
 
 
 def find_pieces(deck: Hand, known: Sequence[Hand], walks: int, seed: int) -> list[tuple[int, Hand]]:
-    """Pieces made of the deck's cards, which have one jack: near the known pieces, and by walks from nothing.
+    """Find pieces in a deck with one jack, by a random walk from each known piece and `walks` from nothing.
 
-    Each comes after its shape, which stands for the sizes of its piles: idle court cards do not change it.
+    Each piece is paired with its *shape*, a hash of the sizes of the piles that it plays. A court card that
+    changes no pile does not change the shape.
     """
     cards = len(deck)
-    # The cards that a run leaves out wait behind its jack.
+    # A walk may bring in the cards that a piece leaves out, so they are kept behind its jack.
     starts = np.array([(*piece, *(Counter(deck) - Counter(piece)).elements()) for piece in known], np.uint8)
     courts = np.array([card for card in deck if card > JACK_DEMAND], np.uint8)
     runs, other = np.zeros((4, 2 * cards + 4), np.uint8), np.zeros((cards + 2) ** 2, np.uint8)
@@ -64,7 +69,7 @@ def _walk_all(
 
 @inline
 def _draw_run(run: Array, courts: Array, generator: Array) -> int:
-    """Any number of court cards is as likely as any other, and so with plain ones. Returns the former."""
+    """Draw a random run, with each number of court cards equally likely, and return that number."""
     used = below(generator, len(courts) + 1)
     size = used + 1 + below(generator, len(run) - len(courts) - 1)
     run[:] = PLAIN
@@ -86,9 +91,10 @@ def _before_jack(run: Array) -> int:
 
 @inner
 def _walk(cards: int, steps: int, generator: Array, runs: Array, other: Array, found: Array) -> int:
-    """Wander among all orders of a run, then among those that make a pass, which are far richer in pieces.
+    """Change a run at random, write the pieces that it meets into `found`, and return how many they are.
 
-    From the first piece on, wander among pieces, and let cards come and go.
+    Runs that make one pass are far richer in pieces, so once the walk meets one it keeps to them. Once it
+    meets a piece it keeps to pieces, and may also add cards to the run or take them out.
     """
     run, trial = runs[0], runs[1]
     size = _before_jack(run)
@@ -138,20 +144,21 @@ def _rearrange(run: Array, start: int, stop: int, swap: bool) -> bool:
 
 @inline
 def _follow(size: int, runs: Array, other: Array) -> tuple[int, int]:
-    """How many passes `runs[1]` makes, and its shape. The last two rows take turns to hold its next form."""
+    """Count the passes that `runs[1]` makes, and give its shape. Rows 2 and 3 in turn hold the cards won."""
     source, shape = 1, 0
     for passes in range(PASSES):
         piles = _make_pass(runs[source], size + 1, runs[2 + passes % 2], other)
         if not piles:
             return passes, 0
         source = 2 + passes % 2
+        # The first passes are left out of the shape, since the run may still be settling then.
         shape = max(shape, piles) if 2 * passes >= PASSES else 0
     return PASSES, shape
 
 
 @inline
 def _make_pass(run: Array, size: int, won: Array, other: Array) -> int:
-    """Returns a digest of the piles' sizes, or 0 if the run makes no pass."""
+    """Play a run against `J-`. Return a hash of the piles' sizes, or 0 if the run makes no pass."""
     other[0], other[1], won[0] = JACK_DEMAND, PLAIN, PLAIN
     laid, head, tail, kept, piles = 0, 0, 2, 1, 1
     own_turn = True

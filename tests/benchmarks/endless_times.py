@@ -1,0 +1,48 @@
+"""How long `endless --seed 1` takes to find a deal for each deck of docs/endless.md, as a Markdown table.
+
+    python tests/benchmarks/endless_times.py          # about a minute
+    python tests/benchmarks/endless_times.py --long   # only the deck that takes minutes
+
+The work is the same on any machine. The kernels are compiled before each timing.
+"""
+
+import shlex
+import sys
+import time
+
+import bataille
+
+QUICK = [
+    *(f"--rules natural --deck {ranks}x4" for ranks in range(6, 13)),
+    "--rules natural",
+    "--rules sorted",
+    "--rules sorted --deck 5x4",
+    "--rules natural --deck 32x1",
+    "--rules natural --pickup loser-first --deck 32x1",
+    "--rules beggar",
+]
+LONG = ["--rules natural --deck 48x1"]
+MOST_SECONDS = 3600
+
+
+def row(typed):
+    words = shlex.split(typed)
+    options = {flag.removeprefix("--"): value for flag, value in zip(words[::2], words[1::2], strict=True)}
+    bataille.endless(**options, seed=1, time=0.001)
+    began = time.process_time()
+    answer = bataille.endless(**options, seed=1, time=MOST_SECONDS)
+    cpu = time.process_time() - began
+    period = f"{answer.found[0].cycle.period.turns:,}" if answer.found else "none found"
+    work = f"{answer.deals:,} | {answer.patterns_tried:,} | {answer.cycles_built:,}"
+    return f"| `{typed}` | {period} | {work} | {cpu:.1f} | {answer.seconds:.1f} |"
+
+
+def main():
+    print("| Options | Period | Deals | Partial laps | Cycles built | CPU seconds | Seconds |")
+    print("|---" + "|--:" * 6 + "|")
+    for typed in LONG if "--long" in sys.argv else QUICK:
+        print(row(typed), flush=True)
+
+
+if __name__ == "__main__":
+    main()
