@@ -38,7 +38,7 @@ def test_a_lock_gives_its_cause_and_then_relates_the_lap_to_the_period():
         "After turn 10, each player owns cards that never meet a better or equal one, "
         "so neither can run out.",
         "  Who wins each turn follows a rhythm that repeats every 17 turns: call that a lap.",
-        "  The cards change from lap to lap, so the same position takes 60 laps to come back: 1,020 turns.",
+        "  Each lap plays other cards, so the hands take 60 laps to be back in the same order: 1,020 turns.",
     ]
 
 
