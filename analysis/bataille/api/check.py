@@ -4,22 +4,31 @@ import os
 import re
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import tee
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from bataille.amounts import positive_number
+from bataille.api.notices import logger
 from bataille.cards.chance import chosen_seed
+from bataille.deals.forms.found import FileDeal, Read
 from bataille.deals.lines import BadLine
 from bataille.deals.options import DealOptions, FileOptions
 from bataille.deals.request import Deal, Request
 from bataille.errors import BatailleError
-from bataille.explore.check.bulk import answers
+from bataille.explore.check.bulk import Answer, answers
 from bataille.explore.check.single import ruling_on
 from bataille.formats.results import Result
 from bataille.formats.variations import Variation, Vary, naming_the_row, variations
 from bataille.games.rules import Rules
 from bataille.runs.progress import Progress
 from bataille.words.language import language, message
+
+if TYPE_CHECKING:
+    from bataille.deals.files import Source
+
+DealFile = str | os.PathLike[str] | Iterable[str]
+"""A file's name, "-" for standard input, or a file's lines."""
 
 
 def check(
@@ -93,7 +102,7 @@ def vary_check(
 
 
 def check_file(
-    file: str | os.PathLike[str] | Iterable[str],
+    file: DealFile,
     rules: str | Rules | None = None,
     *,
     seed: int | None = None,
@@ -110,15 +119,34 @@ def check_file(
 
     The file is a name, "-" for standard input, or its lines. The options are those of `check`.
     """
-    from bataille.deals.files import read_file, read_text
-
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns, "period": period}
     request = Request(rules, options, limits, seed, names, bool(final), takes_variants=True)
+    return _compared_with_claims(source_of(file, request).deals(request))
+
+
+def source_of(file: DealFile, request: Request) -> "Source":
+    # The readers of files are loaded only now, so that `check` starts at once.
+    from bataille.deals.files import Source
+
     if isinstance(file, str | os.PathLike):
-        return answers(read_file(Path(file), request))
+        return Source.of_file(Path(file), request.encoding)
     if request.encoding:
         raise BatailleError(message("notation.no_file"))
-    return answers(read_text(map(_line, file if isinstance(file, Iterable) else [file]), request))
+    return Source.of_text(map(_line, file if isinstance(file, Iterable) else [file]))
+
+
+def _compared_with_claims(items: Read) -> Iterator[Answer]:
+    """Answer the deals, and say at the end if the file has other answers of its own."""
+    from bataille.deals.claims import contradicts
+
+    to_answer, to_compare = tee(items)
+    first = differing = 0
+    for answer, item in zip(answers(to_answer), to_compare, strict=True):
+        if isinstance(item, FileDeal) and isinstance(answer, tuple) and contradicts(item, answer[1]):
+            first, differing = first or item.line, differing + 1
+        yield answer
+    if differing:
+        logger.info(message("diagnose.differs", deals=differing, line=str(first)))
 
 
 def _line(given: object) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import chain, dropwhile, islice, tee
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from bataille.deals.case_maker import CaseMaker
 from bataille.deals.forms.blocks import closing_brackets, labelled_blocks, without_results
@@ -38,7 +38,7 @@ from bataille.notation.forms import is_simple
 from bataille.notation.labels import MARK, PLAYER_LABEL
 from bataille.words.language import message
 
-__all__ = ["FileDeal", "json_object", "read_file", "read_text"]
+__all__ = ["FileDeal", "Source", "json_object", "read_file", "read_text"]
 
 MAX_TITLE_LINES = 20
 _SMALLEST_DECK = 32
@@ -70,26 +70,46 @@ class _Start(NamedTuple):
         return (line for line in texts if ("/" in line.text or "|" in line.text) and mostly_cards(line.text))
 
 
+class Source(NamedTuple):
+    """The lines of a file or of a text, which have not been read yet."""
+
+    lines: Lines
+    name: str
+    is_table: bool = False
+
+    @classmethod
+    def of_file(cls, path: Path, encoding: str | None) -> Self:
+        name = message("files.standard_input") if str(path) == "-" else str(path)
+        lines = read_lines(path, encoding=encoding, in_pieces=True)
+        return cls(lines, name, path.suffix.lower() in (".csv", ".tsv"))
+
+    @classmethod
+    def of_text(cls, texts: Iterable[str]) -> Self:
+        return cls(numbered_lines(texts), message("files.text"))
+
+    def twice(self) -> tuple[Self, Self]:
+        """Two sources with the same lines, even if those come through a pipe."""
+        one, other = tee(self.lines)
+        return self._replace(lines=one), self._replace(lines=other)
+
+    def deals(self, maker: CaseMaker) -> Read:
+        """Each deal, or what is wrong with its line. A source with neither is refused."""
+        maker.validate()
+        empty = True
+        for item in _read_any_form(markdown_as_tabs(self.lines), maker, self.is_table):
+            empty = False
+            yield item
+        if empty:
+            raise BatailleError(message("files.no_deal", path=self.name))
+
+
 def read_file(path: Path, maker: CaseMaker) -> Read:
-    """Each deal of a file, or what is wrong with its line. A file with neither is refused."""
-    lines = read_lines(path, encoding=maker.encoding, in_pieces=True)
-    source = message("files.standard_input") if str(path) == "-" else str(path)
-    return _not_empty(lines, maker, path.suffix.lower() in (".csv", ".tsv"), source)
+    return Source.of_file(path, maker.encoding).deals(maker)
 
 
 def read_text(texts: Iterable[str], maker: CaseMaker) -> Read:
     """Read as `read_file` does, from the lines of a file that is already open or was pasted."""
-    return _not_empty(numbered_lines(texts), maker, False, message("files.text"))
-
-
-def _not_empty(lines: Lines, maker: CaseMaker, is_table: bool, source: str) -> Read:
-    maker.validate()
-    empty = True
-    for item in _read_any_form(markdown_as_tabs(lines), maker, is_table):
-        empty = False
-        yield item
-    if empty:
-        raise BatailleError(message("files.no_deal", path=source))
+    return Source.of_text(texts).deals(maker)
 
 
 def _read_any_form(lines: Lines, maker: CaseMaker, is_table: bool) -> Read:

@@ -133,6 +133,12 @@ EXACT_ODDS_FOR_TWO = Shortcut({"war": _WAR | _UPSET | _ANY_PICKUP | _TWO})
 # Without this, `deals` searches even for a game that cannot be, such as a draw with distinct cards.
 IMPOSSIBLE_GAMES = Shortcut({"war": _WAR | _UPSET | _TIES | _ANY_PICKUP, "corse": _CORSE | _REFLEXES})
 
+# Without these, `diagnose` plays each set of rules apart.
+SHARED_UNTIL_SHORT = Shortcut({"war": _WAR | _UPSET | _TIES})
+"""The `short` rules give the same game until somebody runs short."""
+PICKUPS_OF_ONE_ROW = Shortcut({"war": _WAR | _TIES | _TWO})
+"""Where no war is fought, pickups that put a single row under in the same order give the same game."""
+
 # Without these, `solve` refuses, and so does a `tournament` of players who choose.
 SOLVERS = Shortcut({"war": _WAR | _UPSET | _ANY_PICKUP})
 CHOOSING_PLAYERS = Shortcut({"war": _WAR | _UPSET | _ANY_PICKUP | _TWO})

@@ -1,0 +1,121 @@
+"""What another program says of a deal, in the columns or fields that stand beside it."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from bataille.deals.case import Case
+from bataille.deals.forms.found import FileDeal
+from bataille.errors import BatailleError
+from bataille.formats.results import Result
+from bataille.formats.tables import TEXT_MARK
+from bataille.referee.ruling import DRAW, Verdict
+from bataille.words.language import message
+
+_HEADINGS = {
+    "verdict": ("verdict", "result", "résultat", "resultat", "outcome"),
+    "winner": ("winner", "gagnant", "gagnante", "vainqueur"),
+    "turns": ("turns", "tours", "tricks", "plis", "rounds", "manches"),
+    "cards": ("cards", "cartes"),
+}
+"""Where a row has several headings of one kind, the first of these counts."""
+_EMPTY = re.compile(r"|-+|[–—?]|none|null|nan|#?n/?a|<na>")
+_ENDS = re.compile("ends?|ended|finite|finished|finie?|finit|termin[ée]e?|se termine")
+_ENDLESS = re.compile(r"endless|infinite|infinity|inf|∞|(?:infinite )?loop|cycle|infinie?|sans fin|boucle")
+_UNDECIDED = re.compile("undecided|indécise?|indécidée?")
+_DRAW = re.compile("draw|tie|pat|(?:match |partie )?nul(?:le)?|[ée]galit[ée]")
+_SEAT = re.compile(r"(?:(?:player|joueur|joueuse|seat|p|j)[\s_#-]*)?([1-9][0-9]?)(?:[.,]0+)?")
+_WINS = re.compile(r"\s+(?:wins|won|gagne)$")
+_NUMBER = re.compile(r"([0-9]{1,18}|[1-9][0-9]{0,2}(?:[ ,.'’_][0-9]{3}){1,5})(?:[.,]00?)?")
+_UNIT = re.compile(rf"\s*(?:{'|'.join(_HEADINGS['turns'] + _HEADINGS['cards'])})$")
+_DECIMALS_OR_THOUSANDS = re.compile(r"[0-9]+[.,]000")
+
+
+class Claim(NamedTuple):
+    """A claim that the game is endless or else that it ends, with None for whatever is not said."""
+
+    endless: bool = False
+    winner: int | None = None
+    """A seat from 1, or `DRAW`."""
+    turns: int | None = None
+    cards: int | None = None
+
+
+def claim_beside(deal: FileDeal) -> Claim | None:
+    """Read the claim of a row or an object, if it makes one. A cell that cannot be read is refused."""
+    cells = _cells(deal)
+    verdict, winner = cells.get("verdict", ""), cells.get("winner", "")
+    # A program that gave up says nothing of the game, even if it wrote how far it played.
+    if not cells or _UNDECIDED.fullmatch(verdict):
+        return None
+    if any(map(_ENDLESS.fullmatch, cells.values())):
+        if _ENDS.fullmatch(verdict):
+            raise BatailleError(message("diagnose.ends_and_endless"))
+        return Claim(endless=True)
+    seats = {_seat(winner, deal.case, "bad_winner")} if winner else set()
+    if verdict and not _ENDS.fullmatch(verdict):
+        seats.add(_seat(verdict, deal.case, "bad_verdict"))
+    if len(seats) > 1:
+        raise BatailleError(message("diagnose.two_winners", verdict=repr(verdict), winner=repr(winner)))
+    turns, cards = (_length(name, cells[name]) if name in cells else None for name in ("turns", "cards"))
+    return Claim(False, min(seats, default=None), turns, cards)
+
+
+def contradicts(deal: FileDeal, result: Result) -> bool:
+    """Whether the winner or the turns beside a deal differ from our own answer."""
+    # Files hold millions of plain deals or of our own results, and neither needs a closer look.
+    if not deal.fields or _repeats(deal.fields, result):
+        return False
+    try:
+        claim = claim_beside(deal)
+    except BatailleError:
+        return False
+    if claim is None or result.verdict is Verdict.UNDECIDED:
+        return False
+    if claim.endless:
+        return result.verdict is Verdict.ENDS
+    answers = [(result.winner or DRAW if result.verdict is Verdict.ENDS else None, result.turns)]
+    if result.count:
+        answers.append((result.count.winner or DRAW, result.count.turns))
+    return not any(claim.winner in (None, seat) and claim.turns in (None, turns) for seat, turns in answers)
+
+
+def _repeats(fields: Mapping[str, Any], result: Result) -> bool:
+    written = fields.get("verdict"), str(fields.get("winner") or None), str(fields.get("turns"))
+    return written == (result.verdict, str(result.winner), str(result.turns))
+
+
+def _cells(deal: FileDeal) -> dict[str, str]:
+    """The filled cells, in lower case, by the kind of claim that they make."""
+    fields = {name.strip().lower(): value for name, value in deal.fields.items()}
+    cells = {}
+    for kind, headings in _HEADINGS.items():
+        value = next((fields[heading] for heading in headings if heading in fields), None)
+        text = _tidied(str(value).removeprefix(TEXT_MARK))
+        if not _EMPTY.fullmatch(text) or text in map(_tidied, deal.case.names):
+            cells[kind] = text
+    return cells
+
+
+def _tidied(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _seat(text: str, case: Case, refusal: str) -> int:
+    who, names, seats = _WINS.sub("", text), list(map(_tidied, case.names)), len(case.deal.hands)
+    if who in names and not who.isdecimal():
+        return names.index(who) + 1
+    if _DRAW.fullmatch(who) or re.fullmatch("0([.,]0+)?", who):
+        return DRAW
+    if (found := _SEAT.fullmatch(who)) and int(found[1]) <= seats:
+        return int(found[1])
+    raise BatailleError(message(f"diagnose.{refusal}", given=f"{text!r:.40}", seats=seats))
+
+
+def _length(name: str, text: str) -> int:
+    digits = _UNIT.sub("", text)
+    if _DECIMALS_OR_THOUSANDS.fullmatch(digits):
+        raise BatailleError(message("diagnose.unclear_length", name=name, given=repr(digits)))
+    if not (found := _NUMBER.fullmatch(digits)):
+        raise BatailleError(message("diagnose.bad_length", name=name, given=f"{text!r:.40}"))
+    return int(re.sub("[^0-9]", "", found[1]))

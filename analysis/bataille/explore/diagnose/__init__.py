@@ -1,0 +1,1 @@
+"""`diagnose` finds the rules under which another program's answers are right."""

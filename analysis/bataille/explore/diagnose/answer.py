@@ -1,0 +1,83 @@
+"""What `diagnose` answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from bataille.deals.case import Case
+from bataille.deals.claims import Claim
+from bataille.formats.results import FORMAT
+from bataille.formats.written_rules import write_rules
+from bataille.games.rules import Rules
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Rules and conventions under which claims hold."""
+
+    options: Mapping[str, str]
+    """All that differs from the preset, as it is typed."""
+    top: str
+    """Which end of a written hand is its top: "first" or "last"."""
+    counting: str
+    """How lengths are counted: "turns", "rounds" or "asked"."""
+    rules: Rules = field(repr=False)
+    """The preset with those options, which `check` and `play` take."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"options": dict(self.options), "top": self.top, "counting": self.counting}
+
+
+@dataclass(frozen=True)
+class NearestFit(Fit):
+    matched: int
+    """How many claims it explains."""
+    line: int
+    """The line of the first claim that it does not."""
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"matched": self.matched, "line": self.line}
+
+
+class WrongEnding(NamedTuple):
+    claimed: Claim
+    true: Claim
+
+
+class WrongTurn(NamedTuple):
+    number: int
+    before: Case
+    """The last position that was right, under the nearest fit's rules."""
+    claimed: str
+    true: str | None
+    """None if the game was over already, or ends in a draw. Like `claimed`, it is written top first."""
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    rules: Rules
+    """Those that the search started from."""
+    claims: int
+    fits: tuple[Fit, ...]
+    """Each explains every claim. Those with the fewest changes come first, and there are 20 at most."""
+    nearest: NearestFit | None = None
+    """It is given only if nothing fits."""
+    left_open: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each setting that could change alone in the first fit, the other values that would fit too."""
+    nobody_ran_short: bool = False
+    """Whether that is why `short` is left open."""
+    fault: WrongEnding | WrongTurn | None = field(default=None, repr=False)
+    """What is wrong on the line that `nearest` names."""
+
+    def to_json(self) -> dict[str, Any]:
+        written = {
+            "format": FORMAT,
+            "rules": write_rules(self.rules),
+            "claims": self.claims,
+            "fits": [fit.to_json() for fit in self.fits],
+            "nearest": self.nearest and self.nearest.to_json(),
+            "left_open": {name: list(values) for name, values in self.left_open.items()},
+        }
+        if isinstance(self.fault, WrongTurn):
+            written |= {"turn": self.fault.number, "expected": self.fault.true}
+        return written

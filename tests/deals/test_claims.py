@@ -1,0 +1,88 @@
+import json
+import logging
+
+import pytest
+
+from bataille import BatailleError, check_file
+from bataille.deals.claims import Claim, claim_beside
+from bataille.deals.files import read_text
+from bataille.deals.request import Request
+
+DEAL = "K 4 5 6 7 8 / K 9 J 2 3 4"
+"""Player 1 wins it after 2 turns and 12 cards."""
+ENDLESS = "K 4 / 9 J"
+
+
+def claim(**fields):
+    [deal] = read_text([json.dumps({"deal": DEAL, "names": ["Léa", "Noé"], **fields})], Request())
+    return claim_beside(deal)
+
+
+@pytest.mark.parametrize(
+    ("fields", "meant"),
+    [
+        *(
+            ({"winner": each}, Claim(winner=2))
+            for each in (2, 2.0, "2,0", "Player 2", "J2", "p2 wins", "NOÉ")
+        ),
+        *(({"winner": each}, Claim(winner=0)) for each in (0, "0", "draw", "PAT", "Égalité")),
+        *(
+            ({"turns": each}, Claim(turns=1234))
+            for each in (1234.0, "1,234", "1\xa0234", "'1234", "1234 tours")
+        ),
+        *(({"winner": each, "turns": None}, None) for each in (None, "", " ", "NaN", "N/A", "-")),
+        ({"Gagnant": "joueur 1", "tours": 3, "cartes": 8}, Claim(False, 1, 3, 8)),
+        ({"verdict": "ends"}, Claim()),
+        ({"verdict": "draw", "turns": 0}, Claim(winner=0, turns=0)),
+        ({"verdict": "endless", "winner": "?!", "turns": 10**30}, Claim(endless=True)),
+        ({"winner": "infinite", "turns": 10_000}, Claim(endless=True)),
+        ({"verdict": "undecided", "turns": 100}, None),
+        ({"turns": 5, "rounds": 7}, Claim(turns=5)),
+    ],
+)
+def test_claims_are_read_as_people_write_them(fields, meant):
+    assert claim(**fields) == meant
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        *(({"winner": each}, "no seat from 1 to 2") for each in (3, -1, "Player 0", "Ada", True, 1.5)),
+        *(({"turns": each}, "whole number") for each in (-1, 2.5, "many", [1], "9" * 5000)),
+        ({"cards": "137.000"}, "decimals or thousands"),
+        ({"verdict": "maybe"}, "is not ends, endless"),
+        ({"verdict": "draw", "winner": 1}, "contradicts"),
+        ({"verdict": "ends", "turns": "inf"}, "both"),
+    ],
+)
+def test_an_unclear_claim_is_refused(fields, cause):
+    with pytest.raises(BatailleError, match=cause):
+        claim(**fields)
+
+
+@pytest.mark.parametrize(
+    ("row", "options", "differs"),
+    [
+        (f"{DEAL},,1,2", {}, False),
+        (f"{DEAL},ends,Player 1,", {}, False),
+        (f"{DEAL},,unreadable,", {}, False),
+        (f"{DEAL},,1,1", {"turns": 1}, False),
+        (f"{DEAL},,2,9", {"max_turns": 1}, False),
+        (f"{ENDLESS},endless,,1000", {}, False),
+        (f"{DEAL},,2,2", {}, True),
+        (f"{DEAL},ends,1,3", {}, True),
+        (f"{DEAL},endless,,", {}, True),
+        (f"{ENDLESS},,0,", {}, True),
+    ],
+)
+def test_check_names_diagnose_only_where_the_file_disagrees(row, options, differs, caplog):
+    with caplog.at_level(logging.INFO, "bataille"):
+        list(check_file(["deal,verdict,winner,turns", f"{DEAL},,,", "no deal,,,", row], **options))
+    assert ("for 1 deal, first on line 4. 'bataille diagnose" in caplog.text) == differs
+
+
+def test_the_notice_changes_neither_the_answers_nor_the_status(run):
+    right, wrong = (run("check", "--file", "-", input=f"deal;tours\n{DEAL};{turns}") for turns in (2, 3))
+    assert (right.returncode, right.stderr) == (0, "")
+    assert (wrong.returncode, wrong.stdout) == (0, right.stdout)
+    assert "diagnose" in wrong.stderr
