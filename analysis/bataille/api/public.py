@@ -3,6 +3,7 @@
 from bataille.api.catalogue import catalogue
 from bataille.api.census import census, vary_census
 from bataille.api.check import check, check_file, vary_check
+from bataille.api.diagnose import diagnose
 from bataille.api.endless import endless
 from bataille.api.graph import graph_summary, state_graph
 from bataille.api.many import check_many
@@ -22,8 +23,10 @@ from bataille.errors import BatailleError
 from bataille.explore.census.answer import Census, CensusRow, Intervals
 from bataille.explore.check.arrays import ResultArrays
 from bataille.explore.check.verification import Verification
+from bataille.explore.diagnose.answer import Diagnosis, Fit, NearestFit
 from bataille.explore.endless.answer import CycleDeal, EndlessDeals
 from bataille.explore.search.answer import Search
+from bataille.explore.to_order.run import DealsFound
 from bataille.formats.catalogue import Entry
 from bataille.formats.options import RuleOptions
 from bataille.formats.results import Result
@@ -53,11 +56,14 @@ __all__ = [
     "Cycle",
     "CycleDeal",
     "DealOptions",
+    "DealsFound",
+    "Diagnosis",
     "EndlessDeals",
     "Entry",
     "Estimate",
     "ExactOdds",
     "FileOptions",
+    "Fit",
     "GraphSummary",
     "Holding",
     "Interrupted",
@@ -66,6 +72,7 @@ __all__ = [
     "Length",
     "Limits",
     "Move",
+    "NearestFit",
     "NotWrittenError",
     "Odds",
     "Part",
@@ -94,6 +101,7 @@ __all__ = [
     "check",
     "check_file",
     "check_many",
+    "diagnose",
     "endless",
     "graph_summary",
     "merge",

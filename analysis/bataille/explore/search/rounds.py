@@ -120,7 +120,8 @@ class Searched:
             "done": Spans.from_json(stored["done"]),
             "totals": Totals.from_json(stored["totals"]),
         }
-        # Version 0.1.0 set "exhausted" even if its walks had skipped some wars, so that key is ignored.
+        # Version 0.1.0 set "exhausted" although it missed some wars when it played backwards, so that key
+        # is ignored.
         return cls(
             **{name: value for name, value in stored.items() if name not in ("exhausted", "climbs")} | parts
         )
@@ -214,8 +215,9 @@ class Rounds:
             yield Extension(number, *games[place if number else 0], population)
 
     def _local_searches(self, state: Searched) -> Iterator[Extension]:
-        """Plan the round's local searches. One in three starts from a long game, the rest from a near-endless
-        one.
+        """Plan the searches that swap a few cards of a position to make its game longer.
+
+        One in three starts from a long game, and the others from a position that is a few cards from a cycle.
         """
         round_, games = state.round, state.kept.longest
         if self.plan.start or round_ < FIRST_LOCAL_SEARCH_ROUND or not locks_of(self.plan.rules):

@@ -35,7 +35,7 @@ def can_group(rules: Rules, limits: Limits) -> bool:
 
 @dataclass(frozen=True)
 class GroupingSampler(Sampler):
-    """This sampler's numbers stand for slices of the deck's orders, and not for single deals.
+    """Each number of this sampler stands for a slice: a stretch of the sorted list of all the deck's deals.
 
     Neighbouring slices hold much the same amount of work, from none to a lot. So the numbers hop through the
     deck, and any stretch of them is a fair share: for a shard, the progress bar or an estimate.
@@ -47,7 +47,10 @@ class GroupingSampler(Sampler):
         return max(orders // ORDERS_A_SLICE, min(orders, FEWEST_SLICES))
 
     def batches(self, start: int, stop: int) -> Iterator[Batch]:
-        """Deal one order for each group in these slices. A slice may hold none, and give no batch."""
+        """Go through these stretches of the list of all deals, and keep one of those that soon play alike.
+
+        A stretch may have no deal to keep, and it then gives no batch.
+        """
         orders, slices, openings = self.rules.dealing.orders, self.size, _openings(self.rules)
         # A step of 0.618 of the slices spreads most evenly. If coprime with their count, it visits each once.
         hop = next(hop for hop in count(slices * 618 // 1000) if gcd(hop, slices) == 1)
@@ -67,7 +70,7 @@ class GroupingSampler(Sampler):
 
 
 class GroupedBatch(Batch):
-    """Each deal of this batch stands for a group of deals, and `first` is the number of their slice."""
+    """Each deal here also stands for those that soon reach the same position. `first` numbers their slice."""
 
     def play(self) -> Outcomes:
         if not packed.can_play(self.sampler.rules):
