@@ -2,6 +2,7 @@
 
     python tests/benchmarks/endless_times.py          # about a minute
     python tests/benchmarks/endless_times.py --long   # only the deck that takes minutes
+    python tests/benchmarks/endless_times.py --sizes  # each other size of docs/which-decks-cycle.md
 
 The work is the same on any machine. The kernels are compiled before each timing.
 """
@@ -22,6 +23,13 @@ QUICK = [
     "--rules beggar",
 ]
 LONG = ["--rules natural --deck 48x1"]
+POWERS_OF_TWO = {2, 4, 8, 16, 32, 64}
+SIZES = [
+    f"--rules natural --pickup {pickup} --deck {cards}x1 --hands {cards - cards // 2},{cards // 2}"
+    for pickup, left_out in (("natural", POWERS_OF_TWO | {3, 6, 12, 24, 48}), ("loser-first", POWERS_OF_TWO))
+    for cards in range(2, 65)
+    if cards not in left_out
+]
 MOST_SECONDS = 3600
 
 
@@ -40,7 +48,7 @@ def row(typed):
 def main():
     print("| Options | Period | Deals | Partial laps | Cycles built | CPU seconds | Seconds |")
     print("|---" + "|--:" * 6 + "|")
-    for typed in LONG if "--long" in sys.argv else QUICK:
+    for typed in LONG if "--long" in sys.argv else SIZES if "--sizes" in sys.argv else QUICK:
         print(row(typed), flush=True)
 
 

@@ -62,6 +62,9 @@ def test_the_same_result_as_locally_also_when_a_worker_is_killed(cluster):
     options = {"deck": "32", "seed": 1, "deals": 30_000}
     assert bataille.search("natural", scheduler=address, **options) == bataille.search("natural", **options)
 
+    options = {"deck": "32x1", "seed": 1, "count": 2, "time": 240}
+    assert bataille.endless("natural", scheduler=address, **options) == bataille.endless("natural", **options)
+
     options = {"deals": 2_000_000, "seed": 1}
     survived = bataille.census("natural", scheduler=address, progress=killing(worker), **options)
     assert worker.wait(10) != 0
