@@ -23,6 +23,7 @@ LAYERS = [
     "explore",
     "theory",
     "reports",
+    "web",
     "api",
     "cli",
 ]

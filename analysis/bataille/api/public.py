@@ -1,5 +1,6 @@
 """Every name that `bataille` exports."""
 
+from bataille.api.app import app
 from bataille.api.catalogue import catalogue
 from bataille.api.census import census, vary_census
 from bataille.api.check import check, check_file, vary_check
@@ -96,6 +97,7 @@ __all__ = [
     "Variation",
     "Verdict",
     "Verification",
+    "app",
     "catalogue",
     "census",
     "check",

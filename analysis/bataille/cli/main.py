@@ -29,7 +29,7 @@ from bataille.words.language import Message, message
 from bataille.words.system import system_cause
 
 COMMANDS = (
-    *("check", "play", "odds", "deals", "diagnose", "census", "report", "catalogue"),
+    *("app", "check", "play", "odds", "deals", "diagnose", "census", "report", "catalogue"),
     *("search", "endless", "graph", "solve", "tournament", "verify", "merge"),
 )
 """Each is a function in the module of the same name."""

@@ -37,12 +37,16 @@ class Entry:
         return {"name": self.name, "credit": self.credit} | given | self.result.to_json()
 
 
-@cache
-def entries() -> tuple[Entry, ...]:
+def data_files() -> list[Path]:
     package = Path(__file__).parents[1]
     # A wheel carries the data inside the package; a checkout has it beside the source root.
     folder = package / "data" if (package / "data").is_dir() else package.parents[1] / "data"
-    lines = [line for path in sorted(folder.glob("*.jsonl")) for line in path.read_text("utf-8").splitlines()]
+    return sorted(folder.glob("*.jsonl"))
+
+
+@cache
+def entries() -> tuple[Entry, ...]:
+    lines = [line for path in data_files() for line in path.read_text("utf-8").splitlines()]
     return tuple(
         Entry(row["name"], row["credit"], read_result(row), *map(row.get, _NOTES))
         for row in map(json.loads, lines)

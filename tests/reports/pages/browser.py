@@ -8,8 +8,10 @@ import subprocess
 
 # Chromium reads commands from descriptor 3, and answers on 4.
 LAUNCH = 'exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1'
-FLAGS = "--headless --no-sandbox --disable-gpu --disable-dev-shm-usage --remote-debugging-pipe"
-FLAGS += " --disable-background-networking --disable-component-update --no-first-run"
+FLAGS = "--headless --disable-gpu --disable-dev-shm-usage --remote-debugging-pipe --disable-quic"
+FLAGS += " --disable-background-networking --disable-component-update --no-first-run --disable-sync"
+if hasattr(os, "geteuid") and os.geteuid() == 0:
+    FLAGS += " --no-sandbox"
 DESK, PHONE = (1280, 800), (360, 640)
 
 

@@ -1,7 +1,7 @@
 """HTML about one game: a whole page that steps through it, and parts for any other page to show.
 
-They need no library but Jinja2. The parts are styled by `templates/pages.css`. A page that shows a stepper
-also holds the card shapes, as `base.html.jinja` does, and calls `startSteppers` in `templates/stepper.js`.
+They need no library but Jinja2. A page that shows a stepper holds `templates/stepper.css` and the card
+shapes, as `base.html.jinja` does, and calls `startSteppers` in `templates/stepper.js`.
 """
 
 from bataille.deals.case import Case
@@ -9,7 +9,7 @@ from bataille.formats.catalogue import Entry, full_credit
 from bataille.formats.results import Result
 from bataille.reports.pages.page import layout_of, rules_in_full, seed_title
 from bataille.reports.pages.rendering import html_templates
-from bataille.reports.pages.stepper import stepper_for
+from bataille.reports.pages.stepper import MOST_STEPPED, stepper_for
 from bataille.reports.pages.why import Explainer
 from bataille.reports.text.reasons import reason_and_advice
 from bataille.reports.text.result import outcome
@@ -40,9 +40,9 @@ def layout_html(case: Case, words: Language) -> str:
     return _macro("parts", "show", layout_of(case, words), words)
 
 
-def stepper_html(case: Case, result: Result, words: Language) -> str:
-    """The game to step through. Of a long cycle it holds only the start."""
-    return _macro("stepper", "stepper", stepper_for(case, result, words, brief=True), words)
+def stepper_html(case: Case, result: Result, words: Language, most: int = MOST_STEPPED) -> str:
+    """The game to step through, for at `most` so many turns. Of a long cycle it holds only the start."""
+    return _macro("stepper", "stepper", stepper_for(case, result, words, brief=True, most=most), words)
 
 
 def _macro(template: str, name: str, value: object, words: Language) -> str:

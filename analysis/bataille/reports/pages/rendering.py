@@ -3,6 +3,7 @@
 import hashlib
 import re
 from base64 import b64encode
+from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -26,6 +27,7 @@ def markdown_templates(words: Language) -> Environment:
     return environment
 
 
+@cache
 def html_templates(words: Language) -> Environment:
     environment = _environment(words)
     environment.autoescape = True

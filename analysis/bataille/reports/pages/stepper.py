@@ -54,14 +54,16 @@ class Stepper(NamedTuple):
     lent_suits: bool
 
 
-def stepper_for(case: Case, result: Result, words: Language, brief: bool = False) -> Stepper:
+def stepper_for(
+    case: Case, result: Result, words: Language, brief: bool = False, most: int = MOST_STEPPED
+) -> Stepper:
     """Play goes on past any count. If `brief`, a long cycle is not followed all the way round."""
     played_on = replace(result, count=None, limits=replace(result.limits, turns=None, minutes=None))
     last = _last_turn(result, played_on, brief)
     suited, packer = with_suits(case), zlib.compressobj()
     packed = bytearray(packer.compress(b"[" + _json(_table(suited, words))))
     shown, event = 0, ""
-    for turn in _turns(case, suited, played_on, min(last, MOST_STEPPED), words):
+    for turn in _turns(case, suited, played_on, min(last, most), words):
         if len(packed) > MOST_PACKED:
             break
         packed += packer.compress(b"," + _json(turn))

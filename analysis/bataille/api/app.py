@@ -1,0 +1,45 @@
+"""The app for players."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from bataille.amounts import whole_number
+from bataille.errors import BatailleError
+from bataille.words.language import message
+
+
+def app(
+    out: str | os.PathLike[str] | None = None,
+    *,
+    pyodide: str | os.PathLike[str] | None = None,
+    port: int | None = None,
+    browser: bool = True,
+    ready: Callable[[str], object] = print,
+) -> None:
+    """Serve the app on 127.0.0.1 until Ctrl-C or, given a folder `out`, write it there as a static site.
+
+    The server takes any free `port` by default, passes its address to `ready`, and opens the `browser`.
+    A site's runtime is copied from the folder `pyodide`, or else fetched with npm.
+    """
+    if out is not None:
+        from bataille.web.site import write_site
+
+        if port is not None or not browser:
+            raise BatailleError(message("app.site_has_no_server"))
+        write_site(Path(out), None if pyodide is None else Path(pyodide))
+        return
+
+    import webbrowser
+    from threading import Thread
+
+    from bataille.web.server import Server
+
+    if pyodide is not None:
+        raise BatailleError(message("app.pyodide_alone"))
+    with Server(0 if port is None else whole_number("--port", port, 1, 65_535)) as server:
+        ready(server.address)
+        if browser:
+            # Some browsers do not return until they are closed.
+            Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+        server.serve_forever()

@@ -1,0 +1,87 @@
+"""The files of the page, which are the same from the local server as in a static site."""
+
+import json
+from collections import Counter
+from importlib.resources import files
+from typing import Any, Literal
+
+from bataille.deals.case import case_of
+from bataille.formats.catalogue import entry_named
+from bataille.formats.options import make_rules
+from bataille.notation.names import MAX_NAME
+from bataille.reports.commentary.replay import FACELESS, card_namer
+from bataille.reports.pages.rendering import unbreakable
+from bataille.reports.pictures.cards import SHAPES, card_face, with_suits
+from bataille.web.answers import MOST_BYTES
+from bataille.web.one_deal import pad_key
+from bataille.web.table import HOUSE_RULES, KEY_CARDS, MOST_PLAYERS, PACES, PACKS
+from bataille.web.to_order import LENGTHS, MOST_SEED
+from bataille.words.language import LANGUAGES, Language, sentences
+
+FAMOUS_DEALS = (
+    *("casella-2024", "bataille-endless", "smallest-endless", "mesh-endless"),
+    *("bataille-three-players-endless", "corse-layer-endless", "zanotto-2017", "spivey-2010"),
+    *("nessler-2022", "paulhus-1999", "courbet-natural-52", "longest-bataille"),
+)
+CONTENT_TYPES = {
+    "html": "text/html; charset=utf-8",
+    "css": "text/css; charset=utf-8",
+    "js": "text/javascript; charset=utf-8",
+    "json": "application/json",
+    "svg": "image/svg+xml",
+}
+_PICTURED = [rank + suit for rank in "479JKA" for suit in "♠♥♦♣"]
+"""The cards in the page's own small pictures."""
+
+
+def page_files(engine: Literal["server", "worker"]) -> dict[str, bytes]:
+    """By name. They all lie in one folder."""
+    templates = files("bataille.reports.pages") / "templates"
+    found = [*(files(__package__) / "page").iterdir(), templates / "stepper.js", templates / "stepper.css"]
+    page = {
+        file.name: file.read_bytes() for file in found if file.name.endswith((".html", ".css", ".js", ".svg"))
+    }
+    return page | {"setup.json": json.dumps(_setup() | {"engine": engine}, ensure_ascii=False).encode()}
+
+
+def _setup() -> dict[str, Any]:
+    """All that the form needs before the engine is up. `page/types.d.ts` describes it."""
+    games = {
+        game: {"key": pad_key(key), "packs": [{"name": pack, "keys": _pad(game, pack)} for pack in PACKS]}
+        for game, key in KEY_CARDS.items()
+    }
+    famous = [_famous(name) for name in FAMOUS_DEALS]
+    cards = {key for game in KEY_CARDS for pack in PACKS for key, _ in _pad(game, pack)}
+    cards |= {*_PICTURED, *(card for deal in famous for card in deal["cards"])}
+    return {
+        "languages": {code: _in_language(words, sorted(cards)) for code, words in LANGUAGES.items()},
+        "shapes": SHAPES,
+        "games": games,
+        "rules": {name: rule._asdict() for name, rule in HOUSE_RULES.items()},
+        "paces": PACES,
+        "lengths": LENGTHS,
+        "famous": famous,
+        # A character may take six bytes in JSON, and the rest of the question needs room too.
+        "most": {"players": MOST_PLAYERS, "name": MAX_NAME, "seed": MOST_SEED, "text": MOST_BYTES // 8},
+    }
+
+
+def _pad(game: str, pack: str) -> list[tuple[str, int]]:
+    """The cards that the game tells apart, each with its number of copies."""
+    return list(Counter(map(pad_key, make_rules(game, {"deck": pack}).dealing.cards)).items())
+
+
+def _famous(name: str) -> dict[str, Any]:
+    result = entry_named(name).result
+    case = with_suits(case_of(result))
+    # Of the first hand, the cards that have something to show.
+    shown = [card for card in map(card_namer(case), case.deal.hands[0]) if card != FACELESS][:3]
+    return {"name": name, "cards": shown, "turns": None if result.cycle else result.turns}
+
+
+def _in_language(words: Language, cards: list[str]) -> dict[str, Any]:
+    return {
+        "words": {key: unbreakable(text, words) for key, text in sentences(words.code, "app_page").items()},
+        "letters": {card: words.cards(card) for card in cards},
+        "faces": {card: card_face(FACELESS if card == "-" else card, words) for card in cards},
+    }

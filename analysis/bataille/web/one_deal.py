@@ -1,0 +1,141 @@
+"""The screens "Exact deal" and "Famous deals": a verdict, its reason, and the game to step through."""
+
+from collections.abc import Iterator
+
+from bataille.cards.card import PLAIN, rank_name
+from bataille.cards.chance import MAX_SEED
+from bataille.deals.case import Case
+from bataille.deals.request import Request
+from bataille.errors import BatailleError
+from bataille.formats.catalogue import entry_for, full_credit
+from bataille.formats.results import Result
+from bataille.games.choices import Pickup, RankSlap, Slapper
+from bataille.games.rules import CorseRules
+from bataille.referee.ruling import Limits, Verdict
+from bataille.reports.text.result import conditions, outcome
+from bataille.reports.text.rules import pickup_in_words, rule_sentences, slap_defined
+from bataille.web.mistakes import in_plain_words
+from bataille.web.table import MistakeError, Question, Reply, Table, number_in, table_of
+from bataille.words.language import Language, Player, message, sentences
+
+BUDGETS = 6_000, 36_000, 100_000
+"""The referee cannot pause for a newer question, so it stops at each of these turns, and starts again."""
+MOST_CARDS = 108
+MOST_STEPPED = 3_000
+
+
+def exact_deal(question: Question) -> Iterator[Reply]:
+    table, text = table_of(question, with_chance=False), str(question.get("deal", ""))
+    if not text.strip():
+        raise MistakeError("deal", message("app.no_deal"))
+    try:
+        # A deal of the catalogue is played by its own rules.
+        entry = entry_for(text)
+        case = (Request() if entry else Request(table.game, table.options)).case(text)
+    except BatailleError as error:
+        raise MistakeError("deal", error.message) from None
+    if len(case.deal.cards) > MOST_CARDS:
+        raise MistakeError("deal", message("app.many_cards", most=MOST_CARDS))
+    if len(case.deal.holders) < 2:
+        raise MistakeError("deal", message("app.one_hand"))
+    if any(table.given_names) or not case.names:
+        case = case._replace(names=table.names(case.rules.seats))
+    warnings = [in_plain_words(warning, table.words) for warning in case.warnings]
+    yield {"warnings": warnings, "credit": full_credit(entry, table.words) if entry else ""}
+    yield from all_about(case, table)
+
+
+def shuffle(question: Question) -> Iterator[Reply]:
+    """A fresh deal, as the keys of the pad would spell it."""
+    dealing = table_of(question, with_chance=False).dealt().dealing
+    deal = dealing.shuffled(number_in(question, "seed", MAX_SEED))
+    yield {"hands": [list(map(pad_key, hand)) for hand in deal.hands]}
+
+
+def pad_key(card: int) -> str:
+    return "-" if card == PLAIN else rank_name(int(card))
+
+
+def all_about(case: Case, table: Table) -> Iterator[Reply]:
+    """The verdict as soon as it is proved, then the period, and last the pictures."""
+    words = table.words
+    for budget in BUDGETS:
+        case = case._replace(limits=Limits(max_turns=budget, period=False))
+        if (result := case.result()).verdict is not Verdict.UNDECIDED:
+            break
+        yield {"progress": budget / BUDGETS[-1], "note": words.say("app.still_playing", turns=budget)}
+    yield _verdict(result, table) | {"rules": list(_house_rules(case, result, words)), "settled": True}
+
+    for budget in BUDGETS if result.proof else ():
+        with_period = case._replace(limits=Limits(max_turns=budget))
+        if (periodic := with_period.result()).cycle:
+            case, result = with_period, periodic
+            yield _verdict(result, table)
+            break
+        yield {"progress": budget / BUDGETS[-1]}
+
+    # Jinja2 is slow to load in a browser, so it waits until the verdict is out.
+    from bataille.reports.pages.one_game import layout_html, stepper_html, why_html
+
+    yield {"layout": layout_html(case, words)}
+    yield {"why": why_html(case, result, words)}
+    if result.verdict is not Verdict.UNDECIDED:
+        yield {"stepper": stepper_html(case, result, words, MOST_STEPPED)}
+
+
+def _verdict(result: Result, table: Table) -> Reply:
+    words = table.words
+    players, note = words.players(result.rules.seats, result.names), ""
+    if result.verdict is Verdict.UNDECIDED:
+        headline, lines = words.say("app.undecided"), [words.say("app.gave_up", turns=result.turns)]
+    elif result.verdict is Verdict.ENDLESS:
+        headline, *lines = outcome(result, words, players)
+        if result.proof:
+            lines.append(words.say("app.proved_at", turn=result.proof.turn))
+        lines.append(words.say("app.way_out" if result.rules.has_leader else "app.way_out_of_war"))
+    else:
+        who = result.winner and players[result.winner - 1]
+        headline = words.say("app.wins" if who else "app.draw", who=who)
+        length = words.say("app.length", time=_duration(result.cards, table), turns=result.turns)
+        lines, note = [length], words.say("app.pace", cards=result.cards, pace=table.pace)
+    return {
+        "tone": result.verdict.value,
+        "headline": headline,
+        "lines": lines,
+        "note": note,
+        "result": result.to_json(),
+    }
+
+
+def _duration(cards: int, table: Table) -> str:
+    if cards * table.pace < 50:
+        return table.words.say("app.seconds", n=cards * table.pace)
+    if (minutes := table.minutes(cards)) < 120:
+        return table.words.say("app.minutes", n=minutes)
+    return table.words.say("app.hours", n=round(minutes / 60))
+
+
+def _house_rules(case: Case, result: Result, words: Language) -> Iterator[str]:
+    """What players must do for the answer to come true."""
+    rules, players = case.rules, words.players(case.rules.seats, case.names)
+    instructions = _instructions(players[0], words)
+    # The first sentence names the preset, which means nothing to a player.
+    _, *told = rule_sentences(rules, words)
+    yield from (instructions[sentence] for sentence in told if sentence in instructions)
+    if rules.has_leader:
+        yield words.say("app.leads", who=players[case.deal.leader])
+    yield from (sentence for sentence in told if sentence not in instructions)
+    slaps = rules.slaps if isinstance(rules, CorseRules) else ()
+    if defined := [slap_defined(slap, words) for slap in slaps if not isinstance(slap, RankSlap)]:
+        yield words.say("rules.patterns", patterns=words.listed(defined))
+    yield from conditions(result, words)
+
+
+def _instructions(first: Player, words: Language) -> dict[str, str]:
+    """The package's sentences about seats and models, each with one that tells a player what to do."""
+    usual = {
+        f"pickup_{each}": words.say("rules.pickup", order=pickup_in_words(each, words)) for each in Pickup
+    }
+    usual |= {f"slapper_{each}": words.say(f"rules.slapper_{each}") for each in Slapper}
+    own = sentences(words.code, "app")
+    return {text: words.say(f"app.{key}", first=first.name) for key, text in usual.items() if key in own}

@@ -1,0 +1,193 @@
+"""The screen "Our game": who is likely to win, how soon, and how to finish sooner."""
+
+from collections.abc import Iterator
+from time import monotonic
+from typing import NamedTuple
+
+from bataille.cards.holds import Holds
+from bataille.referee.ruling import Limits
+from bataille.reports.text.odds import _roughly as roughly
+from bataille.theory.odds.answer import SampledOdds
+from bataille.theory.odds.plainly import add_game
+from bataille.theory.odds.sampled import USUAL_LIMITS, Sample, Tally
+from bataille.web.table import KEY_CARDS, Question, Reply, Table, table_of, unreadable
+
+SEED = 1
+"""It is fixed, so that a shared link shows the same figures."""
+FIRST_GAMES, ALL_GAMES, GAMES_A_CHANGE = 400, 2000, 200
+_FEWEST_SHOWN = 20
+_SCOUTING_GAMES, _SHORTLIST = 30, 5
+"""Every change of rule is tried on a few games, and only the most promising on more."""
+_LIMITS = Limits(max_turns=10_000, period=False)
+_STEP_SECONDS = 0.15
+_AN_EVENING = 3600
+"""In comparing rules, a longer game counts as this many cards, and so does one that never ends."""
+_WORTH_CHANGING = 0.85
+"""A change is offered if it cuts the mean length to this share. Less could be the luck of the sample."""
+_NOT_AGREED_ON = "slapper", "order"
+"""Nobody can agree on who is quickest, and turning the ranks round mid-game would only swap the favourite."""
+
+
+class Games(NamedTuple):
+    """A sample that is being played."""
+
+    sample: Sample
+    tally: Tally
+
+    @property
+    def played(self) -> int:
+        return self.tally.outcomes.total()
+
+    @property
+    def odds(self) -> SampledOdds:
+        return self.sample.odds_from(self.tally)
+
+    @property
+    def mean_length(self) -> float:
+        ended = self.tally.cards
+        cards = sum(min(length, _AN_EVENING) * games for length, games in ended.items())
+        return (cards + (self.played - ended.total()) * _AN_EVENING) / self.played
+
+    def play_up_to(self, games: int) -> Iterator[None]:
+        """It pauses several times a second, and after the last game."""
+        paused = monotonic()
+        for number in range(self.played, games):
+            add_game(self.tally, self.sample, number)
+            if number == games - 1 or monotonic() - paused > _STEP_SECONDS:
+                yield
+                paused = monotonic()
+
+
+class Hands(NamedTuple):
+    """What the players have counted."""
+
+    sizes: list[int]
+    key_cards: list[int] | None
+
+    def games_at(self, table: Table) -> Games:
+        rules = table.dealt(self.sizes)
+        if rules.dealing.aside:
+            raise unreadable("cards")
+        key_card = (KEY_CARDS[table.game],)
+        held = self.key_cards and Holds(rules.dealing, tuple(key_card * count for count in self.key_cards))
+        return Games(Sample(rules, _LIMITS, SEED, held or None, USUAL_LIMITS), Tally())
+
+
+def our_game(question: Question) -> Iterator[Reply]:
+    """A first sample, then the changes of rule, and then the rest of the sample."""
+    table = table_of(question, with_chance=True)
+    key_cards = None if question.get("keys") is None else _counts(question, "keys", table)
+    hands = Hands(_counts(question, "cards", table), key_cards)
+    games = hands.games_at(table)
+    for _ in games.play_up_to(FIRST_GAMES):
+        shown = _estimate(games, table) if games.played >= _FEWEST_SHOWN else {}
+        yield shown | {"progress": 0.3 * games.played / FIRST_GAMES}
+    yield {"settled": True}
+    yield from _finishing_sooner(hands, games, table)
+    for _ in games.play_up_to(ALL_GAMES):
+        yield _estimate(games, table) | {"progress": 0.5 + 0.5 * games.played / ALL_GAMES}
+
+
+def _counts(question: Question, name: str, table: Table) -> list[int]:
+    counts, possible = question.get(name), range(int(table.pack))
+    if not isinstance(counts, list) or len(counts) != len(table.given_names):
+        raise unreadable(name)
+    if not all(type(count) is int and count in possible for count in counts):
+        raise unreadable(name)
+    return counts
+
+
+def _estimate(games: Games, table: Table) -> Reply:
+    odds, words = games.odds, table.words
+    outlook = _outlook(odds)
+    lines = [_favourite(odds, table), _time_left(odds, table)]
+    others = {"draws": odds.draws, "endless": odds.endless, "undecided": odds.undecided}
+    shares = [
+        *(
+            (who.name, seat, won)
+            for seat, (who, won) in enumerate(zip(table.players, odds.wins, strict=True))
+        ),
+        *((words.say(f"app.share_{name}"), None, share) for name, share in others.items() if share.value),
+    ]
+    all_ended = outlook in ("ends", "ends_so_far")
+    return {
+        "tone": "ends" if all_ended else "endless",
+        "headline": words.say(f"app.outlook_{outlook}"),
+        "lines": list(filter(None, lines)),
+        "shares": [
+            {"label": label, "seat": seat, "share": share.value, "text": roughly(share, words)}
+            for label, seat, share in shares
+        ],
+        "note": words.say("app.all_ended" if all_ended else "app.sampled", games=odds.games, pace=table.pace),
+        "games": odds.games,
+    }
+
+
+def _outlook(odds: SampledOdds) -> str:
+    """A sample proves nothing about the game on the table, so no outlook says that it is sure to end."""
+    if odds.endless.value:
+        return "mostly_endless" if odds.endless.low > 0.5 else "sometimes_endless"
+    if odds.undecided.value:
+        return "long"
+    return "ends" if odds.games >= FIRST_GAMES else "ends_so_far"
+
+
+def _favourite(odds: SampledOdds, table: Table) -> str:
+    ranking = sorted(zip(odds.wins, table.players, strict=True), key=lambda pair: -pair[0].value)
+    (best, who), (second, _) = ranking[:2]
+    if not (tenths := round(10 * best.value)):
+        return ""
+    if tenths == round(10 * second.value):
+        return table.words.say("app.too_close")
+    return table.words.say("app.nearly_always" if tenths == 10 else "app.favourite", who=who, tenths=tenths)
+
+
+def _time_left(odds: SampledOdds, table: Table) -> str:
+    if odds.usual_cards is None or odds.long_cards is None:
+        return ""
+    usual, long = table.minutes(odds.usual_cards), table.minutes(odds.long_cards)
+    key = "app.time_if_it_ends" if odds.endless.value or odds.undecided.value else "app.time_left"
+    return table.words.say(key, usual=usual, long=max(long, usual + 1))
+
+
+def _finishing_sooner(hands: Hands, games: Games, table: Table) -> Iterator[Reply]:
+    trials = {
+        (name, value): hands.games_at(changed)
+        for name, value, changed in table.single_changes()
+        if name not in _NOT_AGREED_ON
+    }
+    for count, progress in (_SCOUTING_GAMES, 0.35), (GAMES_A_CHANGE, 0.45):
+        for trial in trials.values():
+            yield from ({"progress": progress} for _ in trial.play_up_to(count))
+        # Only the best answer to each house rule is kept, so that the advice is varied.
+        best: dict[str, str] = {}
+        for name, value in sorted(trials, key=lambda change: trials[change].mean_length):
+            best.setdefault(name, value)
+        trials = {change: trials[change] for change in list(best.items())[:_SHORTLIST]}
+    changes = [
+        {"rule": name, "value": value, "gain": _gain(trial.odds, games.odds, table)}
+        for (name, value), trial in trials.items()
+        if trial.mean_length <= _WORTH_CHANGING * games.mean_length and trial.tally.cards
+    ]
+    yield {"sooner": {"changes": changes[:3], "limit": _agreed_limit(games.odds, table)}}
+
+
+def _gain(changed: SampledOdds, now: SampledOdds, table: Table) -> str:
+    told = [_time_left(changed, table)]
+    if changed.endless.value:
+        told.append(table.words.say("app.still_endless", share=roughly(changed.endless, table.words)))
+    elif now.endless.value and not changed.undecided.value:
+        told.append(table.words.say("app.no_longer_endless"))
+    return " ".join(told)
+
+
+def _agreed_limit(odds: SampledOdds, table: Table) -> str:
+    """The longest of the usual limits that would still stop three games in four."""
+    lead = next((lead for lead in odds.leads[::-1] if lead.stopped.value >= 0.75), odds.leads[0])
+    if not (odds.mean_cards and odds.mean_turns):
+        return table.words.say("app.limit_in_turns", turns=lead.turns)
+    minutes = table.minutes(lead.turns * odds.mean_cards.value / odds.mean_turns.value)
+    told = [table.words.say("app.limit", turns=lead.turns, minutes=minutes)]
+    if lead.leader_wins:
+        told.append(table.words.say("app.limit_is_fair", share=roughly(lead.leader_wins, table.words)))
+    return " ".join(told)

@@ -1,0 +1,106 @@
+// Shows what the package has replied so far. Every screen's answer is made of the same parts.
+import { go, save } from "./address.js";
+import { h } from "./dom.js";
+import { engineIsUp } from "./engine.js";
+import { icon, rulePicture } from "./pictures.js";
+import { say } from "./setup.js";
+import { ruleLabel } from "./table.js";
+
+/** @import {Child} from "./dom.js" */
+
+/** @param {Required<Reply>["shares"]} shares */
+function bars(shares) {
+  const look = (/** @type {number | null} */ seat) => (seat === null ? "nobody" : `seat-${seat}`);
+  const parts = shares.map(({ seat, share }) => h("i", { class: look(seat), vars: { "--share": share } }));
+  const legend = shares.map(({ seat, label, text }) =>
+    h("li", { class: look(seat) }, h("span", {}, label), " ", h("b", {}, text)),
+  );
+  return h("div.shares", {}, h("div.bar", { "aria-hidden": true }, parts), h("ul", {}, legend));
+}
+
+/** @param {Reply} answer */
+function verdict(answer) {
+  const { tone, headline, lines, shares, note, offer, progress, done } = answer;
+  const waiting = say(engineIsUp() ? "working" : "loading");
+  const meter = { role: "progressbar", "aria-label": waiting, vars: { "--done": progress ?? 0 } };
+  return h(
+    "section.verdict",
+    { class: tone },
+    !done && h("div.meter", { ...meter, class: progress ? "" : "unknown" }),
+    h("h2", { id: "headline", class: headline ? "" : "waiting" }, headline ?? waiting),
+    h("div.lines", {}, lines?.map((line) => h("p", {}, line))),
+    shares && bars(shares),
+    offer && h("button.gold", { id: "offer", "data-asks": true, onclick: () => go(offer) }, say("take_offer")),
+    note && h("p.note", {}, note),
+    !headline && !engineIsUp() && h("p.note", {}, say("loading_once")),
+    answer.credit && h("p.note", {}, say("credit", { credit: answer.credit })),
+  );
+}
+
+/** @param {Required<Reply>["sooner"]} sooner */
+function finishingSooner({ changes, limit }) {
+  const change = (/** @type {typeof changes[0]} */ { rule, value, gain }) => {
+    const label = ruleLabel(rule, value);
+    const props = { "data-asks": true, "aria-label": `${say("try")}: ${label}`, onclick: () => go({ [rule]: value }) };
+    return h("li", {}, h("span.about", {}, h("b", {}, label), h("span", {}, gain)), h("button.second", props, say("try")));
+  };
+  const timer = h("li", {}, h("span.about", {}, h("b", {}, say("agree_limit")), h("span", {}, limit)), icon("five"));
+  return h(
+    "section.panel.part",
+    { id: "sooner" },
+    h("h3", {}, say("sooner")),
+    !changes.length && h("p.hint", {}, say("no_change_helps")),
+    h("ul.advice", {}, changes.map(change), timer),
+  );
+}
+
+/** @param {string} id @param {boolean} isOpen @param {Child} inside @param {Record<string, unknown>} props */
+const fold = (id, isOpen, inside, props = {}) =>
+  h(
+    "details.panel.fold",
+    { id, key: `${id} ${isOpen}`, open: isOpen ? "" : null, ...props },
+    h("summary", {}, h("h3", {}, say(id)), icon("down")),
+    inside,
+  );
+
+/** @param {MouseEvent} event */
+async function share({ currentTarget }) {
+  save();
+  const label = /** @type {Element} */ (currentTarget).querySelector("span");
+  try {
+    if (navigator.share) return await navigator.share({ url: location.href });
+    await navigator.clipboard.writeText(location.href);
+    if (label?.firstChild) label.firstChild.textContent = say("copied");
+  } catch (error) {
+    const wasCancelled = error instanceof DOMException && error.name === "AbortError";
+    if (!wasCancelled) prompt(say("share"), location.href);
+  }
+}
+
+/**
+ * @param {Reply} answer
+ * @param {Question} question
+ */
+export function showAnswer(answer, question) {
+  if (answer.broken) {
+    const reload = () => (save(), location.reload());
+    return h("div.panel.part", {}, h("p.mistake", {}, say("broken")), h("button.second", { onclick: reload }, say("retry")));
+  }
+  if (answer.mistake) return answer.mistake.where === "answer" && h("p.mistake", {}, answer.mistake.text);
+  const { sooner, why, layout, rules, stepper, warnings } = answer;
+  const isToPlay = question.ask === "order";
+  const picture = h("span.pickup", {}, rulePicture("pickup", String(question.pickup)));
+  const howToPlay = h("div.inside", {}, picture, h("ul.rules", {}, rules?.map((rule) => h("li", {}, rule))));
+  return [
+    h("div.warnings", {}, warnings?.map((warning) => h("p.warning", {}, warning))),
+    verdict(answer),
+    sooner && finishingSooner(sooner),
+    !isToPlay && why && fold("why", true, h("div.inside", { markup: why })),
+    layout && fold("layout", isToPlay, h("div.inside", { markup: layout })),
+    rules && fold("how", isToPlay, howToPlay),
+    isToPlay && why && fold("why", false, h("div.inside", { markup: why })),
+    // A stepper is set going once, so each game gets a fold of its own.
+    stepper && fold("watch", false, h("div.inside", { markup: stepper }), { key: stepper }),
+    answer.settled && h("button.quiet.share", { id: "share", onclick: share }, icon("link"), h("span", {}, say("share"))),
+  ];
+}

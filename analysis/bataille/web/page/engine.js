@@ -1,0 +1,71 @@
+// The line to the package's `answer`: over HTTP to the local server, or by messages to a worker.
+import { setup } from "./setup.js";
+
+/** @typedef {(request: string, hear: (reply: Reply) => void, signal: AbortSignal) => void} Line */
+
+let isUp = setup.engine === "server";
+let latest = new AbortController();
+
+/** @type {Line} */
+async function askServer(request, hear, signal) {
+  try {
+    const headers = { "Content-Type": "application/json" };
+    const response = await fetch("ask", { method: "POST", body: request, headers, signal });
+    if (!response.ok || !response.body) return hear({ broken: true });
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    let unread = "";
+    let isWhole = false;
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      const lines = (unread + chunk.value).split("\n");
+      unread = lines.pop() ?? "";
+      isWhole = lines.includes("");
+      for (const line of lines.filter(Boolean)) hear(JSON.parse(line));
+    }
+    hear(isWhole ? { done: true } : { broken: true });
+  } catch {
+    hear({ broken: true });
+  }
+}
+
+/** @returns {Line} */
+function startWorker() {
+  const worker = new Worker("worker.js", { type: "module" });
+  /** @type {(reply: Reply) => void} */
+  let hearLatest = () => {};
+  let number = 0;
+  let hasFailed = false;
+  const fail = () => {
+    hasFailed = true;
+    hearLatest({ broken: true });
+  };
+  worker.onerror = fail;
+  worker.onmessage = ({ data }) => {
+    if (data === "failed") fail();
+    else if (data === "up") {
+      isUp = true;
+      hearLatest({});
+      // By now the browser has the large files, so keeping them for good downloads nothing twice.
+      navigator.serviceWorker?.register("offline.js").catch(console.warn);
+    } else if (data.number === number) hearLatest(data.reply);
+  };
+  return (request, hear, signal) => {
+    hearLatest = hear;
+    if (hasFailed) return fail();
+    worker.postMessage({ number: ++number, request });
+    signal.onabort = () => worker.postMessage({ number: ++number });
+  };
+}
+
+const line = isUp ? askServer : startWorker();
+
+export const engineIsUp = () => isUp;
+
+/** Drops the question under way, of which no more is heard. */
+export const hangUp = () => latest.abort();
+
+/** @param {Question} question @param {(reply: Reply) => void} hear */
+export function ask(question, hear) {
+  hangUp();
+  const { signal } = (latest = new AbortController());
+  line(JSON.stringify(question), (reply) => signal.aborted || hear(reply), signal);
+}

@@ -1,0 +1,153 @@
+"""What the page's form can say about a table: the game, the pack, the players and the house rules."""
+
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
+
+from bataille.cards.card import ACE, JACK
+from bataille.errors import BatailleError
+from bataille.formats.options import dealt_rules, make_rules
+from bataille.games.rules import Rules
+from bataille.notation.names import MAX_NAME, one_line
+from bataille.words.language import Language, Player, language, message
+
+Question = Mapping[str, Any]
+"""The page's request, as it came in JSON. Anybody may have written it."""
+Reply = dict[str, Any]
+"""Some parts of an answer, which replace any that were sent before. `page/types.d.ts` lists them."""
+
+KEY_CARDS = {"bataille": ACE, "corse": JACK, "beggar": JACK}
+"""The games on offer, each with the rank that its players are asked to count."""
+PACKS = "52", "54", "32"
+MOST_PLAYERS = 4
+_WAR, _ONE_PILE = ("bataille",), ("corse", "beggar")
+_NO_WARS = {"ties": ("discard", "back")}
+
+
+class HouseRule(NamedTuple):
+    """A question of the form. It has the name of a rule option, and its values are that option's."""
+
+    games: tuple[str, ...]
+    values: tuple[str, ...]
+    """The first that a screen offers is its default."""
+    rare: bool = False
+    unless: Mapping[str, tuple[str, ...]] = {}
+    """The other answers that leave this question with no meaning."""
+    by_chance: tuple[str, ...] = ()
+    """The values under which a deal has no single outcome."""
+
+
+HOUSE_RULES = {
+    "pickup": HouseRule(
+        _WAR,
+        ("random", "reshuffle", "table", "winner-first", "loser-first", "winner-pile", "sorted"),
+        by_chance=("random", "reshuffle"),
+    ),
+    "down": HouseRule(_WAR, ("3", "2", "1", "0"), unless=_NO_WARS),
+    "ties": HouseRule(_WAR, ("war", "discard", "back"), rare=True),
+    "short": HouseRule(_WAR, ("last-card", "lose", "match"), rare=True, unless=_NO_WARS),
+    "order": HouseRule(_WAR, ("high", "ace-low", "low"), rare=True),
+    "upset": HouseRule(_WAR, ("", "2:A"), rare=True, unless={"pack": ("32",), "order": ("ace-low", "low")}),
+    "slaps": HouseRule(("corse",), ("all", "double,sandwich", "double", "all,tens")),
+    "slapper": HouseRule(("corse",), ("reflex", "next", "layer", "first"), by_chance=("reflex",)),
+    "demands": HouseRule(_ONE_PILE, ("", "J=1,Q=2,K=3", "J=1,Q=2", "J=1"), rare=True),
+    "debt": HouseRule(_ONE_PILE, ("ends", "passes"), rare=True),
+}
+PACES = "1", "2"
+
+
+@dataclass(frozen=True)
+class Table:
+    words: Language
+    game: str
+    pack: str
+    given_names: tuple[str, ...]
+    """One for each seat. It is "" where the player has given none."""
+    pace: int
+    choices: Mapping[str, str] = field(default_factory=dict)
+    """The answer to each of the game's house rules."""
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The rule options that the choices stand for."""
+        answers = {"pack": self.pack, **self.choices}
+        return {
+            name: int(value) if value.isdecimal() else value
+            for name, value in self.choices.items()
+            if value and not any(answers[other] in idle for other, idle in HOUSE_RULES[name].unless.items())
+        }
+
+    def dealt(self, sizes: list[int] | None = None) -> Rules:
+        """The rules of a game with the whole pack."""
+        dealing = {"players": len(self.given_names), "deck": self.pack, "hands": sizes}
+        return dealt_rules(make_rules(self.game, self.options | dealing))
+
+    def names(self, seats: int) -> tuple[str, ...]:
+        given = (*self.given_names, *[""] * seats)
+        names = tuple(name or str(seat) for name, seat in zip(given, self.words.players(seats), strict=False))
+        if len(set(names)) < seats:
+            raise MistakeError("names", message("app.same_names"))
+        return names
+
+    @property
+    def players(self) -> list[Player]:
+        seats = len(self.given_names)
+        return self.words.players(seats, self.names(seats))
+
+    def single_changes(self) -> Iterator[tuple[str, str, Self]]:
+        """Each other answer to one house rule, with the table that it makes."""
+        for name in self.choices:
+            for value in HOUSE_RULES[name].values:
+                changed = replace(self, choices={**self.choices, name: value})
+                if changed.options != self.options:
+                    yield name, value, changed
+
+    def minutes(self, cards: float) -> int:
+        """The time that so many cards take to lay, which is never given as none at all."""
+        return max(round(cards * self.pace / 60), 1)
+
+
+class MistakeError(BatailleError):
+    """What the person must put right, and the part of the form in which to say so."""
+
+    def __init__(self, where: str, cause: str) -> None:
+        super().__init__(cause)
+        self.where = where
+
+
+def table_of(question: Question, with_chance: bool) -> Table:
+    game, names = one_of(question, "game", tuple(KEY_CARDS)), question.get("names", ["", ""])
+    if not isinstance(names, list) or not 2 <= len(names) <= MOST_PLAYERS:
+        raise unreadable("names")
+    choices = {
+        name: one_of(question, name, rule.values, barred=() if with_chance else rule.by_chance)
+        for name, rule in HOUSE_RULES.items()
+        if game in rule.games
+    }
+    return Table(
+        language(question.get("lang", "en")),
+        game,
+        one_of(question, "pack", PACKS),
+        tuple(one_line(name)[:MAX_NAME].rstrip() for name in names),
+        int(one_of(question, "pace", PACES)),
+        choices,
+    )
+
+
+def one_of(question: Question, name: str, values: tuple[str, ...], barred: Container[str] = ()) -> str:
+    """The question's value for that name. By default it is the first that is not barred."""
+    offered = [value for value in values if value not in barred]
+    if (value := question.get(name, offered[0])) not in offered:
+        raise unreadable(name)
+    return str(value)
+
+
+def number_in(question: Question, name: str, most: int) -> int:
+    if type(number := question.get(name, 0)) is not int or not 0 <= number <= most:
+        raise unreadable(name)
+    return number
+
+
+def unreadable(name: str) -> BatailleError:
+    """The error for a value that the page itself never sends."""
+    return BatailleError(message("app.unreadable", name=name))

@@ -1,0 +1,74 @@
+"""The screen "Deal us a game": hands that last about so long, or for ever."""
+
+from collections.abc import Iterator
+from itertools import islice
+from time import monotonic
+
+from bataille.cards.state import State
+from bataille.deals.case import Case, case_of
+from bataille.explore.to_order.conditions import read_conditions
+from bataille.explore.to_order.run import trials
+from bataille.formats.catalogue import entries
+from bataille.games.rules import Rules
+from bataille.notation.reading import read_deal
+from bataille.referee.ruling import Limits, Verdict
+from bataille.web.one_deal import all_about
+from bataille.web.table import HOUSE_RULES, Question, Reply, Table, number_in, one_of, table_of
+
+MINUTES = {"five": "4.5..5.5", "ten": "9..11"}
+LENGTHS = (*MINUTES, "endless")
+MOST_SEED = 10**9
+_TIMED_TRIES, _ENDLESS_TRIES = 5_000, 200
+_ENDLESS_LIMITS = Limits(max_turns=2_000, period=False)
+"""Players would give up on a game that takes longer to settle into its cycle."""
+_MOST_SECONDS, _STEP_SECONDS = 60, 0.15
+_KNOWN_TO_CYCLE = {"bataille": {"pickup": "table"}, "corse": {"slapper": "layer"}, "beggar": {}}
+"""With these, and the usual answer to every other house rule, two players with 52 cards can play for ever."""
+
+
+def deal_to_order(question: Question) -> Iterator[Reply]:
+    table, length = table_of(question, with_chance=False), one_of(question, "length", LENGTHS)
+    rules, seed = table.dealt(), number_in(question, "seed", MOST_SEED)
+    names, winner = table.names(rules.seats), number_in(question, "winner", rules.seats)
+    if length == "endless":
+        candidates, tries = _endless(rules, seed), _ENDLESS_TRIES
+    else:
+        where = [f"minutes={MINUTES[length]}", f"winner={winner}" if winner else "ends"]
+        found = trials(rules, read_conditions(where, rules, table.pace), seed, _MOST_SECONDS)
+        candidates, tries = (each and case_of(each) for each in islice(found, _TIMED_TRIES)), _TIMED_TRIES
+    paused = monotonic()
+    for tried, case in enumerate(candidates):
+        if case:
+            yield from all_about(case._replace(names=names), table)
+            return
+        if monotonic() - paused > _STEP_SECONDS:
+            yield {"progress": min(tried / tries, 1), "note": table.words.say("app.shuffling", tried=tried)}
+            paused = monotonic()
+    yield _none_found(length, table)
+
+
+def _endless(rules: Rules, first_seed: int) -> Iterator[Case | None]:
+    """Shuffles, and then the catalogue's endless deals of the same cards. Each is played under `rules`."""
+    shuffles = map(rules.dealing.shuffled, range(first_seed, first_seed + _ENDLESS_TRIES))
+    for deals in shuffles, _catalogued(rules):
+        for deal in deals:
+            case = Case(deal, rules, _ENDLESS_LIMITS)
+            yield case if case.ruling().verdict is Verdict.ENDLESS else None
+
+
+def _catalogued(rules: Rules) -> Iterator[State]:
+    for result in (entry.result for entry in entries() if entry.result.cycle):
+        deal = read_deal(result.deal, result.rules)
+        same_cards = tuple(sorted(deal.cards)) == rules.dealing.cards
+        if result.rules.family == rules.family and same_cards and deal.sizes == rules.dealing.sizes:
+            yield deal
+
+
+def _none_found(length: str, table: Table) -> Reply:
+    say = table.words.say
+    reply = {"tone": "undecided", "headline": say("app.none_found"), "note": "", "settled": True}
+    if length != "endless":
+        return reply | {"lines": [say("app.try_another_length")]}
+    usual = {name: HOUSE_RULES[name].values[0] for name in table.choices}
+    offer = {"pack": "52", "players": "2"} | usual | _KNOWN_TO_CYCLE[table.game]
+    return reply | {"lines": [say("app.none_endless"), say(f"app.offer_{table.game}")], "offer": offer}
