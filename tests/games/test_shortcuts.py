@@ -140,6 +140,8 @@ def test_a_tournament_of_pickups():
 def test_pages(tmp_path):
     endless = bataille.endless(seed=1, **LARGER).found[0]
     assert bataille.report(endless, out=tmp_path, format="html").results[0].cycle == endless.cycle
+    # The twist looks at more than the order of the ranks, so no other cards can stand for the numbers.
+    assert "write the numbers on slips" in (tmp_path / "index.html").read_text("utf-8")
     assert len(list(bataille.play(endless).turns())) == endless.turns
 
 

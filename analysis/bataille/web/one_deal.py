@@ -18,8 +18,10 @@ from bataille.web.mistakes import in_plain_words
 from bataille.web.table import MistakeError, Question, Reply, Table, number_in, table_of
 from bataille.words.language import Language, Player, message, sentences
 
-BUDGETS = 6_000, 36_000, 100_000
+BUDGETS = 6_000, 36_000
 """The referee cannot pause for a newer question, so it stops at each of these turns, and starts again."""
+FURTHER_BUDGET = 250_000
+"""Where those are not enough, the page asks again for this many, in a way that keeps nothing else waiting."""
 MOST_CARDS = 108
 MOST_STEPPED = 3_000
 
@@ -42,7 +44,7 @@ def exact_deal(question: Question) -> Iterator[Reply]:
         case = case._replace(names=table.names(case.rules.seats))
     warnings = [in_plain_words(warning, table.words) for warning in case.warnings]
     yield {"warnings": warnings, "credit": full_credit(entry, table.words) if entry else ""}
-    yield from all_about(case, table)
+    yield from all_about(case, table, further=bool(question.get("further")))
 
 
 def shuffle(question: Question) -> Iterator[Reply]:
@@ -56,23 +58,26 @@ def pad_key(card: int) -> str:
     return "-" if card == PLAIN else rank_name(int(card))
 
 
-def all_about(case: Case, table: Table) -> Iterator[Reply]:
+def all_about(case: Case, table: Table, further: bool) -> Iterator[Reply]:
     """The verdict as soon as it is proved, then the period, and last the pictures."""
-    words = table.words
-    for budget in BUDGETS:
+    words, budgets = table.words, [FURTHER_BUDGET] if further else BUDGETS
+    for budget in budgets:
         case = case._replace(limits=Limits(max_turns=budget, period=False))
         if (result := case.result()).verdict is not Verdict.UNDECIDED:
             break
-        yield {"progress": budget / BUDGETS[-1], "note": words.say("app.still_playing", turns=budget)}
+        yield {"note": words.say("app.still_playing", turns=budget)}
+    if result.verdict is Verdict.UNDECIDED and not further:
+        yield {"further": True}
+        return
     yield _verdict(result, table) | {"rules": list(_house_rules(case, result, words)), "settled": True}
 
-    for budget in BUDGETS if result.proof else ():
+    for budget in budgets if result.proof else ():
         with_period = case._replace(limits=Limits(max_turns=budget))
         if (periodic := with_period.result()).cycle:
             case, result = with_period, periodic
             yield _verdict(result, table)
             break
-        yield {"progress": budget / BUDGETS[-1]}
+        yield {}
 
     # Jinja2 is slow to load in a browser, so it waits until the verdict is out.
     from bataille.reports.pages.one_game import layout_html, stepper_html, why_html
@@ -81,6 +86,8 @@ def all_about(case: Case, table: Table) -> Iterator[Reply]:
     yield {"why": why_html(case, result, words)}
     if result.verdict is not Verdict.UNDECIDED:
         yield {"stepper": stepper_html(case, result, words, MOST_STEPPED)}
+    if result.proof and not further:
+        yield {"further": True}
 
 
 def _verdict(result: Result, table: Table) -> Reply:

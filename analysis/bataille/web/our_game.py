@@ -137,8 +137,8 @@ def _favourite(odds: SampledOdds, table: Table) -> str:
     (best, who), (second, _) = ranking[:2]
     if not (tenths := round(10 * best.value)):
         return ""
-    if tenths == round(10 * second.value):
-        return table.words.say("app.too_close")
+    if best.low < second.high or tenths == round(10 * second.value):
+        return table.words.say("app.too_close" if odds.games >= FIRST_GAMES else "app.too_early")
     return table.words.say("app.nearly_always" if tenths == 10 else "app.favourite", who=who, tenths=tenths)
 
 

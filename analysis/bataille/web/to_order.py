@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from math import inf
 from time import monotonic
 
 from bataille.cards.state import State
@@ -21,7 +22,7 @@ MOST_SEED = 10**9
 _TIMED_TRIES, _ENDLESS_TRIES = 5_000, 200
 _ENDLESS_LIMITS = Limits(max_turns=2_000, period=False)
 """Players would give up on a game that takes longer to settle into its cycle."""
-_MOST_SECONDS, _STEP_SECONDS = 60, 0.15
+_STEP_SECONDS = 0.15
 _KNOWN_TO_CYCLE = {"bataille": {"pickup": "table"}, "corse": {"slapper": "layer"}, "beggar": {}}
 """With these, and the usual answer to every other house rule, two players with 52 cards can play for ever."""
 
@@ -34,12 +35,12 @@ def deal_to_order(question: Question) -> Iterator[Reply]:
         candidates, tries = _endless(rules, seed), _ENDLESS_TRIES
     else:
         where = [f"minutes={MINUTES[length]}", f"winner={winner}" if winner else "ends"]
-        found = trials(rules, read_conditions(where, rules, table.pace), seed, _MOST_SECONDS)
-        candidates, tries = (each and case_of(each) for each in islice(found, _TIMED_TRIES)), _TIMED_TRIES
+        found = islice(trials(rules, read_conditions(where, rules, table.pace), seed, inf), _TIMED_TRIES)
+        candidates, tries = (case_of(result) if result else None for result in found), _TIMED_TRIES
     paused = monotonic()
     for tried, case in enumerate(candidates):
         if case:
-            yield from all_about(case._replace(names=names), table)
+            yield from all_about(case._replace(names=names), table, further=bool(question.get("further")))
             return
         if monotonic() - paused > _STEP_SECONDS:
             yield {"progress": min(tried / tries, 1), "note": table.words.say("app.shuffling", tried=tried)}

@@ -10,7 +10,8 @@ from bataille.explore.check.single import ruling_on
 from bataille.formats.catalogue import full_credit, origin_of
 from bataille.formats.results import Result
 from bataille.games.choices import RankSlap
-from bataille.games.rules import CorseRules
+from bataille.games.rules import CorseRules, WarRules
+from bataille.games.shortcuts import GENERAL_KERNEL
 from bataille.notation.spelling import is_numeric
 from bataille.reports.commentary.game import teller_for
 from bataille.reports.pages.statistics import LapStatistics
@@ -111,8 +112,10 @@ def layout_of(case: Case, words: Language) -> Picture:
     if not is_numeric(ranks):
         cards = "pick_cards"
     else:
-        # A pack has 13 ranks, and in the Corse family it matters which number a card bears.
-        cards = "write_slips" if len(ranks) > 13 or case.rules.has_leader else "numbered_cards"
+        # A pack has 13 ranks, and they can stand for others only if nothing but their order matters.
+        rules = case.rules
+        only_order = isinstance(rules, WarRules) and not rules.upset and GENERAL_KERNEL.applies(rules)
+        cards = "numbered_cards" if only_order and len(ranks) <= 13 else "write_slips"
     caption = [words.say(f"page.{cards}"), words.say("page.lay_out")]
     if case.rules.plain_alike and PLAIN in faces:
         caption.append(words.say("page.blank_cards"))

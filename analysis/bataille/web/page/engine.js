@@ -27,9 +27,10 @@ async function askServer(request, hear, signal) {
   }
 }
 
-/** @returns {Line} */
-function startWorker() {
-  const worker = new Worker("worker.js", { type: "module" });
+const newWorker = () => new Worker("worker.js", { type: "module" });
+
+/** @param {Worker} worker @returns {Line} */
+function lineTo(worker) {
   /** @type {(reply: Reply) => void} */
   let hearLatest = () => {};
   let number = 0;
@@ -56,7 +57,19 @@ function startWorker() {
   };
 }
 
-const line = isUp ? askServer : startWorker();
+/** Work that cannot pause gets a worker of its own, which a newer question ends.
+ * @type {Line} */
+function askSpareWorker(request, hear, signal) {
+  const worker = newWorker();
+  signal.addEventListener("abort", () => worker.terminate());
+  const hearToTheEnd = (/** @type {Reply} */ reply) => {
+    if (reply.done || reply.broken) worker.terminate();
+    hear(reply);
+  };
+  lineTo(worker)(request, hearToTheEnd, signal);
+}
+
+const [line, longLine] = isUp ? [askServer, askServer] : [lineTo(newWorker()), askSpareWorker];
 
 export const engineIsUp = () => isUp;
 
@@ -67,5 +80,12 @@ export const hangUp = () => latest.abort();
 export function ask(question, hear) {
   hangUp();
   const { signal } = (latest = new AbortController());
-  line(JSON.stringify(question), (reply) => signal.aborted || hear(reply), signal);
+  const hearLatest = (/** @type {Reply} */ reply) => signal.aborted || hear(reply);
+  let goesFurther = false;
+  const hearFirst = (/** @type {Reply} */ reply) => {
+    goesFurther ||= Boolean(reply.further);
+    if (!reply.done || !goesFurther || signal.aborted) hearLatest(reply);
+    else longLine(JSON.stringify({ ...question, further: true }), hearLatest, signal);
+  };
+  line(JSON.stringify(question), hearFirst, signal);
 }

@@ -74,9 +74,11 @@ function render() {
 /** @param {Reply} reply */
 function hear(reply) {
   if (reply.hands) return set({ hands: writeHands(reply.hands), shuffle: null, asked: 1 });
-  answer = { ...answer, ...reply, done: reply.done || reply.broken };
+  // A game that is followed further comes with a second stepper, but the person may be using the first.
+  const hadStepper = Boolean(answer.stepper);
+  answer = { ...answer, ...reply, stepper: answer.stepper ?? reply.stepper, done: reply.done || reply.broken };
   render();
-  if (reply.stepper) {
+  if (reply.stepper && !hadStepper) {
     const watch = byId("watch");
     // The package's own notice sends the reader to a command.
     watch.querySelector(".cut")?.replaceChildren(say("cut"));

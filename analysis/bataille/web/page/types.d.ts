@@ -34,6 +34,8 @@ interface Reply {
   progress?: number;
   /** The headline is now worth reading aloud. */
   settled?: boolean;
+  /** Asked again with `further`, the package would follow the game for longer. */
+  further?: boolean;
   games?: number;
   shares?: { label: string; seat: number | null; share: number; text: string }[];
   sooner?: { changes: { rule: string; value: string; gain: string }[]; limit: string };
