@@ -25,7 +25,7 @@ from bataille.explore.census.answer import Census, CensusRow, Intervals
 from bataille.explore.check.arrays import ResultArrays
 from bataille.explore.check.verification import Verification
 from bataille.explore.diagnose.answer import Diagnosis, Fit, NearestFit
-from bataille.explore.endless.answer import CycleDeal, EndlessDeals
+from bataille.explore.endless.answer import CycleDeal, EndlessDeals, SearchedLap
 from bataille.explore.search.answer import Search
 from bataille.explore.to_order.run import DealsFound
 from bataille.formats.catalogue import Entry
@@ -90,6 +90,7 @@ __all__ = [
     "Rules",
     "SampledOdds",
     "Search",
+    "SearchedLap",
     "Standings",
     "TakerView",
     "Tournament",
