@@ -32,6 +32,7 @@ def claim(**fields):
         ),
         *(({"winner": each, "turns": None}, None) for each in (None, "", " ", "NaN", "N/A", "-")),
         ({"Gagnant": "joueur 1", "tours": 3, "cartes": 8}, Claim(False, 1, 3, 8)),
+        ({"winner": "1e+00", "turns": "1.37E+02", "cards": "３００"}, Claim(False, 1, 137, 300)),
         ({"verdict": "ends"}, Claim()),
         ({"verdict": "draw", "turns": 0}, Claim(winner=0, turns=0)),
         ({"verdict": "endless", "winner": "?!", "turns": 10**30}, Claim(endless=True)),

@@ -1,6 +1,7 @@
 """What another program says of a deal, in the columns or fields that stand beside it."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -27,6 +28,7 @@ _DRAW = re.compile("draw|tie|pat|(?:match |partie )?nul(?:le)?|[ée]galit[ée]")
 _SEAT = re.compile(r"(?:(?:player|joueur|joueuse|seat|p|j)[\s_#-]*)?([1-9][0-9]?)(?:[.,]0+)?")
 _WINS = re.compile(r"\s+(?:wins|won|gagne)$")
 _NUMBER = re.compile(r"([0-9]{1,18}|[1-9][0-9]{0,2}(?:[ ,.'’_][0-9]{3}){1,5})(?:[.,]00?)?")
+_EXPONENT = re.compile(r"[0-9](\.[0-9]+)?e\+0[0-9]")
 _UNIT = re.compile(rf"\s*(?:{'|'.join(_HEADINGS['turns'] + _HEADINGS['cards'])})$")
 _DECIMALS_OR_THOUSANDS = re.compile(r"[0-9]+[.,]000")
 
@@ -92,13 +94,15 @@ def _cells(deal: FileDeal) -> dict[str, str]:
     for kind, headings in _HEADINGS.items():
         value = next((fields[heading] for heading in headings if heading in fields), None)
         text = _tidied(str(value).removeprefix(TEXT_MARK))
+        if _EXPONENT.fullmatch(text):
+            text = str(float(text))
         if not _EMPTY.fullmatch(text) or text in map(_tidied, deal.case.names):
             cells[kind] = text
     return cells
 
 
 def _tidied(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def _seat(text: str, case: Case, refusal: str) -> int:

@@ -4,12 +4,11 @@ Hundreds of rule sets make thousands of games. Rules that give the same game sha
 enough, a kernel rules out the claims that it can, and the plain rules play only the others.
 """
 
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
@@ -22,17 +21,18 @@ from bataille.games.corse import CorseContest, Taking
 from bataille.games.game import turns_from
 from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
-from bataille.games.shortcuts import MESH_PROOF, PICKUPS_OF_ONE_ROW, SHARED_UNTIL_SHORT
+from bataille.games.shortcuts import PICKUPS_OF_ONE_ROW, SHARED_UNTIL_SHORT
 from bataille.games.war import WarContest, fixed_order, ran_short
 from bataille.notation.layout import Top
-from bataille.referee.lookout import can_mesh
 from bataille.referee.mesh import mesh_rank
 from bataille.referee.ruling import DRAW, UNDECIDED
 
 PLAIN_SECONDS = 2.0
-"""The plain rules work alone for this long, which is enough for most files in which something fits."""
+"""The plain rules spend this long on wrong suspects before a kernel is loaded. Most fits are found sooner."""
 _GAMES_KEPT = 2**17
 _GAMES_A_CALL = 32
+_TURNS_BETWEEN_LOOKS = 32
+"""So often, a state is kept to see whether it comes back, and is put to the mesh proof."""
 
 
 class Ending(NamedTuple):
@@ -42,7 +42,7 @@ class Ending(NamedTuple):
     cards: int
     extra: range = range(1)
     """The turns that `rounds` or `asked` would add. A kernel only knows a range that they lie in."""
-    short_may_matter: bool = False
+    somebody_short: bool = False
 
     def as_counted(self, counting: Counting) -> Iterator[Claim]:
         """What a program that counts so may say of this game."""
@@ -63,25 +63,25 @@ class Ending(NamedTuple):
 def play_out(deal: State, rules: Rules, last_turn: int, seed: int | None = None) -> Ending:
     """Play by the plain rules until the game ends, passes its last turn, or is sure to go on for ever.
 
-    It needs no lead-in and no period, so it is spared the trail that `judge` keeps.
+    It needs no lead-in and no period, so it is spared the records that `judge` keeps.
     """
     turns = cards = extra = 0
-    short, saved = False, deal
+    war = rules if isinstance(rules, WarRules) else None
     state: State | None = deal
-    may_mesh = MESH_PROOF.applies(rules) and can_mesh(rules)
+    short, kept = False, set[State]()
     for contest, state in turns_from(game_for(rules, seed), deal):
         turns, cards = turns + 1, cards + contest.cards
         if isinstance(contest, CorseContest):
             extra = int(contest.taking is Taking.PAID)
-        elif contest.wars and isinstance(contest, WarContest) and isinstance(rules, WarRules):
-            extra, short = extra + contest.wars, short or ran_short(contest, rules)
-        if turns > last_turn or (state == saved and not rules.random):
-            return Ending(UNDECIDED, turns, cards, short_may_matter=short)
-        # Brent's method saves the state each time the turns have doubled, and waits for it to come back.
-        if state and not turns & (turns - 1):
-            saved = state
-            if may_mesh and isinstance(rules, WarRules) and mesh_rank(state, rules) is not None:
-                return Ending(UNDECIDED, turns, cards, short_may_matter=True)
+        elif war and contest.wars:
+            extra, short = extra + contest.wars, short or ran_short(cast(WarContest, contest), war)
+        goes_on = turns > last_turn or state in kept
+        if state and turns % _TURNS_BETWEEN_LOOKS == 0 and not rules.random:
+            kept.add(state)
+            # Once the hands mesh, nobody ever runs out of cards.
+            goes_on |= war is not None and mesh_rank(state, war) is not None
+        if goes_on:
+            return Ending(UNDECIDED, turns, cards, somebody_short=short)
     return Ending(state.holders[0] + 1 if state else DRAW, turns, cards, range(extra, extra + 1), short)
 
 
@@ -96,7 +96,8 @@ class Examiner:
     def __init__(self, questions: Sequence[Question], plain_seconds: float = PLAIN_SECONDS) -> None:
         self.questions = sorted(questions, key=lambda question: question.last_turn)
         """The shortest games come first, since they rule a suspect out at the least cost."""
-        self._kernel_from = time.process_time() + plain_seconds
+        self.plain_seconds = plain_seconds
+        """The time that is left for ruling suspects out without a kernel."""
         self._played = lru_cache(_GAMES_KEPT)(_played)
         self._compiled = lru_cache(_GAMES_KEPT // _GAMES_A_CALL)(_compiled)
         self._batches = {question: batch for batch in _batches(self.questions) for question in batch}
@@ -110,12 +111,12 @@ class Examiner:
     def ending(self, suspect: Suspect, question: Question) -> Ending:
         rules, same_until_short = _rules_to_play(suspect.rules, len(question.deal[Top.FIRST].hands))
         shared = self._played(same_until_short, suspect.top, question)
-        return self._played(rules, suspect.top, question) if shared.short_may_matter else shared
+        return self._played(rules, suspect.top, question) if shared.somebody_short else shared
 
     def glance(self, suspect: Suspect, question: Question) -> bool | None:
         """Whether a claim is true, or None if a kernel found that it may be."""
         batch = self._batches.get(question)
-        if not batch or time.process_time() < self._kernel_from:
+        if not batch or self.plain_seconds > 0:
             return self.holds(suspect, question)
         rules, _ = _rules_to_play(suspect.rules, len(question.deal[Top.FIRST].hands))
         if rules.random or why_slow(rules):

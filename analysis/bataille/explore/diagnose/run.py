@@ -48,11 +48,18 @@ class Inquiry:
         left_open = self._left_open(fitting[0], suspects)
         games = (self._examiner.ending(fitting[0], each) for each in self._examiner.questions)
         is_trace = bool(self._examiner.questions[0].following)
-        never_short = "short" in left_open and not is_trace and not any(g.short_may_matter for g in games)
+        never_short = "short" in left_open and not is_trace and not any(each.somebody_short for each in games)
         return replace(self._so_far, left_open=left_open, nobody_ran_short=never_short)
 
     def _fits(self, suspect: Suspect) -> bool:
-        return next(self._misses(suspect), None) is None
+        return self._next_miss(self._misses(suspect)) is None
+
+    def _next_miss(self, misses: Iterator[Question]) -> Question | None:
+        began = time.process_time()
+        # The plain rules must play a fit in any case, so only the time spent on misses calls for a kernel.
+        if miss := next(misses, None):
+            self._examiner.plain_seconds -= time.process_time() - began
+        return miss
 
     def _misses(self, suspect: Suspect) -> Iterator[Question]:
         """The claims that a suspect does not explain. No game is played before it is needed."""
@@ -81,7 +88,7 @@ class Inquiry:
         misses = list(map(self._misses, suspects))
         queue = [(0, place) for place in range(len(suspects))]
         first_miss: dict[int, Question] = {}
-        while question := next(misses[place := queue[0][1]], None):
+        while question := self._next_miss(misses[place := queue[0][1]]):
             first_miss[place] = min(first_miss.get(place, question), question, key=lambda each: each.place)
             heapq.heapreplace(queue, (queue[0][0] + 1, place))
         suspect, question = suspects[place], first_miss[place]

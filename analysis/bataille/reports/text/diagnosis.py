@@ -8,13 +8,11 @@ from bataille.explore.diagnose.answer import Diagnosis, Fit, WrongEnding, WrongT
 from bataille.explore.diagnose.questions import HORIZON
 from bataille.explore.diagnose.suspects import Counting
 from bataille.formats.written_rules import write_flags
-from bataille.games.rules import Rules
 from bataille.notation.layout import Top
 from bataille.notation.spelling import write_deal
 from bataille.reports.commentary.game import teller_for
 from bataille.reports.commentary.replay import replay
-from bataille.reports.text.result import rule_lines
-from bataille.reports.text.rules import rule_sentences
+from bataille.reports.text.rules import changes_in_words
 from bataille.words.language import Language, language, paragraph
 
 OTHERS_SHOWN = 5
@@ -30,7 +28,7 @@ def diagnosis_lines(diagnosis: Diagnosis, lang: str = "en") -> Iterator[str]:
         yield words.say(key, claims=claims, matched=nearest.matched, fit=_as_typed(fit, words))
     else:
         yield words.say("diagnose.fits", claims=claims, fit=_as_typed(fit, words))
-    yield from (f"  {change}" for change in _changes(fit, diagnosis.rules, words))
+    yield from (f"  {change}" for change in _in_words(fit, words))
     if nearest and isinstance(diagnosis.fault, WrongEnding):
         claimed, true = (_told(claim, words) for claim in diagnosis.fault)
         if diagnosis.fault.true.endless:
@@ -41,7 +39,6 @@ def diagnosis_lines(diagnosis: Diagnosis, lang: str = "en") -> Iterator[str]:
     else:
         yield from _left_open(diagnosis, words)
         yield from _other_fits(diagnosis, words)
-    yield from rule_lines(fit.rules, lang)
 
 
 def _as_typed(fit: Fit, words: Language) -> str:
@@ -50,10 +47,8 @@ def _as_typed(fit: Fit, words: Language) -> str:
     return words.say(f"diagnose.counted_{fit.counting}", rules=typed)
 
 
-def _changes(fit: Fit, start: Rules, words: Language) -> Iterator[str]:
-    usual = set(rule_sentences(start, words))
-    _, *sentences = rule_sentences(fit.rules, words)
-    yield from (sentence for sentence in sentences if sentence not in usual)
+def _in_words(fit: Fit, words: Language) -> Iterator[str]:
+    yield from changes_in_words(fit.rules, words)
     if fit.top != Top.FIRST:
         yield words.say("diagnose.top_last")
     if fit.counting != Counting.TURNS:
