@@ -17,7 +17,7 @@ _KEY_CODES = {"Tab": 9, "Enter": 13, "Backspace": 8, "ArrowUp": 38, "ArrowDown":
 class Visitor(Browser):
     def visit(self, address, size=PHONE, dark=False, language="en-GB", scale=1, **question):
         """Open the page anew. The keywords left over go after the address's #."""
-        self._load("Page.navigate", url="about:blank")
+        self.leave()
         width, height = size
         metrics = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": size == PHONE}
         self.ask("Emulation.setDeviceMetricsOverride", **metrics)
@@ -27,6 +27,9 @@ class Visitor(Browser):
         self.ask("Emulation.setUserAgentOverride", userAgent="Chromium", acceptLanguage=language)
         self._load("Page.navigate", url=f"{address}#{urlencode(question)}")
         self.see("h1")
+
+    def leave(self):
+        self._load("Page.navigate", url="about:blank")
 
     def see(self, selector):
         self.wait_for(f"document.querySelector({json.dumps(selector)})")
@@ -39,6 +42,11 @@ class Visitor(Browser):
     def whole_answer(self):
         self.see("#answer[data-done=true]")
         return self.text("#answer")
+
+    def settled(self):
+        """What a screen reader is told, once the answer is firm enough for that."""
+        self.see("#spoken:not(:empty)")
+        return self.text("#spoken")
 
     def tap(self, selector, times=1):
         """With a finger, which lands on whatever is uppermost there."""

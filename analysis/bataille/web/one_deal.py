@@ -12,7 +12,8 @@ from bataille.formats.results import Result
 from bataille.games.choices import Pickup, RankSlap, Slapper
 from bataille.games.rules import CorseRules
 from bataille.referee.ruling import Limits, Verdict
-from bataille.reports.text.result import conditions, outcome
+from bataille.reports.text.reasons import duration_in_words
+from bataille.reports.text.result import conditions
 from bataille.reports.text.rules import pickup_in_words, rule_sentences, slap_defined
 from bataille.web.mistakes import in_plain_words
 from bataille.web.table import MistakeError, Question, Reply, Table, number_in, table_of
@@ -96,14 +97,15 @@ def _verdict(result: Result, table: Table) -> Reply:
     if result.verdict is Verdict.UNDECIDED:
         headline, lines = words.say("app.undecided"), [words.say("app.gave_up", turns=result.turns)]
     elif result.verdict is Verdict.ENDLESS:
-        headline, *lines = outcome(result, words, players)
-        if result.proof:
-            lines.append(words.say("app.proved_at", turn=result.proof.turn))
-        lines.append(words.say("app.way_out" if result.rules.has_leader else "app.way_out_of_war"))
+        headline = words.say("answer.endless")
+        way_out = words.say("app.way_out" if result.rules.has_leader else "app.way_out_of_war")
+        lines = [*_going_round(result, table), way_out]
     else:
         who = result.winner and players[result.winner - 1]
         headline = words.say("app.wins" if who else "app.draw", who=who)
-        length = words.say("app.length", time=_duration(result.cards, table), turns=result.turns)
+        length = words.say(
+            "app.length", time=duration_in_words(result.cards * table.pace, words), turns=result.turns
+        )
         lines, note = [length], words.say("app.pace", cards=result.cards, pace=table.pace)
     return {
         "tone": result.verdict.value,
@@ -114,12 +116,14 @@ def _verdict(result: Result, table: Table) -> Reply:
     }
 
 
-def _duration(cards: int, table: Table) -> str:
-    if cards * table.pace < 50:
-        return table.words.say("app.seconds", n=cards * table.pace)
-    if (minutes := table.minutes(cards)) < 120:
-        return table.words.say("app.minutes", n=minutes)
-    return table.words.say("app.hours", n=round(minutes / 60))
+def _going_round(result: Result, table: Table) -> Iterator[str]:
+    if cycle := result.cycle:
+        key = "app.repeats" if cycle.lead_in.turns else "app.repeats_at_once"
+        yield table.words.say(key, turn=cycle.lead_in.turns, turns=cycle.period.turns)
+        time = duration_in_words(cycle.period.cards * table.pace, table.words)
+        yield table.words.say("app.each_time_round", time=time)
+    elif result.proof:
+        yield table.words.say("app.proved_at", turn=max(result.proof.turn, 1))
 
 
 def _house_rules(case: Case, result: Result, words: Language) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bataille.cards.holds import Holds
 from bataille.referee.ruling import Limits
-from bataille.reports.text.odds import _roughly as roughly
+from bataille.reports.text.estimates import roughly
 from bataille.theory.odds.answer import SampledOdds
 from bataille.theory.odds.plainly import add_game
 from bataille.theory.odds.sampled import USUAL_LIMITS, Sample, Tally
@@ -16,12 +16,14 @@ SEED = 1
 """It is fixed, so that a shared link shows the same figures."""
 FIRST_GAMES, ALL_GAMES, GAMES_A_CHANGE = 400, 2000, 200
 _FEWEST_SHOWN = 20
-_SCOUTING_GAMES, _SHORTLIST = 30, 5
-"""Every change of rule is tried on a few games, and only the most promising on more."""
+_FIRST_SECONDS = 8
+"""Where games are so long that the first sample takes more than this, the advice does not wait for it."""
 _LIMITS = Limits(max_turns=10_000, period=False)
 _STEP_SECONDS = 0.15
 _AN_EVENING = 3600
 """In comparing rules, a longer game counts as this many cards, and so does one that never ends."""
+_SCOUTING_GAMES, _SCOUTING_LIMITS, _SHORTLIST = 30, Limits(max_turns=_AN_EVENING // 2, period=False), 4
+"""Every change of rule is tried on a few games, and only the most promising on more."""
 _WORTH_CHANGING = 0.85
 """A change is offered if it cuts the mean length to this share. Less could be the luck of the sample."""
 _NOT_AGREED_ON = "slapper", "order"
@@ -62,37 +64,41 @@ class Hands(NamedTuple):
     """What the players have counted."""
 
     sizes: list[int]
-    key_cards: list[int] | None
+    key_cards: list[int] | None = None
 
-    def games_at(self, table: Table) -> Games:
+    def games_at(self, table: Table, limits: Limits = _LIMITS) -> Games:
         rules = table.dealt(self.sizes)
-        if rules.dealing.aside:
-            raise unreadable("cards")
         key_card = (KEY_CARDS[table.game],)
         held = self.key_cards and Holds(rules.dealing, tuple(key_card * count for count in self.key_cards))
-        return Games(Sample(rules, _LIMITS, SEED, held or None, USUAL_LIMITS), Tally())
+        return Games(Sample(rules, limits, SEED, held or None, USUAL_LIMITS), Tally())
 
 
 def our_game(question: Question) -> Iterator[Reply]:
     """A first sample, then the changes of rule, and then the rest of the sample."""
     table = table_of(question, with_chance=True)
-    key_cards = None if question.get("keys") is None else _counts(question, "keys", table)
-    hands = Hands(_counts(question, "cards", table), key_cards)
-    games = hands.games_at(table)
+    pack = table.dealt().dealing.cards
+    hands = Hands(_shares(question, "cards", len(pack), table))
+    if question.get("keys") is not None:
+        hands = Hands(hands.sizes, _shares(question, "keys", pack.count(KEY_CARDS[table.game]), table))
+    games, began = hands.games_at(table), monotonic()
+    yield from ({} for _ in games.play_up_to(_FEWEST_SHOWN))
+    yield _estimate(games, table)
     for _ in games.play_up_to(FIRST_GAMES):
-        shown = _estimate(games, table) if games.played >= _FEWEST_SHOWN else {}
-        yield shown | {"progress": 0.3 * games.played / FIRST_GAMES}
+        yield _estimate(games, table) | {"progress": 0.3 * games.played / FIRST_GAMES}
+        if monotonic() - began > _FIRST_SECONDS:
+            break
     yield {"settled": True}
     yield from _finishing_sooner(hands, games, table)
     for _ in games.play_up_to(ALL_GAMES):
         yield _estimate(games, table) | {"progress": 0.5 + 0.5 * games.played / ALL_GAMES}
 
 
-def _counts(question: Question, name: str, table: Table) -> list[int]:
-    counts, possible = question.get(name), range(int(table.pack))
+def _shares(question: Question, name: str, total: int, table: Table) -> list[int]:
+    """A count for each player. They add up to the `total`."""
+    counts = question.get(name)
     if not isinstance(counts, list) or len(counts) != len(table.given_names):
         raise unreadable(name)
-    if not all(type(count) is int and count in possible for count in counts):
+    if not all(type(count) is int and count >= 0 for count in counts) or sum(counts) != total:
         raise unreadable(name)
     return counts
 
@@ -128,7 +134,7 @@ def _outlook(odds: SampledOdds) -> str:
     if odds.endless.value:
         return "mostly_endless" if odds.endless.low > 0.5 else "sometimes_endless"
     if odds.undecided.value:
-        return "long"
+        return "mostly_long" if odds.undecided.low > 0.5 else "long"
     return "ends" if odds.games >= FIRST_GAMES else "ends_so_far"
 
 
@@ -151,23 +157,22 @@ def _time_left(odds: SampledOdds, table: Table) -> str:
 
 
 def _finishing_sooner(hands: Hands, games: Games, table: Table) -> Iterator[Reply]:
-    trials = {
-        (name, value): hands.games_at(changed)
-        for name, value, changed in table.single_changes()
-        if name not in _NOT_AGREED_ON
-    }
-    for count, progress in (_SCOUTING_GAMES, 0.35), (GAMES_A_CHANGE, 0.45):
-        for trial in trials.values():
-            yield from ({"progress": progress} for _ in trial.play_up_to(count))
-        # Only the best answer to each house rule is kept, so that the advice is varied.
-        best: dict[str, str] = {}
-        for name, value in sorted(trials, key=lambda change: trials[change].mean_length):
-            best.setdefault(name, value)
-        trials = {change: trials[change] for change in list(best.items())[:_SHORTLIST]}
+    scouted = []
+    for name, value, changed in table.single_changes():
+        if name not in _NOT_AGREED_ON:
+            scout = hands.games_at(changed, _SCOUTING_LIMITS)
+            yield from ({"progress": 0.35} for _ in scout.play_up_to(_SCOUTING_GAMES))
+            scouted.append((scout.mean_length, name, value, changed))
+    # Only the best answer to each house rule is kept, so that the advice is varied.
+    shortlist: dict[str, tuple[str, Games]] = {}
+    for length, name, value, changed in sorted(scouted):
+        if name not in shortlist and len(shortlist) < _SHORTLIST and length < _AN_EVENING:
+            shortlist[name] = value, (trial := hands.games_at(changed))
+            yield from ({"progress": 0.45} for _ in trial.play_up_to(GAMES_A_CHANGE))
     changes = [
         {"rule": name, "value": value, "gain": _gain(trial.odds, games.odds, table)}
-        for (name, value), trial in trials.items()
-        if trial.mean_length <= _WORTH_CHANGING * games.mean_length and trial.tally.cards
+        for name, (value, trial) in sorted(shortlist.items(), key=lambda change: change[1][1].mean_length)
+        if trial.mean_length <= _WORTH_CHANGING * games.mean_length
     ]
     yield {"sooner": {"changes": changes[:3], "limit": _agreed_limit(games.odds, table)}}
 

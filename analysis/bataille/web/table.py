@@ -43,7 +43,7 @@ HOUSE_RULES = {
         ("random", "reshuffle", "table", "winner-first", "loser-first", "winner-pile", "sorted"),
         by_chance=("random", "reshuffle"),
     ),
-    "down": HouseRule(_WAR, ("3", "2", "1", "0"), unless=_NO_WARS),
+    "down": HouseRule(_WAR, ("3", "5", "2", "1", "0"), unless=_NO_WARS),
     "ties": HouseRule(_WAR, ("war", "discard", "back"), rare=True),
     "short": HouseRule(_WAR, ("last-card", "lose", "match"), rare=True, unless=_NO_WARS),
     "order": HouseRule(_WAR, ("high", "ace-low", "low"), rare=True),

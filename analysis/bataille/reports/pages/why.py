@@ -27,6 +27,7 @@ from bataille.reports.pictures.rings import MOST_SPOKES, draw_ring, draw_wheel, 
 from bataille.reports.pictures.sheet import Picture, Sheet
 from bataille.reports.text.reasons import (
     cause_in_words,
+    duration_in_words,
     first_lap,
     lap_in_words,
     shows_a_pattern,
@@ -37,7 +38,6 @@ from bataille.words.language import Language
 
 REASON_KINDS = "ring", "mesh", "lock", "lock_with_wars", "lock_with_ties", "pieces"
 _LONGEST_NAMED_RHYTHM = 4
-_UNITS = {"years": 31_557_600, "days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
 
 
 class Why(NamedTuple):
@@ -183,9 +183,8 @@ class Explainer:
         return self._say("returns", turns=cycle.period.turns, time=self._duration(cycle.period.cards))
 
     def _duration(self, cards: int) -> str:
-        """The time at a card a second, in the largest unit that rounds to two or more."""
-        unit = next((unit for unit, seconds in _UNITS.items() if cards >= 1.5 * seconds), "seconds")
-        return self._say(unit, n=(2 * cards + _UNITS[unit]) // (2 * _UNITS[unit]))
+        """The time at a card a second."""
+        return duration_in_words(cards, self._words)
 
     def _positions(self, cycle: Cycle, lap: Lap, stride: int = 1) -> dict[int, State]:
         numbered: Iterator[tuple[int, State]] = enumerate(

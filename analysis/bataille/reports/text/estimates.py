@@ -20,6 +20,13 @@ def percent(share: Estimate | None, words: Language) -> str:
     return f"{words.figure(share.value, f'.{digits}%')} ± {words.figure(100 * margin(share), f'.{digits}f')}"
 
 
+def roughly(share: Estimate, words: Language) -> str:
+    """In whole percents, which never make a rare outcome look impossible, or a common one certain."""
+    if 0 < share.value < 0.01 or 0.99 < share.value < 1:
+        return words.say("odds.rare" if share.value < 0.01 else "odds.nearly_all")
+    return words.figure(share.value, ".0%")
+
+
 def rules_line(rules: Rules, words: Language, pickup: str | None = None) -> str:
     """The options that give these rules. A solver gives the `pickup` that it played in place of theirs."""
     if pickup:

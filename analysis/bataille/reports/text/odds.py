@@ -11,10 +11,9 @@ from bataille.formats.results import Result
 from bataille.formats.written_rules import write_rules
 from bataille.games.shortcuts import EXACT_ODDS
 from bataille.reports.text.columns import columns
-from bataille.reports.text.estimates import margin, percent, rules_line
+from bataille.reports.text.estimates import margin, percent, roughly, rules_line
 from bataille.reports.text.result import outcome
 from bataille.reports.text.variations import minutes_in_words
-from bataille.theory.estimates import Estimate
 from bataille.theory.odds.answer import ExactOdds, Odds, Probability, SampledOdds
 from bataille.words.language import Language, Player, language, message
 
@@ -48,11 +47,11 @@ def odds_answer(odds: Odds, lang: str = "en") -> str:
 def _who_wins(odds: Odds, sampled: SampledOdds, players: list[Player], words: Language) -> str:
     ranking = sorted(zip(players, sampled.wins, strict=True), key=lambda pair: -pair[1].value)
     shares = [
-        words.say("odds.other" if place else "odds.favourite", who=who, share=_roughly(won, words))
+        words.say("odds.other" if place else "odds.favourite", who=who, share=roughly(won, words))
         for place, (who, won) in enumerate(ranking)
     ]
     if sampled.draws.value >= 0.005:
-        shares.append(words.say("odds.drawn", share=_roughly(sampled.draws, words)))
+        shares.append(words.say("odds.drawn", share=roughly(sampled.draws, words)))
     return words.say(
         "odds.who_wins_shuffled" if odds.unshuffled else "odds.who_wins", shares=words.listed(shares)
     )
@@ -68,22 +67,15 @@ def _how_soon(odds: Odds, sampled: SampledOdds, words: Language) -> str:
     shares = []
     if sampled.finished:
         shares.append(
-            words.say("odds.finished", share=_roughly(sampled.finished, words), minutes=odds.minutes)
+            words.say("odds.finished", share=roughly(sampled.finished, words), minutes=odds.minutes)
         )
     if sampled.endless.value:
-        shares.append(words.say("odds.never_end", share=_roughly(sampled.endless, words)))
+        shares.append(words.say("odds.never_end", share=roughly(sampled.endless, words)))
     elif not sampled.undecided.value:
         shares.append(words.say("odds.all_ended"))
     if sampled.undecided.value:
-        shares.append(words.say("odds.no_verdict", share=_roughly(sampled.undecided, words)))
+        shares.append(words.say("odds.no_verdict", share=roughly(sampled.undecided, words)))
     return words.say("odds.how_soon", length=length, shares=words.listed(shares))
-
-
-def _roughly(share: Estimate, words: Language) -> str:
-    """In whole percents, which never make a rare outcome look impossible, or a common one certain."""
-    if 0 < share.value < 0.01 or 0.99 < share.value < 1:
-        return words.say("odds.rare" if share.value < 0.01 else "odds.nearly_all")
-    return words.figure(share.value, ".0%")
 
 
 def odds_in_latex(odds: Odds, lang: str = "en") -> str:

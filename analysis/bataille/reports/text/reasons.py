@@ -14,6 +14,7 @@ from bataille.words.language import Language
 
 MOST_REPLAYED = 25_000
 """An answer replays at most this many turns to look for the cards that are never lost."""
+_UNITS = {"years": 31_557_600, "days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
 
 
 class Cause(NamedTuple):
@@ -49,6 +50,12 @@ def lap_in_words(cycle: Cycle, lap: int, words: Language) -> list[str]:
     """What a lap of so many turns is, and how the period follows from it."""
     laps = cycle.period.turns // lap
     return [words.say("reason.lap", turns=lap), words.say("reason.laps", laps=laps, turns=cycle.period.turns)]
+
+
+def duration_in_words(seconds: int, words: Language) -> str:
+    """In the largest unit that rounds to two or more."""
+    unit = next((unit for unit, length in _UNITS.items() if seconds >= 1.5 * length), "seconds")
+    return words.say(f"reason.{unit}", n=(2 * seconds + _UNITS[unit]) // (2 * _UNITS[unit]))
 
 
 def first_lap(case: Case, cycle: Cycle, length: Length) -> Lap:

@@ -60,8 +60,9 @@ export function go(changes) {
 export function listen(onChange) {
   listener = onChange;
   addEventListener("hashchange", () => {
-    clearTimeout(pending);
+    // Going back changes the question, but not the language that the reader has chosen since.
+    const lang = get("lang");
     values = new URLSearchParams(location.hash.slice(1));
-    onChange();
+    set(lang ? { lang } : {});
   });
 }

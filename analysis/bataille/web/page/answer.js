@@ -11,7 +11,7 @@ import { ruleLabel } from "./table.js";
 /** @param {Required<Reply>["shares"]} shares */
 function bars(shares) {
   const look = (/** @type {number | null} */ seat) => (seat === null ? "nobody" : `seat-${seat}`);
-  const parts = shares.map(({ seat, share }) => h("i", { class: look(seat), vars: { "--share": share } }));
+  const parts = shares.filter(({ share }) => share).map(({ seat, share }) => h("i", { class: look(seat), vars: { "--share": share } }));
   const legend = shares.map(({ seat, label, text }) =>
     h("li", { class: look(seat) }, h("span", {}, label), " ", h("b", {}, text)),
   );
@@ -32,6 +32,7 @@ function verdict(answer) {
     shares && bars(shares),
     offer && h("button.gold", { id: "offer", "data-asks": true, onclick: () => go(offer) }, say("take_offer")),
     note && h("p.note", {}, note),
+    answer.rules && h("p.note", {}, say("only_if")),
     !headline && !engineIsUp() && h("p.note", {}, say("loading_once")),
     answer.credit && h("p.note", {}, say("credit", { credit: answer.credit })),
   );
@@ -91,16 +92,17 @@ export function showAnswer(answer, question) {
   const isToPlay = question.ask === "order";
   const picture = h("span.pickup", {}, rulePicture("pickup", String(question.pickup)));
   const howToPlay = h("div.inside", {}, picture, h("ul.rules", {}, rules?.map((rule) => h("li", {}, rule))));
+  const reason = why && fold("why", !isToPlay, h("div.inside", { markup: why }));
+  // A stepper is set going once, so each game gets a fold of its own.
+  const watch = stepper && fold("watch", false, h("div.inside", { markup: stepper }), { key: stepper });
   return [
     h("div.warnings", {}, warnings?.map((warning) => h("p.warning", {}, warning))),
     verdict(answer),
     sooner && finishingSooner(sooner),
-    !isToPlay && why && fold("why", true, h("div.inside", { markup: why })),
+    !isToPlay && [watch, reason],
     layout && fold("layout", isToPlay, h("div.inside", { markup: layout })),
     rules && fold("how", isToPlay, howToPlay),
-    isToPlay && why && fold("why", false, h("div.inside", { markup: why })),
-    // A stepper is set going once, so each game gets a fold of its own.
-    stepper && fold("watch", false, h("div.inside", { markup: stepper }), { key: stepper }),
+    isToPlay && [reason, watch],
     answer.settled && h("button.quiet.share", { id: "share", onclick: share }, icon("link"), h("span", {}, say("share"))),
   ];
 }

@@ -49,6 +49,21 @@ function typeOnPad(event) {
   event.preventDefault();
 }
 
+const ASKING = { "data-asks": true, onclick: () => go({ asked: 1 }) };
+
+/** The pad's own button leads to the next hand, and from the last one to the answer.
+ * @param {string[][]} hands */
+function goOn(hands) {
+  const seat = activeSeat() + 1;
+  if (seat === hands.length) return h("button.next.last", { id: "next", ...ASKING }, h("span", {}, say("ask_exact")));
+  const onclick = () => {
+    set({ seat: seat + 1 });
+    document.getElementById(`tray${seat + 1}`)?.scrollIntoView({ block: "nearest" });
+  };
+  const props = { id: "next", class: `seat-${seat}`, onclick };
+  return h("button.next", props, h("span", {}, say("now", { who: nameOf(seat) })));
+}
+
 /** @param {Reply} answer */
 function tapping(answer) {
   const { hands, left } = pad();
@@ -71,7 +86,6 @@ function tapping(answer) {
     return h("button.key", props, h("b", {}, face), h("small", {}, say("left", { n: copies })));
   });
   const isEmpty = !hands.flat().length;
-  const nextSeat = (activeSeat() + 1) % hands.length;
   return h(
     "div.stack",
     { key: "tap", onkeydown: typeOnPad },
@@ -84,8 +98,7 @@ function tapping(answer) {
         "div.extras",
         {},
         quietButton("undo", "undo", say("undo"), undo, !hands[activeSeat()].length),
-        h("button.next", { id: "next", class: `seat-${nextSeat}`, onclick: () => set({ seat: nextSeat + 1 }) },
-          h("span", {}, say("now", { who: nameOf(nextSeat) }))),
+        goOn(hands),
       ),
     ),
     h(
@@ -144,7 +157,7 @@ export const exactDeal = {
 
   action: () => [
     h("p.hint", {}, say(`fixed ${game()}`)),
-    h("button.first", { id: "ask", "data-asks": true, onclick: () => go({ asked: 1 }) }, say("ask_exact")),
+    h("button.first", { id: "ask", ...ASKING }, say("ask_exact")),
   ],
 
   question() {

@@ -121,9 +121,13 @@ function update() {
 }
 
 for (const gesture of ["pointerdown", "keydown", "wheel"]) addEventListener(gesture, () => (wantsAnswer = false));
-addEventListener("click", (event) => {
-  // The button may have left the page by now, so its own path is searched.
-  if (!event.composedPath().some((node) => node instanceof HTMLElement && node.dataset.asks) || !question) return;
+// A click redraws the page, so its button is looked at beforehand, and the answer afterwards.
+const noteButton = (/** @type {Event} */ { target }) => {
+  wantsAnswer = target instanceof Element && target.closest("[data-asks]") !== null;
+};
+addEventListener("click", noteButton, { capture: true });
+addEventListener("click", () => {
+  if (!wantsAnswer || !question) return;
   byId("answer").focus({ preventScroll: true });
   reveal();
 });

@@ -41,6 +41,7 @@ const ROWS = {
   "pickup loser-first": "9♥ K♠*",
   "pickup winner-pile": "7♠1 K♠1 7♦2 4♦2",
   "pickup sorted": "A♥ K♠ 9♥ 4♣",
+  "down 5": "# # # # # K♥",
   "down 3": "# # # K♥",
   "down 2": "# # K♥",
   "down 1": "# K♥",

@@ -105,7 +105,9 @@ export function playerButtons() {
  * @param {import("./address.js").Changes} alsoSet
  */
 export function choice(name, offered, label, alsoSet = {}) {
-  const answers = offered.map((value) => {
+  // The default comes first, except among numbers, which go in their own order.
+  const inOrder = offered.every((value) => /^\d$/.test(value)) ? [...offered].sort() : offered;
+  const answers = inOrder.map((value) => {
     const onchange = () => set({ [name]: value, ...alsoSet });
     const radio = h("input", { type: "radio", name, value, checked: value === oneOf(name, offered), onchange });
     return h("label.option", {}, radio, label(value));
