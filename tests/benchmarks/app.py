@@ -51,7 +51,7 @@ def measure(address, profile):
     show("after five taps for 30 cards and three aces, an estimate", time.perf_counter() - began, 1)
     visitor.wait_for("parseInt(document.querySelector('.note').innerText.slice(10)) >= 400")
     show("400 games", time.perf_counter() - began, 5)
-    visitor.see("#sooner")
+    visitor.see("#sooner button")
     print(f"  how to finish sooner: {time.perf_counter() - began:.2f} s")
 
     visitor.tap("#to-famous")

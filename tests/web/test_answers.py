@@ -31,7 +31,6 @@ def answer(until=None, **question):
 @pytest.fixture(autouse=True)
 def no_hurry(monkeypatch):
     """On a busy machine, the clock would otherwise cut a sample short."""
-    monkeypatch.setattr(our_game, "_FIRST_SECONDS", 600)
     monkeypatch.setattr(answers, "MOST_SECONDS", 600)
 
 
@@ -42,7 +41,7 @@ def small_samples(monkeypatch):
 
 
 def test_our_game_has_the_figures_of_odds_and_advice_that_is_true():
-    found = answer("sooner", **LEA_AND_NOE)
+    found = answer("changes", **LEA_AND_NOE)
     asked = {"hands": "30,22", "holds": "A A A / A", "pickup": "random", "seed": 1}
     odds = bataille.odds(**asked, deals=400).sampled
     assert [share["share"] for share in found["shares"]] == [won.value for won in odds.wins]
@@ -52,7 +51,7 @@ def test_our_game_has_the_figures_of_odds_and_advice_that_is_true():
         "Léa wins 7 times in 10.",
         f"About {usual} more minutes, and rarely over {long}.",
     ]
-    changes = found["sooner"]["changes"]
+    changes = found["changes"]
     assert len({change["rule"] for change in changes}) == 3
     for rule, value, gain in (change.values() for change in changes):
         changed = bataille.odds(**asked | {rule: int(value) if rule == "down" else value}, deals=200).sampled
@@ -79,10 +78,10 @@ def test_our_game_promises_no_end_that_the_sample_does_not_show(rules, headline)
 @pytest.mark.parametrize("game", ["corse", "beggar"])
 def test_our_game_on_one_pile_for_three(game):
     hands = {"names": ["", "", "Vous"], "cards": [4, 4, 24], "keys": [0, 0, 4]}
-    found = answer("sooner", ask="odds", game=game, pack="32", lang="fr", pace="2", **hands)
+    found = answer("changes", ask="odds", game=game, pack="32", lang="fr", pace="2", **hands)
     assert found["lines"][0].startswith("Vous gagnez")
     assert "2 secondes par carte" in found["note"]
-    assert found["sooner"]["limit"].startswith("Arrêtez dans")
+    assert found["limit"].startswith("Arrêtez dans")
 
 
 @pytest.mark.parametrize("game", KEY_CARDS)
@@ -200,4 +199,4 @@ def test_a_slip_is_pointed_out_beside_the_verdict():
 def test_an_answer_stops_at_its_deadline(monkeypatch):
     monkeypatch.setattr(answers, "MOST_SECONDS", -1)
     _, last = replies(**LEA_AND_NOE)
-    assert last == {"warnings": ["This was taking too long, so we stopped here."]}
+    assert last["warnings"] == ["This was taking too long, so we stopped here."]

@@ -1,7 +1,5 @@
 """The page in Chromium, against the local server, with a finger and a keyboard."""
 
-import re
-
 import pytest
 
 import bataille
@@ -23,10 +21,10 @@ def test_our_game_in_five_taps_and_then_sooner(visitor, address):
     visitor.tap("#cards1-plus", 4)
     visitor.tap("#keys1-plus")
     assert values(visitor, "cards1", "cards2", "keys1", "keys2") == ["30", "22", "3", "1"]
-    # A busy machine settles on fewer games. test_answers.py has the exact figures.
-    assert re.search("Léa wins [678] times in 10. About ", visitor.settled())
+    assert visitor.settled().startswith("It will almost certainly end. Léa wins 7 times in 10. About ")
     assert visitor.run("headline.getBoundingClientRect().bottom < document.querySelector('nav').offsetTop")
 
+    visitor.see("#sooner button")
     advice = visitor.text("#sooner li b")
     visitor.tap("#sooner button")
     assert advice in visitor.text("#rules summary")
@@ -56,10 +54,10 @@ def test_the_counts_always_add_up(visitor, address):
 def test_a_house_rule_changes_the_answer(visitor, address):
     visitor.visit(address)
     visitor.tap("#rules summary")
-    visitor.tap("[name=pickup][value=table]")
     visitor.tap("[name=down][value='0']")
+    visitor.tap("[name=pickup][value=table]")
     visitor.tap("#rules-done")
-    assert visitor.settled().startswith("It will probably never end.")
+    assert visitor.text("#answer:not(.stale) .endless h2") == "It will probably never end."
 
 
 def test_an_exact_deal_on_the_pad(visitor, address):

@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import subprocess
 
 import pytest
@@ -93,7 +92,7 @@ def test_the_site_gives_the_commands_answers_from_a_sub_path_and_then_offline(
         visitor.visit(address)
         visitor.tap("#cards1-plus", 4)
         visitor.tap("#keys1-plus")
-        assert re.search("Player 1 wins [678] times in 10", visitor.settled())
+        assert "Player 1 wins 7 times in 10." in visitor.settled()
 
         for question, expected in cases():
             replies = visitor.replies({"ask": "deal"} | question)

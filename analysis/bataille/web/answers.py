@@ -23,7 +23,7 @@ def answer(request: str) -> Generator[str, None, None]:
         for reply in _replies(question):
             yield json.dumps(reply)
             if monotonic() > deadline:
-                yield json.dumps({"warnings": [words.say("app.out_of_time")]})
+                yield json.dumps({"warnings": [words.say("app.out_of_time")], "settled": True})
                 return
     except BatailleError as error:
         where = error.where if isinstance(error, MistakeError) else "answer"

@@ -5,7 +5,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from bataille.cards.holds import Holds
-from bataille.referee.ruling import Limits
+from bataille.referee.ruling import UNDECIDED, Limits
 from bataille.reports.text.estimates import roughly
 from bataille.theory.odds.answer import SampledOdds
 from bataille.theory.odds.plainly import add_game
@@ -16,14 +16,18 @@ SEED = 1
 """It is fixed, so that a shared link shows the same figures."""
 FIRST_GAMES, ALL_GAMES, GAMES_A_CHANGE = 400, 2000, 200
 _FEWEST_SHOWN = 20
-_FIRST_SECONDS = 8
-"""Where games are so long that the first sample takes more than this, the advice does not wait for it."""
+_MANY_UNDECIDED = 20
+"""Such games are slow to play, so after this many the advice does not wait for the first sample."""
 _LIMITS = Limits(max_turns=10_000, period=False)
 _STEP_SECONDS = 0.15
+_SHARPENING_SECONDS = 40
+"""After this long, sharper figures are not worth a telephone's battery."""
 _AN_EVENING = 3600
 """In comparing rules, a longer game counts as this many cards, and so does one that never ends."""
-_SCOUTING_GAMES, _SCOUTING_LIMITS, _SHORTLIST = 30, Limits(max_turns=_AN_EVENING // 2, period=False), 4
-"""Every change of rule is tried on a few games, and only the most promising on more."""
+_SCOUTING = (10, 1.6), (30, 1.2)
+"""A change of rule is dropped if, over so many games, it multiplies the mean length by this much."""
+_SCOUTING_LIMITS = Limits(max_turns=_AN_EVENING // 2, period=False)
+_SHORTLIST = 4
 _WORTH_CHANGING = 0.85
 """A change is offered if it cuts the mean length to this share. Less could be the luck of the sample."""
 _NOT_AGREED_ON = "slapper", "order"
@@ -66,11 +70,11 @@ class Hands(NamedTuple):
     sizes: list[int]
     key_cards: list[int] | None = None
 
-    def games_at(self, table: Table, limits: Limits = _LIMITS) -> Games:
+    def games_at(self, table: Table, limits: Limits = _LIMITS, judged: tuple[int, ...] = ()) -> Games:
         rules = table.dealt(self.sizes)
         key_card = (KEY_CARDS[table.game],)
         held = self.key_cards and Holds(rules.dealing, tuple(key_card * count for count in self.key_cards))
-        return Games(Sample(rules, limits, SEED, held or None, USUAL_LIMITS), Tally())
+        return Games(Sample(rules, limits, SEED, held or None, judged), Tally())
 
 
 def our_game(question: Question) -> Iterator[Reply]:
@@ -80,17 +84,19 @@ def our_game(question: Question) -> Iterator[Reply]:
     hands = Hands(_shares(question, "cards", len(pack), table))
     if question.get("keys") is not None:
         hands = Hands(hands.sizes, _shares(question, "keys", pack.count(KEY_CARDS[table.game]), table))
-    games, began = hands.games_at(table), monotonic()
+    games, enough = hands.games_at(table, judged=USUAL_LIMITS), monotonic() + _SHARPENING_SECONDS
     yield from ({} for _ in games.play_up_to(_FEWEST_SHOWN))
     yield _estimate(games, table)
     for _ in games.play_up_to(FIRST_GAMES):
         yield _estimate(games, table) | {"progress": 0.3 * games.played / FIRST_GAMES}
-        if monotonic() - began > _FIRST_SECONDS:
+        if games.tally.outcomes[UNDECIDED] >= _MANY_UNDECIDED:
             break
-    yield {"settled": True}
+    yield {"settled": True, "limit": _agreed_limit(games.odds, table)}
     yield from _finishing_sooner(hands, games, table)
     for _ in games.play_up_to(ALL_GAMES):
         yield _estimate(games, table) | {"progress": 0.5 + 0.5 * games.played / ALL_GAMES}
+        if monotonic() > enough:
+            return
 
 
 def _shares(question: Question, name: str, total: int, table: Table) -> list[int]:
@@ -159,14 +165,19 @@ def _time_left(odds: SampledOdds, table: Table) -> str:
 def _finishing_sooner(hands: Hands, games: Games, table: Table) -> Iterator[Reply]:
     scouted = []
     for name, value, changed in table.single_changes():
-        if name not in _NOT_AGREED_ON:
-            scout = hands.games_at(changed, _SCOUTING_LIMITS)
-            yield from ({"progress": 0.35} for _ in scout.play_up_to(_SCOUTING_GAMES))
+        if name in _NOT_AGREED_ON:
+            continue
+        scout = hands.games_at(changed, _SCOUTING_LIMITS)
+        for count, most in _SCOUTING:
+            yield from ({"progress": 0.35} for _ in scout.play_up_to(count))
+            if scout.mean_length >= min(most * games.mean_length, _AN_EVENING):
+                break
+        else:
             scouted.append((scout.mean_length, name, value, changed))
     # Only the best answer to each house rule is kept, so that the advice is varied.
     shortlist: dict[str, tuple[str, Games]] = {}
-    for length, name, value, changed in sorted(scouted):
-        if name not in shortlist and len(shortlist) < _SHORTLIST and length < _AN_EVENING:
+    for _, name, value, changed in sorted(scouted):
+        if name not in shortlist and len(shortlist) < _SHORTLIST:
             shortlist[name] = value, (trial := hands.games_at(changed))
             yield from ({"progress": 0.45} for _ in trial.play_up_to(GAMES_A_CHANGE))
     changes = [
@@ -174,7 +185,7 @@ def _finishing_sooner(hands: Hands, games: Games, table: Table) -> Iterator[Repl
         for name, (value, trial) in sorted(shortlist.items(), key=lambda change: change[1][1].mean_length)
         if trial.mean_length <= _WORTH_CHANGING * games.mean_length
     ]
-    yield {"sooner": {"changes": changes[:3], "limit": _agreed_limit(games.odds, table)}}
+    yield {"changes": changes[:3]}
 
 
 def _gain(changed: SampledOdds, now: SampledOdds, table: Table) -> str:

@@ -38,9 +38,9 @@ function verdict(answer) {
   );
 }
 
-/** @param {Required<Reply>["sooner"]} sooner */
-function finishingSooner({ changes, limit }) {
-  const change = (/** @type {typeof changes[0]} */ { rule, value, gain }) => {
+/** @param {Reply} answer */
+function finishingSooner({ changes, limit, done }) {
+  const change = (/** @type {Required<Reply>["changes"][0]} */ { rule, value, gain }) => {
     const label = ruleLabel(rule, value);
     const props = { "data-asks": true, "aria-label": `${say("try")}: ${label}`, onclick: () => go({ [rule]: value }) };
     return h("li", {}, h("span.about", {}, h("b", {}, label), h("span", {}, gain)), h("button.second", props, say("try")));
@@ -50,8 +50,9 @@ function finishingSooner({ changes, limit }) {
     "section.panel.part",
     { id: "sooner" },
     h("h3", {}, say("sooner")),
-    !changes.length && h("p.hint", {}, say("no_change_helps")),
-    h("ul.advice", {}, changes.map(change), timer),
+    !changes && !done && h("p.hint", {}, say("trying_changes")),
+    changes?.length === 0 && h("p.hint", {}, say("no_change_helps")),
+    h("ul.advice", {}, changes?.map(change), timer),
   );
 }
 
@@ -88,7 +89,7 @@ export function showAnswer(answer, question) {
     return h("div.panel.part", {}, h("p.mistake", {}, say("broken")), h("button.second", { onclick: reload }, say("retry")));
   }
   if (answer.mistake) return answer.mistake.where === "answer" && h("p.mistake", {}, answer.mistake.text);
-  const { sooner, why, layout, rules, stepper, warnings } = answer;
+  const { limit, why, layout, rules, stepper, warnings } = answer;
   const isToPlay = question.ask === "order";
   const picture = h("span.pickup", {}, rulePicture("pickup", String(question.pickup)));
   const howToPlay = h("div.inside", {}, picture, h("ul.rules", {}, rules?.map((rule) => h("li", {}, rule))));
@@ -98,7 +99,7 @@ export function showAnswer(answer, question) {
   return [
     h("div.warnings", {}, warnings?.map((warning) => h("p.warning", {}, warning))),
     verdict(answer),
-    sooner && finishingSooner(sooner),
+    limit && finishingSooner(answer),
     !isToPlay && [watch, reason],
     layout && fold("layout", isToPlay, h("div.inside", { markup: layout })),
     rules && fold("how", isToPlay, howToPlay),

@@ -38,7 +38,9 @@ interface Reply {
   further?: boolean;
   games?: number;
   shares?: { label: string; seat: number | null; share: number; text: string }[];
-  sooner?: { changes: { rule: string; value: string; gain: string }[]; limit: string };
+  /** The two ways to finish sooner. */
+  limit?: string;
+  changes?: { rule: string; value: string; gain: string }[];
   /** What `check --json` gives for the deal. */
   result?: object;
   credit?: string;
