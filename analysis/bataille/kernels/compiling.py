@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from llvmlite import binding
-from numba import extending
+from llvmlite import binding, ir
+from numba import extending, types
 from numba.core import codegen, compiler, event
 from numpy.typing import NDArray
 
@@ -21,7 +21,25 @@ _Library: Any = codegen.JITCodeLibrary
 _Compiler: Any = compiler.Compiler
 
 
-class _DeferredLibrary(_Library):  # type: ignore[misc]
+class _KernelLibrary(_Library):  # type: ignore[misc]
+    def add_ir_module(self, module: Any) -> None:
+        """Tell LLVM not to unroll or vectorise loops of unknown length, which doubles the code to compile.
+
+        Most such loops here are short, and the ones that matter are written with vectors already.
+        """
+        hints = ["llvm.loop.unroll.runtime.disable"], ["llvm.loop.isvectorized", ir.IntType(32)(1)]
+        for function in module.functions:
+            earlier_blocks = set()
+            for block in function.blocks:
+                earlier_blocks.add(block)
+                if earlier_blocks.intersection(block.terminator.operands):
+                    loop = ir.MDValue(module, [], name=str(len(module.metadata)))
+                    loop.operands = loop, *map(module.add_metadata, hints)
+                    block.terminator.set_metadata("llvm.loop", loop)
+        super().add_ir_module(module)
+
+
+class _DeferredLibrary(_KernelLibrary):
     def _optimize_final_module(self) -> None:
         pass
 
@@ -32,6 +50,32 @@ class _DeferredLibrary(_Library):  # type: ignore[misc]
         variables = [str(each) for each in self._final_module.global_variables if "NumbaEnv" in each.name]
         self._codegen._add_module(binding.parse_assembly("\n".join(variables)))
         self._finalized = True
+
+
+class _KernelCompiler(_Compiler):  # type: ignore[misc]
+    """This compiler saves time by working out the types of each kind of call only once."""
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _KernelLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        context, known = self.state.typingctx, dict[object, Any]()
+        resolve = context.resolve_function_type
+
+        def resolve_once(callee: Any, arguments: Any, keywords: Any) -> Any:
+            if isinstance(callee, types.Dispatcher):
+                # numba would otherwise compile a helper once more for each constant that it is called with.
+                arguments = tuple(map(types.unliteral, arguments))
+            if keywords or isinstance(callee, str):
+                return resolve(callee, arguments, keywords)
+            if (call := (callee, *arguments)) not in known:
+                known[call] = resolve(callee, arguments, keywords)
+            return known[call]
+
+        context.resolve_function_type = resolve_once
+        try:
+            return super().compile_extra(function)
+        finally:
+            context.resolve_function_type = resolve
 
 
 class _DeferringCompiler(_Compiler):  # type: ignore[misc]
@@ -53,7 +97,7 @@ _INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL, so ordinary threads use every core."""
-    compiled: Any = numba.njit(**_OPTIONS)(function)
+    compiled: Any = numba.njit(pipeline_class=_KernelCompiler, **_OPTIONS)(function)
     compiled._cache = KernelCache(function)
     return cast(F, compiled)
 
@@ -68,22 +112,27 @@ def inline(function: F) -> F:
     return cast(F, numba.njit(forceinline=True, **_INNER)(function))
 
 
-def by_family(war: F, corse: Callable[..., Any]) -> F:
-    """Give one name to War's version of a function and to the Corse family's.
+def by_field(name: str, present: F, absent: Callable[..., Any]) -> F:
+    """Give one name to two versions of a function, of which only the one in use is compiled.
 
-    Both take the rules' settings first, and only the version for those rules is compiled.
+    The function's first argument is a record, and the choice goes by whether it has a field of that name.
     """
 
     def either(*arguments: Any) -> Any:
         raise TypeError("this exists only inside a kernel")
 
     def choose(*arguments: Any) -> Callable[..., Any]:
-        chosen = war if "is_war" in arguments[0].fields else corse
+        chosen = present if name in arguments[0].fields else absent
         return lambda *arguments: chosen(*arguments)
 
     options: Any = _INNER | {"forceinline": True}
     extending.overload(either, jit_options=options, strict=False)(choose)
     return cast(F, either)
+
+
+def by_family(war: F, corse: Callable[..., Any]) -> F:
+    """Choose between War's version of a function and the Corse family's, by the settings that it is given."""
+    return by_field("is_war", war, corse)
 
 
 class _Compilation(event.Listener):

@@ -51,7 +51,7 @@ def fields(kind: type, names: str, *shape: int) -> list[Any]:
 
 
 _FIELDS = [
-    *fields(np.int64, "seats random recoded leader slaps slapper debt_passes burn"),
+    *fields(np.int64, "seats random leader slaps slapper debt_passes burn"),
     *fields(np.int64, "down short ties reshuffles upset_low upset_high can_lock can_mesh loose_mesh"),
     *fields(np.int64, "sizes after_court from_pile", MAX_PLAYERS),
     *fields(np.int64, "pickup pickup_after_war starts_as_lower starts_as_higher", MAX_PLAYERS),
@@ -70,8 +70,7 @@ def settings_for(rules: Rules, dealing: Dealing, leader: int = 0) -> Array:
     settings["rank_of"][0, list(codes.values())] = list(codes)
     settings["demand_of"][0, list(rules.demand_of)] = list(rules.demand_of.values())
     shared = {"seats": len(seats), "random": rules.random, "sizes": dealing.sizes, "leader": leader}
-    recoded = {"recoded": list(codes) != list(codes.values())}
-    for name, value in (shared | recoded | _FAMILY_SETTINGS[rules.family](rules, seats, codes)).items():
+    for name, value in (shared | _FAMILY_SETTINGS[rules.family](rules, seats, codes)).items():
         if isinstance(value, list | tuple):
             settings[name][0, : len(value)] = value
         else:

@@ -50,6 +50,9 @@ _TABLE = np.dtype(
         *fields(np.int64, "rounds"),
         *fields(np.int16, "fighters", MAX_CARDS),
         *fields(np.uint32, "shown", MAX_CARDS, MAX_PLAYERS),
+        # A sorted pickup of marked cards records how many they were, and where each came in the order laid.
+        *fields(np.int64, "cards_sorted"),
+        *fields(np.int16, "laid_at", MAX_CARDS),
     ],
     align=True,
 )
@@ -119,8 +122,8 @@ def deal(table: Record, batch: Batch, index: int) -> None:
     position = 0
     for seat in range(rules.seats):
         for place in range(rules.sizes[seat]):
-            rank = cards[position + place, index % LANES]
-            table.hands[seat, place] = rules.code_of[rank] if rules.recoded else rank
+            rank = cards[np.uint64(position + place), index % LANES]
+            table.hands[seat, place] = rules.code_of[rank]
         table.head[seat], table.tail[seat] = 0, rules.sizes[seat]
         table.won_pile[seat] = 0
         position += rules.sizes[seat]

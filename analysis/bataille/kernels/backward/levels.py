@@ -18,11 +18,13 @@ from bataille.kernels.vectors import load, store
 
 _CHUNK = 64
 FIRST_SIZE, EARLY, SECOND_SEAT_LEADS = 2**10 - 1, 2**10, 2**11
-"""These masks pick out the parts of a state's note: the size of its first hand, whether it can only occur
-early in a game of War, and whether seat 2 leads, which is noted only if the seats differ.
+"""Each state met while playing backwards has one integer of facts about it. These masks pick out the size of
+its first hand, whether it can only occur early in a game of War, and whether seat 2 leads.
 """
 LAID_SHIFT = 12
-"""Above so many bits, a state's note counts the cards that are laid on the way from it to the root."""
+"""In that integer, the bits from this one up count the cards laid between the state and the one that the
+backward walk began from.
+"""
 
 
 class Level(NamedTuple):
@@ -32,7 +34,7 @@ class Level(NamedTuple):
 
 
 class Stored(NamedTuple):
-    """This is one state of a level. Its cards are in `rows`, from `start` on."""
+    """This is one state met while playing backwards. Its cards are in `rows`, from the index `start` on."""
 
     rows: Array
     start: int
@@ -40,7 +42,7 @@ class Stored(NamedTuple):
 
 
 def new_level(states: int, cards: int, code: np.dtype[np.generic]) -> Level:
-    """Allocate a level with room for that many states."""
+    """Allocate room for that many states, all the same number of turns before where a walk began."""
     return Level(np.zeros((states + 4) * cards + 2 * _CHUNK, code), np.zeros(states, np.int64), cards)
 
 

@@ -132,7 +132,8 @@ def _walk(trees: Array, ends: Array, stack: Array, deal: Array) -> bool:
             tree.branch += 1
             if tree.branch == tree.stop:
                 break
-            # The winner of a game always takes its last turn, so one bit of the branch's number decides both.
+            # The winner of a game always takes its last turn, so a single choice fixes both who won and that
+            # turn.
             tree.path = tree.branch * _SCRAMBLE
             stack[0] = ends[tree.path & 1]
             height = 0 if tree.alike and tree.path & 1 else 1
@@ -148,8 +149,8 @@ def _walk(trees: Array, ends: Array, stack: Array, deal: Array) -> bool:
             height = _undo_opening(tree, stack, height, deal)
             continue
         if depth + tree.opening > tree.longest and depth:
-            # This node is deep enough to give a record, so a copy goes on top of the stack, to be undone as
-            # far as a deal. The node's own two predecessors wait below it.
+            # So many turns have been undone that a record game is in reach, so a copy of the position goes on
+            # top of the stack, to be undone as far as a deal. Its own two predecessors wait below it.
             stack[height + 2] = node
             stack[height + 2].opening = tree.opening + 1
             above = 3

@@ -13,15 +13,16 @@ were face down in a war.
 """
 
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from bataille.cards.state import MAX_CARDS
 from bataille.games.backwards import places_in_pickup
 from bataille.games.choices import Pickup, Short
-from bataille.games.rules import WarRules
+from bataille.games.rules import Rules, WarRules
 from bataille.kernels.backward.levels import EARLY, FIRST_SIZE, LAID_SHIFT, Level, Stored, card_at, copy_cards
-from bataille.kernels.compiling import Array, inline, inner
+from bataille.kernels.compiling import Array, by_field, inline, inner
 from bataille.kernels.settings import fields, number_of
 from bataille.kernels.table import Record
 
@@ -36,28 +37,46 @@ _SLOT = np.dtype(fields(np.int64, "place card ways firsts seconds"))
 
 If that card completes a round, the slot also has the ways that the round may go, and its two cards' places.
 """
-UNDOING = np.dtype(
-    [
-        *fields(np.int64, "cards round short keep_early most_layouts cut slot steps"),
-        # When each seat takes a turn without a war, this says whether seat 1's card goes under second.
-        *fields(np.int64, "first_seat_place", 2),
-        ("war_order", _ORDER, 2),
-        # This is the order that each seat's pickup never gives: +1 if the higher card of a pair cannot come
-        # first, -1 if it cannot come second, and 0 if either can.
-        *fields(np.int64, "never", 2),
-        # After a tie, so many pairs of each seat's pickup were face down, and can be in either order.
-        *fields(np.int64, "lag", 2),
-        # For each round of the war being undone, this has the row of the card that each seat showed.
-        *fields(np.int64, "face_up", MAX_CARDS, 2),
-        ("slots", _SLOT, MAX_CARDS),
-        # For each card of a sorted pickup, this says whether a slot has already taken it.
-        *fields(np.int64, "used", MAX_CARDS),
-    ]
-)
+_PLAN = [
+    *fields(np.int64, "cards round short keep_early most_layouts cut slot steps"),
+    # When each seat takes a turn without a war, this says whether seat 1's card goes under second.
+    *fields(np.int64, "first_seat_place", 2),
+    ("war_order", _ORDER, 2),
+    # This is the order that each seat's pickup never gives: +1 if the higher card of a pair cannot come
+    # first, -1 if it cannot come second, and 0 if either can.
+    *fields(np.int64, "never", 2),
+    # After a tie, so many pairs of each seat's pickup were face down, and can be in either order.
+    *fields(np.int64, "lag", 2),
+    # For each round of the war being undone, this has the row of the card that each seat showed.
+    *fields(np.int64, "face_up", MAX_CARDS, 2),
+]
+_SORTING = [("slots", _SLOT, MAX_CARDS), *fields(np.int64, "used", MAX_CARDS)]
+"""Undoing a sorted pickup means trying its cards in every place that they may have come from, so it needs a
+record for each place, and a mark for each card that is already in use.
+"""
 
 
-def describe_war(plan: Record, rules: WarRules) -> None:
-    """Write into a record of `UNDOING` what the kernel must know of the rules to undo a turn."""
+class _War(NamedTuple):
+    taker: int
+    laid: tuple[int, int]
+    size: int
+    """Seat 1 held this many cards before the war."""
+    last_round: int
+    endings: int
+
+
+def plan_for(rules: Rules) -> Array:
+    """Write what the kernel must know of the rules to undo a turn, as an array of one record."""
+    sorts = isinstance(rules, WarRules) and Pickup.SORTED in rules.pickups_used
+    # The extra fields go first, because numba would let a record stand for any other that it starts with.
+    plans = np.zeros(1, _SORTING + _PLAN if sorts else _PLAN)
+    plans["cards"] = sum(rules.dealing.sizes)
+    if isinstance(rules, WarRules):
+        _describe_war(plans[0], rules)
+    return plans
+
+
+def _describe_war(plan: Record, rules: WarRules) -> None:
     plan["round"], plan["short"] = rules.down + 1, number_of(rules.short)
     for taker in (0, 1):
         no_war, war = (_order_of(rules.pickup_for(taker, rows), taker) for rows in (1, 2))
@@ -152,32 +171,28 @@ def _undo_wars(plan: Record, taker: int, state: Stored, earlier: Level, count: i
     held, end = (plan.cards - first, start + plan.cards) if taker else (first, start + first)
     reach = _sorted_reach(rows, end, held) if order.sorted else held
 
-    def undone(own: int, others: int, count: int) -> int:
-        laid = (others, own) if taker else (own, others)
-        return _undo_table(plan, taker, laid, state, earlier, count)
-
     if held == plan.cards:
         # The game is over, so either player may have run out anywhere.
         for table in range(2, reach + 1):
             for own in range(1, table):
-                count = undone(own, table - own, count)
+                count = _undo_table(plan, taker, (own, table - own), state, earlier, count)
         return count
     for laid in range(1 + plan.round, reach // 2 + 1, plan.round):
         # Only the tie that lies deepest in the hand is tested. If the pickup goes row by row, a longer war
         # would need the same tie, so its absence ends the search.
         if _ties(order, rows, end, (laid, laid), (laid - 1 - plan.round) * order.last_first):
-            count = undone(laid, laid, count)
+            count = _undo_table(plan, taker, (laid, laid), state, earlier, count)
         elif not order.by_seat:
             break
     # A taker who ran short of cards during the war holds nothing but the cards that it won.
     if reach < held or not (order.by_seat or _ties(order, rows, end, (1, held - 1), 0)):
         return count
     if plan.short == _MATCH and held % 2 == 0 and (held // 2 - 1) % plan.round:
-        count = undone(held // 2, held // 2, count)
+        count = _undo_table(plan, taker, (held // 2, held // 2), state, earlier, count)
     if plan.short == _LAST_CARD:
         for others in range(1 + plan.round, held, plan.round):
             if 2 * others > held:
-                count = undone(held - others, others, count)
+                count = _undo_table(plan, taker, (held - others, others), state, earlier, count)
     return count
 
 
@@ -201,38 +216,61 @@ def _ties(order: Record, rows: Array, end: int, laid: tuple[int, int], row: int)
 
 @inner
 def _undo_table(
-    plan: Record, taker: int, laid: tuple[int, int], state: Stored, earlier: Level, count: int
+    plan: Record, taker: int, cards: tuple[int, int], state: Stored, earlier: Level, count: int
 ) -> int:
-    """Append the states before every war that `taker` took, and in which the seats laid so many cards."""
-    (rows, start, note), (out, notes, _) = state, earlier
-    order, cards, first, total = plan.war_order[taker], plan.cards, note & FIRST_SIZE, laid[0] + laid[1]
-    table, size = start + (cards if taker else first) - total, first + laid[0] - total * (1 - taker)
-    last_round, endings = _find_rounds(plan, taker, laid, (size, cards - size))
+    """Append the states before every war in which `taker` and the loser laid so many `cards` each."""
+    (rows, start, note), laid = state, (cards[1], cards[0]) if taker else cards
+    order, first, total = plan.war_order[taker], note & FIRST_SIZE, laid[0] + laid[1]
+    table, size = start + (plan.cards if taker else first) - total, first + laid[0] - total * (1 - taker)
+    last_round, endings = _find_rounds(plan, taker, laid, (size, plan.cards - size))
     for round_ in range(0 if order.sorted else last_round + 1):
         firsts = card_at(rows, table + _place(order, 0, plan.face_up[round_, 0], *laid))
         seconds = card_at(rows, table + _place(order, 1, plan.face_up[round_, 1], *laid))
         if not _went(firsts - seconds, taker) & (endings if round_ == last_round else _TIE):
             return count
-    if not endings or count >= len(notes):
+    if not endings or count >= len(earlier.notes):
         plan.cut |= endings != 0
         return count
-    to = count * cards
-    copy_cards(rows, start, out, to + laid[0], cards)
-    copy_cards(rows, start + first, out, to + size + laid[1], cards)
+    out, to = earlier.rows, count * plan.cards
+    copy_cards(rows, start, out, to + laid[0], plan.cards)
+    copy_cards(rows, start + first, out, to + size + laid[1], plan.cards)
     if order.sorted:
-        _list_slots(plan, laid, size, last_round, endings)
-    else:
-        for seat in range(2):
-            for row in range(laid[seat]):
-                out[to + seat * size + row] = rows[table + _place(order, seat, row, *laid)]
-    while not order.sorted or _next_layout(plan, taker, total, rows, table, out, to):
-        notes[count] = _earlier(note, size, _is_early(plan, out, to, size, max(laid)), total)
-        count += plan.keep_early != 0 or not notes[count] & EARLY
-        if not order.sorted or count == len(notes):
+        war = _War(taker, laid, size, last_round, endings)
+        return _append_if_sorted(plan, war, Stored(rows, table, note), earlier, count)
+    for seat in range(2):
+        for row in range(laid[seat]):
+            out[to + seat * size + row] = rows[table + _place(order, seat, row, *laid)]
+    return _append(plan, laid, size, note, earlier, count)
+
+
+@inline
+def _append(plan: Record, laid: tuple[int, int], size: int, note: int, earlier: Level, count: int) -> int:
+    """Record the facts about an earlier state whose cards have just been written, and count it if wanted."""
+    is_early = _is_early(plan, earlier.rows, count * plan.cards, size, max(laid))
+    earlier.notes[count] = note = _earlier(note, size, is_early, laid[0] + laid[1])
+    return count + int(plan.keep_early != 0 or not note & EARLY)
+
+
+@inline
+def _append_layouts(plan: Record, war: _War, pickup: Stored, earlier: Level, count: int) -> int:
+    """Append a state for each way in which the cards of a sorted pickup can have been laid."""
+    out, to, total = earlier.rows, count * plan.cards, war.laid[0] + war.laid[1]
+    _list_slots(plan, war.laid, war.size, war.last_round, war.endings)
+    while _next_layout(plan, war.taker, total, pickup.rows, pickup.start, out, to):
+        count = _append(plan, war.laid, war.size, pickup.note, earlier, count)
+        if count == len(earlier.notes):
             break
-        copy_cards(out, to, out, count * cards, cards)
-        to = count * cards
+        copy_cards(out, to, out, count * plan.cards, plan.cards)
+        to = count * plan.cards
     return count
+
+
+@inline
+def _never_sorted(*_: object) -> int:
+    return 0
+
+
+_append_if_sorted = by_field("slots", _append_layouts, _never_sorted)
 
 
 @inline

@@ -13,12 +13,12 @@ from typing import Any
 import numpy as np
 
 from bataille.cards.state import State
-from bataille.games.rules import Rules, WarRules
+from bataille.games.rules import Rules
 from bataille.games.shortcuts import MIRRORED_SEATS
 from bataille.kernels.backward import levels
 from bataille.kernels.backward.levels import EARLY, FIRST_SIZE, LAID_SHIFT, SECOND_SEAT_LEADS, Level, Stored
 from bataille.kernels.backward.undo_trick import undo_any_trick, undo_paid_trick
-from bataille.kernels.backward.undo_war import UNDOING, describe_war, undo_war
+from bataille.kernels.backward.undo_war import plan_for, undo_war
 from bataille.kernels.compiling import Array, kernel
 from bataille.kernels.draws import happens
 from bataille.kernels.settings import codes_for, fields, settings_for
@@ -49,10 +49,7 @@ class Walker:
     def __init__(self, rules: Rules, population: int, by_cards: bool = False) -> None:
         self._rules, self._settings = rules, settings_for(rules, rules.dealing)
         cards, code = sum(rules.dealing.sizes), _code_type(rules)
-        self._plan, self._walk = np.zeros(1, UNDOING), np.zeros(1, _WALK)
-        self._plan["cards"] = cards
-        if isinstance(rules, WarRules):
-            describe_war(self._plan[0], rules)
+        self._plan, self._walk = plan_for(rules), np.zeros(1, _WALK)
         self._walk[["by_cards", "wanted_size", "population"]] = by_cards, rules.dealing.sizes[0], population
         self._levels = tuple(levels.new_level(2 * population + 64, cards, code) for _ in range(2))
         self._best = np.zeros(cards, code)
@@ -99,7 +96,7 @@ def _descent(war: bool) -> Callable[..., bool]:
             # A sorted war with cards face down can have been laid in so many ways that the predecessors of
             # one state could fill the level.
             plan.most_layouts = _FEW_LAYOUTS + (share if walk.complete else 0)
-            count, room = int(np.int64(0)), len(earlier.notes) - 2
+            count, room = 0, len(earlier.notes) - 2
             for state in range(walk.count):
                 note = level.notes[state]
                 if thinning and not happens(walk.generator, early_rate if note & EARLY else late_rate):

@@ -20,7 +20,7 @@ import numpy as np
 from bataille.cards.state import MAX_PLAYERS
 from bataille.kernels.compiling import Array, inline, inner
 from bataille.kernels.deals import TOO_LONG, Outcomes
-from bataille.kernels.play.war.turn import SORTED, TIED, pick_up, war_contest, war_turn
+from bataille.kernels.play.war.turn import war_turn
 from bataille.kernels.settings import NO_MESH, RANKS
 from bataille.kernels.table import (
     NOBODY,
@@ -65,7 +65,7 @@ class Workspace(NamedTuple):
         codes, source = np.empty((2, cards), np.int64)
         return cls(
             *(new_tables(4), np.empty(kept, np.uint64), np.empty(kept + 1, np.int32), codes, source),
-            *(np.empty((cards, cards), np.uint8), np.empty((3, max(cards, MAX_PLAYERS)), np.int64)),
+            *(np.empty((cards, cards), np.uint8), np.empty((2, max(cards, MAX_PLAYERS)), np.int64)),
         )
 
 
@@ -124,15 +124,8 @@ def _lap_cards(rules: Record, start: Record, space: Workspace, lap: int) -> int:
     for following in (False, True):
         _mark(rules, start, marked, space)
         for _ in range(lap):
-            taker, laid, rows = war_contest(marked, rules)
-            if taker == NOBODY:
-                return 0
-            for at in range(laid):
-                space.scratch[2, marked.pile[at] & _PLACE] = at
-            pick_up(marked, rules, taker, laid, rows)
-            pickups = rules.pickup if rows == 1 else rules.pickup_after_war
-            cards_sorted = laid if taker != TIED and pickups[taker] == SORTED else 0
-            if following and not _meetings_repeat(rules, marked, space, cards_sorted):
+            taker, laid = war_turn(rules, marked)
+            if taker == NOBODY or (following and not _meetings_repeat(rules, marked, space)):
                 return 0
             if count_bits(holders(marked, rules.seats)) < 2:
                 return 0
@@ -147,7 +140,9 @@ def _lap_cards(rules: Record, start: Record, space: Workspace, lap: int) -> int:
         # Cards that were discarded before the lap leave places unused, and the lap maps each to itself.
         for unused in range(place, len(space.source)):
             space.source[unused] = unused
-        space.followed[:] = 0
+        for one in range(len(space.source)):
+            for other in range(len(space.source)):
+                space.followed[one, other] = 0
     return cards
 
 
@@ -163,9 +158,9 @@ def _mark(rules: Record, start: Record, marked: Record, space: Workspace) -> Non
 
 
 @inner
-def _meetings_repeat(rules: Record, marked: Record, space: Workspace, cards_sorted: int) -> bool:
+def _meetings_repeat(rules: Record, marked: Record, space: Workspace) -> bool:
     """Say whether every comparison of cards in the turn just played goes the same way in all later laps."""
-    places, laid_at = space.scratch[0], space.scratch[2]
+    places, laid_at = space.scratch[0], marked.laid_at
     for fought in range(marked.rounds):
         seats, fighters, best = marked.fighters[fought], 0, 0
         while seats:
@@ -179,7 +174,7 @@ def _meetings_repeat(rules: Record, marked: Record, space: Workspace, cards_sort
         for fighter in range(fighters):
             if not _pair_repeats(rules, space, best & _PLACE, places[fighter], _IN_A_ROUND):
                 return False
-    for at in range(1, cards_sorted):
+    for at in range(1, marked.cards_sorted):
         one, other = marked.pile[at - 1] & _PLACE, marked.pile[at] & _PLACE
         earlier, later = (one, other) if laid_at[one] < laid_at[other] else (other, one)
         if not _pair_repeats(rules, space, earlier, later, _BY_SORTING):
@@ -238,7 +233,8 @@ def _laps_to_period(space: Workspace, most: int) -> int:
     The lap moves cards round closed orbits, so this is the least common multiple of the orbits' periods.
     """
     ranks, seen, laps = space.scratch[0], space.scratch[1], 1
-    seen[:] = 0
+    for place in range(len(seen)):
+        seen[place] = 0
     for first in range(len(space.source)):
         size, place = 0, first
         while not seen[place]:

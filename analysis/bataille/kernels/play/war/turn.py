@@ -42,7 +42,7 @@ def war_turn(rules: Record, table: Record) -> tuple[int, int]:
 @inline
 def war_contest(table: Record, rules: Record) -> tuple[int, int, int]:
     """Lay cards into `pile` until the turn is decided. Return its taker, its cards and its rows."""
-    table.shape = table.rounds = 0
+    table.shape = table.rounds = table.cards_sorted = 0
     fighters = holders(table, rules.seats)
     table.row_starts[0] = 0
     laid, rows = _lay_row(table, rules, fighters, 0, 0), 1
@@ -95,8 +95,8 @@ def _lay_row(table: Record, rules: Record, seats: int, laid: int, row: int) -> i
         seat, seats = lowest_bit(seats), seats & (seats - 1)
         if rules.reshuffles and table.won_pile[seat] == held(table, seat):
             _reshuffle(table, seat)
-        table.pile[laid] = table.face_up[seat] = take_top(table, seat)
-        table.laid_by[laid] = seat
+        table.pile[np.uint64(laid)] = table.face_up[seat] = take_top(table, seat)
+        table.laid_by[np.uint64(laid)] = seat
         laid += 1
     table.row_starts[row + 1] = laid
     return laid
@@ -150,6 +150,10 @@ def pick_up(table: Record, rules: Record, taker: int, laid: int, rows: int) -> N
                 put_under(table, taker, pile[at - (stop - start) * (at >= stop)])
         return
     if pickup == SORTED:
+        if table.mark_bits:
+            table.cards_sorted = laid
+            for at in range(laid):
+                table.laid_at[pile[at] & (1 << table.mark_bits) - 1] = at
         for last in range(1, laid):
             for at in range(last, 0, -1):
                 earlier, later = pile[at - 1], pile[at]
