@@ -10,11 +10,13 @@ from bataille.cards.deck import Dealing
 from bataille.kernels.compiling import Array, Arrays, inline, kernel
 from bataille.kernels.deals import LANES, Deals
 from bataille.kernels.draws import GAMMA, derive, mix
-from bataille.kernels.vectors import high_product, lane_bits, load, store, where
+from bataille.kernels.vectors import high_product, lane_bits, load, resized, store, where
 
 WORDS_A_ROW = LANES // 4
 """Picking a card takes 16 random bits, so each 64-bit random word serves four deals."""
 STATE_ROWS = 4
+_STATE_WORDS = STATE_ROWS * WORDS_A_ROW
+_SEEDING = GAMMA * np.arange(1, _STATE_WORDS + 1, dtype=np.uint64)
 
 
 def sample(dealing: Dealing, seed: int, start: int, stop: int, random: bool = False) -> Deals:
@@ -28,7 +30,7 @@ def sample(dealing: Dealing, seed: int, start: int, stop: int, random: bool = Fa
     count, cards = stop - start, len(dealing.cards)
     blocks = np.empty((-(-(skipped + count) // LANES), cards, LANES), np.uint16)
     words = np.empty((STATE_ROWS + cards + 1) * WORDS_A_ROW, np.uint64)
-    draws, left = words[STATE_ROWS * WORDS_A_ROW :].view(np.uint16), np.empty((cards, LANES), np.uint16)
+    draws, left = words[_STATE_WORDS:].view(np.uint16), np.empty((cards, LANES), np.uint16)
     stream = np.uint64(chance.derive(seed, Stream.SAMPLE))
     _sample(blocks, _ranks_and_running_totals(dealing), stream, first, (words, draws, left))
     seeds = game_seeds(seed, start, stop) if random else None
@@ -66,11 +68,10 @@ def _sample(blocks: Array, deck: Arrays, stream: np.uint64, first: int, scratch:
     cards, (ranks, up_to), (words, draws, left) = blocks.shape[1], deck, scratch
     for block in range(len(blocks)):
         seed = derive(stream, first + block)
-        for at in range(STATE_ROWS * WORDS_A_ROW):
-            words[at] = mix(seed + np.uint64(at + 1) * GAMMA)
+        store(words, 0, mix(load(_SEEDING, 0, _STATE_WORDS) + seed))
         _draw_rows(words, 0, cards)
         for kind in range(len(ranks)):
-            left[kind, :] = up_to[kind]
+            store(left, kind * LANES, (load(left, 0, LANES) & 0) + up_to[kind])
         for position in range(cards):
             # A random number is scaled to the number of undealt cards by Lemire's method: the few numbers
             # that would make some cards likelier than others are drawn again.
@@ -83,11 +84,12 @@ def _sample(blocks: Array, deck: Arrays, stream: np.uint64, first: int, scratch:
                 _draw_rows(words, cards, cards + 1)
                 drawn = where(unfair, load(draws, cards * LANES, LANES), drawn)
             place = high_product(drawn, undealt)
-            card = (place & 0) + ranks[len(ranks) - 1]
-            for kind in range(len(ranks) - 2, -1, -1):
+            card = (place & 0) + ranks[0]
+            for kind in range(len(ranks) - 1):
                 among = load(left, kind * LANES, LANES)
-                store(left, kind * LANES, where(place < among, among - 1, among))
-                card = where(place < among, ranks[kind], card)
+                higher = place >= among
+                store(left, kind * LANES, among - resized(~higher, 16))
+                card = where(higher, ranks[kind + 1], card)
             store(blocks, (block * cards + position) * LANES, card)
 
 

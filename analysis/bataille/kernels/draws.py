@@ -33,11 +33,17 @@ def word(generator: Array) -> np.uint64:
 
 
 @inline
+def is_fair(product: np.uint64, bound: np.uint64) -> bool:
+    """Say whether 32 random bits times `bound` may be kept, so that the product's high half is uniform."""
+    remainder = product & _U(2**32 - 1)
+    return bool(remainder >= bound or remainder >= _U(2**32) % bound)
+
+
+@inline
 def below(generator: Array, bound: int) -> int:
     while True:
         product = (word(generator) >> _U(32)) * _U(bound)
-        remainder = product & _U(2**32 - 1)
-        if remainder >= _U(bound) or remainder >= _U(2**32 % bound):
+        if is_fair(product, _U(bound)):
             return int(np.int64(product >> _U(32)))
 
 

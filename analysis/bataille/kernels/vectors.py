@@ -5,7 +5,7 @@ Arithmetic wraps, a comparison gives a mask, and an integer operand stands for t
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from llvmlite import ir
@@ -149,6 +149,48 @@ def store(typing: Any, array: Any, offset: Any, vector: Any) -> Any:
     return types.none(array, offset, vector), lower
 
 
+def _lanes(builder: Any, vector: Any) -> Iterator[Any]:
+    """Yield a vector's lanes as integers. Cutting them from 64-bit words is quicker than extracting each."""
+    word, bits = ir.IntType(64), vector.type.element.width
+    words = builder.bitcast(vector, VectorType(64, vector.type.count * bits // 64).llvm)
+    for at in range(words.type.count):
+        lanes = builder.extract_element(words, word(at))
+        for shift in range(0, 64, bits):
+            yield builder.and_(builder.lshr(lanes, word(shift)), word(2**bits - 1))
+
+
+def _lane_addresses(context: Any, builder: Any, signature: Any, args: Any) -> Iterator[Any]:
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    for lane, place in enumerate(_lanes(builder, args[2])):
+        yield builder.gep(data, [builder.add(place, place.type(lane * signature.args[1].literal_value))])
+
+
+@intrinsic
+def gather(typing: Any, array: Any, stride: Any, places: Any) -> Any:
+    """Read a value for each lane, from the flat offset `lane * stride + place` of a contiguous array."""
+    kind = VectorType(array.dtype.bitwidth, places.lanes)
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        values = kind.llvm(ir.Undefined)
+        for lane, address in enumerate(_lane_addresses(context, builder, signature, args)):
+            values = builder.insert_element(values, builder.load(address), ir.IntType(32)(lane))
+        return values
+
+    return kind(array, stride, places), lower
+
+
+@intrinsic
+def scatter(typing: Any, array: Any, stride: Any, places: Any, values: Any) -> Any:
+    """Write each lane's value to the flat offset `lane * stride + place` of a contiguous array."""
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        addresses = _lane_addresses(context, builder, signature, args)
+        for value, address in zip(_lanes(builder, args[3]), addresses, strict=True):
+            builder.store(builder.trunc(value, values.llvm.element), address)
+
+    return types.none(array, stride, places, values), lower
+
+
 @intrinsic
 def prefetch(typing: Any, array: Any, offset: Any) -> Any:
     """Ask the processor to bring an array's offset into its cache. The offset may lie outside the array."""
@@ -172,6 +214,17 @@ def resized(typing: Any, vector: Any, bits: Any) -> Any:
         return (builder.zext if kind.bits > vector.bits else builder.trunc)(args[0], kind.llvm)
 
     return kind(vector, bits), lower
+
+
+@intrinsic
+def joined(typing: Any, first: Any, second: Any) -> Any:
+    """Make one vector of the lanes of `first` followed by those of `second`."""
+    kind = VectorType(first.bits, 2 * first.lanes)
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.shuffle_vector(*args, VectorType(32, kind.lanes).llvm(list(range(kind.lanes))))
+
+    return kind(first, second), lower
 
 
 @intrinsic

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bataille.cards.chance import INCREMENT, MAX_SEED, MULTIPLIERS, Stream, derive
 from bataille.cards.deck import Dealing
 from bataille.deals.case import Case, case_of
 from bataille.explore.check.rulings import batch_rulings
@@ -102,6 +103,9 @@ def test_tiny_decks_under_every_rule_set(rule_sets, data):
         ("bataille", {"players": 5, "deck": "32", "pickup": "loser-first", "down": 1}, 20),
         ("bataille", {"pickup": "random"}, 80),
         ("bataille", {"pickup": "reshuffle"}, 20),
+        ("bataille", {"pickup": "reshuffle", "deck": "32x4"}, 3),
+        ("bataille", {"pickup": "reshuffle", "deck": "2x12", "down": 5}, 80),
+        ("bataille", {"pickup": "sorted,random", "upset": "2:A", "down": 9}, 40),
         ("bataille", {"pickup": "reshuffle,random+sorted", "deck": "32", "down": 1}, 20),
         ("bataille", {"pickup": "natural", "deck": "2x64", "down": 40, "hands": "120,8"}, 80),
         ("bataille", {"ties": "discard"}, 20),
@@ -184,6 +188,24 @@ def test_locked_games_at_budgets_on_both_sides_of_their_proofs(options, period):
     for budget in 40, 150, 600, 3000:
         limits = Limits(turns=1000, max_turns=budget, period=period)
         assert_conforms(rules, sample(rules.dealing, budget, 0, 12), limits)
+
+
+def unmixed(word):
+    """This is the inverse of SplitMix64's mixing function."""
+    for shift, multiplier in (31, MULTIPLIERS[1]), (27, MULTIPLIERS[0]), (30, 1):
+        word = (word ^ word >> shift ^ word >> 2 * shift) * pow(multiplier, -1, 2**64) % 2**64
+    return word
+
+
+@pytest.mark.parametrize("pickup", ["reshuffle", "random"])
+def test_a_shuffle_draws_again_after_a_number_that_would_be_unfair(pickup):
+    """About one draw in a hundred million is rejected, so these seeds are made to give a 0 early on."""
+    states = [-draw * INCREMENT % 2**64 for draw in range(1, 90)]
+    seeds = [(unmixed((unmixed(state) - Stream.PLAY) % 2**64) - INCREMENT) % 2**64 for state in states]
+    assert [derive(seed, Stream.PLAY) for seed in seeds] == states
+    rules, seeds = make_rules("bataille", {"pickup": pickup}), [seed for seed in seeds if seed <= MAX_SEED]
+    deals = replace(sample(rules.dealing, 1, 0, len(seeds)), seeds=np.array(seeds))
+    assert_conforms(rules, deals, Limits(max_turns=2000))
 
 
 @pytest.mark.parametrize("entry", entries(), ids=lambda entry: entry.name)

@@ -16,7 +16,7 @@ from bataille.kernels.play.corse import beggar_lanes
 from bataille.kernels.play.corse import lanes as corse_lanes
 from bataille.kernels.play.follow import Wanted, count_all, follow_all, play_to
 from bataille.kernels.play.war import lanes as war_lanes
-from bataille.kernels.play.war import multiplayer
+from bataille.kernels.play.war import multiplayer, shuffles
 from bataille.kernels.play.war.proofs import Workspace
 from bataille.kernels.table import RING, batch_of, new_tables
 from bataille.referee.mesh import starts_strong
@@ -24,7 +24,7 @@ from bataille.referee.ruling import Limits
 
 MAX_BATCH = 2**15
 _NO_LIMIT = 2**62
-_TUNED = {"war": (war_lanes, multiplayer), "corse": (beggar_lanes, corse_lanes)}
+_TUNED = {"war": (war_lanes, shuffles, multiplayer), "corse": (beggar_lanes, corse_lanes)}
 """Each family's tuned kernels are listed fastest first. Each is a module with `can_play` and `play`, and
 leaves `UNPLAYED` the deals that it cannot decide.
 """

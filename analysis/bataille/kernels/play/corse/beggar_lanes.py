@@ -123,7 +123,8 @@ def _play(
         put(lanes.cards, get(lanes.cards) + resized(new_cards, 16))
         put(lanes.new_turns, new_cards & 0)
         put(lanes.new_cards, new_cards & 0)
-        # A game is given up if it is too long, or if the byte that counts its new cards has overflowed.
+        # A game is left to another kernel if it is too long, or if the byte that counts its latest cards is
+        # full.
         given_up = lane_bits((turns > budget + 1) | (new_cards == 255) | (get(lanes.winner) == GIVEN_UP))
         free = busy & (given_up | lane_bits(get(lanes.winner) != 0))
         busy &= ~given_up

@@ -70,8 +70,8 @@ def step(lanes: Record, plan: Record) -> None:
     gap = where(stays, c_gap, p_gap)
     p_laid, c_laid = where(stays, gap, gap + 1), where(taken, gap + 1, 0)
 
-    # A new pile's first court card is queued behind each hand, so the plain cards before it include those at
-    # the end of that hand.
+    # Each hand is stored with a copy of the pile behind it. So the plain cards counted before a new pile's
+    # first court card include those at the end of that hand.
     pile_gap = p_laid + c_laid - 1
     p_entry, c_entry = pile_gap + where(taken, p_tail, 0), pile_gap + where(taken, c_tail, 0)
 
@@ -101,8 +101,8 @@ def step(lanes: Record, plan: Record) -> None:
     _put_both(lanes.held, _swapped(changes, p_held - p_laid, c_held - c_laid))
     _put_both(lanes.tail, _swapped(changes, p_tail, c_tail))
 
-    # The claimant's queue moves up by the court card just laid, which is then written at the end of both.
-    # Each queue with its copy of the pile holds all the court cards that the other hand does not.
+    # Each player's court cards are kept in a queue, followed by a copy of the pile's. The queue of whoever
+    # laid the new court card moves up by one, and that card is written at the end of both.
     p_end, c_end = all_courts - c_courts, all_courts - p_courts - 1
     p_next = where(stays, p_head - paid - p_laid, c_head - c_laid)
     # The queues are moved four places at a time, so that the compiler unrolls the inner loop.

@@ -39,7 +39,7 @@ _MOST_TURNS = 2**14
 """Longer games are left to the general kernel, so that twice their turns still fit 16 bits."""
 
 _LANES = np.dtype(
-    rows_of(np.uint8, "top", "held", "end", "saved_top", shape=(2,))
+    rows_of(np.uint8, "top", "held", "saved_top", shape=(2,))
     + rows_of(np.uint8, "pile", shape=(3,))  # These are the pile's last three cards, from the top down.
     + rows_of(np.uint8, "card", "bottom", "owed", "saved_held", "saved_card")
     + rows_of(np.uint16, "turns", "saved_turns", "next_save")
@@ -159,13 +159,11 @@ def _step(lanes: Record, plan: Record) -> int:
     top, other_top = get(lanes.top[0]), get(lanes.top[1])
     held, other_held = get(lanes.held[0]), get(lanes.held[1])
     cards, owed = (held & 0) + plan.cards, get(lanes.owed)
-    put(lanes.end[0], top + (cards - other_held) * 2)
-    put(lanes.end[1], other_top + (cards - held) * 2)
-    # Each game reads and writes different places of its own hands, which no vector instruction can do.
-    for lane in range(GAMES):
-        ring = lanes.rings[lane]
-        lanes.card[lane] = ring[lanes.end[0, lane]] = ring[lanes.end[1, lane]] = ring[lanes.top[0, lane]]
-    card, top, held = get(lanes.card), top + 2, held - 1
+    card = vectors.gather(lanes.rings, _RING, top)
+    vectors.scatter(lanes.rings, _RING, top + (cards - other_held) * 2, card)
+    vectors.scatter(lanes.rings, _RING, other_top + (cards - held) * 2, card)
+    put(lanes.card, card)
+    top, held = top + 2, held - 1
 
     effect = card & 0
     for special in range(plan.specials):

@@ -7,23 +7,24 @@ step compares the game with that. So the first return to it gives the least peri
 import numpy as np
 
 from bataille.cards.deck import Dealing
+from bataille.games.choices import Pickup
 from bataille.games.rules import WarRules
 from bataille.games.shortcuts import TUNED_WAR
 from bataille.kernels.compiling import Array, Arrays, inline, inner, kernel
 from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNPLAYED, Deals, Outcomes
-from bataille.kernels.play.lanes import ALL_LANES, GAMES, get, new_lanes, put, signed, unsigned
+from bataille.kernels.play.lanes import ALL_LANES, GAMES, get, new_lanes, put, unsigned
 from bataille.kernels.play.war import steps
 from bataille.kernels.play.war.proofs import meshes
 from bataille.kernels.play.war.rare_turns import play_turn
 from bataille.kernels.play.war.steps import FIRST_TOP, LAST_TOP, MOST_CARDS, card_bits, cards_at, step
-from bataille.kernels.table import Batch, Record, batch_of, generator_for, new_tables
+from bataille.kernels.table import Batch, Record, batch_of, new_tables
 from bataille.kernels.vectors import lane_bits, lowest_bit, resized, where
 
 _NOT_SAVED = 255
 
 
 def can_play(rules: WarRules, dealing: Dealing) -> bool:
-    return TUNED_WAR.applies(rules) and len(dealing.cards) <= MOST_CARDS
+    return TUNED_WAR.applies(rules) and not rules.random and len(dealing.cards) <= MOST_CARDS
 
 
 def play(
@@ -41,7 +42,8 @@ def play(
     if first_hands is None:
         first_hands = np.full(deals.count, deals.sizes[0], np.uint8)
     batch, plan = batch_of(rules, deals), steps.plan_for(rules, sum(deals.sizes))
-    lanes = new_lanes(steps.war_lanes_of(np.uint8 if batch.settings["code_of"].max() < 16 else np.uint16))
+    pair = np.uint8 if batch.settings["code_of"].max() < 16 else np.uint16
+    lanes = new_lanes(steps.war_lanes_of(pair, reorders=set(rules.pickups_used) != {Pickup.TABLE}))
     _play(batch, first_hands, budget, period, outcomes, (plan, lanes, new_tables(1)))
 
 
@@ -54,23 +56,20 @@ def _play(
     A game's own `cards` holds only its difference from that count, modulo 2³².
     """
     rules, plan, lanes, table = batch.settings[0], space[0][0], space[1][0], space[2][0]
-    # `top` must not start as a constant, or numba would compile each function that takes it twice.
-    free, busy, dealt, top, laid = ALL_LANES, 0, 0, signed(FIRST_TOP), 0
+    free, busy, dealt, top, laid = ALL_LANES, 0, 0, FIRST_TOP, 0
     while True:
         busy &= ~free
         while free and dealt < len(first_hands):
             lane, free = lowest_bit(free), free & (free - 1)
             ranks = batch.blocks[dealt // LANES, : plan.cards, dealt % LANES]
             _deal(lanes, rules, ranks, first_hands[dealt], lane, top)
-            if rules.random:
-                lanes.generator[lane] = generator_for(batch, dealt)
             lanes.index[lane], lanes.cards[lane] = dealt, -laid
             busy, dealt = busy | 1 << lane, dealt + 1
         if not busy:
             return
         saved = 0
         if top == LAST_TOP:
-            top, saved = signed(FIRST_TOP), _rewind(lanes, plan.cards)
+            top, saved = FIRST_TOP, _rewind(lanes, plan.cards)
             free = busy & lane_bits(get(lanes.turns) > budget)
         stuck, repeats = step(lanes, rules, plan, top, busy & ~saved)
         may_mesh = saved if rules.can_mesh and not period else 0
@@ -112,7 +111,6 @@ def _deal(lanes: Record, rules: Record, ranks: Array, held: int, lane: int, top:
         for pair in range(len(hand) >> 1):
             first, second = hand[unsigned(2 * pair + odd)], hand[unsigned(2 * pair + odd + 1)]
             pairs[pair] = rules.code_of[first] | rules.code_of[second] << bits
-        lanes.ready[seat, lane] = len(hand)
     lanes.held[lane], lanes.saved_held[lane] = held, _NOT_SAVED
     lanes.turns[lane] = lanes.new_turns[lane] = lanes.saved_turns[lane] = lanes.wait[lane] = 0
 
@@ -138,7 +136,7 @@ def _rewind(lanes: Record, cards: int) -> int:
             put(lanes.hands[row, seat], get(lanes.hands[row + (LAST_TOP - FIRST_TOP) // 2, seat]))
         for place in range(cards):
             saved = lanes.saved[place, seat]
-            put(saved, where(due, cards_at(lanes, seat, signed(FIRST_TOP), held, place), get(saved)))
+            put(saved, where(due, cards_at(lanes, seat, FIRST_TOP, held, place), get(saved)))
     return int(lane_bits(due))
 
 

@@ -19,15 +19,30 @@ from bataille.games.shortcuts import TUNED_WAR_FOR_MORE
 from bataille.games.war import fixed_order
 from bataille.kernels.compiling import Array, Arrays, inline, kernel
 from bataille.kernels.deals import DRAW, LANES, UNPLAYED, Deals, Outcomes
-from bataille.kernels.play.lanes import signed, unsigned
+from bataille.kernels.play.lanes import unsigned
 from bataille.kernels.play.war import lanes as war_lanes
 from bataille.kernels.play.war.steps import MOST_CARDS
 from bataille.kernels.play.war.turn import SORTED, war_turn
-from bataille.kernels.table import NOBODY, RING, Batch, Record, batch_of, deal, held, holders, new_tables
-from bataille.kernels.vectors import count_bits, lowest_bit
+from bataille.kernels.settings import fields
+from bataille.kernels.table import (
+    NOBODY,
+    RING,
+    Batch,
+    Record,
+    batch_of,
+    card_in_hand,
+    deal,
+    held,
+    new_tables,
+    put_under,
+    take_top,
+)
 
-_PLAYER_BITS = 4
-_OPENING = np.dtype([("turns", np.int32), ("cards", np.int32), ("seats", np.int8, 2)], align=True)
+_PLAYER_BITS, _A_PLAYER = 4, 0b1111
+_OPENING = np.dtype(
+    fields(np.int32, "turns cards") + fields(np.int8, "seats", MAX_PLAYERS) + fields(np.bool_, "finished"),
+    align=True,
+)
 
 
 def can_play(rules: WarRules, dealing: Dealing) -> bool:
@@ -42,96 +57,109 @@ def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes, period:
     # the general kernel.
     most_turns = min(budget, sum(deals.sizes) ** 2)
     results = duels.blocks, first_hands, openings
-    _play(batch_of(rules, deals), _pickup_orders(rules), most_turns, results, new_tables(1))
+    _play(batch_of(rules, deals), _pickup_places(rules), most_turns, results, new_tables(1))
     war_lanes.play(rules, duels, budget, outcomes, period, first_hands)
     outcomes.turns[:] += openings["turns"]
     outcomes.cards[:] += openings["cards"]
     won = np.flatnonzero(outcomes.outcome > DRAW)
     outcomes.outcome[won] = openings["seats"][won, outcomes.outcome[won] - 1] + 1
-    outcomes.outcome[(openings["seats"][:, 0] == NOBODY) | (outcomes.turns > budget)] = UNPLAYED
+    outcomes.outcome[~openings["finished"] | (outcomes.turns > budget)] = UNPLAYED
 
 
 @lru_cache(maxsize=64)
-def _pickup_orders(rules: WarRules) -> Array:
-    """Say in which order the players' cards go under after a turn without a war.
+def _pickup_places(rules: WarRules) -> Array:
+    """Say where each player's card goes in the pickup of a turn without a war, in four bits for each.
 
     The table is indexed by the number of players left, and then by which of them takes the cards.
     """
-    orders = np.zeros((MAX_PLAYERS + 1, MAX_PLAYERS, MAX_PLAYERS), np.uint8)
+    places = np.zeros((MAX_PLAYERS + 1, MAX_PLAYERS), np.int64)
     for players in range(1, MAX_PLAYERS + 1):
         row = {player: player for player in range(players)}
         for taker in row:
-            orders[players, taker, :players] = fixed_order([row], rules.pickup_for(0, rows=1), taker, players)
-    return orders
+            order = fixed_order([row], rules.pickup_for(0, rows=1), taker, players)
+            places[players, taker] = sum(at << _PLAYER_BITS * player for at, player in enumerate(order))
+    return places
 
 
 @kernel
-def _play(batch: Batch, orders: Array, budget: int, results: Arrays, tables: Array) -> None:
+def _play(batch: Batch, places: Array, budget: int, results: Arrays, tables: Array) -> None:
     """Play each game until two players are left, and write down their hands as a deal for two.
 
     A game that is already won becomes a deal with one empty hand. A game that is drawn, or that still has
-    three players at the budget, gets `NOBODY` for its seats.
+    three players at the budget, is not `finished`.
     """
     rules, table, (duels, first_hands, openings) = batch.settings[0], tables[0], results
     for index in range(len(openings)):
         deal(table, batch, index)
-        turns = cards = 0
-        seats = holders(table, rules.seats)
-        while count_bits(seats) > 2 and turns < budget:
-            players, most = count_bits(seats), budget - turns
-            if players == 3:  # Three players get their own copy of the code, in which the loops are unrolled.
-                played = _turns_without_war(table, rules, orders[3], seats, signed(3), most)
+        opening, players, turns, cards = openings[index], rules.seats, 0, 0
+        for seat in range(players):
+            opening.seats[seat] = seat
+        players = _close_gaps(table, opening.seats, players)
+        while players > 2 and turns < budget:
+            # Three players get their own copy of the code, in which the loops are unrolled.
+            if players == 3:
+                played, all_in = _turns_without_war(table, rules, places[3], 3, budget - turns)
             else:
-                played = _turns_without_war(table, rules, orders[players], seats, players, most)
+                played, all_in = _turns_without_war(table, rules, places[players], players, budget - turns)
             turns, cards = turns + played, cards + played * players
-            if holders(table, rules.seats) == seats:
+            if all_in:
                 taker, laid = war_turn(rules, table)
-                turns, cards = turns + 1, cards + laid
-                if taker == NOBODY:
-                    seats = 0
-                    break
-            seats = holders(table, rules.seats)
-        opening, duel = openings[index], duels[index // LANES, :, index % LANES]
-        opening.turns, opening.cards = turns, cards
-        opening.seats[0] = opening.seats[1] = NOBODY
-        if 0 < count_bits(seats) <= 2:
-            first_hands[index], dealt = held(table, lowest_bit(seats)), 0
-            for player in range(count_bits(seats)):
-                seat, seats = lowest_bit(seats), seats & (seats - 1)
-                opening.seats[player] = seat
-                for place in range(table.head[seat], table.tail[seat]):
-                    duel[unsigned(dealt)] = rules.rank_of[table.hands[seat, place & (RING - 1)]]
-                    dealt += 1
+                turns, cards, players = turns + 1, cards + laid, 0 if taker == NOBODY else players
+            players = _close_gaps(table, opening.seats, players)
+        opening.turns, opening.cards, opening.finished = turns, cards, 0 < players <= 2
+        if opening.finished:
+            first_hands[index], duel = held(table, 0), duels[index // LANES, :, index % LANES]
+            for seat in range(players):
+                for place in range(held(table, seat)):
+                    at = unsigned(seat * first_hands[index] + place)
+                    duel[at] = rules.rank_of[unsigned(card_in_hand(table, seat, place))]
+
+
+@inline
+def _close_gaps(table: Record, seats: Array, players: int) -> int:
+    """Move the players who still hold cards to the first seats, in order, and count them."""
+    left = 0
+    for player in range(players):
+        if held(table, player):
+            if left < player:
+                seats[left], table.head[left], table.tail[left] = seats[player], 0, 0
+                while held(table, player):
+                    put_under(table, left, take_top(table, player))
+            left += 1
+    return left
 
 
 @inline
 def _turns_without_war(
-    table: Record, rules: Record, orders: Array, seats: int, players: int, most: int
-) -> int:
-    """Play until a player is out, or a turn needs the general code. Return the turns played."""
-    if rules.pickup[0] == SORTED:
-        return 0
-    seat_of, row = table.face_up, table.pile
-    for player in range(players):
-        seat_of[player], seats = lowest_bit(seats), seats & (seats - 1)
+    table: Record, rules: Record, places: Array, players: int, most: int
+) -> tuple[int, bool]:
+    """Play until a turn needs the general code. Return the turns, and whether that turn is due now."""
     # Every player lays one card a turn, so the tops of the hands are moved only once, at the end.
-    turn = 0
-    while turn < most:
-        best, second, all_hold = -1, -1, True
+    turn, taker = 0, NOBODY if rules.pickup[0] == SORTED else _taker(table, rules, players, 0)
+    while taker != NOBODY and turn < most:
+        # The next turn is judged before this one's cards are written, so that the processor overlaps the two.
+        following = _taker(table, rules, players, turn + 1)
+        seat = unsigned(taker)
+        tail, order = table.tail[seat], places[seat]
         for player in range(players):
-            seat = unsigned(seat_of[player])
-            row[player] = card = table.hands[seat, (table.head[seat] + turn) & (RING - 1)]
-            card = signed(card) << _PLAYER_BITS | player
-            best, second = max(best, card), max(second, min(best, card))
-            all_hold &= held(table, seat) > turn
-        if not all_hold or best >> _PLAYER_BITS in (second >> _PLAYER_BITS, rules.upset_high):
-            break
-        taker = unsigned(best & 2**_PLAYER_BITS - 1)
-        seat = unsigned(seat_of[taker])
-        tail = table.tail[seat]
-        for player in range(players):
-            table.hands[seat, (tail + player) & (RING - 1)] = row[orders[taker, player]]
+            place = tail + (order >> _PLAYER_BITS * player & _A_PLAYER)
+            table.hands[seat, place & (RING - 1)] = card_in_hand(table, player, turn)
         table.tail[seat], turn = tail + players, turn + 1
+        taker = _taker(table, rules, players, turn) if following == NOBODY else following
+    all_in = True
     for player in range(players):
-        table.head[seat_of[player]] += turn
-    return turn
+        table.head[player] += turn
+        all_in &= held(table, player) > 0
+    return turn, all_in and turn < most
+
+
+@inline
+def _taker(table: Record, rules: Record, players: int, place: int) -> int:
+    """Say who has the best card so far down the hands, or `NOBODY` for a tie, a possible upset or no card."""
+    best, second, all_in = -1, -1, True
+    for player in range(players):
+        card = card_in_hand(table, player, place) << _PLAYER_BITS | player
+        best, second = max(best, card), max(second, min(best, card))
+        all_in &= held(table, player) > place
+    is_clear = best >> _PLAYER_BITS not in (second >> _PLAYER_BITS, rules.upset_high)
+    return best & _A_PLAYER if all_in and is_clear else NOBODY

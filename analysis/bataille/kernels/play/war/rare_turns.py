@@ -1,14 +1,13 @@
 """The few turns that `war.steps` cannot play in all games at once are played here, card by card.
 
-They are wars of several rounds, wars in which a hand runs short, and turns that shuffle many cards.
+They are wars of several rounds, and wars in which a hand runs short.
 """
 
-from bataille.kernels.compiling import Array, inline, inner
+from bataille.kernels.compiling import Array, inline
 from bataille.kernels.deals import DRAW, UNPLAYED
-from bataille.kernels.draws import below
 from bataille.kernels.play.lanes import signed, unsigned
-from bataille.kernels.play.war.steps import card_bits
-from bataille.kernels.play.war.turn import LAST_CARD, RANDOM, RESHUFFLE, SHORT_DRAWS, SHORT_MATCHES, SORTED
+from bataille.kernels.play.war.steps import card_bits, second_wins
+from bataille.kernels.play.war.turn import LAST_CARD, SHORT_DRAWS, SHORT_MATCHES, SORTED
 from bataille.kernels.table import Record
 
 
@@ -20,25 +19,16 @@ def play_turn(lanes: Record, rules: Record, plan: Record, lane: int, top: int) -
     """
     held = signed(lanes.held[lane]), plan.cards - lanes.held[lane]
     ends = top + held[0], top + held[1]
-    mine = yours = signed(0)
-    due, outcome = 1, UNPLAYED
+    mine = yours = 0
+    due = 1
     while True:
-        left = held[0] - mine, held[1] - yours
-        if rules.short == SHORT_MATCHES:
-            due = min(due, left[0] or due, left[1] or due)
-        if max(left) == 0 or (min(left) < due and rules.short != LAST_CARD):
-            due = min(left)
-            outcome = DRAW if left[0] == left[1] or rules.short == SHORT_DRAWS else 1 + (left[1] > due)
-        mine, yours = mine + min(due, left[0]), yours + min(due, left[1])
-        if rules.reshuffles:
-            _reshuffle(lanes, rules, lane, top, held, (mine, yours))
+        mine, yours, outcome = lay_round(rules, held, mine, yours, due)
         first = _card(lanes, lane, 0, ends[0], top + mine - 1)
         second = _card(lanes, lane, 1, ends[1], top + yours - 1)
         if first != second or outcome != UNPLAYED:
             break
         due = rules.down + 1
-    upset = min(first, second) == rules.upset_low and max(first, second) == rules.upset_high
-    taker, rows = int((first < second) != upset), max(mine, yours)
+    taker, rows = int(second_wins(rules, first, second)), max(mine, yours)
     if outcome == UNPLAYED and (mine == held[0] if taker else yours == held[1]):
         outcome = taker + 1
     lanes.turns[lane] += 1
@@ -54,17 +44,27 @@ def play_turn(lanes: Record, rules: Record, plan: Record, lane: int, top: int) -
         laid += row < (yours if seat else mine)
     pickup = rules.pickup[taker] if rows == 1 else rules.pickup_after_war[taker]
     if pickup == SORTED:
-        _sort(lanes.pile, laid)
-    elif pickup == RANDOM:
-        _shuffle(lanes, lane, laid)
+        sort_cards(lanes.pile, laid)
     # A taker who ran short of cards holds only the pile, which must start level with the other hand.
     _write(lanes, lane, taker, ends[taker] + rows + (mine if taker else yours), laid)
     lanes.held[lane] += -mine if taker else yours
     lanes.wait[lane] = rows - 1
-    if rules.reshuffles:
-        lanes.ready[0, lane] -= mine
-        lanes.ready[1, lane] -= yours
     return UNPLAYED
+
+
+@inline
+def lay_round(rules: Record, held: tuple[int, int], mine: int, yours: int, due: int) -> tuple[int, int, int]:
+    """Have both seats lay the cards that are due, as far as their hands and the rule `--short` allow.
+
+    Return how many cards each has now laid in the turn, and the outcome if a short hand ends the game.
+    """
+    left, outcome = (held[0] - mine, held[1] - yours), UNPLAYED
+    if rules.short == SHORT_MATCHES:
+        due = min(due, left[0] or due, left[1] or due)
+    if max(left) == 0 or (min(left) < due and rules.short != LAST_CARD):
+        due = min(left)
+        outcome = DRAW if left[0] == left[1] or rules.short == SHORT_DRAWS else 1 + (left[1] > due)
+    return mine + min(due, left[0]), yours + min(due, left[1]), outcome
 
 
 @inline
@@ -84,34 +84,9 @@ def _write(lanes: Record, lane: int, seat: int, end: int, count: int) -> None:
 
 
 @inline
-def _sort(pile: Array, count: int) -> None:
+def sort_cards(pile: Array, count: int) -> None:
     for last in range(1, count):
         card = pile[last]
         for place in range(last):
             pile[place], card = max(pile[place], card), min(pile[place], card)
         pile[last] = card
-
-
-@inline
-def _reshuffle(
-    lanes: Record, rules: Record, lane: int, top: int, held: tuple[int, int], laid: tuple[int, int]
-) -> None:
-    """Shuffle the won cards of each seat that needs them in this turn, in the order of their need."""
-    sooner = int(lanes.ready[1, lane] < lanes.ready[0, lane])
-    for seat in sooner, 1 - sooner:
-        ready, end = signed(lanes.ready[seat, lane]), top + held[seat]
-        if ready >= laid[seat]:
-            continue
-        lanes.ready[seat, lane] = held[seat]
-        if rules.pickup[seat] == RESHUFFLE:
-            for place in range(held[seat] - ready):
-                lanes.pile[place] = _card(lanes, lane, seat, end, top + ready + place)
-            _shuffle(lanes, lane, held[seat] - ready)
-            _write(lanes, lane, seat, end, held[seat] - ready)
-
-
-@inner
-def _shuffle(lanes: Record, lane: int, count: int) -> None:
-    for place in range(count - 1, 0, -1):
-        one, other = unsigned(place), unsigned(below(lanes.generator[lane:], place + 1))
-        lanes.pile[one], lanes.pile[other] = lanes.pile[other], lanes.pile[one]

@@ -10,8 +10,9 @@ Cards are won two at a time, and are kept so: a hand is cut into pairs from its 
 The invariant: where `wait` is 0, a turn starts at `top`, and the hands are exactly those of the game.
 
 Whoever takes a row gets a pair behind their hand in the same step. A war of one round is read ahead when it
-starts. Its cards are queued in `won`, in the order of the pickup, and go under a pair at a step while `wait`
-counts down. Any other turn is left to `rare_turns`. docs/kernels.md works a step through.
+starts, and its cards go under a pair at a step while `wait` counts down. Unless the pickup keeps them as they
+were laid, they are queued meanwhile in `won`. Any other turn is left to `rare_turns`. docs/kernels.md works a
+step through.
 """
 
 from functools import cache, lru_cache
@@ -23,12 +24,11 @@ import numpy as np
 from bataille.games.choices import Pickup
 from bataille.games.rules import WarRules
 from bataille.games.war import fixed_order
-from bataille.kernels.compiling import Array, inline
-from bataille.kernels.draws import GAMMA, mix
-from bataille.kernels.play.lanes import GAMES, bits_of, get, put, rows_of, signed, unsigned
+from bataille.kernels.compiling import Array, by_field, inline
+from bataille.kernels.play.lanes import GAMES, bits_of, get, put, rows_of, unsigned
 from bataille.kernels.settings import fields
 from bataille.kernels.table import Record
-from bataille.kernels.vectors import Vector, lane_bits, load, maximum, minimum, resized, where
+from bataille.kernels.vectors import Vector, lane_bits, minimum, resized, scatter, where
 
 MOST_CARDS = 128
 FIRST_TOP, LAST_TOP = 4, 124
@@ -38,42 +38,33 @@ Position 0 takes the writes of games that won nothing.
 _MOST_WAR_ROWS = 8
 _SORTED = 2 * _MOST_WAR_ROWS
 _NO_TAKER = 2
-_LANE_NUMBERS = np.arange(GAMES, dtype=np.uint16)
-_NEVER, _ALWAYS, _IF_BETTER, _BY_CHANCE = range(4)
-_SWAPS = {Pickup.SORTED: _IF_BETTER, Pickup.RANDOM: _BY_CHANCE}
+_NEVER, _ALWAYS, _IF_BETTER = range(3)
 _PLAN = np.dtype(
     [
-        *fields(np.int64, "cards war_rows as_laid sorts tosses"),
+        *fields(np.int64, "cards war_rows sorts"),
         # For each taker, this says when seat 2's card goes under first after a turn without a war.
         ("swaps", np.int64, 2),
-        # For each taker, a war's cards are read from this offset of `table`: as laid, or sorted.
+        # For each taker, this offset picks one of two copies of a war's cards: the one as laid, or the sorted
+        # one.
         ("ranked", np.uint64, 2),
-        # For each taker and number of rows, this lists the cards in the order of the pickup, each by its
-        # place in the order laid. Any sorting or shuffling comes afterwards.
         ("orders", np.uint8, (2, MOST_CARDS, 2 * MOST_CARDS)),
     ]
 )
 
 
 @cache
-def war_lanes_of(pair: type) -> np.dtype[Any]:
+def war_lanes_of(pair: type, reorders: bool) -> np.dtype[Any]:
     """Declare the record that holds all the games. A `pair` of cards is a byte, or two above 16 ranks."""
-    return np.dtype(
-        # The hands are indexed by half a card's position, since a value holds two cards, and then by seat.
-        rows_of(pair, "hands", shape=(LAST_TOP // 2 + MOST_CARDS + 1, 2))
+    # The hands are indexed by half a card's position, since a value holds two cards, and then by seat.
+    rows = rows_of(pair, "hands", shape=(LAST_TOP // 2 + MOST_CARDS + 1, 2))
+    rows += rows_of(np.uint8, "held", "wait", "taker", "new_turns", "saved_held")
+    rows += rows_of(np.uint32, "turns", "saved_turns", "cards", "index")
+    rows += rows_of(np.uint8, "saved", shape=(MOST_CARDS, 2))
+    if reorders:
         # `table` holds the next cards of both hands as a war would lay them, and then the same cards sorted.
-        + rows_of(np.uint8, "table", shape=(2 * _SORTED,))
-        + rows_of(np.uint8, "won", shape=(2 * _MOST_WAR_ROWS + 2,))
-        + rows_of(np.uint8, "held", "wait", "taker", "new_turns", "saved_held")
-        # Under `reshuffle`, each seat can lay so many cards before it must shuffle those that it has won.
-        + rows_of(np.uint8, "ready", shape=(2,))
-        + rows_of(pair, "pair")
-        + rows_of(np.uint16, "target")
-        + rows_of(np.uint64, "generator")
-        + rows_of(np.uint32, "turns", "saved_turns", "cards", "index")
-        + rows_of(np.uint8, "saved", shape=(MOST_CARDS, 2))
-        + [("pile", np.uint8, MOST_CARDS + 1)]
-    )
+        rows += rows_of(np.uint8, "table", shape=(2 * _SORTED,))
+        rows += rows_of(np.uint8, "won", shape=(2 * _MOST_WAR_ROWS + 2,))
+    return np.dtype(rows + fields(np.uint8, "pile", MOST_CARDS + 1))
 
 
 @lru_cache(maxsize=64)
@@ -81,26 +72,43 @@ def plan_for(rules: WarRules, cards: int) -> Array:
     """Write the rules' pickups as tables for a step. `war_rows` is 1 if a step leaves all wars unplayed."""
     plan = np.zeros(1, _PLAN)
     no_war, after_war = ([rules.pickup_for(taker, rows) for taker in (0, 1)] for rows in (1, 2))
-    rows = rules.down + 2 if rules.down + 2 <= _MOST_WAR_ROWS and Pickup.RANDOM not in after_war else 1
+    rows = rules.down + 2 if rules.down + 2 <= _MOST_WAR_ROWS else 1
     plan["cards"], plan["war_rows"] = cards, rows
-    plan["as_laid"] = set(no_war + after_war) == {Pickup.TABLE}
-    plan["sorts"], plan["tosses"] = Pickup.SORTED in after_war, Pickup.RANDOM in no_war
-    for taker, laid in product((0, 1), range(1, cards)):
-        pickup = rules.pickup_for(taker, laid)
-        table = [{0: 2 * row, 1: 2 * row + 1} for row in range(laid)]
-        order = fixed_order(table, Pickup.TABLE if pickup is Pickup.SORTED else pickup, taker, seats=2)
-        plan["orders"][0, taker, laid, : 2 * laid] = order
+    plan["sorts"], plan["orders"] = Pickup.SORTED in after_war, pickup_orders(rules, cards)
     for taker in (0, 1):
         fixed = _ALWAYS if plan["orders"][0, taker, 1, 0] else _NEVER
-        plan["swaps"][0, taker] = _SWAPS.get(no_war[taker], fixed)
+        plan["swaps"][0, taker] = _IF_BETTER if no_war[taker] is Pickup.SORTED else fixed
         plan["ranked"][0, taker] = _SORTED if after_war[taker] is Pickup.SORTED else 0
     return plan
 
 
+def pickup_orders(rules: WarRules, cards: int) -> Array:
+    """For each taker and number of rows, list the places of the cards laid in the order of the pickup.
+
+    A pickup that sorts or shuffles starts from the order in which the cards were laid.
+    """
+    orders = np.zeros((2, MOST_CARDS, 2 * MOST_CARDS), np.uint8)
+    for taker, rows in product((0, 1), range(1, cards)):
+        pickup = rules.pickup_for(taker, rows)
+        table = [{0: 2 * row, 1: 2 * row + 1} for row in range(rows)]
+        order = fixed_order(table, Pickup.TABLE if pickup is Pickup.SORTED else pickup, taker, seats=2)
+        orders[taker, rows, : 2 * rows] = order
+    return orders
+
+
+@inline
+def second_wins(rules: Record, first: Vector, second: Vector) -> Vector:
+    """Say whether seat 2's card beats seat 1's. This works for two cards, and for two vectors of cards."""
+    wins, low, high = first < second, rules.upset_low, rules.upset_high
+    if min(low, high) >= 0:
+        wins ^= (first == low) & (second == high) | (first == high) & (second == low)
+    return wins
+
+
 @inline
 def card_bits(lanes: Record) -> int:
-    """Return the bits that a card takes in a pair. The first card is in the low bits."""
-    return int(bits_of(lanes.pair) // 2)
+    """Cards are stored two to a value, the first in the low bits. Return the bits that each one takes."""
+    return int(bits_of(lanes.hands) // 2)
 
 
 @inline
@@ -114,33 +122,20 @@ def cards_at(lanes: Record, seat: int, top: int, held: Vector, place: int) -> Ve
 @inline
 def step(lanes: Record, rules: Record, plan: Record, top: int, watched: int) -> tuple[int, int]:
     """Lay a row in every game. Return the lanes left unplayed, and the `watched` ones that have cycled."""
-    # Wars with three cards down or none get their own copies of the code, whose loops are unrolled.
-    if plan.war_rows == 5:
-        return _step(lanes, rules, plan, top, watched, signed(5))
-    if plan.war_rows == 2:
-        return _step(lanes, rules, plan, top, watched, signed(2))
-    return _step(lanes, rules, plan, top, watched, plan.war_rows)
-
-
-@inline
-def _step(lanes: Record, rules: Record, plan: Record, top: int, watched: int, rows: int) -> tuple[int, int]:
-    held, wait, table = get(lanes.held), get(lanes.wait), lanes.table
+    held, wait, rows = get(lanes.held), get(lanes.wait), plan.war_rows
     others, starts, last = (held & 0) + plan.cards - held, wait == 0, rows - 1
-    for row in range(max(rows, 2)):
-        put(table[2 * row], cards_at(lanes, 0, top, held, row))
-        put(table[2 * row + 1], cards_at(lanes, 1, top, others, row))
-    repeats = 0 if rules.random else _repeats(lanes, plan, top, held, others, watched & lane_bits(starts))
+    mine, yours = cards_at(lanes, 0, top, held, 0), cards_at(lanes, 1, top, others, 0)
+    my_last, your_last = cards_at(lanes, 0, top, held, last), cards_at(lanes, 1, top, others, last)
+    fewest = minimum(held, others)
+    # The hand sizes and three cards rule out nearly every game that is not back at its saved state.
+    differs = held ^ get(lanes.saved_held) | mine ^ get(lanes.saved[0, 0]) | yours ^ get(lanes.saved[0, 1])
+    differs |= where(fewest > last, my_last ^ get(lanes.saved[unsigned(last), 0]), 0)
+    repeats = _repeats(lanes, plan, top, held, others, watched & lane_bits(differs | wait == 0))
 
     # A turn is decided by the top cards or, if those tie, by the face-up cards of the war that follows.
-    mine, yours = get(table[0]), get(table[1])
     tie = mine == yours
-    first, second = where(tie, get(table[2 * last]), mine), where(tie, get(table[2 * last + 1]), yours)
-    second_takes = first < second
-    if min(rules.upset_low, rules.upset_high) >= 0:
-        second_takes ^= (minimum(first, second) == rules.upset_low) & (
-            maximum(first, second) == rules.upset_high
-        )
-    fewest = minimum(get(lanes.ready[0]), get(lanes.ready[1])) if rules.reshuffles else minimum(held, others)
+    first, second = where(tie, my_last, mine), where(tie, your_last, yours)
+    second_takes = second_wins(rules, first, second)
     more_rows = where(tie, last, held & 0)
     plays = starts & (first != second) & (fewest > more_rows)
 
@@ -149,26 +144,50 @@ def _step(lanes: Record, rules: Record, plan: Record, top: int, watched: int, ro
     put(lanes.wait, where(starts, where(plays, more_rows, 0), wait - 1))
     put(lanes.new_turns, get(lanes.new_turns) + resized(plays, 8))
     put(lanes.held, where(taker == 0, held + 1, where(taker == 1, held - 1, held)))
-    if rules.reshuffles:
-        for seat in range(2):
-            put(lanes.ready[seat], get(lanes.ready[seat]) - resized(taker != _NO_TAKER, 8))
 
-    if plan.as_laid:  # The default pickup keeps the cards as they were laid, so no order is looked up.
-        for place in range(2 * rows):
-            put(lanes.won[place], where(starts, get(table[place]), get(lanes.won[place + 2])))
-    else:
-        _queue_wars(lanes, plan, rows, starts, second_takes)
-        _queue_pairs(lanes, plan, plays & ~tie, second_takes)
-    bits = bits_of(lanes.pair)
-    put(lanes.pair, resized(get(lanes.won[0]), bits) | resized(get(lanes.won[1]), bits) << card_bits(lanes))
-    behind = where(taker == 0, held, others) + top
-    rows_to_write = resized(where(taker == _NO_TAKER, 0, behind & 254 | taker), 16)
-    put(lanes.target, rows_to_write * GAMES + load(_LANE_NUMBERS, 0, GAMES))
-    # Each game writes its won pair to a different row, which no vector instruction can do.
-    hands = lanes.hands[0, 0]
-    for lane in range(GAMES):
-        hands[lanes.target[lane]] = lanes.pair[lane]
+    shown, sizes = (mine, yours, my_last, your_last), (held, others)
+    first, second = _pair_won(lanes, plan, top, shown, sizes, starts, second_takes)
+    bits, behind = bits_of(lanes.hands), where(taker == 0, held, others) + top
+    pairs = resized(first, bits) | resized(second, bits) << card_bits(lanes)
+    scatter(lanes.hands, 1, resized(where(taker == _NO_TAKER, 0, behind & 254 | taker), 16) * GAMES, pairs)
     return lane_bits(starts & ~plays), repeats
+
+
+@inline
+def _pair_as_laid(lanes: Record, plan: Record, top: int, shown: Vector, *_: Vector) -> tuple[Vector, Vector]:
+    return shown[0], shown[1]
+
+
+@inline
+def _pair_reordered(
+    lanes: Record, plan: Record, top: int, shown: Vector, sizes: Vector, starts: Vector, second_takes: Vector
+) -> tuple[Vector, Vector]:
+    """Return the two cards that go under the taker's hand in each game, for a pickup that reorders them.
+
+    `shown` has both players' top cards, and the cards that they would turn up in a war.
+    """
+    (mine, yours, my_last, your_last), last = shown, plan.war_rows - 1
+    put(lanes.table[0], mine)
+    put(lanes.table[1], yours)
+    for row in range(1, last):
+        put(lanes.table[2 * row], cards_at(lanes, 0, top, sizes[0], row))
+        put(lanes.table[2 * row + 1], cards_at(lanes, 1, top, sizes[1], row))
+    put(lanes.table[unsigned(2 * last)], my_last)
+    put(lanes.table[unsigned(2 * last + 1)], your_last)
+    # Wars with three cards down or none get their own copies of the code, whose loops are unrolled.
+    if plan.war_rows == 2:
+        _queue_wars(lanes, plan, 2, starts, second_takes)
+    elif plan.war_rows == 5:
+        _queue_wars(lanes, plan, 5, starts, second_takes)
+    else:
+        _queue_wars(lanes, plan, plan.war_rows, starts, second_takes)
+    swaps, no_war = where(second_takes, (mine & 0) + plan.swaps[1], plan.swaps[0]), starts & (mine != yours)
+    swapped = (swaps == _ALWAYS) | (swaps == _IF_BETTER) & (mine < yours)
+    first, second = where(swapped, yours, mine), where(swapped, mine, yours)
+    return where(no_war, first, get(lanes.won[0])), where(no_war, second, get(lanes.won[1]))
+
+
+_pair_won = by_field("won", _pair_reordered, _pair_as_laid)
 
 
 @inline
@@ -181,22 +200,6 @@ def _queue_wars(lanes: Record, plan: Record, rows: int, starts: Vector, second_t
         if_first = get(first_table[plan.orders[0, rows, place]])
         card = where(second_takes, get(second_table[plan.orders[1, rows, place]]), if_first)
         put(lanes.won[place], where(starts, card, get(lanes.won[place + 2])))
-
-
-@inline
-def _queue_pairs(lanes: Record, plan: Record, no_war: Vector, second_takes: Vector) -> None:
-    """Put the two cards of each turn without a war at the front of `won`, in the order of the pickup."""
-    mine, yours = get(lanes.table[0]), get(lanes.table[1])
-    swaps = where(second_takes, (mine & 0) + plan.swaps[1], plan.swaps[0])
-    swapped = (swaps == _ALWAYS) | (swaps == _IF_BETTER) & (mine < yours)
-    if plan.tosses:
-        # Shuffling two cards takes one random number, whose highest bit says whether they stay as they are.
-        tosses = no_war & (swaps == _BY_CHANCE)
-        generator = where(tosses, get(lanes.generator) + GAMMA, get(lanes.generator))
-        put(lanes.generator, generator)
-        swapped |= tosses & (mix(generator) >> 63 == 0)
-    put(lanes.won[0], where(no_war, where(swapped, yours, mine), get(lanes.won[0])))
-    put(lanes.won[1], where(no_war, where(swapped, mine, yours), get(lanes.won[1])))
 
 
 @inline
@@ -224,14 +227,10 @@ def _in_order(one: Vector, other: Vector) -> tuple[Vector, Vector]:
 
 @inline
 def _repeats(lanes: Record, plan: Record, top: int, held: Vector, others: Vector, watched: int) -> int:
-    """Return the `watched` lanes whose hands are as they were last saved. Two rows rule out nearly all."""
-    differs, table, saved = held ^ get(lanes.saved_held), lanes.table, lanes.saved
-    for seat in range(2):
-        differs |= get(table[seat]) ^ get(saved[0, seat])
-        differs |= where((held > 1) & (others > 1), get(table[2 + seat]) ^ get(saved[1, seat]), 0)
-    for place in range(1, plan.cards):
-        if not lane_bits(differs == 0) & watched:
-            break
-        differs |= where(held > place, cards_at(lanes, 0, top, held, place) ^ get(saved[place, 0]), 0)
+    """Compare the hands of the `watched` lanes with the saved ones, and return the lanes that are equal."""
+    place, saved = 1, lanes.saved
+    while watched and place < plan.cards:
+        differs = where(held > place, cards_at(lanes, 0, top, held, place) ^ get(saved[place, 0]), 0)
         differs |= where(others > place, cards_at(lanes, 1, top, others, place) ^ get(saved[place, 1]), 0)
-    return int(lane_bits(differs == 0) & watched)
+        watched, place = watched & lane_bits(differs == 0), place + 1
+    return watched
