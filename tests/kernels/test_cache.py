@@ -48,3 +48,22 @@ def test_the_digest_covers_what_a_kernel_reads(changed, matters, monkeypatch):
         cache, "_source", lambda module: source(module) + (b"#" if module == f"bataille.{changed}" else b"")
     )
     assert (cache.source_digest("bataille.kernels.play.follow") != before) is matters
+
+
+SMALL_CENSUS = """
+import bataille
+from bataille.kernels.play import plainly
+plainly._Allowance.seconds = {}
+census = bataille.census(rules="beggar", deals=100, seed=1)
+print(census.wins, census.lengths, census.mean_cards, census.longest.deal)
+"""
+
+
+def test_a_small_census_compiles_no_game_until_the_referee_has_had_its_time(tmp_path):
+    def census(seconds):
+        answer, _ = run_kernel(tmp_path, SMALL_CENSUS.format(seconds))
+        return answer, any("beggar_lanes" in stored.name for stored in tmp_path.iterdir())
+
+    answer, compiled = census(seconds=60)
+    assert not compiled
+    assert census(seconds=1e-9) == (answer, True)

@@ -18,7 +18,7 @@ from bataille.games.shortcuts import GENERAL_KERNEL
 from bataille.kernels.compiling import Array
 from bataille.kernels.dealer import game_seeds, listed, sample
 from bataille.kernels.deals import LANES, Deals, Outcomes
-from bataille.kernels.play.batch import deals_per_batch, play_batch
+from bataille.kernels.play.batch import deals_per_batch, play_batch, play_small_batch
 from bataille.referee.ruling import Limits
 from bataille.runs.executors import Executor, abandoned, executor
 from bataille.runs.options import RunOptions
@@ -56,6 +56,8 @@ class Sampler:
     """If this is set, each game gets a seed even under rules without chance, as a tournament needs."""
     batch_size: int | None = None
     """Slow work can ask for fewer deals in a batch. By default the size suits the rules' kernel."""
+    small: bool = False
+    """So few deals are wanted that kernels which are not compiled yet are not worth waiting for."""
 
     @property
     def _batch(self) -> int:
@@ -110,6 +112,8 @@ class Batch:
     def play(self) -> Outcomes:
         """Play every deal of the batch under the sampler's rules and limits."""
         rules, limits, lead_ins = self.sampler.rules, self.sampler.limits, self.sampler.lead_ins
+        if self.sampler.small:
+            return play_small_batch(rules, self.deals, limits, lead_ins)
         return play_batch(rules, self.deals, limits.max_turns, lead_ins=lead_ins, period=limits.period)
 
     def least_number(self, indexes: Array) -> int:

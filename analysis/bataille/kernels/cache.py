@@ -10,8 +10,9 @@ import os
 import pickle
 import secrets
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -28,6 +29,20 @@ _SOURCE_ROOT = Path(__file__).parents[2]
 # processes could then get the same symbol, so each process starts from a random number.
 vars(bytecode)["FunctionIdentity"]._unique_ids = count(secrets.randbits(48))
 _SEAL_BYTES = hashlib.sha256().digest_size
+_may_compile = ContextVar("may_compile", default=True)
+
+
+class NotCompiledError(Exception):
+    """A kernel that is not in the cache was called under `without_compiling`."""
+
+
+@contextmanager
+def without_compiling() -> Iterator[None]:
+    token = _may_compile.set(False)
+    try:
+        yield
+    finally:
+        _may_compile.reset(token)
 
 
 class KernelCache(caching.NullCache):
@@ -41,6 +56,8 @@ class KernelCache(caching.NullCache):
             seal, code = stored[:_SEAL_BYTES], stored[_SEAL_BYTES:]
             if hashlib.sha256(code).digest() == seal:
                 return compiler.CompileResult._rebuild(target_context, *pickle.loads(code))  # type: ignore[no-untyped-call]
+        if not _may_compile.get():
+            raise NotCompiledError
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:

@@ -25,6 +25,8 @@ from bataille.runs.executors import Job
 from bataille.runs.shards import WHOLE_RUN, Part, Shard
 from bataille.runs.spans import Spans
 
+SMALL_SAMPLE = 500
+"""The plain referee plays this many deals in less time than their kernels take to compile."""
 _TURNS_A_REPLAY = 10_000
 """Short cycles are given to the referee several at a time, in jobs of about this many turns."""
 
@@ -135,7 +137,8 @@ class Count:
             # A small sample can be slow too, so it is still cut up for the progress bar and the other cores.
             size = min(deals_per_batch(plan.rules), (plan.deals // (16 * LANES) + 1) * LANES)
         kind = GroupingSampler if self.grouped else Sampler
-        return kind(plan.rules, plan.limits, plan.seed, batch_size=size)
+        small = plan.command == "census" and 0 < (plan.deals or 0) <= SMALL_SAMPLE
+        return kind(plan.rules, plan.limits, plan.seed, batch_size=size, small=small)
 
     @property
     def span(self) -> tuple[int, int]:

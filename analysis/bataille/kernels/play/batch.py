@@ -1,6 +1,7 @@
 """Deals go to the tuned kernels that fit their rules, and the general kernel plays what those leave."""
 
-from functools import lru_cache
+from contextlib import suppress
+from functools import lru_cache, partial
 from types import ModuleType
 
 import numpy as np
@@ -9,6 +10,7 @@ from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import GENERAL_KERNEL
+from bataille.kernels.cache import NotCompiledError, without_compiling
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNPLAYED, Deals, Outcomes
 from bataille.kernels.play import plainly
@@ -86,6 +88,17 @@ def play_batch(
     space = Workspace.for_games(cards, 0 if rules.has_leader else max_turns)
     follow_all(batch_of(rules, deals), wanted, outcomes, space)
     return outcomes
+
+
+def play_small_batch(rules: Rules, deals: Deals, limits: Limits, lead_ins: bool) -> Outcomes:
+    """Play a batch of a job so small that the plain referee is quicker than compiling a missing kernel."""
+    play = partial(play_batch, rules, deals, limits.max_turns, lead_ins=lead_ins, period=limits.period)
+    with suppress(NotCompiledError), without_compiling():
+        return play()
+    return (
+        plainly.play_if_quick(rules, deals, Limits(max_turns=limits.max_turns, period=limits.period))
+        or play()
+    )
 
 
 def count_batch(rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits) -> tuple[Array, Array]:
