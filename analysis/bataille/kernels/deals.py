@@ -36,7 +36,7 @@ class Deals:
     `LANES` different deals.
     """
     count: int
-    """Only the first `count` deals are wanted. The rest merely fill up the last block."""
+    """Deals are stored 32 at a time, so only the first `count` are wanted and the rest are padding."""
     dealing: Dealing
     seeds: Array | None = None
     """Under rules with chance, each game has its own seed for the shuffles made during play."""

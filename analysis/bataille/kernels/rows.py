@@ -22,7 +22,11 @@ def sign(rows: Array, signatures: Array) -> None:
 
 
 def blocks_of(rows: Array, rank_of: Array) -> Array:
-    """Rearrange deals into blocks. Every value must be a rank, which `rank_of` maps to a card in play."""
+    """Regroup a user's deals 32 at a time, with the cards of each position side by side, as kernels need.
+
+    Every value must be a card's rank. `rank_of` replaces those that the rules treat alike, such as plain
+    cards.
+    """
     blocks = np.empty((-(-len(rows) // LANES), rows.shape[1], LANES), np.uint16)
     _transpose(np.ascontiguousarray(rows), rank_of, blocks)
     return blocks
@@ -42,7 +46,7 @@ def _sign(rows: Array, weights: Array, signatures: Array) -> None:
 def _transpose(rows: Array, rank_of: Array, blocks: Array) -> None:
     for block in range(len(blocks)):
         for lane in range(LANES):
-            # If the deals do not fill the last block, the last deal is repeated until they do.
+            # Kernels take deals 32 at a time, so the last deal is repeated to make up a multiple of 32.
             deal = min(block * LANES + lane, len(rows) - 1)
             for position in range(rows.shape[1]):
                 blocks[block, position, lane] = rank_of[np.uint64(rows[deal, position])]

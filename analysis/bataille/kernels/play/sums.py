@@ -28,7 +28,8 @@ class Sums:
         self._many_cards: Counter[int] = Counter()
         self.cards = self.cards_squared = 0
         self.meshed = 0
-        """This counts the deals that are proved endless, yet undecided because no period was found in time.
+        """The mesh proof shows that so many deals never end, but their verdict stays `undecided` because it
+        needs a period, and none was found within the budget of turns.
         """
 
     def add(

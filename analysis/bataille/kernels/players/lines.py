@@ -137,7 +137,8 @@ def _top_packet(node: Array) -> int:
 def _contest(table: Record, rules: Record, chooser: int, node: Array, branch: int) -> tuple[int, int, int]:
     """Play a turn from a position, with the chooser laying the card that the branch picks.
 
-    The higher branches also shuffle each packet of won cards, which gives other ways to fight a war.
+    A branch is one of the moves tried from a position. The first few differ only in the next card laid. The
+    others also shuffle the player's won cards, to try other orders of the cards that a war would use.
     """
     own, hand, packet = np.int64(node[0]), table.hands[chooser], _top_packet(node)
     for place in range(own):
@@ -178,7 +179,10 @@ def _write_child(
 
 @inline
 def _key(node: Array, worths: Array) -> int:
-    """Rank a position by the chooser's worth, then by a hash that ignores the order within each packet."""
+    """Give a position a sorting key: the worth of the choosing player's cards, and then a hash.
+
+    The hash ignores the order of cards that were won together, since the player has yet to choose it.
+    """
     worth, packet, digest = 0, 0, np.uint64(0)
     for place in range(1, len(node)):
         card = node[place] & (JOINED - 1)
