@@ -102,7 +102,7 @@ def test_a_lock_is_told_as_its_cause_then_its_lap_then_its_period(deal, claims):
     turns, each = page.result.cycle.period.turns, page.result.reason.lap.turns
     assert "each player owns cards that never meet a better or equal one, so neither can run out" in cause
     assert "lap" not in cause and f"every {each} turns: call that a lap" in lap
-    assert f"{turns // each:,} laps to come back: {turns:,} turns" in period
+    assert f"{turns // each:,} laps to be back in the same order: {turns:,} turns" in period
     assert all(claim in " ".join(page.why.paragraphs) for claim in claims)
     assert "meet only those further down, never each other" in page.why.pictures[-1].caption
 
