@@ -1,6 +1,6 @@
-"""How long each command compiles on its first run: its time with an empty cache, less that with a full one.
+"""How long each command takes on its first run, with an empty cache of compiled code, and on its second.
 
-python tests/benchmarks/first_run.py
+python tests/benchmarks/first_run.py [COMMAND ...]
 """
 
 import os
@@ -15,9 +15,10 @@ COMMANDS = [
     "census --rules corse --deals 20000 --seed 1",
     "census --deals 20000 --seed 1",
     "census --players 3 --deals 20000 --seed 1",
+    "census --players 3 --deals 300 --seed 1",
     "census --all --rules natural --deck 3x4",
     "search --rules beggar --deals 300000 --seed 1",
-    "search --deals 20000 --seed 1",
+    "search --time 1 --seed 1",
     "search --all --rules natural --deck 10x1",
     "endless --rules natural --seed 1",
     "odds --deals 2000 --seed 1",
@@ -26,14 +27,18 @@ COMMANDS = [
 ]
 
 
+def processor_seconds():
+    return os.times().children_user + os.times().children_system
+
+
 def seconds(command, cache):
-    began = time.perf_counter()
+    began, used = time.perf_counter(), processor_seconds()
     words = [sys.executable, "-m", "bataille", *command.split()]
     subprocess.run(words, env=os.environ | {"NUMBA_CACHE_DIR": cache}, capture_output=True, check=True)
-    return time.perf_counter() - began
+    return f"{time.perf_counter() - began:5.1f} s ({processor_seconds() - used:4.1f} s of processor)"
 
 
 if __name__ == "__main__":
     for command in sys.argv[1:] or COMMANDS:
         with tempfile.TemporaryDirectory() as cache:
-            print(f"{seconds(command, cache) - seconds(command, cache):5.1f} s  {command}", flush=True)
+            print(f"{seconds(command, cache)} {seconds(command, cache)}  {command}", flush=True)

@@ -1,6 +1,8 @@
 """Time and peak memory of whole commands, at one size and at ten times that. It needs Linux.
 
-python tests/benchmarks/growth.py
+python tests/benchmarks/growth.py [START ...]
+
+If any START is given, only the commands that start with one of them are measured.
 """
 
 import os
@@ -23,7 +25,8 @@ def measure(*args):
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     seconds = time.perf_counter() - began
-    print(f"{seconds:7.2f} s {usage.ru_maxrss / 1000:5.0f} MB  {' '.join(command[3:])}", flush=True)
+    times = f"{seconds:7.2f} s, {usage.ru_utime + usage.ru_stime:7.2f} s of processor,"
+    print(f"{times} {usage.ru_maxrss / 1000:5.0f} MB  {' '.join(command[3:])}", flush=True)
     return seconds
 
 
@@ -64,12 +67,14 @@ PAIRS = [
 
 
 def main():
-    for command, small, large in PAIRS:
+    wanted = tuple(sys.argv[1:]) or ""
+    for command, small, large in [pair for pair in PAIRS if pair[0].startswith(wanted)]:
         # The first run may compile.
         for size in small, small, large:
             measure(*f"{command} {size}".split())
-    with tempfile.TemporaryDirectory() as folder:
-        files(Path(folder))
+    if "check --file".startswith(wanted):
+        with tempfile.TemporaryDirectory() as folder:
+            files(Path(folder))
 
 
 if __name__ == "__main__":

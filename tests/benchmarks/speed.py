@@ -3,8 +3,9 @@
     python tests/benchmarks/speed.py [PROGRAM ...] [--before PYTHON] [--only ROW ...]
 
 Each PROGRAM is called as `PROGRAM ROW DEALS`, and prints {"deals_per_second": N} for one core, or nothing if
-it does not play that row. PYTHON is an interpreter that has another version of bataille. The programs take
-turns, and each figure is a median over the rounds. It prints the two tables of docs/performance.md.
+it does not play that row. Its `random` is also the yardstick for `reshuffle`. PYTHON is an interpreter that
+has another version of bataille, which is compared with the first PROGRAM too. The programs take turns, and
+each figure is a median over the rounds.
 """
 
 import argparse
@@ -23,6 +24,7 @@ GAMES = {
     "sorted": {"rules": "sorted"},
     "bataille": {},
     "random": {"pickup": "random"},
+    "reshuffle": {"pickup": "reshuffle"},
     "three": {"players": 3},
     "corse": {"rules": "corse"},
 }
@@ -35,7 +37,6 @@ HOUSE_RULES = {
         {"pickup": "winner-pile"},
         {"pickup": "loser-pile"},
         {"pickup": "loser-first+sorted"},
-        {"pickup": "reshuffle"},
         {"down": 0, "period": False},
     ],
     "beggar": [
@@ -82,7 +83,7 @@ def deals_in(seconds, options):
 
 
 def theirs(program, row, deals):
-    printed = subprocess.check_output([program, row, str(deals)])
+    printed = subprocess.check_output([program, "random" if row == "reshuffle" else row, str(deals)])
     return json.loads(printed)["deals_per_second"] if printed.strip() else None
 
 
@@ -106,12 +107,14 @@ def print_game(row, args):
     deals, rounds = deals_in(args.seconds, GAMES[row]), []
     for seed in range(args.rounds):
         one = timed(GAMES[row], deals, seed)
-        others = [theirs(program, row, deals // 32) for program in args.programs]
+        others = [theirs(program, row, deals // 12) for program in args.programs]
         others += [before(python, row, args.seconds / 2) for python in args.before]
         two = timed(GAMES[row], deals, seed, workers=2)
         rounds.append((one.deals, two.deals_by_the_clock, one.deals_by_the_clock, *others))
     ours, two, one, *others = zip(*rounds, strict=True)
-    print_row(row, f"{median(ours):,.0f}", *(ratios(ours, rates) for rates in others), ratios(two, one))
+    cells = [ratios(ours, rates) for rates in others]
+    cells += [ratios(rates, others[0]) for rates in others[len(args.programs) :] if args.programs]
+    print_row(row, f"{median(ours):,.0f}", *cells, ratios(two, one))
 
 
 def print_house_rules(row, args):
@@ -121,9 +124,8 @@ def print_house_rules(row, args):
     usual, *others = zip(*rounds, strict=True)
     for options, rates in zip(HOUSE_RULES[row], others, strict=True):
         # Under `period=False`, hardly a game ends, so there is no mean length.
-        cards = ratios(*([rate.cards for rate in each] for each in (rates, usual))) * (
-            "period" not in options
-        )
+        by_cards = ([rate.cards for rate in each] for each in (rates, usual))
+        cards = "" if "period" in options else ratios(*by_cards)
         deals = ratios(*([rate.deals for rate in each] for each in (rates, usual)))
         print_row(row, " ".join(f"{name}={value}" for name, value in options.items()), cards, deals)
 
@@ -144,6 +146,7 @@ def main():
         print(timed(options, deals_in(args.seconds, options)).deals)
         return
     against = [f"Against {other}" for other in (*args.programs, *args.before)]
+    against += [f"{python} against {program}" for python in args.before for program in args.programs[:1]]
     print_row("Game", "Deals a second, one core", *against, "Two workers against one")
     for row in filter(args.only.__contains__, GAMES):
         print_game(row, args)
