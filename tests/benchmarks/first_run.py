@@ -4,6 +4,7 @@ python tests/benchmarks/first_run.py [COMMAND ...]
 """
 
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -22,6 +23,7 @@ COMMANDS = [
     "search --all --rules natural --deck 10x1",
     "endless --rules natural --seed 1",
     "odds --deals 2000 --seed 1",
+    "odds --hands 30,22 --holds 'A A A / A' --pickup random --deals 500 --seed 1",
     "tournament --deals 500 --seed 1",
     "tournament --strategies memory,table --deals 500 --seed 1",
 ]
@@ -33,7 +35,7 @@ def processor_seconds():
 
 def seconds(command, cache):
     began, used = time.perf_counter(), processor_seconds()
-    words = [sys.executable, "-m", "bataille", *command.split()]
+    words = [sys.executable, "-m", "bataille", *shlex.split(command)]
     subprocess.run(words, env=os.environ | {"NUMBA_CACHE_DIR": cache}, capture_output=True, check=True)
     return f"{time.perf_counter() - began:5.1f} s ({processor_seconds() - used:4.1f} s of processor)"
 
