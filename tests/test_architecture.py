@@ -16,7 +16,7 @@ LAYERS = [
     "referee",
     "notation",
     "formats",
-    "deals",
+    "cases",
     "graphs",
     "kernels",
     "runs",

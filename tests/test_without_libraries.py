@@ -44,7 +44,7 @@ def test_a_game_that_a_kernel_would_take_over(tmp_path):
     )
     assert longest.result.turns > 25_000
     done = command(tmp_path, "check", f"@{longest.name}", "--json")
-    assert json.loads(done.stdout) == longest.result.to_json()
+    assert json.loads(done.stdout) | {"name": longest.name} == longest.result.to_json()
     assert "numba is not installed" in done.stderr
 
 

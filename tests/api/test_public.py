@@ -15,6 +15,8 @@ LONG_CALLS = {
     "search": {"time": 600, "seed": 1},
     "endless": {"count": 10**6, "seed": 1},
     "odds": {"deals": 1_000},
+    "deals": {"count": 10**5},
+    "diagnose": {"file": ["deal,turns", "2 3 / 3 4,9"]},
     "tournament": {"deals": 100, "strategies": "table,sorted"},
     "solve": {"pickup": "chosen,table", "deals": 40, "seed": 1},
     "check": {"rules": "natural", "players": 3, "seed": 1},
@@ -28,7 +30,7 @@ LONG_CALLS = {
 
 def test_the_page_has_a_row_for_every_public_name_and_for_no_other():
     tables = PAGE[PAGE.index("## Functions") : PAGE.index("## Rules")]
-    first_cells = re.findall(r"^\| (`.*?) \|", tables, re.MULTILINE)
+    first_cells = re.findall(r"^\| \[?(`.*?) \|", tables, re.MULTILINE)
     assert sorted(re.findall(r"`(\w+)", " ".join(first_cells))) == sorted(PUBLIC)
 
 
@@ -62,7 +64,7 @@ def test_progress_has_one_type_and_ctrl_c_keeps_a_runs_answer(name, tmp_path, mo
     (progress,) = heard
     assert type(progress) is bataille.Progress
     assert progress.done is None if name == "state_graph" else 0 <= progress.done <= 1
-    if name in ("census", "search", "endless"):
+    if name in ("census", "search", "endless", "odds", "deals", "diagnose"):
         assert stopped.type is bataille.Interrupted
         assert type(stopped.value.so_far) is inspect.signature(FUNCTIONS[name]).return_annotation
     elif name == "vary_census":

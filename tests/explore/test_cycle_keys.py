@@ -4,7 +4,7 @@ from itertools import islice, product
 import pytest
 
 import bataille
-from bataille.deals.case import Case, case_of
+from bataille.cases.case import Case, case_of
 from bataille.explore.cycle_keys import _least_start, cycle_key, turned_keys
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.game import turns_from

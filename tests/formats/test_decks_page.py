@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bataille import endless
-from bataille.deals.case import case_of
+from bataille.cases.case import case_of
 from bataille.formats.catalogue import entry_named
 
 PAGE = (Path(__file__).parents[2] / "docs" / "which-decks-cycle.md").read_text("utf-8")

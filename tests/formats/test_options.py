@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import bataille
 from bataille import BatailleError
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.formats.options import dealt_rules
 from bataille.formats.results import json_line
 from bataille.formats.written_rules import read_rules, read_rules_label, rules_label, write_rules

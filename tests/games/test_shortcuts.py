@@ -9,7 +9,7 @@ import pytest
 
 import bataille
 from bataille import BatailleError
-from bataille.deals.case import case_of
+from bataille.cases.case import case_of
 from bataille.formats.options import make_rules
 from bataille.games import rules as declared
 from bataille.games import shortcuts, war

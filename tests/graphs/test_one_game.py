@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from bataille import BatailleError, check, play
 from bataille.api.graph import graph_summary, state_graph
 from bataille.cards.state import State
-from bataille.deals.case import Case
-from bataille.deals.request import Request
+from bataille.cases.case import Case
+from bataille.cases.request import Request
 from bataille.formats.written_rules import read_rules
 from bataille.games.setup import game_for
 from bataille.graphs import one_game, survey

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import bataille
 from bataille import Count, Limits, Verdict
 from bataille.cards.state import State
-from bataille.deals.case import case_of
+from bataille.cases.case import case_of
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
 from bataille.referee.count import without_proofs

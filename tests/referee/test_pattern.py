@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import bataille
 from bataille import Limits
-from bataille.deals.case import case_of
+from bataille.cases.case import case_of
 from bataille.formats.options import make_rules
 from bataille.games.choices import Ties
 from bataille.games.game import turns_from

@@ -73,3 +73,18 @@ def test_a_transaction_that_is_held_to_the_end_loses_neither_the_answer_nor_the_
         with pytest.raises(NotWrittenError, match="locked by another program"):
             bataille.census(run=path, **RUN)
     assert refused.value.answer == bataille.census(run=path, **RUN)
+
+
+def test_a_progress_that_stopped_the_run_is_not_called_again(monkeypatch):
+    """The last replays go on after Ctrl-C, and would report too."""
+    monkeypatch.setattr("bataille.runs.long_run.TICK_SECONDS", 0.001)
+    stops = []
+
+    def stop(progress):
+        if progress.deals > 1000:
+            stops.append(progress)
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        bataille.search("beggar", time=60, seed=1, progress=stop)
+    assert (len(stops), stopped.type) == (1, bataille.Interrupted)

@@ -5,7 +5,7 @@ import pytest
 from bataille import check
 from bataille.cards.card import Card
 from bataille.cards.state import State
-from bataille.deals.case import case_of
+from bataille.cases.case import case_of
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
 from bataille.theory.cycles import lap_of

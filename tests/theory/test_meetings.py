@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 from bataille import check
-from bataille.deals.case import case_of
+from bataille.cases.case import case_of
 from bataille.theory.cycles import lap_of, marked_turns
 from bataille.theory.meetings import meetings_in
 

@@ -2,7 +2,7 @@ import pytest
 
 from bataille import check
 from bataille.cards.card import JACK, PLAIN
-from bataille.deals.case import case_of
+from bataille.cases.case import case_of
 from bataille.theory.cycles import lap_of
 from bataille.theory.pieces import passes_in
 

@@ -8,7 +8,7 @@ from typing import Unpack
 from bataille.amounts import positive_number, whole_number
 from bataille.api.notices import logger
 from bataille.cards.chance import chosen_seed
-from bataille.deals.request import Request
+from bataille.cases.request import Request
 from bataille.errors import BatailleError
 from bataille.explore.census.answer import Census, CensusRow
 from bataille.formats.options import RuleOptions, chosen_rules, dealt_rules

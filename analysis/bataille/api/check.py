@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Unpack
 from bataille.amounts import positive_number
 from bataille.api.notices import logger
 from bataille.cards.chance import chosen_seed
-from bataille.deals.forms.found import FileDeal, Read
-from bataille.deals.lines import BadLine
-from bataille.deals.options import DealOptions, FileOptions
-from bataille.deals.request import Deal, Request
+from bataille.cases.forms.found import FileDeal, Read
+from bataille.cases.lines import BadLine
+from bataille.cases.options import DealOptions, FileOptions
+from bataille.cases.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.explore.check.bulk import Answer, answers
 from bataille.explore.check.single import ruling_on
@@ -25,7 +25,7 @@ from bataille.runs.progress import Progress
 from bataille.words.language import language, message
 
 if TYPE_CHECKING:
-    from bataille.deals.files import Source
+    from bataille.cases.files import Source
 
 DealFile = str | os.PathLike[str] | Iterable[str]
 """A file's name, "-" for standard input, or a file's lines."""
@@ -126,7 +126,7 @@ def check_file(
 
 def source_of(file: DealFile, request: Request) -> "Source":
     # The readers of files are loaded only now, so that `check` starts at once.
-    from bataille.deals.files import Source
+    from bataille.cases.files import Source
 
     if isinstance(file, str | os.PathLike):
         return Source.of_file(Path(file), request.encoding)
@@ -137,7 +137,7 @@ def source_of(file: DealFile, request: Request) -> "Source":
 
 def _compared_with_claims(items: Read) -> Iterator[Answer]:
     """Answer the deals, and say at the end if the file has other answers of its own."""
-    from bataille.deals.claims import contradicts
+    from bataille.cases.claims import contradicts
 
     to_answer, to_compare = tee(items)
     first = differing = 0

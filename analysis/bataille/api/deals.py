@@ -6,7 +6,7 @@ from typing import Unpack
 
 from bataille.amounts import positive_number, whole_number
 from bataille.cards.chance import chosen_seed
-from bataille.deals.request import Request
+from bataille.cases.request import Request
 from bataille.explore.to_order.conditions import read_conditions
 from bataille.explore.to_order.run import DealsFound, trials
 from bataille.formats.options import RuleOptions, dealt_rules

@@ -6,10 +6,10 @@ from typing import Unpack
 
 from bataille.api.check import DealFile, source_of
 from bataille.api.notices import log_warnings
-from bataille.deals.forms.found import FileDeal
-from bataille.deals.lines import line_named
-from bataille.deals.options import FileOptions
-from bataille.deals.request import Request
+from bataille.cases.forms.found import FileDeal
+from bataille.cases.lines import line_named
+from bataille.cases.options import FileOptions
+from bataille.cases.request import Request
 from bataille.errors import BatailleError
 from bataille.explore.diagnose.answer import Diagnosis
 from bataille.explore.diagnose.endings import Examiner

@@ -6,8 +6,8 @@ from typing import Unpack
 
 from bataille.amounts import whole_number
 from bataille.api.notices import log_warnings
-from bataille.deals.options import DealOptions
-from bataille.deals.request import Deal, Request
+from bataille.cases.options import DealOptions
+from bataille.cases.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.explore.check.single import ruling_on
 from bataille.formats.options import dealt_rules

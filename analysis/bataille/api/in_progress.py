@@ -1,8 +1,8 @@
 """A game in progress, as `odds` and `solve` take it."""
 
 from bataille.api.notices import log_warnings
-from bataille.deals.case import Case
-from bataille.deals.request import Deal, Request
+from bataille.cases.case import Case
+from bataille.cases.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.words.language import message
 

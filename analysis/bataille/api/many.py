@@ -6,8 +6,8 @@ from typing import Any, Unpack
 
 from bataille.api.notices import log_warnings
 from bataille.cards.chance import chosen_seed
-from bataille.deals.case import Case
-from bataille.deals.request import Request
+from bataille.cases.case import Case
+from bataille.cases.request import Request
 from bataille.errors import BatailleError
 from bataille.explore.check.arrays import ResultArrays
 from bataille.formats.options import RuleOptions

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from bataille.deals.lines import BadLine, line_named
+from bataille.cases.lines import BadLine, line_named
 from bataille.errors import BatailleError
 from bataille.explore.census.answer import Census
 from bataille.explore.endless.answer import EndlessDeals

@@ -9,8 +9,8 @@ from bataille.api.in_progress import game_in_progress
 from bataille.cards.chance import chosen_seed
 from bataille.cards.holds import Holds
 from bataille.cards.state import State
-from bataille.deals.options import DealOptions
-from bataille.deals.request import Deal, Request
+from bataille.cases.options import DealOptions
+from bataille.cases.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.explore.check.single import ruling_on
 from bataille.formats.options import dealt_rules, make_rules

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from bataille.api.notices import logger
-from bataille.deals.case import Case
-from bataille.deals.options import DealOptions
-from bataille.deals.request import Deal, Request
+from bataille.cases.case import Case
+from bataille.cases.options import DealOptions
+from bataille.cases.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.explore.check.single import ruling_on
 from bataille.formats.catalogue import Entry, entry_for

@@ -9,9 +9,9 @@ from typing import Unpack
 from bataille.amounts import whole_number
 from bataille.api.notices import log_warnings
 from bataille.cards.state import State
-from bataille.deals.case import Case
-from bataille.deals.options import DealOptions
-from bataille.deals.request import Deal, Request
+from bataille.cases.case import Case
+from bataille.cases.options import DealOptions
+from bataille.cases.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.formats.notebook import deal_as_html
 from bataille.formats.written_rules import rules_label

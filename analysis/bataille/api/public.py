@@ -4,6 +4,7 @@ from bataille.api.app import app
 from bataille.api.catalogue import catalogue
 from bataille.api.census import census, vary_census
 from bataille.api.check import check, check_file, vary_check
+from bataille.api.deals import deals
 from bataille.api.diagnose import diagnose
 from bataille.api.endless import endless
 from bataille.api.graph import graph_summary, state_graph
@@ -18,8 +19,8 @@ from bataille.api.solve import solve
 from bataille.api.tournament import tournament
 from bataille.api.variant import variant
 from bataille.api.verify import verify
-from bataille.deals.lines import BadLine
-from bataille.deals.options import DealOptions, FileOptions
+from bataille.cases.lines import BadLine
+from bataille.cases.options import DealOptions, FileOptions
 from bataille.errors import BatailleError
 from bataille.explore.census.answer import Census, CensusRow, Intervals
 from bataille.explore.check.arrays import ResultArrays
@@ -104,6 +105,7 @@ __all__ = [
     "check",
     "check_file",
     "check_many",
+    "deals",
     "diagnose",
     "endless",
     "graph_summary",

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from bataille.api.notices import log_warnings, logger
-from bataille.deals.lines import BadLine
-from bataille.deals.options import FileOptions
-from bataille.deals.request import ONE_DEAL, Deal, Request
+from bataille.cases.lines import BadLine
+from bataille.cases.options import FileOptions
+from bataille.cases.request import ONE_DEAL, Deal, Request
 from bataille.errors import BatailleError
 from bataille.formats.catalogue import entries
 from bataille.formats.results import FORMAT, Result

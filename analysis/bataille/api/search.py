@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Unpack
 
 from bataille.api.census import refuse_unlistable
-from bataille.deals.options import DealOptions
-from bataille.deals.request import Deal, Request
+from bataille.cases.options import DealOptions
+from bataille.cases.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.explore.search.answer import Search
 from bataille.explore.search.plan import budget_for, plan_for

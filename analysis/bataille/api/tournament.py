@@ -6,7 +6,7 @@ from typing import Unpack
 
 from bataille.amounts import whole_number
 from bataille.cards.chance import chosen_seed
-from bataille.deals.request import Request
+from bataille.cases.request import Request
 from bataille.formats.options import RuleOptions
 from bataille.games.rules import Rules
 from bataille.games.variant import refuse_variant

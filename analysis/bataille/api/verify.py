@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from bataille.deals.lines import BadLine
+from bataille.cases.lines import BadLine
 from bataille.errors import BatailleError
 from bataille.explore.check.verification import Unchecked, Verification, verified, verify_file
 from bataille.formats.catalogue import entry_named

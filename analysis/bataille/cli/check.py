@@ -13,14 +13,14 @@ from typer import Exit, Option
 
 from bataille.api import check as api
 from bataille.api.notices import log_warnings
+from bataille.cases.case import case_of
+from bataille.cases.lines import BadLine, line_named
+from bataille.cases.options import FileOptions
 from bataille.cli import options as shared
 from bataille.cli.output import BAD_INPUT, progress_bar, tell_error
 from bataille.cli.reading import Names, reads_deals
 from bataille.cli.running import VaryOption
 from bataille.cli.tables import ResultPrinter, Separator, result_printer
-from bataille.deals.case import case_of
-from bataille.deals.lines import BadLine, line_named
-from bataille.deals.options import FileOptions
 from bataille.errors import BatailleError
 from bataille.explore.check.bulk import Answer
 from bataille.formats.results import Result

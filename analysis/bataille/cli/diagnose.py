@@ -7,10 +7,10 @@ from typing import Annotated, Unpack
 from typer import Argument, Option
 
 from bataille.api import diagnose as api
+from bataille.cases.options import FileOptions
 from bataille.cli import options as shared
 from bataille.cli.reading import Names, reads_deals
 from bataille.cli.running import run_and_print
-from bataille.deals.options import FileOptions
 from bataille.reports.text.diagnosis import diagnosis_lines
 from bataille.words.language import message
 

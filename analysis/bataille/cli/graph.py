@@ -6,10 +6,10 @@ from typing import Annotated, Unpack
 from typer import Option
 
 from bataille.api.graph import graph_summary, state_graph
+from bataille.cases.options import DealOptions
 from bataille.cli import options as shared
 from bataille.cli.output import print_json, progress_bar
 from bataille.cli.reading import Names, reads_deals
-from bataille.deals.options import DealOptions
 from bataille.graphs.survey import StateGraph
 from bataille.reports.text.graph import graph_answer
 from bataille.saving import showing_anyway

@@ -6,10 +6,10 @@ from typing import Annotated, Unpack
 from typer import Option
 
 from bataille.api import odds as api
+from bataille.cases.options import DealOptions
 from bataille.cli import options as shared
 from bataille.cli.reading import Names, reads_deals
 from bataille.cli.running import run_and_print
-from bataille.deals.options import DealOptions
 from bataille.errors import BatailleError
 from bataille.words.language import message
 

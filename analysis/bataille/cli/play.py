@@ -8,10 +8,10 @@ from typer import Option
 
 from bataille.api import play as api
 from bataille.api.notices import log_warnings
+from bataille.cases.options import DealOptions
 from bataille.cli import options as shared
 from bataille.cli.output import tell
 from bataille.cli.reading import Names, reads_deals
-from bataille.deals.options import DealOptions
 from bataille.reports.pictures.figures import picture_path
 from bataille.saving import refuse_overwriting, showing_anyway
 from bataille.words.language import language

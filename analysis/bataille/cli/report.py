@@ -7,11 +7,11 @@ from typing import Annotated, Unpack
 from typer import Argument, Exit, Option
 
 from bataille.api import report as api
+from bataille.cases.options import FileOptions
+from bataille.cases.request import Request
 from bataille.cli import options as shared
 from bataille.cli.output import BAD_INPUT, print_json, progress_bar, tell_error
 from bataille.cli.reading import Names, reads_deals
-from bataille.deals.options import FileOptions
-from bataille.deals.request import Request
 from bataille.errors import BatailleError
 from bataille.reports.text.result import short_answer
 from bataille.saving import showing_anyway

@@ -6,10 +6,10 @@ from typing import Annotated, Unpack
 from typer import Option
 
 from bataille.api import search as api
+from bataille.cases.options import DealOptions
 from bataille.cli import options as shared
 from bataille.cli.reading import reads_deals
 from bataille.cli.running import Run, Scheduler, ShardOption, how_to_resume, passes_on, run_and_print
-from bataille.deals.options import DealOptions
 from bataille.reports.text.search import search_lines
 
 _OPTIONS = {

@@ -5,10 +5,10 @@ from typing import Annotated, Unpack
 from typer import Option
 
 from bataille.api import solve as api
+from bataille.cases.options import DealOptions
 from bataille.cli import options as shared
 from bataille.cli.output import print_json, progress_bar
 from bataille.cli.reading import reads_deals
-from bataille.deals.options import DealOptions
 from bataille.runs.progress import Progress
 from bataille.words.language import message
 

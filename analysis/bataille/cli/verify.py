@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Argument, Exit
 
 from bataille.api.verify import verifications
+from bataille.cases.lines import BadLine
 from bataille.cli import options as shared
 from bataille.cli.output import BAD_INPUT, FALSE_CLAIM, print_json, tell_error
-from bataille.deals.lines import BadLine
 from bataille.explore.check.verification import Unchecked
 from bataille.reports.text.verification import unchecked_lines, verification_line, verification_total
 from bataille.words.language import language

@@ -3,7 +3,7 @@
 from concurrent.futures import CancelledError
 from itertools import islice
 
-from bataille.deals.case import Case, case_of
+from bataille.cases.case import Case, case_of
 from bataille.errors import disagreement
 from bataille.formats.results import Result
 from bataille.games.game import turns_from

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from bataille.cards.state import State
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.games.game import ReversibleGame, turns_from
 from bataille.games.setup import game_for, reversible_game_for
 from bataille.graphs.survey import StateGraph, StatesFound, Survey, room_for, too_large

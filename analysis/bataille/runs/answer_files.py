@@ -8,7 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from bataille.deals.lines import BadLine, Line, read_lines
+from bataille.cases.lines import BadLine, Line, read_lines
 from bataille.errors import BatailleError
 from bataille.runs.run_file import is_run_file
 from bataille.words.language import message

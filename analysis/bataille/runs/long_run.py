@@ -146,7 +146,8 @@ class LongRun(Generic[State]):
         self._save_if_free()
         # A state that is slow to save is saved less often, so that the work still gets most of the time.
         self._next_tick = now + max(TICK_SECONDS, 5 * (time.monotonic() - now))
-        if self._options.progress:
+        # A caller who stopped the run from `progress` would stop it again, and lose the answer.
+        if self._options.progress and not self._stopped_by:
             deals, by = self.state.deals, self.settings.get("by")
             rate = (deals - self._deals_at_start) / max(self.seconds, 1e-9)
             self._options.progress(run_progress(min(done, 1), deals, rate, self.state.best, by))

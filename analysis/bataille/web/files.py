@@ -5,7 +5,7 @@ from collections import Counter
 from importlib.resources import files
 from typing import Any, Literal
 
-from bataille.deals.case import case_of
+from bataille.cases.case import case_of
 from bataille.formats.catalogue import entry_named
 from bataille.formats.options import make_rules
 from bataille.notation.names import MAX_NAME

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from bataille.cards.card import PLAIN, rank_name
 from bataille.cards.chance import MAX_SEED
-from bataille.deals.case import Case
-from bataille.deals.request import Request
+from bataille.cases.case import Case
+from bataille.cases.request import Request
 from bataille.errors import BatailleError
 from bataille.formats.catalogue import entry_for, full_credit
 from bataille.formats.results import Result

@@ -6,7 +6,7 @@ from math import inf
 from time import monotonic
 
 from bataille.cards.state import State
-from bataille.deals.case import Case, case_of
+from bataille.cases.case import Case, case_of
 from bataille.explore.to_order.conditions import read_conditions
 from bataille.explore.to_order.run import trials
 from bataille.formats.catalogue import entries

@@ -7,7 +7,7 @@ import pytest
 
 import bataille
 from bataille import BatailleError
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.explore.intervals import mean_interval, share_interval
 from bataille.explore.sampler import Sampler
 

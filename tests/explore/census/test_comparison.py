@@ -6,7 +6,7 @@ import pytest
 import bataille
 from bataille import BatailleError, Interrupted
 from bataille.api.census import vary_census
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.runs import long_run
 
 

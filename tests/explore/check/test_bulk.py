@@ -4,8 +4,8 @@ from itertools import count, islice
 import pytest
 
 import bataille
-from bataille.deals.files import FileDeal, read_file
-from bataille.deals.request import Request
+from bataille.cases.files import FileDeal, read_file
+from bataille.cases.request import Request
 from bataille.explore.check import bulk, rulings
 
 

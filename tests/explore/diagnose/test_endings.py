@@ -5,7 +5,7 @@ from math import inf
 
 import pytest
 
-from bataille.deals.claims import Claim
+from bataille.cases.claims import Claim
 from bataille.explore.diagnose.endings import Examiner
 from bataille.explore.diagnose.questions import Question
 from bataille.explore.diagnose.suspects import Counting, suspects, values_to_try

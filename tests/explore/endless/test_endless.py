@@ -8,7 +8,7 @@ import pytest
 from bataille import BatailleError, check, verify
 from bataille.api.endless import endless
 from bataille.cards.state import State
-from bataille.deals.case import Case, case_of
+from bataille.cases.case import Case, case_of
 from bataille.explore.endless import run as hunting
 from bataille.explore.endless.answer import SearchedLap
 from bataille.explore.endless.methods import Proposal, Report

@@ -8,7 +8,7 @@ import pytest
 from bataille import endless
 from bataille.cards.chance import Chance
 from bataille.cards.state import State
-from bataille.deals.case import Case, case_of
+from bataille.cases.case import Case, case_of
 from bataille.explore.endless.ancestors import nearest_ancestor
 from bataille.explore.endless.lap_search import Bookmark, Lap, LapSearch
 from bataille.formats.options import dealt_rules, make_rules

@@ -1,7 +1,7 @@
 import pytest
 
 import bataille
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.explore.search import all_deals
 from bataille.explore.search.all_deals import merged_search
 from bataille.kernels.backward.partial_orders import OrderTree

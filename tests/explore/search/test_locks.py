@@ -4,7 +4,7 @@ import pytest
 from numpy.random import PCG64
 
 import bataille
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.explore.search import locks
 from bataille.formats.options import dealt_rules, make_rules
 

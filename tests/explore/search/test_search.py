@@ -9,7 +9,7 @@ import pytest
 
 import bataille
 from bataille import BatailleError
-from bataille.deals.case import case_of
+from bataille.cases.case import case_of
 from bataille.explore.replay import replayed
 from bataille.explore.search import jobs
 from bataille.explore.search.finds import MAX_CYCLES, Finds, key_of

@@ -4,8 +4,7 @@ from itertools import count, islice
 import pytest
 
 import bataille
-from bataille import BatailleError, Interrupted
-from bataille.api.deals import deals
+from bataille import BatailleError, Interrupted, deals
 from bataille.games.war import War
 
 SMALL = {"deck": "4x4", "down": 1}

@@ -4,7 +4,7 @@ import pytest
 
 from bataille import BatailleError
 from bataille.cards.state import State
-from bataille.deals.case import Case, case_of
+from bataille.cases.case import Case, case_of
 from bataille.explore.census import count
 from bataille.explore.census.run import count_deals, merged_count
 from bataille.explore.whole_deck import cycles

@@ -7,7 +7,7 @@ import pytest
 import bataille
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
-from bataille.deals.case import Case, case_of
+from bataille.cases.case import Case, case_of
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.choices import Pickup, Short
 from bataille.games.game import turns_from

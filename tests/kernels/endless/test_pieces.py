@@ -4,7 +4,7 @@ import pytest
 
 from bataille.cards.card import ACE, JACK, KING, PLAIN, QUEEN
 from bataille.cards.state import State
-from bataille.deals.case import Case, case_of
+from bataille.cases.case import Case, case_of
 from bataille.formats.catalogue import entry_named
 from bataille.formats.options import make_rules
 from bataille.games.rules import PRESETS

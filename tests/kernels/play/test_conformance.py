@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from bataille.cards.chance import INCREMENT, MAX_SEED, MULTIPLIERS, Stream, derive
 from bataille.cards.deck import Dealing
-from bataille.deals.case import Case, case_of
+from bataille.cases.case import Case, case_of
 from bataille.explore.check.rulings import batch_rulings
 from bataille.formats.catalogue import entries
 from bataille.formats.options import make_rules

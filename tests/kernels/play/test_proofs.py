@@ -6,7 +6,7 @@ import pytest
 
 import bataille
 from bataille import Limits
-from bataille.deals.case import case_of
+from bataille.cases.case import case_of
 from bataille.explore.check import single
 from bataille.explore.check.rulings import rulings
 from bataille.kernels.deals import TOO_LONG

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from bataille import BatailleError, Limits, check, play, report
 from bataille.cards.chance import Chance
-from bataille.deals.case import Case
-from bataille.deals.request import Request
+from bataille.cases.case import Case
+from bataille.cases.request import Request
 from bataille.formats.written_rules import typed_value
 from bataille.games.choices import Ties
 from bataille.reports.pages import page as page_module

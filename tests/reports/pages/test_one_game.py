@@ -10,7 +10,7 @@ sys.modules.update(dict.fromkeys(heavy.split()))
 threading.Thread.start = None
 
 import bataille
-from bataille.deals.case import case_of
+from bataille.cases.case import case_of
 from bataille.reports.pages.one_game import layout_html, stepper_html, why_html
 from bataille.words.language import language
 

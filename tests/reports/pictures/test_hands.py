@@ -1,5 +1,5 @@
 from bataille import play
-from bataille.deals.case import case_of
+from bataille.cases.case import case_of
 from bataille.reports.pictures.figures import figure
 from bataille.reports.pictures.hands import draw_hands
 from bataille.words.language import language

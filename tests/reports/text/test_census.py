@@ -55,7 +55,7 @@ def test_the_table_and_the_sheet_give_shares_and_minutes(rows):
     two = replace(two, census=replace(two.census, deals=10_000, endless=1, wins=(9999, 0)))
     header, first, second = list(census_table([two, three], pace=2))[1:4]
     assert header.split("  ")[1:5] == ["--players", "Endless", "Player 1", "Player 2"]
-    assert first.split() == ["2", "<0.1%", ">99.9%", "0.0%", "-", "3.0", "100"]
+    assert first.split() == ["2", "<0.1%", ">99.9%", "0.0%", "-", "3.0", "100,", "or", "never"]
     assert second.split()[4] == f"{three.census.wins[2] / 720:.1%}"
     names, cells, _ = census_sheet([two, three], pace=2)
     wanted = {"vary_players": "2", "wins_1": 9999, "wins_3": None, "usual_minutes": 3, "long_minutes": 100}

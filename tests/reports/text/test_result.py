@@ -3,7 +3,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from bataille import Limits, check
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.games.choices import Ties
 from bataille.games.rules import WarRules
 from bataille.reports.text.result import answer, rules_in_words, short_answer

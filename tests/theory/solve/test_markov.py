@@ -6,7 +6,7 @@ from sympy.polys.matrices import DomainMatrix
 
 from bataille.api.odds import odds
 from bataille.api.solve import solve
-from bataille.deals.request import Request
+from bataille.cases.request import Request
 from bataille.errors import BatailleError
 from bataille.theory.solve.markov import expectation
 from bataille.theory.solve.won_tables import Link, WonTable

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from bataille.cards.deck import Dealing
-from bataille.deals.case import Case
-from bataille.deals.request import Request
+from bataille.cases.case import Case
+from bataille.cases.request import Request
 from bataille.errors import BatailleError
 from bataille.explore.check.arrays import ResultArrays
 from bataille.explore.slow_path import say_if_slow

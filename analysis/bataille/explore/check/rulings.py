@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 
 from bataille.cards.deck import Dealing
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.errors import disagreement
 from bataille.games.rules import Rules, WarRules
 from bataille.kernels.compiling import Array

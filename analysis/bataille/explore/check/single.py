@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import cast
 
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.errors import disagreement
 from bataille.explore.slow_path import say_if_slow, why_slow
 from bataille.games.rules import WarRules

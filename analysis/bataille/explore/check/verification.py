@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from bataille.amounts import whole_number
-from bataille.deals.case import Case, case_of
-from bataille.deals.lines import BadLine, line_named
-from bataille.deals.slips import fit_deal, has_whole_deck, is_standard_deck
+from bataille.cases.case import Case, case_of
+from bataille.cases.lines import BadLine, line_named
+from bataille.cases.slips import fit_deal, has_whole_deck, is_standard_deck
 from bataille.errors import BatailleError
 from bataille.formats.results import FORMAT, Result, holds_results, read_result, results_in
 from bataille.games.rules import Rules, WarRules

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from bataille.deals.case import Case
-from bataille.deals.claims import Claim
+from bataille.cases.case import Case
+from bataille.cases.claims import Claim
 from bataille.formats.results import FORMAT
 from bataille.formats.written_rules import write_rules
 from bataille.games.rules import Rules

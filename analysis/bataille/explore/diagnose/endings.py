@@ -12,7 +12,7 @@ from typing import NamedTuple, cast
 
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
-from bataille.deals.claims import Claim
+from bataille.cases.claims import Claim
 from bataille.explore.diagnose.questions import Question
 from bataille.explore.diagnose.suspects import Counting, Suspect
 from bataille.explore.slow_path import why_slow

@@ -6,11 +6,11 @@ from itertools import islice, pairwise
 from typing import Any
 
 from bataille.cards.state import State
-from bataille.deals.claims import Claim, claim_beside
-from bataille.deals.files import Source
-from bataille.deals.forms.found import FileDeal
-from bataille.deals.lines import BadLine
-from bataille.deals.request import Request
+from bataille.cases.claims import Claim, claim_beside
+from bataille.cases.files import Source
+from bataille.cases.forms.found import FileDeal
+from bataille.cases.lines import BadLine
+from bataille.cases.request import Request
 from bataille.errors import BatailleError
 from bataille.games.rules import Rules
 from bataille.notation.layout import Top

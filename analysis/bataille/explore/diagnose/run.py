@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from bataille.cards.state import State
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.explore.diagnose.answer import Diagnosis, Fit, NearestFit, WrongEnding, WrongTurn
 from bataille.explore.diagnose.endings import Examiner, next_position, play_out
 from bataille.explore.diagnose.questions import HORIZON, Question

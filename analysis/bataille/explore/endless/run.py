@@ -6,8 +6,8 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-from bataille.deals.case import Case, case_of
-from bataille.deals.slips import has_whole_deck
+from bataille.cases.case import Case, case_of
+from bataille.cases.slips import has_whole_deck
 from bataille.explore.cycle_keys import turned_keys
 from bataille.explore.endless.ancestors import cards_off
 from bataille.explore.endless.answer import EndlessDeals

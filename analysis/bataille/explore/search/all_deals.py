@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, Self
 
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.errors import BatailleError, disagreement
 from bataille.explore.census.count import Count, CountPlan
 from bataille.explore.census.run import count_deals, merged_count

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from bataille.cards.state import State
-from bataille.deals.case import case_of
+from bataille.cases.case import case_of
 from bataille.errors import disagreement
 from bataille.explore.cycle_keys import cycle_key
 from bataille.formats.results import Result, read_result

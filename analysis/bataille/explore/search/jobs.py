@@ -9,7 +9,7 @@ from numpy.random import PCG64
 from bataille.cards.chance import Chance, Stream, derive
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.errors import disagreement
 from bataille.explore.check.rulings import batch_rulings
 from bataille.explore.replay import claimed, replayed

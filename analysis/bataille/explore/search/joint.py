@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from bataille.deals.case import case_of
+from bataille.cases.case import case_of
 from bataille.errors import BatailleError
 from bataille.explore.search.answer import Search
 from bataille.explore.search.finds import CycleFind, Finds, key_of, long_game

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bataille.amounts import positive_number, whole_number
-from bataille.deals.case import Case
-from bataille.deals.request import Deal, Request
-from bataille.deals.slips import deck_name
+from bataille.cases.case import Case
+from bataille.cases.request import Deal, Request
+from bataille.cases.slips import deck_name
 from bataille.errors import BatailleError
 from bataille.explore.check.single import ruling_on
 from bataille.explore.search.finds import LongGame, long_game

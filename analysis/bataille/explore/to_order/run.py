@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bataille.cards.chance import MAX_SEED
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.explore.check.single import ruling_on
 from bataille.explore.to_order.conditions import Conditions
 from bataille.formats.answers import as_json

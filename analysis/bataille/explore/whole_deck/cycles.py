@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.errors import BatailleError, disagreement
 from bataille.explore.sampler import Batch, Sampler
 from bataille.formats.results import Result

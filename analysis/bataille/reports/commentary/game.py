@@ -4,7 +4,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.formats.results import Result
 from bataille.reports.commentary.corse import CorseTeller
 from bataille.reports.commentary.replay import proved_at, replay, turns_told

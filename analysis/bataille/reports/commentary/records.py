@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.games.corse import CorseContest
 from bataille.games.rules import Rules
 from bataille.games.war import WarContest

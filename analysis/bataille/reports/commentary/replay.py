@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from bataille.cards.card import PLAIN, face_of, suit_of
 from bataille.cards.state import State
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.formats.results import Result
 from bataille.games.choices import Pickup, Ties
 from bataille.games.game import Contest, turns_from

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.reports.commentary.replay import FACELESS, PlayedTurn, card_namer
 from bataille.words.language import Language, score
 

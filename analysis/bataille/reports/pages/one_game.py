@@ -4,7 +4,7 @@ They need no library but Jinja2. A page that shows a stepper holds `templates/st
 shapes, as `base.html.jinja` does, and calls `startSteppers` in `templates/stepper.js`.
 """
 
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.formats.catalogue import Entry, full_credit
 from bataille.formats.results import Result
 from bataille.reports.pages.page import layout_of, rules_in_full, seed_title

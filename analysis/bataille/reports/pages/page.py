@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 
 from bataille.cards.card import JOKER, PLAIN, face_of
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.explore.check.single import ruling_on
 from bataille.formats.catalogue import full_credit, origin_of
 from bataille.formats.results import Result

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bataille.cards.state import State
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.formats.results import Result
 from bataille.games.choices import AnySlap, Slap
 from bataille.games.corse import CorseContest

@@ -7,10 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from bataille.deals.case import Case
-from bataille.deals.files import FileDeal, json_object, read_file
-from bataille.deals.lines import BadLine, Line, read_lines
-from bataille.deals.request import Deal, Request
+from bataille.cases.case import Case
+from bataille.cases.files import FileDeal, json_object, read_file
+from bataille.cases.lines import BadLine, Line, read_lines
+from bataille.cases.request import Deal, Request
 from bataille.errors import BatailleError
 from bataille.formats.catalogue import Entry, entry_for
 from bataille.formats.results import MAX_JSON_LINE, holds_results, read_result, results_in

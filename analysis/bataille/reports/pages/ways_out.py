@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from bataille.cards.card import JOKER, rank_name
-from bataille.deals.case import Case
-from bataille.deals.request import Request
+from bataille.cases.case import Case
+from bataille.cases.request import Request
 from bataille.errors import BatailleError
 from bataille.formats.results import Result
 from bataille.referee.ruling import Limits, Verdict

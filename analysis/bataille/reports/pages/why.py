@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from bataille.cards.card import face_of
 from bataille.cards.state import State
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.formats.results import Result
 from bataille.games.choices import Pickup
 from bataille.games.rules import WarRules

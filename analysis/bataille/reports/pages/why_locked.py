@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import ceil
 from typing import cast
 
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.games.war import WarContest
 from bataille.referee.ruling import Cycle
 from bataille.reports.commentary.teller import Teller

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bataille.cards.card import JOKER, PLAIN, Card, face_of, suit_of
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.notation.spelling import is_numeric
 from bataille.reports.commentary.replay import FACELESS
 from bataille.words.language import Language

@@ -7,7 +7,7 @@ from itertools import groupby
 from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.formats.results import Result
 from bataille.reports.commentary.replay import event_of, replay, seat_ahead, turns_told
 from bataille.reports.pictures.figures import SEAT_COLOURS, can_write

@@ -5,7 +5,7 @@ from math import ceil
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
-from bataille.deals.case import Case
+from bataille.cases.case import Case
 from bataille.reports.commentary.replay import card_namer
 from bataille.reports.pictures.cards import CARD_HEIGHT, CARD_WIDTH, FONT, INDEX_WIDTH, INK, SHAPES, card_face
 from bataille.reports.pictures.figures import SEAT_COLOURS

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
-from bataille.deals.claims import Claim
+from bataille.cases.claims import Claim
 from bataille.explore.diagnose.answer import Diagnosis, Fit, WrongEnding, WrongTurn
 from bataille.explore.diagnose.questions import HORIZON
 from bataille.explore.diagnose.suspects import Counting

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bataille.deals.case import case_of
+from bataille.cases.case import case_of
 from bataille.formats.catalogue import Entry, credit_in_words
 from bataille.reports.text.columns import columns
 from bataille.words.language import Language

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bataille.deals.case import Case, case_of
+from bataille.cases.case import Case, case_of
 from bataille.formats.results import Result
 from bataille.notation.spelling import is_numeric, write_card
 from bataille.referee.ruling import Cycle, Length

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from bataille.deals.case import case_of
-from bataille.deals.slips import has_whole_deck
+from bataille.cases.case import case_of
+from bataille.cases.slips import has_whole_deck
 from bataille.formats.results import Result
 from bataille.games.rules import Rules
 from bataille.notation.spelling import is_numeric, write_card, write_deal

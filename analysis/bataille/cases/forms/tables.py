@@ -6,10 +6,10 @@ from itertools import chain
 
 from bataille.cards.card import JOKER
 from bataille.cards.state import MAX_CARDS
-from bataille.deals.case_maker import RULE_FIELDS, CaseMaker
-from bataille.deals.forms.found import FileDeal, Lines, Read, holds_one_deck, line_at_fault
-from bataille.deals.forms.headers import Header, Row
-from bataille.deals.lines import BadLine
+from bataille.cases.case_maker import RULE_FIELDS, CaseMaker
+from bataille.cases.forms.found import FileDeal, Lines, Read, holds_one_deck, line_at_fault
+from bataille.cases.forms.headers import Header, Row
+from bataille.cases.lines import BadLine
 from bataille.errors import BatailleError
 from bataille.formats.tables import stored_names, stored_settings
 from bataille.notation.forms import Split, by_label

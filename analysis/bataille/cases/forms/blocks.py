@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from bataille.deals.case_maker import CaseMaker
-from bataille.deals.forms.found import FileDeal, Lines, deal_over, is_whole_deal
-from bataille.deals.forms.json_values import OBJECT
-from bataille.deals.forms.titles import is_title, mostly_cards
-from bataille.deals.lines import BadLine, Line
+from bataille.cases.case_maker import CaseMaker
+from bataille.cases.forms.found import FileDeal, Lines, deal_over, is_whole_deal
+from bataille.cases.forms.json_values import OBJECT
+from bataille.cases.forms.titles import is_title, mostly_cards
+from bataille.cases.lines import BadLine, Line
 from bataille.errors import BatailleError
 from bataille.notation.labels import MARK, PLAYER_LABEL, RESULT_LABEL, labelled_parts, seats_of
 from bataille.notation.reading import MAX_LINE

@@ -1,11 +1,11 @@
 """`--counted`: hands that follow their sizes, on one line or many."""
 
 from bataille.cards.state import MAX_CARDS, MAX_PLAYERS
-from bataille.deals.case_maker import CaseMaker
-from bataille.deals.forms.found import Lines, Read, deal_over, is_whole_deal
-from bataille.deals.forms.hand_lines import Items, one_line
-from bataille.deals.forms.titles import is_title
-from bataille.deals.lines import BadLine, Line
+from bataille.cases.case_maker import CaseMaker
+from bataille.cases.forms.found import Lines, Read, deal_over, is_whole_deal
+from bataille.cases.forms.hand_lines import Items, one_line
+from bataille.cases.forms.titles import is_title
+from bataille.cases.lines import BadLine, Line
 from bataille.notation.counted import Fit, counted_row, fits
 from bataille.notation.labels import MARK
 from bataille.words.language import message

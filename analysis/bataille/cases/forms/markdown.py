@@ -2,9 +2,9 @@
 
 import re
 
-from bataille.deals.forms.found import Lines
-from bataille.deals.forms.titles import is_title, mostly_cards
-from bataille.deals.lines import BadLine, Line
+from bataille.cases.forms.found import Lines
+from bataille.cases.forms.titles import is_title, mostly_cards
+from bataille.cases.lines import BadLine, Line
 
 _MARKDOWN_RULE = re.compile(r"\s*\|?(\s*:?-+:?\s*(\||$))+\s*")
 _EMPHASIS = re.compile(r"^(\*\*|`)(.+)\1$")

@@ -6,13 +6,13 @@ from itertools import chain, dropwhile, islice, tee
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from bataille.deals.case_maker import CaseMaker
-from bataille.deals.forms.blocks import closing_brackets, labelled_blocks, without_results
-from bataille.deals.forms.counted import read_counted
-from bataille.deals.forms.decks import read_decks
-from bataille.deals.forms.found import FileDeal, Lines, Read, holds_one_deck
-from bataille.deals.forms.hand_lines import is_a_deck, one_line, read_single_lines
-from bataille.deals.forms.headers import (
+from bataille.cases.case_maker import CaseMaker
+from bataille.cases.forms.blocks import closing_brackets, labelled_blocks, without_results
+from bataille.cases.forms.counted import read_counted
+from bataille.cases.forms.decks import read_decks
+from bataille.cases.forms.found import FileDeal, Lines, Read, holds_one_deck
+from bataille.cases.forms.hand_lines import is_a_deck, one_line, read_single_lines
+from bataille.cases.forms.headers import (
     cells_of,
     column_by_name,
     column_by_number,
@@ -22,17 +22,17 @@ from bataille.deals.forms.headers import (
     unnamed_columns,
     words_that_spell_cards,
 )
-from bataille.deals.forms.json_values import (
+from bataille.cases.forms.json_values import (
     OBJECT,
     ONLY_BRACKETS,
     json_object,
     read_spread_json,
     starts_spread_json,
 )
-from bataille.deals.forms.markdown import markdown_as_tabs
-from bataille.deals.forms.tables import read_table
-from bataille.deals.forms.titles import is_title, mostly_cards
-from bataille.deals.lines import BadLine, Line, numbered_lines, read_lines
+from bataille.cases.forms.markdown import markdown_as_tabs
+from bataille.cases.forms.tables import read_table
+from bataille.cases.forms.titles import is_title, mostly_cards
+from bataille.cases.lines import BadLine, Line, numbered_lines, read_lines
 from bataille.errors import BatailleError
 from bataille.notation.forms import is_simple
 from bataille.notation.labels import MARK, PLAYER_LABEL

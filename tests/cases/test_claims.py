@@ -4,9 +4,9 @@ import logging
 import pytest
 
 from bataille import BatailleError, check_file
-from bataille.deals.claims import Claim, claim_beside
-from bataille.deals.files import read_text
-from bataille.deals.request import Request
+from bataille.cases.claims import Claim, claim_beside
+from bataille.cases.files import read_text
+from bataille.cases.request import Request
 
 DEAL = "K 4 5 6 7 8 / K 9 J 2 3 4"
 """Player 1 wins it after 2 turns and 12 cards."""

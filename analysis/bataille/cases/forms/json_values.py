@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from bataille.deals.case_maker import RULE_FIELDS, CaseMaker
-from bataille.deals.forms.found import FileDeal, Lines, Read
-from bataille.deals.lines import BadLine, Line
+from bataille.cases.case_maker import RULE_FIELDS, CaseMaker
+from bataille.cases.forms.found import FileDeal, Lines, Read
+from bataille.cases.lines import BadLine, Line
 from bataille.errors import BatailleError
 from bataille.formats.results import holds_results, read_settings
 from bataille.notation.forms import Split

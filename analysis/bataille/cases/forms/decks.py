@@ -7,13 +7,13 @@ from itertools import chain, islice
 
 from bataille.cards.card import face_of, suit_of
 from bataille.cards.state import MAX_CARDS
-from bataille.deals.case_maker import CaseMaker
-from bataille.deals.forms.found import Lines, Read, deal_over
-from bataille.deals.forms.hand_lines import one_line
-from bataille.deals.forms.json_values import OBJECT
-from bataille.deals.forms.titles import is_title
-from bataille.deals.lines import BadLine, Line
-from bataille.deals.slips import is_one_deck
+from bataille.cases.case_maker import CaseMaker
+from bataille.cases.forms.found import Lines, Read, deal_over
+from bataille.cases.forms.hand_lines import one_line
+from bataille.cases.forms.json_values import OBJECT
+from bataille.cases.forms.titles import is_title
+from bataille.cases.lines import BadLine, Line
+from bataille.cases.slips import is_one_deck
 from bataille.errors import BatailleError
 from bataille.games.rules import Rules
 from bataille.notation.labels import MARK

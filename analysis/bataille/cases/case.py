@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 from bataille.cards.card import suit_of
 from bataille.cards.chance import chosen_seed
 from bataille.cards.state import State
-from bataille.deals.slips import fit_deal
+from bataille.cases.slips import fit_deal
 from bataille.formats.results import Reason, Result
 from bataille.games.rules import Rules
 from bataille.notation.reading import Written, read_deal

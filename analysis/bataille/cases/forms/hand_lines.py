@@ -5,12 +5,12 @@ from contextlib import suppress
 from itertools import chain
 
 from bataille.cards.state import MAX_PLAYERS
-from bataille.deals.case_maker import CaseMaker
-from bataille.deals.forms.found import FileDeal, Read, deal_over, is_whole_deal
-from bataille.deals.forms.json_values import OBJECT, json_line
-from bataille.deals.forms.titles import is_title
-from bataille.deals.lines import BadLine, Line
-from bataille.deals.slips import is_one_deck
+from bataille.cases.case_maker import CaseMaker
+from bataille.cases.forms.found import FileDeal, Read, deal_over, is_whole_deal
+from bataille.cases.forms.json_values import OBJECT, json_line
+from bataille.cases.forms.titles import is_title
+from bataille.cases.lines import BadLine, Line
+from bataille.cases.slips import is_one_deck
 from bataille.errors import BatailleError
 from bataille.notation.ambiguities import start_with_their_sizes
 from bataille.notation.forms import JOINING_WORD, Split

@@ -6,10 +6,10 @@ from itertools import islice
 from typing import Protocol, cast, runtime_checkable
 
 from bataille.cards.chance import chosen_seed
-from bataille.deals.case import Case
-from bataille.deals.case_maker import CaseMaker
-from bataille.deals.forms.found import FileDeal
-from bataille.deals.lines import BadLine
+from bataille.cases.case import Case
+from bataille.cases.case_maker import CaseMaker
+from bataille.cases.forms.found import FileDeal
+from bataille.cases.lines import BadLine
 from bataille.errors import BatailleError
 from bataille.formats.options import dealt_rules
 from bataille.formats.results import Result
@@ -93,7 +93,7 @@ class Request(CaseMaker):
                     raise
                 refusal = error
         # The readers of files are loaded only now, so that `check` starts at once.
-        from bataille.deals.files import read_text
+        from bataille.cases.files import read_text
 
         try:
             found = list(islice(read_text(lines, self), 2))

@@ -6,8 +6,8 @@ import pytest
 
 import bataille
 from bataille import BatailleError
-from bataille.deals.files import read_text
-from bataille.deals.request import Request
+from bataille.cases.files import read_text
+from bataille.cases.request import Request
 
 ONE, TWO = "K 10 4 / Q 10 A", "2 3 / 4 5"
 WHOLE = [bataille.check(seed=seed, max_turns=1).deal for seed in (1, 2)]

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from bataille.deals.case import Case
-from bataille.deals.forms.found import FileDeal
+from bataille.cases.case import Case
+from bataille.cases.forms.found import FileDeal
 from bataille.errors import BatailleError
 from bataille.formats.results import Result
 from bataille.formats.tables import TEXT_MARK

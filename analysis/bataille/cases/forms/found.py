@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from bataille.deals.case import Case
-from bataille.deals.case_maker import CaseMaker
-from bataille.deals.lines import BadLine, Line
-from bataille.deals.slips import is_dealt_from_one_deck
+from bataille.cases.case import Case
+from bataille.cases.case_maker import CaseMaker
+from bataille.cases.lines import BadLine, Line
+from bataille.cases.slips import is_dealt_from_one_deck
 from bataille.errors import BatailleError
 from bataille.notation.forms import Split, split_deal
 from bataille.notation.tokens import BadToken

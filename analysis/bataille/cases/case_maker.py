@@ -9,8 +9,8 @@ from typing import Any
 
 from bataille.amounts import whole_number
 from bataille.cards.chance import chosen_seed
-from bataille.deals.case import Case, typed_case
-from bataille.deals.options import READING
+from bataille.cases.case import Case, typed_case
+from bataille.cases.options import READING
 from bataille.errors import BatailleError
 from bataille.formats.catalogue import entry_named
 from bataille.formats.options import chosen_rules, make_rules

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import bataille
 from bataille import BadLine, BatailleError
-from bataille.deals.files import read_text
-from bataille.deals.request import Request
+from bataille.cases.files import read_text
+from bataille.cases.request import Request
 from bataille.words.language import language
 
 ONE, TWO = "K 10 4 / Q 10 A", "2 3 / 4 5"

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bataille.cards.state import MAX_PLAYERS
-from bataille.deals.case_maker import RULE_FIELDS
-from bataille.deals.forms.found import Lines
-from bataille.deals.forms.titles import is_title, mostly_cards
-from bataille.deals.lines import BadLine, Line
+from bataille.cases.case_maker import RULE_FIELDS
+from bataille.cases.forms.found import Lines
+from bataille.cases.forms.titles import is_title, mostly_cards
+from bataille.cases.lines import BadLine, Line
 from bataille.errors import BatailleError
 from bataille.notation.labels import MARK, RESULT_WORDS
 from bataille.notation.reading import MAX_LINE
