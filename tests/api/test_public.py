@@ -16,7 +16,7 @@ LONG_CALLS = {
     "endless": {"count": 10**6, "seed": 1},
     "odds": {"deals": 1_000},
     "deals": {"count": 10**5},
-    "diagnose": {"file": ["deal,turns", "2 3 / 3 4,9"]},
+    "diagnose": {"file": ["deal,turns", *(f"{bataille.check(seed=n).deal},900" for n in range(2, 9))]},
     "tournament": {"deals": 100, "strategies": "table,sorted"},
     "solve": {"pickup": "chosen,table", "deals": 40, "seed": 1},
     "check": {"rules": "natural", "players": 3, "seed": 1},
