@@ -63,7 +63,7 @@ def test_progress_has_one_type_and_ctrl_c_keeps_a_runs_answer(name, tmp_path, mo
         FUNCTIONS[name](progress=interrupt, **LONG_CALLS[name])
     (progress,) = heard
     assert type(progress) is bataille.Progress
-    assert progress.done is None if name == "state_graph" else 0 <= progress.done <= 1
+    assert progress.done is None if name in ("state_graph", "diagnose") else 0 <= progress.done <= 1
     if name in ("census", "search", "endless", "odds", "deals", "diagnose"):
         assert stopped.type is bataille.Interrupted
         assert type(stopped.value.so_far) is inspect.signature(FUNCTIONS[name]).return_annotation
