@@ -49,7 +49,7 @@ def test_our_game_has_the_figures_of_odds_and_advice_that_is_true():
     assert found["headline"] == "It will almost certainly end."
     assert found["lines"] == [
         "Léa wins 7 times in 10.",
-        f"About {usual} more minutes, and rarely over {long}.",
+        f"About {usual} more minutes, and rarely over {long} min.",
     ]
     changes = found["changes"]
     assert len({change["rule"] for change in changes}) == 3

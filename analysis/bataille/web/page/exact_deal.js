@@ -76,6 +76,7 @@ function tapping(answer) {
       "div.panel.tray",
       { class: `seat-${seat} ${isActive ? "active" : ""}` },
       h("div.tray-head", {}, nameField(seat, answer), h("span.tally", {}, say("n_cards", { n: hand.length }))),
+      hand.length > 0 && h("small.hint", {}, say("tray_top")),
       h("button.spread", { ...props, onclick: () => set({ seat: seat + 1 }) }, hand.length ? hand.map(card) : empty),
     );
   });
