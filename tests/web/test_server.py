@@ -4,10 +4,12 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import threading
 from http.client import HTTPConnection
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
@@ -62,6 +64,18 @@ def test_it_takes_only_small_questions_in_json(address):
     assert send(address, body="", Content_Length="-1").status == 411
     for body in b"\xff", "[" * 20_000, "[]":
         assert b"cannot be read" in send(address, body=body).read()
+
+
+def test_a_length_may_have_any_number_of_digits(address):
+    assert send(address, body="", Content_Length="9" * 5000).status == 413
+    assert b'"Player 1 wins."' in send(address, Content_Length=str(len(QUESTION)).zfill(5000)).read()
+
+
+@pytest.mark.parametrize(("platform", "reuses"), [("win32", False), ("linux", True)])
+def test_it_does_not_ask_windows_to_share_a_port(monkeypatch, platform, reuses):
+    monkeypatch.setattr(server, "sys", SimpleNamespace(platform=platform))
+    with server.Server(0) as serving:
+        assert bool(serving.socket.getsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR)) == reuses
 
 
 def test_hanging_up_stops_the_work_and_frees_its_place(monkeypatch):

@@ -1,5 +1,6 @@
 """The local server. It gives out the page from memory, and answers questions about deals."""
 
+import sys
 from contextlib import closing, suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -22,6 +23,8 @@ class Server(ThreadingHTTPServer):
     def __init__(self, port: int) -> None:
         """With port 0, the system chooses a free one."""
         self.files, self.places = page_files("server"), BoundedSemaphore(MOST_AT_ONCE)
+        # Elsewhere this only frees a port that was just closed, but Windows would let us share a busy one.
+        self.allow_reuse_address = sys.platform != "win32"
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as error:
@@ -55,7 +58,9 @@ class _Handler(BaseHTTPRequestHandler):
         if refusal := self._refusal():
             self.send_error(refusal)
             return
-        request = self.rfile.read(int(self.headers["Content-Length"])).decode(errors="replace")
+        # `int` alone refuses a text of thousands of digits, even if they are leading zeros.
+        length = int(float(self.headers["Content-Length"]))
+        request = self.rfile.read(length).decode(errors="replace")
         if not self.server.places.acquire(timeout=_PATIENCE_SECONDS):
             self.send_error(HTTPStatus.SERVICE_UNAVAILABLE)
             return
