@@ -10,7 +10,6 @@ from contextlib import closing, suppress
 from pathlib import Path, PureWindowsPath
 
 import pytest
-from filelock import FileLock
 
 import bataille
 from bataille import BatailleError
@@ -206,11 +205,6 @@ def test_a_users_file_that_sqlite_would_delete_is_left_alone(tmp_path, name):
     with pytest.raises(BatailleError, match=f"would delete .*{name}"):
         bataille.census(deals=1, run=tmp_path / "my")
     assert (tmp_path / name).read_text() == "Dear diary"
-
-
-def test_a_run_of_the_first_release_that_is_still_going_shuts_out_a_new_one(tmp_path):
-    with FileLock(tmp_path / "run.db.lock"), pytest.raises(BatailleError, match="another run"):
-        bataille.census(deals=1, run=tmp_path / "run.db")
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,6 @@ def only_writer(path: Path) -> Iterator[None]:
     # The lock is deleted afterwards, so it has a name that no other program would use.
     lock = FileLock(real.parent / f".{real.name}.bataille-lock", blocking=False)
     try:
-        if _held(Path(f"{real}.lock")):
-            raise Timeout(str(real))
         lock.acquire()
     except Timeout:
         raise BatailleError(message("runs.in_use", path=path)) from None
@@ -33,14 +31,3 @@ def only_writer(path: Path) -> Iterator[None]:
         with suppress(OSError):
             Path(lock.lock_file).unlink()
         lock.release()
-
-
-def _held(lock: Path) -> bool:
-    """Version 0.1 locks an empty NAME.lock. Such a file may also be the user's, so it is only read."""
-    from filelock import lock_descriptor
-
-    with suppress(OSError):
-        if lock.is_file() and not lock.stat().st_size:
-            with lock.open("rb") as file:
-                return not lock_descriptor(file.fileno(), blocking=False)
-    return False
