@@ -1,10 +1,12 @@
 """Writing files without losing anything: not an earlier file, not an input, and not the answer."""
 
+import hashlib
 import os
+import re
 import secrets
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,9 @@ from bataille.words.language import message
 from bataille.words.system import system_cause
 
 FileName = str | os.PathLike[str]
+_Digests = set[tuple[str, str]]
+"""Pairs of a file's name and a digest of what we wrote in it."""
+_MOST_NAMED = 5
 
 
 class NotWrittenError(BatailleError, OSError):
@@ -101,6 +106,79 @@ def showing_anyway(show: Callable[[Any], object]) -> Iterator[None]:
             with suppress(OSError):
                 show(error.answer)
         raise
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes], record: str, *, prune: bool = False) -> None:
+    """Write files whose names we chose, and not the user. If one would cost somebody's work, write none.
+
+    The file named `record` keeps a digest of each, which is how a later call knows ours from anyone else's.
+    `prune` removes those of our earlier files that are not in `files`.
+    The first file is put in place last, so that an index never points to a page that is missing.
+    """
+    make_folder(folder)
+    for name in record, *files:
+        writable_file(folder / name)
+    earlier = _read_record(folder / record)
+    fresh = {(name, _digest(content)) for name, content in files.items()}
+    others = {(name, digest) for name, digest in earlier if name not in files}
+    retired = sorted({name for name, _ in others}) if prune else []
+    _refuse_losing(folder, [*files, *retired], earlier, fresh)
+
+    # Every draft is whole before any takes its place, so a full disk changes nothing.
+    with ExitStack() as drafts:
+        for name, content in files.items():
+            drafts.enter_context(replacing(folder / name)).write_bytes(content)
+        # If we are stopped from here on, each file is known in its old form and in its new one.
+        _write_record(folder / record, earlier | fresh)
+    for name in retired:
+        with _naming(folder / name):
+            (folder / name).unlink()
+    _write_record(folder / record, fresh if prune else fresh | others)
+
+
+def _refuse_losing(folder: Path, names: Iterable[str], earlier: _Digests, fresh: _Digests) -> None:
+    def is_safe(path: Path) -> bool:
+        with _naming(path):
+            if not _is_plain_file(path):
+                return not os.path.lexists(path)
+            found = path.name, _digest(path.read_bytes())
+        return found in earlier or found in fresh
+
+    if in_the_way := [name for name in names if not is_safe(folder / name)]:
+        recorded = {name for name, _ in earlier}
+        cause = "saving.edited" if recorded.issuperset(in_the_way) else "saving.not_ours"
+        named = in_the_way[:_MOST_NAMED] + (["…"] if in_the_way[_MOST_NAMED:] else [])
+        raise BatailleError(message(cause, folder=folder, files=", ".join(named)))
+
+
+def _read_record(path: Path) -> _Digests:
+    if not os.path.lexists(path):
+        return set()
+    if not _is_plain_file(path):
+        raise BatailleError(message("saving.bad_record", path=path))
+    with _naming(path):
+        lines = path.read_text("utf-8", "replace").splitlines()
+        present = {file.name for file in path.parent.iterdir()}
+    entries = [entry for line in lines if (entry := re.fullmatch("([0-9a-f]{64})  (.+)", line))]
+    if len(entries) < len(lines):
+        raise BatailleError(message("saving.bad_record", path=path))
+    # Whatever the record says, nothing outside the folder is ours.
+    return {(entry[2], entry[1]) for entry in entries if entry[2] in present}
+
+
+def _write_record(path: Path, digests: _Digests) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes("".join(f"{digest}  {name}\n" for name, digest in sorted(digests)).encode())
+
+
+def _digest(content: bytes) -> str:
+    """git may change the line ends of a text, which it takes to be any file with no zero byte."""
+    return hashlib.sha256(content if b"\0" in content else content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def _is_plain_file(path: Path) -> bool:
+    """We make no links, and writing through one could reach outside the folder."""
+    return path.is_file() and not path.is_symlink()
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+import errno
 import json
 import re
 import shlex
@@ -69,7 +70,7 @@ def test_a_page_explains_casellas_cycle_and_its_links_lead_somewhere(tmp_path):
 def test_the_html_is_one_file_that_needs_no_other_and_has_the_same_bytes_each_time(run, tmp_path):
     done = run("report", SMALL, "3 / 1", "--out", "a", "--format", "html", "--lang", "fr", "--json")
     assert [result["verdict"] for result in json.loads(done.stdout)["results"]] == ["endless", "ends"]
-    (first,) = (tmp_path / "a").iterdir()
+    (first,) = set((tmp_path / "a").iterdir()) - {tmp_path / "a" / pages.RECORD}
     (second,) = report([SMALL, "3 / 1"], out=tmp_path / "b", format="html", lang="fr").files
     assert first.read_bytes() == second.read_bytes()
     page = read(first)
@@ -179,14 +180,24 @@ def test_a_report_never_overwrites_its_own_input(tmp_path, name):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "2 / 1")]
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device here is always full")
-def test_a_page_that_cannot_be_written_costs_neither_the_earlier_index_nor_the_results(tmp_path):
-    earlier = report("@smallest-endless", out=tmp_path).files[0].read_bytes()
-    (tmp_path / "deal-1.md").symlink_to("/dev/full")
-    with pytest.raises(BatailleError, match=r"deal-1\.md: No space left") as raised:
-        report("2 / 1", out=tmp_path)
-    assert raised.value.answer.results == (check("2 / 1"),)
-    assert (tmp_path / "index.md").read_bytes() == earlier
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_full_disk_costs_neither_the_earlier_report_nor_the_results(tmp_path, monkeypatch):
+    report("3 / 1", out=tmp_path)
+    earlier, write = contents(tmp_path), Path.write_bytes
+
+    def with_no_room_for_plots(path, content):
+        if content.startswith(b"\x89PNG"):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write(path, content)
+
+    monkeypatch.setattr(Path, "write_bytes", with_no_room_for_plots)
+    with pytest.raises(BatailleError, match=r"deal-1\.hands\.png: No space left") as raised:
+        report("1 / 2", out=tmp_path)
+    assert (raised.value.answer.results, raised.value.answer.files) == ((check("1 / 2"),), ())
+    assert contents(tmp_path) == earlier
 
 
 @pytest.mark.parametrize(
@@ -195,14 +206,30 @@ def test_a_page_that_cannot_be_written_costs_neither_the_earlier_index_nor_the_r
 def test_a_report_replaces_no_file_of_the_users_own(tmp_path, name):
     own = "# Notes\n\nRun bataille report.\n\n[Back to the index](index.md)\n"
     (tmp_path / name).write_text(own)
-    with pytest.raises(BatailleError, match=f"{name}: that file is not part of an earlier report"):
+    with pytest.raises(BatailleError, match=f"{name} would be lost"):
         report("2 / 1", out=tmp_path, format="html" if name.endswith("html") else "markdown")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, own)]
 
 
-def test_a_report_replaces_its_own_files_in_any_language_and_the_plots_of_earlier_releases(tmp_path):
-    for name, size in ("hands", (1080, 576)), ("graph", (840, 900)):
-        Image.new("P", size).save(tmp_path / f"deal-1.{name}.png")
+def test_a_picture_of_the_size_of_our_plots_is_not_ours(tmp_path):
+    Image.new("P", (1080, 576)).save(tmp_path / "deal-1.hands.png")
+    with pytest.raises(BatailleError, match=r"deal-1\.hands\.png would be lost"):
+        report("2 / 1", out=tmp_path)
+
+
+def test_a_paragraph_added_to_a_page_outlives_every_later_report(run, tmp_path):
+    page = report("2 / 1", out=tmp_path).files[1]
+    page.write_text(page.read_text("utf-8").replace("\n\n", "\n\nHomework for Monday.\n\n", 1), "utf-8")
+    first = contents(tmp_path)
+    report("@smallest-endless", out=tmp_path)
+    both = contents(tmp_path)
+    assert {name for name in first if both[name] != first[name]} == {"index.md", pages.RECORD}
+    done = run("report", "2 / 1", "--out", ".")
+    assert (done.returncode, "your changes to deal-1.md would be lost" in done.stderr) == (2, True)
+    assert contents(tmp_path) == both
+
+
+def test_a_report_replaces_its_own_files_in_any_language(tmp_path):
     for deal, lang in (SMALL, "fr"), ("2 / 1", "en"), (SMALL, "en"):
         index, *_ = report(deal, out=tmp_path, lang=lang).files
     assert index.read_text("utf-8").startswith("# Endless deals")

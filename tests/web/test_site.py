@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 
@@ -33,27 +32,40 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def test_a_site_replaces_only_its_own_files(tmp_path, runtime):
-    out = tmp_path / "site"
-    bataille.app(out, pyodide=runtime)
-    whole = contents(out)
+def test_a_site_replaces_and_removes_only_its_own_files(tmp_path, runtime, monkeypatch):
+    bataille.app(tmp_path / "fresh", pyodide=runtime)
+    whole = contents(tmp_path / "fresh")
     assert b"Copyright 2007 Pallets" in whole["licences.txt"]
 
-    for path in out / "notes.txt", out / "retired.js", out / "main.js", tmp_path / "outside.txt":
-        path.write_text("earlier")
-    (out / site.MANIFEST).write_text(json.dumps({"files": [*whole, "retired.js", "../outside.txt"]}))
+    earlier = site.page_files("worker") | {"main.js": b"earlier", "retired.js": b"earlier"}
+    with monkeypatch.context() as patch:
+        patch.setattr(site, "page_files", lambda _: earlier)
+        bataille.app(out := tmp_path / "site", pyodide=runtime)
+    (out / "notes.txt").write_text("mine")
     bataille.app(out, pyodide=runtime)
-    assert contents(out) == whole | {"notes.txt": b"earlier"}
-    assert (tmp_path / "outside.txt").exists()
+    assert contents(out) == whole | {"notes.txt": b"mine"}
+
+    (out / "index.html").write_text("mine")
+    with pytest.raises(BatailleError, match=r"your changes to index\.html would be lost"):
+        bataille.app(out, pyodide=runtime)
+    assert contents(out) == whole | {"notes.txt": b"mine", "index.html": b"mine"}
 
 
-@pytest.mark.parametrize("name", ["index.html", "pyodide.js", site.MANIFEST])
+@pytest.mark.parametrize("name", ["index.html", "pyodide.js", site.RECORD])
 def test_a_file_that_is_not_ours_stops_it_before_anything_is_written(tmp_path, runtime, name):
     (out := tmp_path / "site").mkdir()
     (out / name).write_text("mine")
-    with pytest.raises(BatailleError, match="not part of an earlier site"):
+    with pytest.raises(BatailleError, match=f"nothing was written.*{name}"):
         bataille.app(out, pyodide=runtime)
     assert contents(out) == {name: b"mine"}
+
+
+def test_a_site_and_a_report_in_one_folder_spare_each_other(tmp_path, runtime):
+    pages = bataille.report("2 / 1", out=tmp_path / "site").files
+    bataille.app(tmp_path / "site", pyodide=runtime)
+    assert all(path.exists() for path in pages)
+    with pytest.raises(BatailleError, match=r"index\.html would be lost"):
+        bataille.report("2 / 1", out=tmp_path / "site", format="html")
 
 
 @pytest.mark.parametrize(

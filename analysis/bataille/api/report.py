@@ -1,7 +1,6 @@
 """Pages that explain deals."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -19,20 +18,12 @@ from bataille.formats.results import FORMAT, Result
 from bataille.games.rules import Rules
 from bataille.reports.pages.subjects import Subject, deals_in, finds_in, rereadable, subject_of
 from bataille.runs.progress import Progress
-from bataille.saving import keeping, make_folder, refuse_overwriting, replacing, writable_file
+from bataille.saving import keeping, make_folder, refuse_overwriting, writable_file, write_folder
 from bataille.words.language import language, message
 
 MAX_PAGES = 200
 INDEXES = {"markdown": "index.md", "html": "index.html"}
-_SIGNATURES = {
-    ".md": rb"\A# .*\n\n(The command|Ces pages ont).*bataille report.*(referee|arbitre)"
-    rb"|\n```sh\nbataille check (?s:.*)\]\(index\.md\)\n\Z",
-    ".html": rb"\A<!doctype html>(?s:.{,200})default-src 'none'; img-src data:;(?s:.*)\n<article id=",
-    ".svg": rb'\A<svg .*\n<defs><rect id="(card_)?blank"',
-    # The plots of 0.1.0 and 0.2.0 are unsigned, and are known by their size: 1080 x 576 or 840 x 900.
-    ".png": rb"Software\0bataille report|IHDR(\0\0\x04\x38\0\0\x02\x40|\0\0\x03\x48\0\0\x03\x84)",
-}
-"""For each kind of file, what shows that a report wrote it, in this release or an earlier one."""
+RECORD = "bataille-report.sha256"
 
 
 @dataclass(frozen=True)
@@ -40,7 +31,7 @@ class Report:
     """What `report` wrote."""
 
     files: tuple[Path, ...]
-    """All that was written, the index first."""
+    """The pages and their pictures, the index first."""
     results: tuple[Result, ...]
     """One for each page."""
     errors: tuple[BadLine, ...]
@@ -93,7 +84,7 @@ def report(
     source = "/dev/stdin" if str(file) == "-" else file
     refuse_overwriting([Path(out, INDEXES[format])], [source])
     folder = make_folder(Path(out))
-    _refuse_foreign(writable_file(folder / INDEXES[format]))
+    writable_file(folder / INDEXES[format])
     if left_out:
         logger.info(words.say("page.left_out", finds=left_out))
 
@@ -111,24 +102,12 @@ def report(
             note = message("page.progress", done=number, pages=len(subjects))
             progress(Progress(done=number / len(subjects), deals=number, note=note))
     files = dict((html_files if format == "html" else markdown_files)(pages, words, left_out))
-    paths = tuple(writable_file(folder / name) for name in files)
+    paths = tuple(folder / name for name in files)
     refuse_overwriting(paths, [source])
-    for path in paths:
-        _refuse_foreign(path)
-    written = Report((), tuple(page.result for page in pages), errors, left_out)
-    # The index comes last, so that it never points to a page that is missing.
-    for path in reversed(paths):
-        with keeping(written), replacing(path) as draft:
-            draft.write_bytes(files[path.name])
-        written = replace(written, files=(path, *written.files))
-    return written
-
-
-def _refuse_foreign(path: Path) -> None:
-    """A report chooses its own file names, so it must not replace a file of the user's that has one."""
-    content = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
-    if content and not re.search(_SIGNATURES[path.suffix], content):
-        raise BatailleError(message("page.not_ours", path=path))
+    unwritten = Report((), tuple(page.result for page in pages), errors, left_out)
+    with keeping(unwritten):
+        write_folder(folder, files, RECORD)
+    return replace(unwritten, files=paths)
 
 
 def _requested(

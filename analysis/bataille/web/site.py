@@ -13,13 +13,12 @@ from tempfile import TemporaryDirectory
 
 from bataille.errors import BatailleError
 from bataille.formats.catalogue import data_files
-from bataille.saving import make_folder, replacing, writable_file
+from bataille.saving import write_folder
 from bataille.web.files import page_files
 from bataille.words.language import message
 
 PYODIDE_VERSION = "314.0.7"
-MANIFEST = "bataille-site.json"
-"""It lists the site's files. They are the only ones that a later site may replace or remove."""
+RECORD = "bataille-site.sha256"
 _RUNTIME = {
     # Some hosts do not know that .mjs is JavaScript, and a browser then refuses to run it.
     "pyodide.mjs": "pyodide.js",
@@ -42,43 +41,13 @@ It holds CPython, under the Python Software Foundation License: https://docs.pyt
 
 def write_site(folder: Path, pyodide: Path | None) -> None:
     """Nothing is written unless all of it can be. Without `pyodide`, npm fetches the runtime."""
-    earlier = _earlier_files(folder)
     site = page_files("worker") | {"python.json": _python_sources(), "licences.txt": _licences()}
-    for name in [*site, *_RUNTIME.values()]:
-        if name not in earlier and ((path := folder / name).exists() or path.is_symlink()):
-            raise BatailleError(message("app.not_ours", path=path))
     site |= _runtime_in(pyodide) if pyodide else _runtime_from_npm()
     # A browser fetches the site again when the bytes of this script change.
     version = hashlib.sha256(b"".join(site[name] for name in sorted(site))).hexdigest()[:16]
     kept = json.dumps({"version": version, "files": sorted(site)})
     site["offline.js"] = f"const SITE = {kept};\n".encode() + site["offline.js"]
-
-    make_folder(folder)
-    for name in site:
-        writable_file(folder / name)
-    # The list goes first, so that a site that was left half written is still known to be ours.
-    _write(folder / MANIFEST, json.dumps({"files": sorted({*site, *earlier})}).encode())
-    for name, content in site.items():
-        _write(folder / name, content)
-    for name in earlier - site.keys():
-        (folder / name).unlink(missing_ok=True)
-    _write(folder / MANIFEST, json.dumps({"files": sorted(site)}).encode())
-
-
-def _write(path: Path, content: bytes) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(content)
-
-
-def _earlier_files(folder: Path) -> set[str]:
-    if not (manifest := folder / MANIFEST).exists():
-        return set()
-    try:
-        listed = set(json.loads(manifest.read_bytes())["files"])
-    except (ValueError, TypeError, KeyError):
-        raise BatailleError(message("app.not_ours", path=manifest)) from None
-    # Whatever the list says, nothing outside the folder is ours.
-    return listed & {path.name for path in folder.iterdir() if path.is_file()}
+    write_folder(folder, site, RECORD, prune=True)
 
 
 def _python_sources() -> bytes:

@@ -2,11 +2,13 @@
 
 import re
 import shlex
+import shutil
 from itertools import pairwise, product
 from pathlib import Path
 
 from bataille import Verdict, check
-from bataille.api.report import report
+from bataille.api.report import RECORD, report
+from bataille.saving import write_folder
 
 DOCS = Path(__file__).parents[3] / "docs"
 
@@ -18,10 +20,16 @@ def test_the_pages_are_what_the_documented_command_writes_today(tmp_path):
 
     def contents(folder):
         # A plot's bytes depend on the version of matplotlib.
-        paths = (path for path in folder.iterdir() if path.name != "README.md")
+        paths = (path for path in folder.iterdir() if path.name not in ("README.md", RECORD))
         return {path.name: path.suffix != ".png" and path.read_text("utf-8") for path in paths}
 
     assert contents(DOCS / "infinite-deals") == contents(tmp_path), "run the command in docs/reports.md"
+
+
+def test_the_record_knows_every_page_so_the_command_will_not_be_refused(tmp_path):
+    copy = shutil.copytree(DOCS / "infinite-deals", tmp_path / "copy")
+    write_folder(copy, {}, RECORD, prune=True)
+    assert {path.name for path in copy.iterdir()} == {"README.md", RECORD}
 
 
 def test_no_deal_of_fewer_than_four_cards_is_endless_under_the_default_rules():

@@ -74,16 +74,13 @@ def picture_bytes(drawn: "Figure", picture_format: str) -> bytes:
 
 
 def small_png(drawn: "Figure") -> bytes:
-    """A plot for a report, which signs it. A palette of few colours makes it several times lighter."""
-    from PIL import Image, PngImagePlugin
+    """A plot for a report. A palette of few colours makes it several times lighter."""
+    from PIL import Image
 
-    written, signature = io.BytesIO(), PngImagePlugin.PngInfo()
-    signature.add_text("Software", "bataille report")
     drawn.savefig(sharp := io.BytesIO(), format="png", dpi=220)
     full = Image.open(sharp).convert("RGB")
-    full.quantize(32, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
-        written, "png", pnginfo=signature
-    )
+    few_colours = full.quantize(32, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    few_colours.save(written := io.BytesIO(), "png")
     return written.getvalue()
 
 
