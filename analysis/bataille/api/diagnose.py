@@ -73,7 +73,7 @@ def _warn_of_slips(deals: Sequence[FileDeal]) -> None:
 
 def _doubts(questions: Sequence[Question], diagnosis: Diagnosis) -> Iterator[str]:
     claims = [question.claim for question in questions]
-    if all(claim.turns is None and claim.cards is None for claim in claims):
+    if not any(claim.lengths for claim in claims):
         yield message("diagnose.only_winners")
     winners = {claim.winner for claim in claims}
     if not diagnosis.fits and DRAW in winners and diagnosis.rules.seats not in winners:

@@ -25,7 +25,7 @@ from bataille.errors import BatailleError
 from bataille.explore.census.answer import Census, CensusRow, Intervals
 from bataille.explore.check.arrays import ResultArrays
 from bataille.explore.check.verification import Verification
-from bataille.explore.diagnose.answer import Diagnosis, Fit, NearestFit
+from bataille.explore.diagnose.answer import Diagnosis, Fit, NearestFit, UnprovedFit
 from bataille.explore.endless.answer import CycleDeal, EndlessDeals, SearchedLap
 from bataille.explore.search.answer import Search
 from bataille.explore.to_order.run import DealsFound
@@ -96,6 +96,7 @@ __all__ = [
     "TakerView",
     "Tournament",
     "TurnRecord",
+    "UnprovedFit",
     "Variation",
     "Verdict",
     "Verification",

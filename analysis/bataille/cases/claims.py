@@ -42,6 +42,10 @@ class Claim(NamedTuple):
     turns: int | None = None
     cards: int | None = None
 
+    @property
+    def lengths(self) -> list[int]:
+        return [length for length in (self.turns, self.cards) if length is not None]
+
 
 def claim_beside(deal: FileDeal) -> Claim | None:
     """Read the claim of a row or an object, if it makes one. A cell that cannot be read is refused."""

@@ -29,6 +29,12 @@ def ruling_on(case: Case, progress: Callable[[Progress], None] | None = None) ->
     count_is_further = ruling.proof and limits.agreed and not ruling.at_limit
     if ruling.verdict is not Verdict.UNDECIDED and not count_is_further:
         return ruling
+    return long_ruling(case, progress)
+
+
+def long_ruling(case: Case, progress: Callable[[Progress], None] | None = None) -> Ruling:
+    """For a game that is expected to be long, and so goes straight to a kernel if there is one."""
+    limits = case.limits
 
     def report(turns: int) -> None:
         if progress:

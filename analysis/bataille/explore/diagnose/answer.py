@@ -29,11 +29,20 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class NearestFit(Fit):
+class UnprovedFit(Fit):
+    undecided: tuple[int, ...]
+    """The lines of the claims that the referee could not decide under these rules."""
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"undecided": list(self.undecided)}
+
+
+@dataclass(frozen=True)
+class NearestFit(UnprovedFit):
     matched: int
     """How many claims it explains."""
     line: int
-    """The line of the first claim that it does not."""
+    """The line of the first claim that is false or, if none is, of the first that is undecided."""
 
     def to_json(self) -> dict[str, Any]:
         return super().to_json() | {"matched": self.matched, "line": self.line}
@@ -41,7 +50,8 @@ class NearestFit(Fit):
 
 class WrongEnding(NamedTuple):
     claimed: Claim
-    true: Claim
+    true: Claim | None
+    """None if the game outlasts the referee's budget."""
 
 
 class WrongTurn(NamedTuple):
@@ -67,7 +77,9 @@ class Diagnosis:
     nobody_ran_short: bool = False
     """Whether that is why `short` is left open."""
     fault: WrongEnding | WrongTurn | None = field(default=None, repr=False)
-    """What is wrong on the line that `nearest` names."""
+    """What is wrong on the line that `nearest` names, unless it is undecided."""
+    unproved: UnprovedFit | None = None
+    """The rules that would be the first fit, if their undecided claims were true."""
 
     def to_json(self) -> dict[str, Any]:
         written = {
@@ -75,6 +87,7 @@ class Diagnosis:
             "rules": write_rules(self.rules),
             "claims": self.claims,
             "fits": [fit.to_json() for fit in self.fits],
+            "unproved": self.unproved and self.unproved.to_json(),
             "nearest": self.nearest and self.nearest.to_json(),
             "left_open": {name: list(values) for name, values in self.left_open.items()},
         }

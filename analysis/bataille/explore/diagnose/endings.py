@@ -1,7 +1,8 @@
 """How each claimed game ends under each suspect's rules.
 
 Hundreds of rule sets make thousands of games. Rules that give the same game share it. If that is not quick
-enough, a kernel rules out the claims that it can, and the plain rules play only the others.
+enough, a kernel rules out the claims that it can, and the plain rules play only the others. A claim with no
+length is for the referee to decide, as in `check`.
 """
 
 from collections import defaultdict
@@ -12,20 +13,23 @@ from typing import NamedTuple, cast
 
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
+from bataille.cases.case import Case
 from bataille.cases.claims import Claim
-from bataille.explore.diagnose.questions import Question
+from bataille.explore.check.single import long_ruling
+from bataille.explore.diagnose.questions import HORIZON, Question
 from bataille.explore.diagnose.suspects import Counting, Suspect
 from bataille.explore.slow_path import why_slow
 from bataille.games.choices import Pickup, Short, Ties
 from bataille.games.corse import CorseContest, Taking
-from bataille.games.game import turns_from
+from bataille.games.game import Turn, turns_from
 from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
 from bataille.games.shortcuts import PICKUPS_OF_ONE_ROW, SHARED_UNTIL_SHORT
 from bataille.games.war import WarContest, fixed_order, ran_short
 from bataille.notation.layout import Top
+from bataille.referee.judge import judge
 from bataille.referee.mesh import mesh_rank
-from bataille.referee.ruling import DRAW, UNDECIDED
+from bataille.referee.ruling import DRAW, ENDLESS, UNDECIDED, Limits
 
 PLAIN_SECONDS = 2.0
 """The plain rules spend this long on wrong suspects before a kernel is loaded. Most fits are found sooner."""
@@ -37,7 +41,7 @@ _TURNS_BETWEEN_LOOKS = 32
 
 class Ending(NamedTuple):
     outcome: int
-    """The winner's seat, `DRAW`, or `UNDECIDED` for a game that goes on."""
+    """The winner's seat, `DRAW`, `ENDLESS`, or `UNDECIDED` for a game that was not followed to its end."""
     turns: int
     cards: int
     extra: range = range(1)
@@ -46,14 +50,17 @@ class Ending(NamedTuple):
 
     def as_counted(self, counting: Counting) -> Iterator[Claim]:
         """What a program that counts so may say of this game."""
-        if self.outcome == UNDECIDED:
+        if self.outcome == ENDLESS:
             yield Claim(endless=True)
             return
         for extra in range(1) if counting is Counting.TURNS else self.extra:
             cards = self.cards + extra if counting is Counting.ASKED else self.cards
             yield Claim(False, self.outcome, self.turns + extra, cards)
 
-    def allows(self, claim: Claim, counting: Counting) -> bool:
+    def allows(self, claim: Claim, counting: Counting) -> bool | None:
+        """None if the game was not followed far enough to tell. It always is, if a length is claimed."""
+        if self.outcome == UNDECIDED:
+            return False if claim.lengths else None
         return any(
             all(said in (None, true) for said, true in zip(claim, truth, strict=True))
             for truth in self.as_counted(counting)
@@ -98,46 +105,116 @@ class Examiner:
         """The shortest games come first, since they rule a suspect out at the least cost."""
         self.plain_seconds = plain_seconds
         """The time that is left for ruling suspects out without a kernel."""
+        self._met_a_long_game = False
         self._played = lru_cache(_GAMES_KEPT)(_played)
+        self._followed = lru_cache(_GAMES_KEPT)(_followed)
         self._compiled = lru_cache(_GAMES_KEPT // _GAMES_A_CALL)(_compiled)
         self._batches = {question: batch for batch in _batches(self.questions) for question in batch}
 
-    def holds(self, suspect: Suspect, question: Question) -> bool:
-        """Whether a claim is true, by the plain rules."""
-        if question.following:
-            return next_position(question.deal[suspect.top], suspect.rules) == question.following[suspect.top]
-        return self.ending(suspect, question).allows(question.claim, suspect.counting)
-
-    def ending(self, suspect: Suspect, question: Question) -> Ending:
-        rules, same_until_short = _rules_to_play(suspect.rules, len(question.deal[Top.FIRST].hands))
-        shared = self._played(same_until_short, suspect.top, question)
-        return self._played(rules, suspect.top, question) if shared.somebody_short else shared
+    def holds(self, suspect: Suspect, question: Question) -> bool | None:
+        """Whether a claim is true, or None if the referee cannot decide it."""
+        # Once the kernel for long games is loaded, it finds a miss sooner than the plain rules would.
+        kernel_first = (
+            self._met_a_long_game and not question.claim.lengths and self._suits_a_kernel(suspect, question)
+        )
+        if kernel_first and not (holds := self._holds_at_the_end(suspect, question)):
+            return holds
+        if (holds := self._holds_within_horizon(suspect, question)) is not None:
+            return holds
+        self._met_a_long_game = True
+        return self._holds_at_the_end(suspect, question)
 
     def glance(self, suspect: Suspect, question: Question) -> bool | None:
-        """Whether a claim is true, or None if a kernel found that it may be."""
-        batch = self._batches.get(question)
-        if not batch or self.plain_seconds > 0:
-            return self.holds(suspect, question)
-        rules, _ = _rules_to_play(suspect.rules, len(question.deal[Top.FIRST].hands))
-        if rules.random or why_slow(rules):
-            return self.holds(suspect, question)
-        ending = self._compiled(rules, suspect.top, batch)[question]
-        return None if ending.allows(question.claim, suspect.counting) else False
+        """Whether a claim is true, or None if only `holds` can tell. A kernel never confirms one."""
+        if not (ending := self._on_a_kernel(suspect, question)):
+            return self._holds_within_horizon(suspect, question)
+        return False if ending.allows(question.claim, suspect.counting) is False else None
+
+    def outlasts_horizon(self, suspect: Suspect, question: Question) -> bool:
+        return (self._on_a_kernel(suspect, question) or self._ending(suspect, question)).outcome == UNDECIDED
+
+    def truth(self, suspect: Suspect, question: Question) -> Claim | None:
+        """The claim that would be right, or None if the referee cannot tell."""
+        ending = self._ending(suspect, replace(question, claim=Claim()))
+        if ending.outcome == UNDECIDED:
+            ending = self._to_the_end(suspect, question)
+        if ending.outcome < DRAW:
+            return Claim(endless=True) if ending.outcome == ENDLESS else None
+        # The referee does not count what `rounds` and `asked` add.
+        ending = play_out(
+            question.deal[suspect.top], _rules_for(suspect, question), ending.turns, question.seed
+        )
+        return next(ending.as_counted(suspect.counting))
+
+    def nobody_runs_short(self, suspect: Suspect) -> bool:
+        """False too if a game outlasts the horizon, since nobody watches it from there on."""
+        endings = (self._ending(suspect, question) for question in self.questions)
+        return not any(ending.somebody_short or ending.outcome == UNDECIDED for ending in endings)
+
+    def _holds_within_horizon(self, suspect: Suspect, question: Question) -> bool | None:
+        if question.following:
+            return next_position(question.deal[suspect.top], suspect.rules) == question.following[suspect.top]
+        return self._ending(suspect, question).allows(question.claim, suspect.counting)
+
+    def _holds_at_the_end(self, suspect: Suspect, question: Question) -> bool | None:
+        return self._to_the_end(suspect, question).allows(question.claim, suspect.counting)
+
+    def _ending(self, suspect: Suspect, question: Question) -> Ending:
+        rules = _rules_for(suspect, question)
+        shared = self._played(_same_until_short(rules), suspect.top, question)
+        return self._played(rules, suspect.top, question) if shared.somebody_short else shared
+
+    def _to_the_end(self, suspect: Suspect, question: Question) -> Ending:
+        return self._followed(_rules_for(suspect, question), suspect.top, question)
+
+    def _on_a_kernel(self, suspect: Suspect, question: Question) -> Ending | None:
+        if self.plain_seconds > 0 or not self._suits_a_kernel(suspect, question):
+            return None
+        return self._compiled(_rules_for(suspect, question), suspect.top, self._batches[question])[question]
+
+    def _suits_a_kernel(self, suspect: Suspect, question: Question) -> bool:
+        return question in self._batches and not suspect.rules.random and not why_slow(suspect.rules)
 
 
 def _played(rules: Rules, top: Top, question: Question) -> Ending:
-    return play_out(question.deal[top], rules, question.last_turn, question.seed)
+    if question.claim.lengths:
+        return play_out(question.deal[top], rules, question.last_turn, question.seed)
+    short = False
+
+    def watch(_: int, turn: Turn) -> None:
+        nonlocal short
+        if isinstance(rules, WarRules) and turn.contest.wars:
+            short = short or ran_short(cast(WarContest, turn.contest), rules)
+
+    limits = Limits(max_turns=HORIZON, period=False)
+    ruling = judge(question.deal[top], rules, limits, question.seed, watch=watch)
+    return Ending(ruling.outcome, ruling.turns, ruling.cards, somebody_short=short)
+
+
+def _followed(rules: Rules, top: Top, question: Question) -> Ending:
+    """As far as `check` follows a game."""
+    ruling = long_ruling(Case(question.deal[top], rules, Limits(period=False), question.seed))
+    return Ending(ruling.outcome, ruling.turns, ruling.cards)
+
+
+def _rules_for(suspect: Suspect, question: Question) -> Rules:
+    return _first_with_the_same_games(suspect.rules, len(question.deal[Top.FIRST].hands))
 
 
 @lru_cache(maxsize=4096)
-def _rules_to_play(rules: Rules, seats: int) -> tuple[Rules, Rules]:
-    """Rules that give the same games, and rules that do so as long as nobody runs short."""
+def _first_with_the_same_games(rules: Rules, seats: int) -> Rules:
     rules = replace(rules, players=seats)
     if isinstance(rules, WarRules) and rules.ties is not Ties.WAR and PICKUPS_OF_ONE_ROW.applies(rules):
-        rules = replace(rules, pickup=tuple(_first_alike(rules.pickup_for(seat, 1)) for seat in range(seats)))
+        return replace(rules, pickup=tuple(_first_alike(rules.pickup_for(seat, 1)) for seat in range(seats)))
+    return rules
+
+
+@lru_cache(maxsize=4096)
+def _same_until_short(rules: Rules) -> Rules:
+    """Rules that give the same games as long as nobody runs short."""
     if isinstance(rules, WarRules) and SHARED_UNTIL_SHORT.applies(rules):
-        return rules, replace(rules, short=Short.LAST_CARD)
-    return rules, rules
+        return replace(rules, short=Short.LAST_CARD)
+    return rules
 
 
 def _first_alike(pickup: Pickup) -> Pickup:

@@ -19,7 +19,7 @@ from bataille.words.language import message
 MOST_DEALS = 25_000
 LONGEST_CLAIM = 1_000_000
 HORIZON = 20_000
-"""Where no length is claimed, a game that goes on after this many turns is taken for endless."""
+"""Where no length is claimed, a game is followed past this turn only if other claims leave its rules in."""
 
 Readings = Mapping[Top, State]
 """A written position, as it is read from each end."""
@@ -42,8 +42,7 @@ class Question:
     @property
     def last_turn(self) -> int:
         """Every turn lays a card or more, so a claim of cards bounds the turns too."""
-        lengths = (length for length in (self.claim.turns, self.claim.cards) if length is not None)
-        return min(lengths, default=HORIZON)
+        return min(self.claim.lengths, default=HORIZON)
 
 
 def read_deals(source: Source, request: Request) -> list[tuple[FileDeal, Readings]]:

@@ -5,12 +5,13 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from bataille.cards.state import State
 from bataille.cases.case import Case
-from bataille.explore.diagnose.answer import Diagnosis, Fit, NearestFit, WrongEnding, WrongTurn
-from bataille.explore.diagnose.endings import Examiner, next_position, play_out
-from bataille.explore.diagnose.questions import HORIZON, Question
+from bataille.explore.diagnose.answer import Diagnosis, Fit, NearestFit, UnprovedFit, WrongEnding, WrongTurn
+from bataille.explore.diagnose.endings import Examiner, next_position
+from bataille.explore.diagnose.questions import Question
 from bataille.explore.diagnose.suspects import Suspect
 from bataille.formats.written_rules import changed_options
 from bataille.games.rules import Rules
@@ -20,6 +21,14 @@ from bataille.words.language import message
 
 MOST_FITS = 20
 _SECONDS_BETWEEN_REPORTS = 0.1
+
+
+class Miss(NamedTuple):
+    """A claim that a suspect does not explain."""
+
+    question: Question
+    undecided: bool = False
+    """Otherwise the claim is false."""
 
 
 class Inquiry:
@@ -40,61 +49,83 @@ class Inquiry:
 
     def _concluded(self, suspects: Sequence[Suspect]) -> Diagnosis:
         fitting = []
-        for suspect in islice(filter(self._fits, suspects), MOST_FITS):
+        for suspect in islice(self._fitting(suspects), MOST_FITS):
             fitting.append(suspect)
             self._so_far = replace(self._so_far, fits=tuple(map(_fit, fitting)))
         if not fitting:
             return self._with_nearest(suspects)
         left_open = self._left_open(fitting[0], suspects)
-        games = (self._examiner.ending(fitting[0], each) for each in self._examiner.questions)
         is_trace = bool(self._examiner.questions[0].following)
-        never_short = "short" in left_open and not is_trace and not any(each.somebody_short for each in games)
+        never_short = "short" in left_open and not is_trace and self._examiner.nobody_runs_short(fitting[0])
         return replace(self._so_far, left_open=left_open, nobody_ran_short=never_short)
 
-    def _fits(self, suspect: Suspect) -> bool:
-        return self._next_miss(self._misses(suspect)) is None
+    def _fitting(self, suspects: Sequence[Suspect]) -> Iterator[Suspect]:
+        """On the way, it notes the rules that would come first, but for a claim that is undecided."""
+        for suspect in suspects:
+            misses = self._misses(suspect)
+            if not (first := self._next_miss(misses)):
+                yield suspect
+            elif first.undecided and not (self._so_far.fits or self._so_far.unproved):
+                missed = [first]
+                while missed[-1].undecided and (miss := self._next_miss(misses)):
+                    missed.append(miss)
+                if missed[-1].undecided:
+                    unproved = UnprovedFit(**vars(_fit(suspect)), undecided=_undecided_lines(missed))
+                    self._so_far = replace(self._so_far, unproved=unproved)
 
-    def _next_miss(self, misses: Iterator[Question]) -> Question | None:
+    def _next_miss(self, misses: Iterator[Miss]) -> Miss | None:
         began = time.process_time()
         # The plain rules must play a fit in any case, so only the time spent on misses calls for a kernel.
         if miss := next(misses, None):
             self._examiner.plain_seconds -= time.process_time() - began
         return miss
 
-    def _misses(self, suspect: Suspect) -> Iterator[Question]:
-        """The claims that a suspect does not explain. No game is played before it is needed."""
+    def _misses(self, suspect: Suspect, hasty: bool = False) -> Iterator[Miss]:
+        """No game is played before it is needed. If `hasty`, none is followed past the horizon to its end."""
         unsure = []
         for question in self._examiner.questions:
             self._report()
             if (holds := self._examiner.glance(suspect, question)) is None:
                 unsure.append(question)
             elif not holds:
-                yield question
+                yield Miss(question)
         for question in unsure:
             self._report()
-            if not self._examiner.holds(suspect, question):
-                yield question
+            if hasty and not question.claim.endless and self._examiner.outlasts_horizon(suspect, question):
+                yield Miss(question, undecided=True)
+            elif not (holds := self._examiner.holds(suspect, question)):
+                yield Miss(question, undecided=holds is None)
 
     def _left_open(self, best: Suspect, suspects: Sequence[Suspect]) -> dict[str, tuple[str, ...]]:
         others: dict[str, list[str]] = {name: [] for name in best.settings}
         for suspect in suspects:
             changed = [name for name, value in suspect.settings.items() if value != best.settings[name]]
-            if len(changed) == 1 and self._fits(suspect):
+            if len(changed) == 1 and not self._next_miss(self._misses(suspect)):
                 others[changed[0]].append(suspect.settings[changed[0]])
         return {name: tuple(values) for name, values in others.items() if values}
 
     def _with_nearest(self, suspects: Sequence[Suspect]) -> Diagnosis:
         """Always go on with the suspect that has missed least. The first to finish cannot be beaten."""
-        misses = list(map(self._misses, suspects))
+        misses = [self._misses(suspect, hasty=True) for suspect in suspects]
         queue = [(0, place) for place in range(len(suspects))]
-        first_miss: dict[int, Question] = {}
-        while question := self._next_miss(misses[place := queue[0][1]]):
-            first_miss[place] = min(first_miss.get(place, question), question, key=lambda each: each.place)
+        while self._next_miss(misses[place := queue[0][1]]):
             heapq.heapreplace(queue, (queue[0][0] + 1, place))
-        suspect, question = suspects[place], first_miss[place]
-        matched = self._so_far.claims - queue[0][0]
-        nearest = NearestFit(**vars(_fit(suspect)), matched=matched, line=question.line)
-        return replace(self._so_far, nearest=nearest, fault=_fault(suspect, question))
+        suspect = suspects[place]
+        own = list(self._misses(suspect))
+        first = min(own, key=lambda miss: (miss.undecided, miss.question.place))
+        nearest = NearestFit(
+            **vars(_fit(suspect)),
+            undecided=_undecided_lines(own),
+            matched=self._so_far.claims - len(own),
+            line=first.question.line,
+        )
+        fault = None if first.undecided else self._fault(suspect, first.question)
+        return replace(self._so_far, nearest=nearest, fault=fault)
+
+    def _fault(self, suspect: Suspect, question: Question) -> WrongEnding | WrongTurn:
+        if question.following:
+            return _wrong_turn(suspect, question, question.following[suspect.top])
+        return WrongEnding(question.claim, self._examiner.truth(suspect, question))
 
     def _report(self) -> None:
         self._asked += 1
@@ -108,16 +139,17 @@ def _fit(suspect: Suspect) -> Fit:
     return Fit(changed_options(suspect.rules), str(suspect.top), str(suspect.counting), suspect.rules)
 
 
-def _fault(suspect: Suspect, question: Question) -> WrongEnding | WrongTurn:
+def _undecided_lines(misses: Sequence[Miss]) -> tuple[int, ...]:
+    return tuple(sorted(miss.question.line for miss in misses if miss.undecided))
+
+
+def _wrong_turn(suspect: Suspect, question: Question, following: State) -> WrongTurn:
     deal = question.deal[suspect.top]
     rules = replace(suspect.rules, players=len(deal.hands))
-    if not question.following:
-        ending = play_out(deal, rules, max(question.last_turn, HORIZON), question.seed)
-        return WrongEnding(question.claim, next(ending.as_counted(suspect.counting)))
 
     def seen(state: State) -> State:
         return state._replace(hands=tuple(map(rules.seen, state.hands)))
 
     true = next_position(seen(deal), rules)
-    claimed = write_deal(seen(question.following[suspect.top]), rules)
+    claimed = write_deal(seen(following), rules)
     return WrongTurn(question.place, Case(seen(deal), rules), claimed, true and write_deal(true, rules))

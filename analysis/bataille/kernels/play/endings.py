@@ -6,7 +6,7 @@ import numpy as np
 
 from bataille.games.rules import Rules
 from bataille.kernels.compiling import Array, by_family, inline, kernel
-from bataille.kernels.deals import DRAW, UNDECIDED, Deals
+from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED, Deals
 from bataille.kernels.play.corse.turn import corse_turn
 from bataille.kernels.play.war.turn import pick_up, war_contest
 from bataille.kernels.table import (
@@ -28,7 +28,7 @@ OUTCOME, TURNS, CARDS, FEWEST_WARS, MOST_WARS = COLUMNS = range(5)
 def endings(rules: Rules, deals: Deals, last_turns: Sequence[int]) -> list[list[int]]:
     """Give a row of the `COLUMNS` for each game. One that goes on after its last turn is `UNDECIDED`.
 
-    The rules must have no chance, since a game stops when a state comes back.
+    The rules must have no chance, since a game is `ENDLESS` once a state comes back.
     """
     rows = np.zeros((deals.count, len(COLUMNS)), np.int64)
     _play_all(batch_of(rules, deals), np.array(last_turns, np.int64), rows, new_tables(2))
@@ -56,6 +56,7 @@ def _play_all(batch: Batch, last_turns: Array, rows: Array, tables: Array) -> No
                 rows[index, OUTCOME] = DRAW if taker == NOBODY or not left else lowest_bit(left) + 1
                 break
             if same_state(table, saved, rules.seats):
+                rows[index, OUTCOME] = ENDLESS
                 break
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from bataille.cases.claims import Claim
 from bataille.explore.diagnose.answer import Diagnosis, Fit, WrongEnding, WrongTurn
-from bataille.explore.diagnose.questions import HORIZON
 from bataille.explore.diagnose.suspects import Counting
 from bataille.formats.written_rules import write_flags
 from bataille.notation.layout import Top
 from bataille.notation.spelling import write_deal
+from bataille.referee.ruling import DEFAULT_MAX_TURNS
 from bataille.reports.commentary.game import teller_for
 from bataille.reports.commentary.replay import replay
 from bataille.reports.text.rules import changes_in_words
@@ -25,20 +25,33 @@ def diagnosis_lines(diagnosis: Diagnosis, lang: str = "en") -> Iterator[str]:
         return
     if nearest := diagnosis.nearest:
         key = "diagnose.nearest" if nearest.matched else "diagnose.none_near"
+        if diagnosis.unproved or nearest.undecided:
+            key = "diagnose.none_proved"
         yield words.say(key, claims=claims, matched=nearest.matched, fit=_as_typed(fit, words))
     else:
         yield words.say("diagnose.fits", claims=claims, fit=_as_typed(fit, words))
     yield from (f"  {change}" for change in _in_words(fit, words))
     if nearest and isinstance(diagnosis.fault, WrongEnding):
         claimed, true = (_told(claim, words) for claim in diagnosis.fault)
-        if diagnosis.fault.true.endless:
-            true = words.say("diagnose.goes_on", turns=HORIZON)
         yield words.say("diagnose.wrong_ending", line=str(nearest.line), claimed=claimed, true=true)
     elif nearest and isinstance(diagnosis.fault, WrongTurn):
         yield from _wrong_turn(diagnosis.fault, nearest.line, words)
-    else:
+    elif not nearest:
         yield from _left_open(diagnosis, words)
         yield from _other_fits(diagnosis, words)
+    yield from _undecided(diagnosis, words)
+
+
+def _undecided(diagnosis: Diagnosis, words: Language) -> Iterator[str]:
+    fits = {_as_typed(fit, words): fit for fit in (diagnosis.nearest, diagnosis.unproved) if fit}
+    for typed, fit in fits.items():
+        if fit.undecided:
+            lines = words.say(
+                "diagnose.lines" if fit.undecided[1:] else "diagnose.line", lines=words.listed(fit.undecided)
+            )
+            yield words.say("diagnose.undecided", fit=typed, lines=lines, turns=DEFAULT_MAX_TURNS)
+            if fit is diagnosis.unproved:
+                yield "  " + words.say("diagnose.may_fit")
 
 
 def _as_typed(fit: Fit, words: Language) -> str:
@@ -83,7 +96,9 @@ def _settings(fit: Fit) -> dict[str, str]:
     return {**fit.options, "top": fit.top, "counting": fit.counting}
 
 
-def _told(claim: Claim, words: Language) -> str:
+def _told(claim: Claim | None, words: Language) -> str:
+    if not claim:
+        return words.say("diagnose.goes_on", turns=DEFAULT_MAX_TURNS)
     if claim.endless:
         return words.say("diagnose.endless")
     key = "end" if claim.winner is None else "win" if claim.winner else "draw"
