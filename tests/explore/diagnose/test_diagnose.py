@@ -120,7 +120,11 @@ def test_the_nearest_explains_most_and_names_the_first_line_that_it_does_not():
     rows[3] |= {"turns": 900}
     rows[6] |= {"turns": 1}
     diagnosis = diagnosed(rows)
-    assert diagnosis.to_json()["nearest"] == fit(pickup="sorted", order="low") | {"matched": 8, "line": 4}
+    assert diagnosis.to_json()["nearest"] == fit(pickup="sorted", order="low") | {
+        "matched": 8,
+        "line": 4,
+        "undecided": [],
+    }
     assert not diagnosis.fits
     assert "8 of 10: --pickup sorted --order low" in told(diagnosis)
     assert "900 tours" in told(diagnosis, "fr")
@@ -139,6 +143,37 @@ def test_winners_alone_and_seats_from_zero_are_warned_of(caplog):
     diagnose(["deal,winner", "K 4 / 9 3,0"])
     assert "may be chance" in caplog.text
     assert "numbers its players from 0" in caplog.text
+
+
+@pytest.fixture(scope="module")
+def long_game():
+    """It ends after 28,693 turns, and seat 1 wins."""
+    deal = check("@longest-sorted-44", max_turns=1).deal
+    fixed = {"top": "first", "down": 0, "pickup": "sorted", "short": "lose", "order": "high", "ties": "war"}
+    return lambda claim: diagnosed([{"deal": deal} | claim], "sorted", **fixed)
+
+
+def test_a_game_that_outlasts_the_horizon_is_not_endless(long_game):
+    diagnosis = long_game({"verdict": "endless"})
+    assert (diagnosis.fits, diagnosis.unproved, diagnosis.nearest.matched) == ((), None, 0)
+    assert "These rules give: player 1 wins, 28,693 turns, 58,168 cards." in told(diagnosis)
+
+
+def test_the_winner_of_a_game_that_outlasts_the_horizon_fits(long_game):
+    assert [len(long_game({"winner": seat}).fits) for seat in (1, 2)] == [1, 0]
+
+
+def test_a_claim_that_the_referee_cannot_decide_is_named_and_makes_no_fit():
+    rules = {"ties": "back", "pickup": "winner-first", "order": "high", "top": "first"}
+    deal = check(seed=1, max_turns=1).deal
+    assert check(deal, period=False, **rules).verdict == "undecided"
+    diagnosis = diagnosed([claimed("K 4 / 9 3", **rules), {"deal": deal, "verdict": "endless"}], **rules)
+    written = diagnosis.to_json()
+    assert (written["fits"], written["unproved"]["undecided"]) == ([], [2])
+    assert [written["nearest"][name] for name in ("matched", "line", "undecided")] == [1, 2, [2]]
+    assert "could not decide line 2 within 1,000,000 turns" in told(diagnosis)
+    assert "differs" not in told(diagnosis)
+    assert "n’a pas pu trancher la ligne 2" in told(diagnosis, "fr")
 
 
 def trace_of(deal, rules=None, **options):
