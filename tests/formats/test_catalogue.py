@@ -69,3 +69,21 @@ def test_the_known_record_is_for_the_same_game_and_deck():
 def test_the_commented_game_is_counted_after_its_fifty_turns():
     assert bataille.check("@commented-game").count.hands == (28, 24)
     assert "reconstruction" in ENTRIES["commented-game"].credit
+
+
+def test_a_longest_name_means_the_longest_game_of_its_rules():
+    longest = [entry for entry in ENTRIES.values() if entry.name.startswith("longest-")]
+    assert len(longest) > 30
+    for entry in longest:
+        rules = dealt_rules(entry.result.rules)
+        assert known_record(rules, rules.measure) == entry
+
+
+def test_nothing_is_credited_to_a_name_that_can_move():
+    assert [entry.name for entry in ENTRIES.values() if "@longest-" in (entry.command or "")] == []
+
+
+@pytest.mark.parametrize("name", ["corse-6288", "corse-7480", "sorted-52-5536", "sorted-52-5596"])
+def test_a_game_stays_under_the_name_with_its_length(name):
+    result = ENTRIES[name].result
+    assert name.endswith(f"-{getattr(result, result.rules.measure)}")

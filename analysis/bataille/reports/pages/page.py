@@ -52,6 +52,8 @@ class Page:
     source: str | None
     found_with: str | None
     """The command that found a deal of the catalogue."""
+    version: str | None
+    """The release that ran it. Another may find another deal."""
     hands: list[str]
     command: str
     statistics: LapStatistics | None
@@ -81,6 +83,7 @@ def page_for(subject: Subject, words: Language, name: str = "") -> Page:
         credit=full_credit(entry, words) if entry else subject.credit,
         source=(entry.source or origin_of(entry).source) if entry else None,
         found_with=entry.command if entry else None,
+        version=entry.version if entry else None,
         hands=[words.say("play.hand", who=who, cards=hand.strip()) for who, hand in hands],
         command=check_command(result),
         statistics=LapStatistics(teller, result.cycle, lap) if result.cycle and lap else None,
