@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Unpack
 
-from bataille.amounts import positive_number, whole_number
+from bataille.amounts import whole_number
 from bataille.api.notices import logger
 from bataille.cards.chance import chosen_seed
 from bataille.cases.request import Request
@@ -15,7 +15,7 @@ from bataille.formats.options import RuleOptions, chosen_rules, dealt_rules
 from bataille.formats.variations import Variation, Vary, naming_the_row, variations
 from bataille.games.rules import Rules
 from bataille.games.variant import refuse_saving_a_variant
-from bataille.referee.ruling import Limits, clock_of
+from bataille.referee.ruling import Limits, clock_of, pace_of
 from bataille.reports.pictures.census import draw_census
 from bataille.reports.pictures.figures import picture_path
 from bataille.reports.pictures.variations import draw_census_table
@@ -101,7 +101,7 @@ def vary_census(
     """
     limits = Limits(period=period) if max_turns is None else Limits(max_turns=max_turns, period=period)
     deals = _sample_size(deals, all_deals, seed)
-    seed, pace, clock = chosen_seed(seed), positive_number("--pace", pace), clock_of(minutes, pace)
+    seed, pace, clock = chosen_seed(seed), pace_of(pace), clock_of(minutes, pace)
     wanted = [(row, _rules_of(row, all_deals)) for row in variations(vary, rules, options)]
     picture, words = None if plot is None else picture_path(plot), language(lang)
     from bataille.explore.census.comparison import compare

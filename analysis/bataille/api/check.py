@@ -8,7 +8,6 @@ from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from bataille.amounts import positive_number
 from bataille.api.notices import logger
 from bataille.cards.chance import chosen_seed
 from bataille.cases.forms.found import FileDeal, Read
@@ -21,6 +20,7 @@ from bataille.explore.check.single import ruling_on
 from bataille.formats.results import Result
 from bataille.formats.variations import Variation, Vary, naming_the_row, variations
 from bataille.games.rules import Rules
+from bataille.referee.ruling import pace_of
 from bataille.runs.progress import Progress
 from bataille.words.language import language, message
 
@@ -85,7 +85,7 @@ def vary_check(
     from bataille.saving import keeping
 
     seed = chosen_seed(getattr(deal, "seed", None) if seed is None else seed)
-    seconds_a_card = 1 if pace is None else positive_number("--pace", pace)
+    seconds_a_card = pace_of(pace)
     limits = {"turns": turns, "minutes": minutes, "max_turns": max_turns, "period": period}
     limits["pace"] = None if minutes is None else pace
     picture, words = None if plot is None else picture_path(plot), language(lang)

@@ -12,6 +12,7 @@ from bataille.explore.to_order.run import DealsFound, trials
 from bataille.formats.options import RuleOptions, dealt_rules
 from bataille.formats.results import Result
 from bataille.games.rules import Rules
+from bataille.referee.ruling import pace_of
 from bataille.runs.progress import Interrupted, Progress
 from bataille.words.language import message
 
@@ -36,7 +37,7 @@ def deals(
     seconds a card. After `time` seconds, the answer holds the games found so far.
     """
     dealt = dealt_rules(Request(rules, options, takes_variants=True).own_rules)
-    conditions = read_conditions(where, dealt, None if pace is None else positive_number("--pace", pace))
+    conditions = read_conditions(where, dealt, None if pace is None else pace_of(pace))
     count, seconds = whole_number("--count", count, 1, MOST_DEALS), positive_number("--time", time)
     first, began = chosen_seed(seed), monotonic()
     found: list[Result] = []

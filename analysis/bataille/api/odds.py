@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Unpack
 
-from bataille.amounts import positive_number, whole_number
+from bataille.amounts import whole_number
 from bataille.api.in_progress import game_in_progress
 from bataille.cards.chance import chosen_seed
 from bataille.cards.holds import Holds
@@ -20,7 +20,7 @@ from bataille.games.shortcuts import EXACT_ODDS
 from bataille.notation.names import seated
 from bataille.notation.reading import read_deal
 from bataille.notation.spelling import write_deal
-from bataille.referee.ruling import clock_of
+from bataille.referee.ruling import clock_of, pace_of
 from bataille.runs.executors import MAX_WORKERS
 from bataille.runs.progress import Interrupted, Progress
 from bataille.runs.spans import MAX_DEALS
@@ -66,7 +66,7 @@ def odds(
         if given is not None and not games:
             raise BatailleError(message("odds.needs_games", name=name))
     clock = clock_of(minutes, pace)
-    pace = 1 if pace is None else positive_number("--pace", pace)
+    pace = pace_of(pace)
     workers = None if workers is None else whole_number("--workers", workers, 1, MAX_WORKERS)
 
     answer, start = _unsampled(request, deal, holds, progress)

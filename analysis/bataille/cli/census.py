@@ -7,7 +7,6 @@ from typing import Annotated, Any, Unpack
 
 from typer import Option
 
-from bataille.amounts import positive_number
 from bataille.api import census as api
 from bataille.cli import options as shared
 from bataille.cli.output import print_json
@@ -16,6 +15,7 @@ from bataille.cli.tables import Separator, row_printer
 from bataille.errors import BatailleError
 from bataille.explore.census.answer import Census, CensusRow
 from bataille.formats.options import RuleOptions
+from bataille.referee.ruling import pace_of
 from bataille.reports.census_sheet import census_sheet
 from bataille.reports.text.census import census_lines
 from bataille.reports.text.variations import census_table
@@ -63,10 +63,7 @@ def census(
         raise BatailleError(message("vary.one_run", option="run" if run else "shard"))
     if pace is not None and minutes is None and (json or (csv and not vary)) and not (vary and plot):
         raise BatailleError(message("census.pace_unused"))
-    seconds_a_card, print_row = (
-        1 if pace is None else positive_number("--pace", pace),
-        row_printer(csv, separator),
-    )
+    seconds_a_card, print_row = pace_of(pace), row_printer(csv, separator)
 
     def show(answer: Census | Sequence[CensusRow]) -> None:
         if csv:

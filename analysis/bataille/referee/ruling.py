@@ -45,10 +45,18 @@ class Clock(NamedTuple):
         return sum(count for cards, count in games.items() if cards <= most)
 
 
+def pace_of(pace: float | None) -> float:
+    """From `--pace`, where it turns cards into a time that is shown."""
+    seconds = 1 if pace is None else positive_number("--pace", pace)
+    if seconds > MAX_LIMIT:
+        raise BatailleError(message("options.pace_too_slow", most=MAX_LIMIT))
+    return seconds
+
+
 def clock_of(minutes: float | None, pace: float | None) -> Clock | None:
-    """From `--minutes` and `--pace`, which it checks. None without the first."""
-    pace = 1 if pace is None else positive_number("--pace", pace)
-    return None if minutes is None else Clock(positive_number("--minutes", minutes), pace)
+    """From `--minutes` and `--pace`, which are held to the same bounds as an agreed limit."""
+    limits = Limits(minutes=minutes, pace=pace_of(pace))
+    return None if limits.minutes is None else Clock(limits.minutes, limits.pace)
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from bataille.games.rules import Rules
 from bataille.kernels.deals import DRAW, LANES, NO_PERIOD, UNDECIDED, Outcomes
 from bataille.kernels.play.batch import deals_per_batch
 from bataille.kernels.play.sums import Sums
-from bataille.referee.ruling import Clock, Limits, clock_of
+from bataille.referee.ruling import Clock, Limits
 from bataille.runs.executors import Job
 from bataille.runs.shards import WHOLE_RUN, Part, Shard
 from bataille.runs.spans import Spans
@@ -68,7 +68,7 @@ class CountPlan:
     @classmethod
     def from_settings(cls, stored: dict[str, Any]) -> Self:
         limits = Limits(max_turns=stored["max_turns"], period=stored.get("period", True))
-        clock = clock_of(stored.get("minutes"), stored.get("pace"))
+        clock = Clock(stored["minutes"], stored["pace"]) if "minutes" in stored else None
         sample = stored.get("deals"), stored.get("seed")
         return cls(
             stored["command"], read_rules(stored["rules"]), limits, *sample, by=stored.get("by"), clock=clock
@@ -157,6 +157,12 @@ class Count:
     @property
     def longest(self) -> Result | None:
         return self.best if self.replayed == self.totals.longest else None
+
+    @property
+    def finished(self) -> bool:
+        """Say whether this run or shard has played all its part, and the referee has replayed its finds."""
+        first, end = self.span
+        return self.done.total == end - first and not self.next_replay(final=True)
 
     @property
     def exhausted(self) -> bool:

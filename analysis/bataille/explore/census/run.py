@@ -50,7 +50,7 @@ def count_deals(plan: CountPlan, run_options: RunOptions) -> LongRun[Count]:
             cycles, share_replayed = len(run.state.cycles), 0.0
             while run.replay(TICK_SECONDS, done=share_replayed if cycles else 1):
                 share_replayed = len(run.state.endless_deals) / max(cycles, 1)
-        part = run.part(run.state.done.total == end - first and not run.state.next_replay(final=True))
+        part = run.part(run.state.finished)
         run.state = replace(run.state, seconds=run.seconds, part=part)
     return run
 

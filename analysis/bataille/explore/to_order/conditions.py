@@ -11,7 +11,7 @@ from bataille.errors import BatailleError
 from bataille.games.choices import Ties
 from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import IMPOSSIBLE_GAMES
-from bataille.referee.ruling import DRAW, ENDLESS, cards_in
+from bataille.referee.ruling import DRAW, ENDLESS, cards_in, clock_of
 from bataille.words.language import message
 
 _NUMBER = r"[0-9]{1,15}(?:[.,][0-9]{1,2}|\.[0-9]{3,9})?"
@@ -92,7 +92,10 @@ def _read_range(name: str, text: str, pace: float) -> Range:
         raise BatailleError(message(key, name=name, given=repr(text)))
 
     def amount(end: str) -> Fraction:
-        return cards_in(float(end.replace(",", ".")), pace) if name == "minutes" else Fraction(end)
+        if name != "minutes":
+            return Fraction(end)
+        clock = clock_of(float(end.replace(",", ".")) or None, pace)
+        return cards_in(*clock) if clock else Fraction(0)
 
     least, most = ends
     return Range(ceil(amount(least)) if least else 0, floor(amount(most)) if most else inf)
