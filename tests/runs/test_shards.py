@@ -16,6 +16,10 @@ def saved(path, *answers, encoding="utf-8"):
     return path
 
 
+def timeless(answer):
+    return answer.to_json() | {"seconds": 0}
+
+
 @pytest.mark.parametrize(
     ("function", "rules", "options", "shards"),
     [
@@ -25,12 +29,17 @@ def saved(path, *answers, encoding="utf-8"):
         (bataille.census, "natural", {"deck": "3x4", "all_deals": True}, 20),
         (bataille.census, "beggar", {"deck": "------JJQ", "all_deals": True}, 4),
         (bataille.search, "natural", {"deck": "3x2", "all_deals": True}, 2),
+        (bataille.search, "natural", {"deck": "6x1", "all_deals": True}, 2),
         (bataille.endless, "natural", {"deck": "7x1", "hands": "4,3", "all_deals": True}, 3),
     ],
 )
-def test_shards_merge_to_exactly_the_whole_run(function, rules, options, shards):
-    parts = [function(rules, shard=(number, shards), **options) for number in range(shards, 0, -1)]
-    assert merge(parts).to_json() | {"seconds": 0} == function(rules, **options).to_json() | {"seconds": 0}
+def test_shards_merge_to_exactly_the_whole_run(tmp_path, function, rules, options, shards):
+    files = {number: tmp_path / f"{number}.db" for number in range(shards, 0, -1)}
+    parts = [function(rules, shard=(number, shards), run=file, **options) for number, file in files.items()]
+    whole = timeless(function(rules, **options))
+    assert timeless(merge(parts)) == whole
+    assert timeless(merge(files.values())) == whole
+    assert timeless(merge([files[1], *parts[:-1]])) == whole
 
 
 def test_the_command_reads_files_with_any_number_of_shards(tmp_path, capsys):
@@ -41,10 +50,53 @@ def test_the_command_reads_files_with_any_number_of_shards(tmp_path, capsys):
     assert "of 1,001 deals" in (tmp_path / "all.svg").read_text()
 
 
-def test_separate_searches_give_their_joint_leaders():
-    searches = [bataille.search("natural", deck="4x3", deals=50, seed=seed) for seed in (1, 2)]
+def searched(seed, **options):
+    return bataille.search("natural", deck="4x3", deals=50, seed=seed, **options)
+
+
+def test_separate_searches_give_their_joint_leaders(tmp_path):
+    searches = [searched(seed, run=tmp_path / f"{seed}.db") for seed in (1, 2)]
     joint = merge(searches)
     assert (joint.deals, joint.best.turns) == (100, max(search.best.turns for search in searches))
+    assert timeless(merge([tmp_path / "1.db", tmp_path / "2.db"])) == timeless(joint)
+
+
+def test_no_search_is_counted_twice(tmp_path, caplog):
+    one, two, three = map(searched, (1, 2, 3))
+    joint = saved(tmp_path / "joint.json", merge([one, two]))
+    assert merge([three, joint]).to_json()["seeds"] == [1, 2, 3]
+    for parts in [two, two], [joint, two], [two, joint], [merge([two, three]), joint]:
+        with pytest.raises(BatailleError, match="both hold the search of --seed 2"):
+            merge(parts)
+    assert not caplog.text
+
+
+def test_a_seed_may_extend_another_game_but_not_the_same_one_twice():
+    sampled = searched(1)
+    extended = bataille.search(start=sampled.leaders[-1], rounds=1, seed=1)
+    assert merge([sampled, extended]).seeds == (1,)
+    with pytest.raises(BatailleError, match="--seed 1"):
+        merge([extended, extended])
+
+
+def test_a_whole_deck_adds_only_its_game(tmp_path):
+    whole = bataille.search("natural", deck="4x3", all_deals=True, run=tmp_path / "all.db")
+    joint = merge([searched(1), whole, tmp_path / "all.db"])
+    assert (joint.deals, joint.best.turns, joint.seeds_lost) == (50, whole.best.turns, False)
+
+
+def test_a_merged_answer_without_seeds_is_warned_of_however_often_it_is_merged(caplog):
+    old = {key: value for key, value in merge([searched(1)]).to_json().items() if "seeds" not in key}
+    joint = merge([old, searched(2)])
+    assert (joint.deals, joint.seeds, caplog.text.count("without listing their seeds")) == (100, (2,), 1)
+    merge([joint])
+    assert caplog.text.count("without listing their seeds") == 2
+
+
+def test_any_other_run_file_is_refused_by_what_it_is(tmp_path):
+    bataille.census(run=tmp_path / "a.db", **SAMPLE)
+    with pytest.raises(BatailleError, match=r"a\.db is the run file of 'bataille census' without --shard"):
+        merge(tmp_path / "a.db")
 
 
 @pytest.mark.parametrize(
@@ -69,15 +121,16 @@ def test_missing_shards_are_named():
         merge([bataille.census(shard="2/3", **SAMPLE)])
 
 
-def test_a_shard_that_was_stopped_is_refused(monkeypatch):
+def test_a_shard_that_was_stopped_is_refused(monkeypatch, tmp_path):
     def ctrl_c(_):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(long_run, "TICK_SECONDS", 0)
     with pytest.raises(Interrupted) as stopped:
-        bataille.census(shard="1/1", progress=ctrl_c, **SAMPLE)
-    with pytest.raises(BatailleError, match="stopped before its end"):
-        merge([stopped.value.so_far])
+        bataille.census(shard="1/1", progress=ctrl_c, run=tmp_path / "a.db", **SAMPLE)
+    for part in stopped.value.so_far, tmp_path / "a.db":
+        with pytest.raises(BatailleError, match="stopped before its end"):
+            merge([part])
 
 
 @pytest.mark.parametrize(

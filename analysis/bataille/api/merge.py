@@ -13,6 +13,7 @@ from bataille.explore.search.answer import Search
 from bataille.reports.pictures.census import draw_census
 from bataille.reports.pictures.figures import picture_path
 from bataille.runs.answer_files import read_answers, refuse_unused_encoding
+from bataille.runs.run_file import is_run_file
 from bataille.saving import FileName, keeping, refuse_overwriting
 from bataille.words.language import language, message
 
@@ -28,7 +29,8 @@ def merge(
 ) -> Mergeable:
     """The answer of a whole run from all its shards, or the joint leaders of several searches.
 
-    Each part is an answer, or a file of answers in JSON; "-" is standard input. `plot` draws a census.
+    Each part is an answer, a file of answers in JSON ("-" is standard input) or a run file. `plot` draws a
+    census.
     """
     given = [parts] if isinstance(parts, str | os.PathLike) else list(parts)
     if not given:
@@ -54,6 +56,10 @@ def _answers(part: FileName | Mergeable, place: int, encoding: str | None) -> li
     if not isinstance(part, str | os.PathLike):
         return [(f"parts[{place}]", part.to_json() if hasattr(part, "to_json") else part)]
     name, values = os.fspath(part), []
+    if is_run_file(Path(part)):
+        from bataille.explore.merging import answer_in_run_file
+
+        return [(name, answer_in_run_file(Path(part)))]
     for item in read_answers(Path(part), encoding):
         if isinstance(item, BadLine):
             cause = message("command.about", about=line_named(item.line), cause=item.message)

@@ -25,7 +25,10 @@ _LINES: dict[type, Any] = {Census: census_lines, Search: search_lines, EndlessDe
 
 def merge(
     files: Annotated[
-        list[str], Argument(metavar="FILE...", help="What each printed with --json. - is standard input.")
+        list[str],
+        Argument(
+            metavar="FILE...", help="What each printed with --json, or its --run file. - is standard input."
+        ),
     ],
     plot: Annotated[
         Path | None, Option(metavar="FILE", help="Draw a census's lengths: .png, .svg or .pdf.")

@@ -112,6 +112,13 @@ def stored_results(path: Path) -> dict[str, Any]:
         raise _damaged(path, error) from None
 
 
+def stored_run(path: Path) -> tuple[dict[str, Any], dict[str, Any], dict[str, Result]]:
+    """A run file's settings, progress and finds, held to their checksum. The run may still be going."""
+    with closing(_connect(path, "rw")) as database:
+        file = RunFile(path, database)
+    return file.settings or {}, file.progress or {}, file.finds
+
+
 def stored_settings(path: Path) -> dict[str, Any]:
     """A run file's settings. The size of a sample may be raised, so `deals` is how far it has got."""
     with closing(_connect(path, "rw")) as database:

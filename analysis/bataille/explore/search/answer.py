@@ -35,6 +35,10 @@ class Search:
     seconds: float = field(compare=False)
     all_deals: bool = False
     shard: Part | None = None
+    seeds: tuple[int, ...] = ()
+    """A merged search lists the seeds of its parts, so that none is counted again by a later merge."""
+    seeds_lost: bool = False
+    """This is True if it holds a merged answer of version 0.3.0 or earlier, which listed none."""
 
     @classmethod
     def of_whole_deck(

@@ -1,12 +1,14 @@
 """The search for the longest games plays round after round, until its budget is spent."""
 
 from math import inf
+from typing import Any
 
 from bataille.explore.sampler import Sampler, deals_per_step
 from bataille.explore.search.answer import Search
 from bataille.explore.search.plan import Budget, Plan
 from bataille.explore.search.rounds import Rounds, Searched
 from bataille.explore.slow_path import say_if_slow
+from bataille.games.rules import Rules
 from bataille.kernels.deals import ENDLESS, UNDECIDED
 from bataille.runs.long_run import HURRIED_SECONDS, LongRun, long_run
 from bataille.runs.options import RunOptions
@@ -36,7 +38,7 @@ def run_search(plan: Plan, budget: Budget, seed: int | None, run_options: RunOpt
             # However short the time, the answer holds a game if one was found.
             while not run.state.best and run.state.kept.unreplayed:
                 run.replay(HURRIED_SECONDS)
-        return run.conclude(_summed_up(plan, run))
+        return run.conclude(summed_up(run.state, plan.rules, run.settings, run.seconds))
 
 
 def _play_rounds(rounds: Rounds, budget: Budget, run: LongRun[Searched]) -> None:
@@ -66,20 +68,19 @@ def _spent(budget: Budget, run: LongRun[Searched]) -> float:
     return budget.spent(state.round, deals, run.seconds)
 
 
-def _summed_up(plan: Plan, run: LongRun[Searched]) -> Search:
-    state = run.state
+def summed_up(state: Searched, rules: Rules, settings: dict[str, Any], seconds: float) -> Search:
     return Search(
-        rules=plan.rules,
-        by=plan.by,
-        seed=run.settings["seed"],
+        rules=rules,
+        by=settings["by"],
+        seed=settings["seed"],
         deals=state.deals,
         rounds=state.round,
-        exhausted=bool(plan.start) and state.walked_out and not state.kept.unreplayed,
+        exhausted=bool(settings["from"]) and state.walked_out and not state.kept.unreplayed,
         best=state.best,
         leaders=tuple(game.result for game in state.kept.replayed),
         unreplayed=len(state.kept.unreplayed),
         endless=state.totals.outcomes[ENDLESS],
         undecided=state.totals.outcomes[UNDECIDED],
         cycles=tuple(cycle.result for cycle in state.kept.cycles),
-        seconds=round(run.seconds, 3),
+        seconds=round(seconds, 3),
     )
