@@ -3,11 +3,12 @@ import shlex
 
 
 def test_a_find_comes_with_the_command_that_checks_it(run):
-    deal, verdict, effort, command, rules, *_ = run(
+    deal, verdict, effort, command, hands, rules, *_ = run(
         "endless", "--rules", "natural", "--deck", 32, "--seed", 1
     ).stdout.splitlines()
     assert verdict.startswith("  endless: a cycle of")
     assert effort.endswith("with --seed 1.")
+    assert hands == "The hands have 16 and 16 cards."
     assert rules.startswith("Rules: ") and "(preset natural)" in rules
     checked = json.loads(run(*shlex.split(command.removeprefix("To check it: bataille")), "--json").stdout)
     assert (checked["deal"], checked["verdict"]) == (deal, "endless")

@@ -67,7 +67,7 @@ def test_odds_as_latex(run):
 def test_a_game_in_progress_is_told_with_shuffled_pickups():
     told = odds_answer(odds("A A / 2 3", deals=1000, seed=1))
     assert "Player 1 wins 100.0% ± 0.4" in " ".join(told.split())
-    assert told.endswith("--pickup random")
+    assert "--pickup random\n  War for 2 players" in told
 
 
 def test_a_tournament_says_that_it_estimates_and_draws_its_table(run, tmp_path):

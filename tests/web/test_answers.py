@@ -5,7 +5,7 @@ from string import Formatter
 import pytest
 
 import bataille
-from bataille.web import answers, one_deal, our_game
+from bataille.web import answers, one_deal, our_game, to_order
 from bataille.web.files import FAMOUS_DEALS
 from bataille.web.mistakes import in_plain_words
 from bataille.web.table import HOUSE_RULES, KEY_CARDS, PACKS, table_of
@@ -146,6 +146,12 @@ def test_rules_with_no_endless_deal_get_an_offer_of_some_that_have_one(rules):
     assert found["verdict"] == "endless"
     options = {"slapper": offer["slapper"]} if "slapper" in offer else {}
     assert bataille.check(found["deal"], rules["game"], period=False, **options).verdict == "endless"
+
+
+def test_finding_no_deal_says_how_the_pack_was_dealt(monkeypatch):
+    monkeypatch.setattr(to_order, "_TIMED_TRIES", 0)
+    note = answer(ask="order", names=["", "", ""])["note"]
+    assert note == "The hands have 17, 17 and 17 cards. 1 card is set aside."
 
 
 @pytest.mark.parametrize(

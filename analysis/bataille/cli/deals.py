@@ -12,7 +12,7 @@ from bataille.cli.running import run_and_show
 from bataille.cli.tables import Separator, result_printer
 from bataille.explore.to_order.run import DealsFound
 from bataille.formats.options import RuleOptions
-from bataille.reports.text.result import rule_lines, short_answer
+from bataille.reports.text.result import deck_lines, short_answer
 from bataille.words.language import language, message
 
 
@@ -47,7 +47,7 @@ def deals(
 
     def show(answer: DealsFound) -> None:
         if not printer:
-            print(*rule_lines(answer.rules, lang), sep="\n")
+            print(*deck_lines(answer.rules, lang), sep="\n")
         for place, result in enumerate(answer, 1):
             if printer:
                 printer(place, result)

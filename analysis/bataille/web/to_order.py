@@ -67,7 +67,11 @@ def _catalogued(rules: Rules) -> Iterator[State]:
 
 def _none_found(length: str, table: Table) -> Reply:
     say = table.words.say
-    reply = {"tone": "undecided", "headline": say("app.none_found"), "note": "", "settled": True}
+    # The page offers no other way of dealing, so unlike the commands it names none.
+    dealing = table.dealt().dealing
+    note = [say("rules.hands", sizes=table.words.listed(dealing.sizes))]
+    note += [say("app.left_over", cards=dealing.aside)] if dealing.aside else []
+    reply = {"tone": "undecided", "headline": say("app.none_found"), "note": " ".join(note), "settled": True}
     if length != "endless":
         return reply | {"lines": [say("app.try_another_length")]}
     usual = {name: HOUSE_RULES[name].values[0] for name in table.choices}

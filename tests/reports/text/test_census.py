@@ -21,7 +21,7 @@ def test_it_says_what_a_whole_deck_counts():
     )
     assert told(one_aside).startswith("All 120 distinct deals.")
     assert told(two_aside).startswith(
-        "All 120 distinct orders of the deck. The same hands count once for each"
+        "All 120 distinct orders of the deck.\nThe same hands count once for each"
     )
     assert told(replace(one_aside, deals=119)).startswith("Only 119 of the 120")
 

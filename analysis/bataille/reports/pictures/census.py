@@ -4,7 +4,8 @@ import os
 
 from bataille.explore.census.answer import Census
 from bataille.formats.written_rules import rules_label
-from bataille.reports.pictures.figures import SEAT_COLOURS, figure, save
+from bataille.reports.pictures.figures import SEAT_COLOURS, caption, figure, save
+from bataille.reports.text.rules import deck_caption
 from bataille.words.language import Language
 
 BARS = 80
@@ -33,4 +34,5 @@ def draw_census(census: Census, path: str | os.PathLike[str], words: Language) -
                 axes.legend()
         rules, ended = rules_label(census.rules), sum(census.lengths.values())
         drawn.suptitle(words.say("census.title", rules=rules, ended=ended, deals=census.deals), wrap=True)
+        caption(drawn, deck_caption(census.rules, words))
         save(drawn, path)

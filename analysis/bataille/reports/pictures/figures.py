@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,6 +41,11 @@ def figure(width: float = 8, height: float = 4.5) -> Iterator["Figure"]:
 
     with _style():
         yield Figure(figsize=(width, height), layout="constrained")
+
+
+def caption(drawn: "Figure", lines: Iterable[str]) -> None:
+    """Small print at the foot of a figure."""
+    drawn.supxlabel("\n".join(lines), fontsize=8, wrap=True)
 
 
 def can_write(text: str) -> bool:

@@ -1,5 +1,6 @@
 """A state graph, drawn without Graphviz: the cycle as a ring, with the lead-in and the trees around it."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from math import ceil, cos, pi, sin, sqrt, tau
@@ -11,10 +12,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from bataille.formats.written_rules import read_rules
 from bataille.graphs.components import Component, components, path_from
 from bataille.graphs.survey import DRAWN, StateGraph
 from bataille.reports.pictures.figures import SEAT_COLOURS
 from bataille.reports.pictures.graph_layout import CYCLE_RADIUS, Polar, lay_out
+from bataille.reports.text.rules import deck_caption
 from bataille.words.language import Language, language
 
 GRAPH_INCHES = 7, 7.5
@@ -33,6 +36,7 @@ def draw_graph(figure: Figure, graph: StateGraph, lang: str = "en") -> None:
     """Fill an empty figure, best of `GRAPH_INCHES`. The same graph always gives the same drawing."""
     words, parts = language(lang), list(components(graph))
     notes = [words.say("graph.states", n=len(graph))]
+    terms: list[str] = []
     if graph.graph["cut"]:
         notes.append(words.say("graph.cut"))
     if graph.graph["deals"] == 1:
@@ -42,7 +46,8 @@ def draw_graph(figure: Figure, graph: StateGraph, lang: str = "en") -> None:
             notes.append(words.say("graph.turns"))
     else:
         notes.append(_draw_gallery(figure, graph, parts, words))
-    figure.suptitle(" · ".join(notes), fontsize=9, color=_INK, wrap=True)
+        terms = deck_caption(read_rules(json.loads(graph.graph["rules"])), words)
+    figure.suptitle("\n".join([" · ".join(notes), *terms]), fontsize=9, color=_INK, wrap=True)
     keys = {line.get_label(): line for axes in figure.axes for line in axes.get_legend_handles_labels()[0]}
     legend = figure.legend(handles=keys.values(), loc="outside lower center", ncols=len(keys), fontsize=9)
     for key in legend.get_lines():

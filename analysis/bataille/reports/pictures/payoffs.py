@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from bataille.reports.pictures.figures import figure, save
+from bataille.reports.pictures.figures import caption, figure, save
 from bataille.reports.text.estimates import rules_line
+from bataille.reports.text.rules import deck_caption
 from bataille.reports.text.tournament import largest_margin, signed, tables_of
 from bataille.theory.tournament.answer import Tournament
 from bataille.words.language import Language
@@ -35,4 +36,5 @@ def draw_payoffs(played: Tournament, path: Path, words: Language) -> None:
         key = "tournament.plot_at_limit" if played.turns else "tournament.plot"
         title = words.say(key, deals=played.deals, turns=played.turns)
         drawn.suptitle(f"{title}\n{rules_line(played.rules, words)}", fontsize=11)
+        caption(drawn, deck_caption(played.rules, words))
         save(drawn, path)

@@ -7,16 +7,18 @@ from typing import TYPE_CHECKING
 from bataille.explore.census.answer import CensusRow
 from bataille.formats.results import Result
 from bataille.formats.variations import Variation, as_options
+from bataille.formats.written_rules import rules_label
+from bataille.games.rules import Rules
 from bataille.referee.ruling import Verdict
-from bataille.reports.pictures.figures import SEAT_COLOURS, figure, save
-from bataille.reports.text.variations import minutes_in_words, outcome_shares
+from bataille.reports.pictures.figures import SEAT_COLOURS, caption, figure, save
+from bataille.reports.text.variations import census_notes, deal_notes, minutes_in_words, outcome_shares
 from bataille.words.language import Language
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 ENDLESS_COLOUR, DRAW_COLOUR, UNDECIDED_COLOUR = "#222222", "#999999", "#dddddd"
-_INCHES_A_ROW = 0.3
+_INCHES_A_ROW, _INCHES_A_NOTE = 0.3, 0.16
 
 
 def draw_deal_table(
@@ -25,7 +27,9 @@ def draw_deal_table(
     """How long the game lasts, in its winner's colour. One that does not end runs off the edge."""
     ended = [result.cards for _, result in rows if result.verdict is Verdict.ENDS]
     edge = 1.4 * max(ended, default=60) * pace / 60
-    with figure(9, 1.2 + _INCHES_A_ROW * len(rows)) as drawn:
+    notes = [_first_row(rows[0][1].rules, words), *deal_notes(rows, words)]
+    with figure(9, 1.2 + _INCHES_A_ROW * len(rows) + _INCHES_A_NOTE * len(notes)) as drawn:
+        caption(drawn, notes)
         axes = drawn.subplots()
         for place, (_, result) in enumerate(rows):
             if result.verdict is Verdict.ENDS:
@@ -53,7 +57,9 @@ def draw_census_table(
     censuses, places = [row.census for row in rows], range(len(rows))
     seats = max(len(census.wins) for census in censuses)
     drawn_games = [DRAW_COLOUR] if any(census.draws for census in censuses) else []
-    with figure(11, 1.8 + _INCHES_A_ROW * len(rows)) as drawn:
+    notes = [_first_row(censuses[0].rules, words), *census_notes(rows, words)]
+    with figure(11, 1.8 + _INCHES_A_ROW * len(rows) + _INCHES_A_NOTE * len(notes)) as drawn:
+        caption(drawn, notes)
         outcomes, times = drawn.subplots(1, 2, sharey=True)
         left = [0.0] * len(rows)
         colours = ENDLESS_COLOUR, *SEAT_COLOURS[:seats], *drawn_games, UNDECIDED_COLOUR
@@ -74,6 +80,10 @@ def draw_census_table(
         _label_rows(outcomes, [row.values for row in rows])
         _label_minutes(times, pace, words)
         save(drawn, path)
+
+
+def _first_row(rules: Rules, words: Language) -> str:
+    return words.say("vary.first_row", rules=rules_label(rules))
 
 
 def _label_rows(axes: "Axes", rows: Sequence[Mapping[str, str]]) -> None:

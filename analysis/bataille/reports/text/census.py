@@ -6,9 +6,10 @@ from math import floor, log10
 from bataille.explore.census.answer import Census
 from bataille.explore.intervals import FEWEST_GAMES_FOR_A_MEAN, Interval, share_interval
 from bataille.formats.results import Result
+from bataille.games.rules import Rules
 from bataille.reports.text.columns import columns
 from bataille.reports.text.commands import check_command
-from bataille.reports.text.result import rule_lines
+from bataille.reports.text.result import deck_lines
 from bataille.reports.text.variations import minutes_in_words
 from bataille.words.language import Language, language, message
 
@@ -21,6 +22,8 @@ def census_lines(census: Census, lang: str = "en", pace: float | None = None) ->
         yield words.say("census.none")
         return
     yield _what_was_played(census, words)
+    if not census.intervals:
+        yield from how_deals_count(census.rules, words)
     yield from columns(list(_outcome_rows(census, words)), "<>><")
     if census.meshed:
         yield words.say("census.meshed", deals=census.meshed, turns=str(census.max_turns))
@@ -49,9 +52,7 @@ def census_lines(census: Census, lang: str = "en", pace: float | None = None) ->
     if census.longest:
         yield words.say("census.longest", length=length_in_words(census.longest))
         yield f"  {check_command(census.longest)}"
-    if aside := census.rules.dealing.aside:
-        yield words.say("census.aside", cards=aside)
-    yield from rule_lines(census.rules, lang)
+    yield from deck_lines(census.rules, lang)
 
 
 def _what_was_played(census: Census, words: Language) -> str:
@@ -63,6 +64,11 @@ def _what_was_played(census: Census, words: Language) -> str:
     if deals == dealing.orders:
         return words.say(f"census.all_{counted}", deals=deals)
     return words.say(f"census.some_{counted}", deals=deals, total=dealing.orders)
+
+
+def how_deals_count(rules: Rules, words: Language) -> list[str]:
+    """For an answer that went through every order of the deck."""
+    return [words.say("census.orders_count")] if rules.dealing.aside > 1 else []
 
 
 def _outcome_rows(census: Census, words: Language) -> Iterator[tuple[str, ...]]:

@@ -8,9 +8,10 @@ from itertools import groupby, takewhile
 from bataille.explore.endless.answer import CycleDeal, EndlessDeals, SearchedLap
 from bataille.formats.results import Result
 from bataille.games.shortcuts import MIRRORED_SEATS
+from bataille.reports.text.census import how_deals_count
 from bataille.reports.text.columns import columns
 from bataille.reports.text.commands import check_command
-from bataille.reports.text.result import rule_lines, short_answer
+from bataille.reports.text.result import deck_lines, short_answer
 from bataille.words.language import Language, language, message
 
 CYCLES_SHOWN = 20
@@ -24,7 +25,7 @@ def endless_lines(answer: EndlessDeals, wanted: int = 1, lang: str = "en") -> It
     if shown := answer.found[0] if answer.found else answer.nearest:
         key = "endless.check_first" if len(answer.found) > 1 else "endless.check"
         yield words.say(key, command=check_command(shown))
-    yield from rule_lines(answer.rules, lang)
+    yield from deck_lines(answer.rules, lang)
 
 
 def endless_note(answer: EndlessDeals) -> str:
@@ -78,7 +79,8 @@ def _whole_deck(answer: EndlessDeals, words: Language) -> Iterator[str]:
         "endless": sum(found.deals for found, _ in reached),
     }
     key = "unsettled" if not answer.exhausted else "every_cycle" if reached else "none_exists"
-    yield words.say(f"endless.{key}", **counts)
+    yield words.say(f"endless.{key}", sizes=words.listed(answer.rules.dealing.sizes), **counts)
+    yield from how_deals_count(answer.rules, words)
     if not reached:
         return
     if MIRRORED_SEATS.applies(answer.rules):

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 
 from bataille.graphs.summary import GraphSummary
-from bataille.reports.text.result import rule_lines
+from bataille.reports.text.result import deck_lines, rule_lines
 from bataille.words.language import Language, language
 
 _MOST_CYCLES = 10
 
 
 def graph_answer(summary: GraphSummary, lang: str = "en") -> str:
-    return "\n".join([*_lines(summary, language(lang)), *rule_lines(summary.rules, lang)])
+    was_dealt = summary.deals > 1 or (summary.seed is not None and not summary.rules.random)
+    terms = deck_lines if was_dealt else rule_lines
+    return "\n".join([*_lines(summary, language(lang)), *terms(summary.rules, lang)])
 
 
 def _lines(summary: GraphSummary, words: Language) -> Iterator[str]:

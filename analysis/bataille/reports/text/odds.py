@@ -11,8 +11,9 @@ from bataille.formats.results import Result
 from bataille.formats.written_rules import write_rules
 from bataille.games.shortcuts import EXACT_ODDS
 from bataille.reports.text.columns import columns
-from bataille.reports.text.estimates import margin, percent, roughly, rules_line
+from bataille.reports.text.estimates import margin, percent, roughly, terms_lines
 from bataille.reports.text.result import outcome
+from bataille.reports.text.rules import dealing_sentences
 from bataille.reports.text.variations import minutes_in_words
 from bataille.theory.odds.answer import ExactOdds, Odds, Probability, SampledOdds
 from bataille.words.language import Language, Player, language, message
@@ -36,7 +37,7 @@ def odds_answer(odds: Odds, lang: str = "en") -> str:
         if not odds.holds:
             parts.append(_holdings(sampled, players, words))
         parts.append(_leads(sampled, words))
-    parts.append([rules_line(odds.rules, words)])
+    parts.append(terms_lines(odds.rules, words, dealt=not odds.deal))
     if odds.exact and (events := _events(odds.exact, words)):
         parts.append(_exact(odds.exact, events, words))
     elif not (odds.exact or odds.deal or odds.holds):
@@ -90,7 +91,10 @@ def odds_in_latex(odds: Odds, lang: str = "en") -> str:
         + " = ".join(latex(side) for side in (chance.formula, chance.value) if side is not None)
         for event, chance in events.items()
     )
-    return f"% {words.say('odds.latex_legend')}\n\\begin{{align*}}\n{body}\n\\end{{align*}}"
+    legend = "".join(
+        f"% {line}\n" for line in (words.say("odds.latex_legend"), *dealing_sentences(odds.rules, words))
+    )
+    return f"{legend}\\begin{{align*}}\n{body}\n\\end{{align*}}"
 
 
 def _events(exact: ExactOdds, words: Language) -> dict[str, Probability]:

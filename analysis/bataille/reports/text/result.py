@@ -10,7 +10,7 @@ from bataille.games.rules import Rules
 from bataille.notation.spelling import is_numeric, write_card, write_deal
 from bataille.referee.ruling import Verdict
 from bataille.reports.text.reasons import reason_and_advice
-from bataille.reports.text.rules import rule_sentences
+from bataille.reports.text.rules import dealing_sentences, rule_sentences
 from bataille.words.language import Language, Player, language, paragraph, score
 
 
@@ -72,6 +72,11 @@ def rule_lines(rules: Rules, lang: str = "en") -> list[str]:
     """The same paragraph under its label, in lines that fit a terminal."""
     words = language(lang)
     return list(paragraph([words.say("answer.rules"), *rule_sentences(rules, words)]))
+
+
+def deck_lines(rules: Rules, lang: str = "en") -> list[str]:
+    """The end of an answer about the deals of a deck: how it was dealt, and the rules."""
+    return [*paragraph(dealing_sentences(rules, language(lang))), *rule_lines(rules, lang)]
 
 
 def outcome(result: Result, words: Language, players: Sequence[Player]) -> Iterator[str]:

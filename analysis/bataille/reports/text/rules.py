@@ -23,6 +23,37 @@ def rule_sentences(rules: Rules, words: Language) -> Iterator[str]:
     yield from _FAMILY_SENTENCES[rules.family](rules, words)
 
 
+def dealing_sentences(rules: Rules, words: Language) -> Iterator[str]:
+    """Whatever is said of a deck holds only for the hands that it was dealt into."""
+    cards, seats = len(rules.dealing.cards), rules.seats
+    yield words.say("rules.hands", sizes=words.listed(rules.dealing.sizes))
+    if rules.dealing.aside:
+        sizes = ",".join(str(len(range(seat, cards, seats))) for seat in range(seats))
+        yield words.say("rules.left_over", cards=rules.dealing.aside, sizes=sizes)
+
+
+def slapper_sentences(rules: Rules, words: Language) -> Iterator[str]:
+    """A verdict on slaps holds only for its slapper model, so even the usual one is always named."""
+    if isinstance(rules, CorseRules) and rules.can_slap:
+        yield words.say(f"rules.slapper_{rules.slapper}")
+
+
+def deck_caption(rules: Rules, words: Language) -> list[str]:
+    """What a picture of many deals must say, since the options that label it leave out their defaults."""
+    return [" ".join(dealing_sentences(rules, words)), *slapper_sentences(rules, words)]
+
+
+def pickup_sentences(rules: WarRules, words: Language) -> list[str]:
+    if rules.ties is Ties.WAR:
+        orders = [pickup_in_words(pickup, words) for pickup in rules.pickup]
+    else:
+        pickups = (rules.pickup_for(seat, rows=1) for seat in range(len(rules.pickup)))
+        orders = [pickup_in_words(pickup, words) for pickup in pickups]
+    if len(set(orders)) == 1:
+        return [words.say("rules.pickup", order=orders[0])]
+    return [words.say("rules.own_pickup", seat=seat, order=order) for seat, order in enumerate(orders, 1)]
+
+
 def pickup_in_words(pickup: Pickup | PickupPair, words: Language) -> str:
     if isinstance(pickup, PickupPair):
         no_war, after_war = (pickup_in_words(order, words) for order in pickup)
@@ -45,10 +76,7 @@ def slap_defined(slap: AnySlap, words: Language) -> str:
 def changes_in_words(rules: Rules, words: Language) -> list[str]:
     """The game, and the rules that differ from its preset's."""
     game, *sentences = rule_sentences(rules, words)
-    usual = set(rule_sentences(rules.preset, words))
-    if rules.can_slap:
-        # A verdict on slaps holds only for its slapper model, so even the usual one is named.
-        usual -= {words.say(f"rules.slapper_{slapper}") for slapper in Slapper}
+    usual = set(rule_sentences(rules.preset, words)) - set(slapper_sentences(rules, words))
     return [game, *(sentence for sentence in sentences if sentence not in usual)]
 
 
@@ -60,17 +88,10 @@ def _war(rules: WarRules, words: Language) -> Iterator[str]:
         yield words.say("rules.upset", low=low, high=high)
     if rules.ties is Ties.WAR:
         yield words.say("rules.down" if rules.down else "rules.no_down", cards=rules.down)
-        orders = [pickup_in_words(pickup, words) for pickup in rules.pickup]
     else:
         waits = rules.ties is Ties.BACK and Pickup.RESHUFFLE in rules.pickups_used
         yield words.say("rules.ties_back_to_pile" if waits else f"rules.ties_{rules.ties}")
-        pickups = (rules.pickup_for(seat, rows=1) for seat in range(len(rules.pickup)))
-        orders = [pickup_in_words(pickup, words) for pickup in pickups]
-    if len(set(orders)) == 1:
-        yield words.say("rules.pickup", order=orders[0])
-    else:
-        for seat, order in enumerate(orders, 1):
-            yield words.say("rules.own_pickup", seat=seat, order=order)
+    yield from pickup_sentences(rules, words)
     if rules.ties is Ties.WAR:
         yield words.say(f"rules.short_{rules.short}")
 
@@ -91,7 +112,7 @@ def _corse(rules: CorseRules, words: Language) -> Iterator[str]:
         yield words.say("rules.no_slaps")
         return
     yield words.say("rules.slaps", patterns=words.listed(slap_in_words(slap, words) for slap in rules.slaps))
-    yield words.say(f"rules.slapper_{rules.slapper}")
+    yield from slapper_sentences(rules, words)
     if rules.slapper is Slapper.REFLEX:
         yield words.say("rules.burn", cards=rules.burn)
         profiles = list(zip(rules.reaction, rules.spread, rules.miss, rules.wrong, rules.habit, strict=True))

@@ -7,7 +7,7 @@ from sympy import Rational
 from bataille.formats.answers import write_fraction
 from bataille.games.choices import Pickup
 from bataille.reports.text.columns import columns
-from bataille.reports.text.estimates import rules_line
+from bataille.reports.text.estimates import terms_lines
 from bataille.theory.solve.answer import ChosenSolution, RandomSolution
 from bataille.words.language import Language, language
 
@@ -17,15 +17,18 @@ WIDEST_SOLUTION = 60
 
 def solution_answer(solution: RandomSolution | ChosenSolution, lang: str = "en") -> str:
     words = language(lang)
-    lines = []
+    lines, dealt = [], not solution.deal or solution.seed is not None
     if solution.deal and solution.seed is not None:
         lines.append(words.say("answer.dealt", seed=str(solution.seed), deal=words.cards(solution.deal)))
     if isinstance(solution, RandomSolution):
-        return "\n".join([*lines, *_random(solution, words), rules_line(solution.rules, words)])
+        return "\n".join(
+            [*lines, *_random(solution, words), *terms_lines(solution.rules, words, dealt=dealt)]
+        )
     if seat := solution.chooser:
         lines.append(words.say("solve.reply", seat=seat, other=3 - seat, order=solution.rules.pickup[0]))
     told = _deal if solution.deal else _deck if solution.exact else _sample
-    return "\n".join([*lines, *told(solution, words), rules_line(solution.rules, words, solution.pickup)])
+    terms = terms_lines(solution.rules, words, dealt=dealt, pickup=solution.pickup, players_choose=True)
+    return "\n".join([*lines, *told(solution, words), *terms])
 
 
 def _random(solution: RandomSolution, words: Language) -> Iterator[str]:

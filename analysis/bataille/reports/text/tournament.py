@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bataille.reports.text.columns import columns
-from bataille.reports.text.estimates import margin, rules_line
+from bataille.reports.text.estimates import margin, terms_lines
 from bataille.theory.players.memory import BUILT_IN
 from bataille.theory.tournament.answer import Standings, Tournament
 from bataille.words.language import Language, language
@@ -12,8 +12,9 @@ from bataille.words.language import Language, language
 def tournament_answer(played: Tournament, lang: str = "en") -> str:
     words = language(lang)
     tables = (_table(title, table, played, words) for title, table in tables_of(played, words).items())
-    parts = _terms(played, words), *tables, _equilibrium(played, words)
-    return "\n\n".join(map("\n".join, parts)) + "\n" + rules_line(played.rules, words)
+    rules = terms_lines(played.rules, words, dealt=True, players_choose=True)
+    parts = _terms(played, words), *tables, [*_equilibrium(played, words), *rules]
+    return "\n\n".join(map("\n".join, parts))
 
 
 def tables_of(played: Tournament, words: Language) -> dict[str, Standings]:

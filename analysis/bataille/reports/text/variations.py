@@ -1,15 +1,17 @@
 """The table of `--vary`, for a deal or for a census."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from bataille.explore.census.answer import Census, CensusRow
 from bataille.explore.intervals import share_interval
 from bataille.formats.results import Result
-from bataille.formats.variations import Variation
+from bataille.formats.variations import Variation, as_options
 from bataille.formats.written_rules import rules_label
+from bataille.games.rules import Rules
 from bataille.referee.ruling import Verdict
 from bataille.reports.text.columns import columns
-from bataille.reports.text.result import short_answer
+from bataille.reports.text.result import short_answer, was_dealt
+from bataille.reports.text.rules import dealing_sentences, rule_sentences, slapper_sentences
 from bataille.words.language import Language, language, paragraph
 
 
@@ -26,7 +28,8 @@ def deal_table(rows: Sequence[tuple[Variation, Result]], pace: float, lang: str 
         chance = any(result.rules.random for _, result in rows)
         notes.append(words.say("vary.chance" if chance else "vary.dealt", seed=str(seeds.pop())))
     yield from paragraph(notes)
-    yield words.say("vary.first_row", rules=rules_label(rows[0][1].rules))
+    yield from deal_notes(rows, words)
+    yield from _first_row(rows[0][1].rules, words)
 
 
 def census_table(rows: Sequence[CensusRow], pace: float, lang: str = "en") -> Iterator[str]:
@@ -56,7 +59,42 @@ def census_table(rows: Sequence[CensusRow], pace: float, lang: str = "en") -> It
     yield from paragraph([words.say("vary.clock", pace=words.decimal(pace)), words.say("vary.percentiles")])
     if any(row.census.undecided for row in rows):
         yield words.say("census.undecided", turns=str(first.max_turns))
-    yield words.say("vary.first_row", rules=rules_label(first.rules))
+    yield from census_notes(rows, words)
+    yield from _first_row(first.rules, words)
+
+
+def deal_notes(rows: Sequence[tuple[Variation, Result]], words: Language) -> list[str]:
+    dealt = [(variation.values, result.rules) for variation, result in rows if was_dealt(result)]
+    return [*_hands_of(dealt, words), *_slappers([result.rules for _, result in rows], words)]
+
+
+def census_notes(rows: Sequence[CensusRow], words: Language) -> list[str]:
+    dealt = [(row.values, row.census.rules) for row in rows]
+    return [*_hands_of(dealt, words), *_slappers([rules for _, rules in dealt], words)]
+
+
+def _hands_of(rows: Sequence[tuple[Mapping[str, str], Rules]], words: Language) -> list[str]:
+    """How the rows were dealt: once for all if they agree, or else under the options that bear on it."""
+    dealings = {}
+    for values, rules in rows:
+        label = as_options(
+            {name: value for name, value in values.items() if name in ("rules", *Rules.options())}
+        )
+        dealings[label] = " ".join(dealing_sentences(rules, words))
+    if len(set(dealings.values())) == 1:
+        return list(dealings.values())[:1]
+    return [words.say("vary.dealing", row=label, hands=hands) for label, hands in dealings.items()]
+
+
+def _slappers(rows: Sequence[Rules], words: Language) -> list[str]:
+    return list(dict.fromkeys(sentence for rules in rows for sentence in slapper_sentences(rules, words)))
+
+
+def _first_row(rules: Rules, words: Language) -> Iterator[str]:
+    yield words.say("vary.first_row", rules=rules_label(rules))
+    said = set(slapper_sentences(rules, words))
+    game, *others = (sentence for sentence in rule_sentences(rules, words) if sentence not in said)
+    yield from paragraph([f"  {game}", *others])
 
 
 def outcome_shares(censuses: Sequence[Census], words: Language) -> dict[str, list[float | None]]:
