@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Unpack
 from bataille.amounts import positive_number
 from bataille.api.notices import logger
 from bataille.cards.chance import chosen_seed
-from bataille.cases.forms.found import FileDeal, Read
-from bataille.cases.lines import BadLine
+from bataille.cases.lines import BadLine, FileDeal, Read
 from bataille.cases.options import DealOptions, FileOptions
 from bataille.cases.request import Deal, Request
 from bataille.errors import BatailleError

@@ -6,8 +6,7 @@ from typing import Unpack
 
 from bataille.api.check import DealFile, source_of
 from bataille.api.notices import log_warnings
-from bataille.cases.forms.found import FileDeal
-from bataille.cases.lines import line_named
+from bataille.cases.lines import FileDeal, line_named
 from bataille.cases.options import FileOptions
 from bataille.cases.request import Request
 from bataille.errors import BatailleError

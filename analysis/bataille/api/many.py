@@ -13,7 +13,7 @@ from bataille.explore.check.arrays import ResultArrays
 from bataille.formats.options import RuleOptions
 from bataille.games.option_kinds import SIZES
 from bataille.games.rules import Rules
-from bataille.notation.ambiguities import ABOUT_NUMBERING
+from bataille.notation.reading import ABOUT_NUMBERING
 from bataille.runs.executors import executor
 from bataille.runs.progress import Progress
 from bataille.words.language import message

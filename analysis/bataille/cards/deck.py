@@ -27,7 +27,8 @@ FULL_DECK = deck_of("52", range(2, ACE + 1), 4)
 SHORT_DECK = deck_of("32", range(7, ACE + 1), 4)
 DOUBLE_DECK = deck_of("104", range(2, ACE + 1), 8)
 JOKERED_DECK = Deck("54", (*FULL_DECK.cards, JOKER, JOKER))
-NAMED_DECKS = {deck.name: deck for deck in (FULL_DECK, SHORT_DECK, DOUBLE_DECK, JOKERED_DECK)}
+_SMALL_DECKS = deck_of("36", range(6, ACE + 1), 4), deck_of("24", range(9, ACE + 1), 4)
+NAMED_DECKS = {deck.name: deck for deck in (FULL_DECK, SHORT_DECK, DOUBLE_DECK, JOKERED_DECK, *_SMALL_DECKS)}
 ITALIAN_DECK = deck_of("-" * 28 + "JJJJQQQQKKKK", [PLAIN] * 7 + [JACK, QUEEN, KING], 4)
 
 
@@ -43,6 +44,7 @@ class Dealing:
 
     cards: Hand
     sizes: tuple[int, ...]
+    leader: int = 0
 
     @property
     def aside(self) -> int:
@@ -56,7 +58,7 @@ class Dealing:
     def deal(self, order: Sequence[int]) -> State:
         """Cut an order of the deck into hands, seat 1's first."""
         cuts = accumulate(self.sizes, initial=0)
-        return State(tuple(tuple(order[start:stop]) for start, stop in pairwise(cuts)))
+        return State(tuple(tuple(order[start:stop]) for start, stop in pairwise(cuts)), self.leader)
 
     def shuffled(self, seed: int) -> State:
         return self.deal(Chance(derive(seed, Stream.DEAL)).shuffled(self.cards))

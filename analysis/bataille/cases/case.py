@@ -16,8 +16,6 @@ from bataille.referee.ruling import Limits, Ruling
 
 
 class Case(NamedTuple):
-    """A deal as it is put to the referee."""
-
     deal: State
     rules: Rules
     limits: Limits = Limits()
@@ -31,7 +29,7 @@ class Case(NamedTuple):
     def ruling(self) -> Ruling:
         return judge(self.deal, self.rules, self.limits, self.seed)
 
-    def result(self, ruling: Ruling | None = None) -> "Result":
+    def result(self, ruling: Ruling | None = None) -> Result:
         """The plain referee's result, unless a ruling is at hand."""
         ruling = ruling or self.ruling()
         verdict, winner, turns, cards, cycle, count, *_ = ruling
@@ -59,10 +57,8 @@ class Case(NamedTuple):
 
 def case_of(result: Result) -> Case:
     """The question that a result answers."""
-    deal = read_deal(result.deal, result.rules)
-    return Case(
-        deal, result.rules, result.limits, result.seed, (), result.name, result.names, result.with_final
-    )
+    case = Case(read_deal(result.deal, result.rules), result.rules, result.limits, result.seed)
+    return case._replace(name=result.name, names=result.names, with_final=result.with_final)
 
 
 def typed_case(written: Written, rules: Rules, limits: Limits, seed: int | None) -> Case:

@@ -1,15 +1,15 @@
 """What another program says of a deal, in the columns or fields that stand beside it."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from bataille.cases.case import Case
-from bataille.cases.forms.found import FileDeal
+from bataille.cases.lines import FileDeal
 from bataille.errors import BatailleError
 from bataille.formats.results import Result
 from bataille.formats.tables import TEXT_MARK
+from bataille.notation.names import folded
 from bataille.referee.ruling import DRAW, Verdict
 from bataille.words.language import message
 
@@ -34,7 +34,7 @@ _DECIMALS_OR_THOUSANDS = re.compile(r"[0-9]+[.,]000")
 
 
 class Claim(NamedTuple):
-    """A claim that the game is endless or else that it ends, with None for whatever is not said."""
+    """That a game is endless, or else that it ends. None is for whatever is not said."""
 
     endless: bool = False
     winner: int | None = None
@@ -44,7 +44,7 @@ class Claim(NamedTuple):
 
 
 def claim_beside(deal: FileDeal) -> Claim | None:
-    """Read the claim of a row or an object, if it makes one. A cell that cannot be read is refused."""
+    """The claim of a row or an object, if it makes one. A cell that cannot be read is refused."""
     cells = _cells(deal)
     verdict, winner = cells.get("verdict", ""), cells.get("winner", "")
     # A program that gave up says nothing of the game, even if it wrote how far it played.
@@ -93,20 +93,16 @@ def _cells(deal: FileDeal) -> dict[str, str]:
     cells = {}
     for kind, headings in _HEADINGS.items():
         value = next((fields[heading] for heading in headings if heading in fields), None)
-        text = _tidied(str(value).removeprefix(TEXT_MARK))
+        text = folded(str(value).removeprefix(TEXT_MARK))
         if _EXPONENT.fullmatch(text):
             text = str(float(text))
-        if not _EMPTY.fullmatch(text) or text in map(_tidied, deal.case.names):
+        if not _EMPTY.fullmatch(text) or text in map(folded, deal.case.names):
             cells[kind] = text
     return cells
 
 
-def _tidied(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
 def _seat(text: str, case: Case, refusal: str) -> int:
-    who, names, seats = _WINS.sub("", text), list(map(_tidied, case.names)), len(case.deal.hands)
+    who, names, seats = _WINS.sub("", text), list(map(folded, case.names)), len(case.deal.hands)
     if who in names and not who.isdecimal():
         return names.index(who) + 1
     if _DRAW.fullmatch(who) or re.fullmatch("0([.,]0+)?", who):

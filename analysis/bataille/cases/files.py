@@ -1,73 +1,56 @@
-"""Files of deals. The first lines tell the form, and then its reader streams the rest, at any length."""
+"""Files of deals. The first lines tell the layout, and then its reader streams the rest, at any length."""
 
 import re
-from collections.abc import Iterable
-from itertools import chain, dropwhile, islice, tee
+from collections.abc import Callable, Iterable
+from itertools import chain, dropwhile, islice, tee, zip_longest
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
-from bataille.cases.case_maker import CaseMaker
-from bataille.cases.forms.blocks import closing_brackets, labelled_blocks, without_results
-from bataille.cases.forms.counted import read_counted
-from bataille.cases.forms.decks import read_decks
-from bataille.cases.forms.found import FileDeal, Lines, Read, holds_one_deck
-from bataille.cases.forms.hand_lines import is_a_deck, one_line, read_single_lines
-from bataille.cases.forms.headers import (
+from bataille.cards.state import MAX_PLAYERS
+from bataille.cases.blocks import closing_brackets, headed_hands, labelled_blocks, without_results
+from bataille.cases.hand_lines import one_line, read_counted, read_decks, read_single_lines, unless_in_a_field
+from bataille.cases.json_values import OBJECT, json_object, read_spread_json, starts_spread_json
+from bataille.cases.lines import (
+    BadLine,
+    FileDeal,
+    Line,
+    Lines,
+    Read,
+    file_lines,
+    holds_one_deck,
+    is_title,
+    markdown_as_tabs,
+    mostly_cards,
+    numbered_lines,
+    warned,
+)
+from bataille.cases.options import RULE_FIELDS, CaseMaker
+from bataille.cases.slips import are_one_deck
+from bataille.cases.tables import (
+    GAME_WORDS,
+    SEAT_WORDS,
+    Table,
     cells_of,
-    column_by_name,
-    column_by_number,
-    has_cards,
-    named_columns,
-    read_header,
-    unnamed_columns,
-    words_that_spell_cards,
+    heading_of,
+    is_several,
+    separators,
 )
-from bataille.cases.forms.json_values import (
-    OBJECT,
-    ONLY_BRACKETS,
-    json_object,
-    read_spread_json,
-    starts_spread_json,
-)
-from bataille.cases.forms.markdown import markdown_as_tabs
-from bataille.cases.forms.tables import read_table
-from bataille.cases.forms.titles import is_title, mostly_cards
-from bataille.cases.lines import BadLine, Line, numbered_lines, read_lines
 from bataille.errors import BatailleError
 from bataille.notation.forms import is_simple
-from bataille.notation.labels import MARK, PLAYER_LABEL
+from bataille.notation.names import MARK, PLAYER_LABEL, RESULT_WORDS
+from bataille.notation.reading import MAX_LINE
+from bataille.notation.tokens import cards_in, cards_in_any_spelling
 from bataille.words.language import message
 
 __all__ = ["FileDeal", "Source", "json_object", "read_file", "read_text"]
 
 MAX_TITLE_LINES = 20
-_SMALLEST_DECK = 32
 
-
-class _Start(NamedTuple):
-    """A line that may be the first of a form, with the rest of its file."""
-
-    above: list[Line | BadLine]
-    line: Line
-    below: Lines
-    maker: CaseMaker
-    is_table: bool
-    """Whether the file is named `.csv` or `.tsv`."""
-
-    @property
-    def from_here(self) -> Lines:
-        return chain([self.line], self.below)
-
-    @property
-    def just_above(self) -> str:
-        last = self.above[-1] if self.above else None
-        return last.text if isinstance(last, Line) else ""
-
-    @property
-    def mistyped(self) -> Lines:
-        """Those of the lines above that were meant as deals. The others are a title."""
-        texts = (item for item in self.above if isinstance(item, Line))
-        return (line for line in texts if ("/" in line.text or "|" in line.text) and mostly_cards(line.text))
+_PLAYER = re.compile(r"(?:player|joueur|joueuse|hand|main|seat|p|j)_?([0-9]{1,2})_?:?")
+_NUMBER = re.compile(r"-?[0-9]{1,9}([.,][0-9]+)?")
+_CARD_WORDS = "card", "cards", "rank", "hand", "carte", "cartes", "main"
+_ABOUT_CARDS = *_CARD_WORDS, "value", "valeur"
+_NO_PLAYERS = {*GAME_WORDS, *RULE_FIELDS, *RESULT_WORDS, "position"}
 
 
 class Source(NamedTuple):
@@ -75,12 +58,13 @@ class Source(NamedTuple):
 
     lines: Lines
     name: str
-    is_table: bool = False
+    is_csv: bool = False
+    """Whether the file is named `.csv` or `.tsv`."""
 
     @classmethod
     def of_file(cls, path: Path, encoding: str | None) -> Self:
         name = message("files.standard_input") if str(path) == "-" else str(path)
-        lines = read_lines(path, encoding=encoding, in_pieces=True)
+        lines = file_lines(path, MAX_LINE, encoding, is_json=False, cut=True)
         return cls(lines, name, path.suffix.lower() in (".csv", ".tsv"))
 
     @classmethod
@@ -95,11 +79,14 @@ class Source(NamedTuple):
     def deals(self, maker: CaseMaker) -> Read:
         """Each deal, or what is wrong with its line. A source with neither is refused."""
         maker.validate()
-        empty = True
-        for item in _read_any_form(markdown_as_tabs(self.lines), maker, self.is_table):
-            empty = False
-            yield item
-        if empty:
+        last = None
+        for item in _read_any_layout(markdown_as_tabs(self.lines), maker, self.is_csv):
+            if isinstance(item, FileDeal) and isinstance(last, FileDeal):
+                one, other = last.case.deal.cards, item.case.deal.cards
+                if are_one_deck(one, other, item.case.rules):
+                    item = warned(item, [message("files.two_halves", cards=len(one + other))])
+            yield (last := item)
+        if last is None:
             raise BatailleError(message("files.no_deal", path=self.name))
 
 
@@ -108,69 +95,87 @@ def read_file(path: Path, maker: CaseMaker) -> Read:
 
 
 def read_text(texts: Iterable[str], maker: CaseMaker) -> Read:
-    """Read as `read_file` does, from the lines of a file that is already open or was pasted."""
     return Source.of_text(texts).deals(maker)
 
 
-def _read_any_form(lines: Lines, maker: CaseMaker, is_table: bool) -> Read:
-    above: list[Line | BadLine] = []
-    forms = (_in_chosen_column,) if maker.column else _FORMS
+class _Start(NamedTuple):
+    """A line that may be the first of a layout, cut into cells, with the rest of its file."""
+
+    maker: CaseMaker
+    is_csv: bool
+    above: list[Line]
+    line: Line
+    below: Lines
+    next_texts: list[str]
+    separator: str
+    cells: list[str]
+    headings: list[str]
+    next_cells: list[str]
+
+    @property
+    def mistyped(self) -> Lines:
+        """Those of the lines above that were meant as deals. The others are a title."""
+        return (line for line in self.above if re.search("[/|]", line.text) and mostly_cards(line.text))
+
+    @property
+    def has_columns(self) -> bool:
+        """Outside a `.csv` file, commas alone do not show a table, since they also separate cards."""
+        return self.separator in ("\t;," if self.is_csv else "\t;")
+
+    def table(self, columns: list[int], **more: Any) -> Table:
+        return Table(self.maker, self.separator, self.headings, columns, **more)
+
+    def as_header(self, table: Table) -> Read:
+        return chain(_read_lines(self.mistyped, self.maker), table.deals(self.below))
+
+    def as_first_row(self, table: Table, is_row: Callable[[Line], bool]) -> Read:
+        above = [line for line in self.above if line.fault or is_row(line)]
+        return table.deals(chain(above, [self.line], self.below))
+
+    def as_text(self) -> Read:
+        return _read_below_title(chain(self.above, [self.line], self.below), self.maker)
+
+
+def _read_any_layout(lines: Lines, maker: CaseMaker, is_csv: bool) -> Read:
+    """Try each of the first lines as the start of each layout, in this order."""
+    headers = _numbered_players, _deal_column, _seat_and_cards, _player_labels, _names, _names_like_cards
+    layouts = (_json, _chosen_column) if maker.column else (_json, *headers, _no_header, _a_deal_a_line)
+    above: list[Line] = []
     while len(above) <= MAX_TITLE_LINES and (line := next(lines, None)):
-        if isinstance(line, Line):
-            opening = [line, *islice(lines, 3 if ONLY_BRACKETS.fullmatch(line.text) else 0)]
-            lines = chain(opening[1:], lines)
-            if starts_spread_json([each.text for each in opening if isinstance(each, Line)]):
-                return read_spread_json(chain([line], lines), maker)
-            start = _Start(above, line, lines, maker, is_table)
-            try:
-                for form in () if OBJECT.match(line.text) else forms:
-                    if read := form(start):
-                        return read
-            except BatailleError as error:
-                return iter([BadLine(line.number, error.message)])
+        # Opening brackets say too little by themselves.
+        ahead = list(islice(lines, 1 if line.text.strip(" \t[{") else 3))
+        lines, texts = chain(ahead, lines), [each.text for each in ahead] or [""]
+        separator = _separator(line, texts[0], maker.column, is_csv)
+        cells, next_cells = cells_of(line.text, separator), cells_of(texts[0], separator)
+        headings = list(map(heading_of, cells))
+        start = _Start(maker, is_csv, above, line, lines, texts, separator, cells, headings, next_cells)
+        try:
+            for layout in () if line.fault else layouts:
+                if read := layout(start):
+                    return read
+        except BatailleError as error:
+            return iter([BadLine(line.number, error.message)])
         above.append(line)
-        if isinstance(line, Line) and _settles_it(line, maker):
-            break
-    else:
-        if maker.column and above:
-            key = "files.no_column" if isinstance(maker.column, str) else "files.no_cards_in_column"
-            raise BatailleError(message(key, column=repr(maker.column)))
-    return _below_the_title(chain(above, lines), maker)
+    if maker.column and above:
+        key = "files.no_column" if isinstance(maker.column, str) else "files.no_cards_in_column"
+        raise BatailleError(message(key, column=repr(maker.column)))
+    return _read_below_title(chain(above, lines), maker)
 
 
-def _below_the_title(lines: Lines, maker: CaseMaker) -> Read:
-    checked = (_unless_in_a_field(line, maker) if isinstance(line, Line) else line for line in lines)
-    return _read_lines(dropwhile(lambda item: isinstance(item, Line) and is_title(item.bare), checked), maker)
-
-
-def _unless_in_a_field(line: Line, maker: CaseMaker) -> Line | BadLine:
-    """Refuse a line of a log, which has a whole deck in one field and other things beside it."""
-    delimiters = [each for each in " \t;," if each in line.text]
-    if not delimiters or maker.counted or OBJECT.match(line.text):
-        return line
-    text = MARK.split(line.bare)[-1]
-    for delimiter in delimiters:
-        fields = text.split(None if delimiter == " " else delimiter)
-        if max(map(len, fields), default=0) < _SMALLEST_DECK or sum(map(bool, fields)) < 2:
-            continue
-        decks = [
-            len(each) >= _SMALLEST_DECK and is_a_deck(re.sub("[/|]", " ", each), maker) for each in fields
-        ]
-        if any(decks) and not _is_read_whole(line, maker):
-            return BadLine(line.number, message("files.deck_in_a_field", number=decks.index(True) + 1))
-    return line
-
-
-def _is_read_whole(line: Line, maker: CaseMaker) -> bool:
-    return is_a_deck(line.bare, maker) if maker.dealt else isinstance(one_line(line, maker), FileDeal)
-
-
-def _settles_it(line: Line, maker: CaseMaker) -> bool:
-    """Whether the line is a good deal, below which no header is looked for."""
-    if maker.column:
-        return bool(OBJECT.match(line.text))
-    plain = is_simple(line.bare) or line.text.lstrip().startswith("@") or OBJECT.match(line.text)
-    return bool(plain) and isinstance(one_line(line, maker), FileDeal)
+def _separator(line: Line, below: str, column: str | int | None, is_csv: bool) -> str:
+    """The first of tab, semicolon and comma in the line. A header prefers one that the next line has too."""
+    text = line.text
+    found = [*separators(below if line.is_title else ""), *separators(text)]
+    if isinstance(column, int) and is_csv and (found or column == 1):
+        return [*found, "\t"][0]
+    if isinstance(column, int):
+        # Elsewhere these may separate cards, and spaces the fields of a log.
+        rows = {each: (cells_of(text, each), cells_of(below, each)) for each in [*separators(text), " "]}
+        return max(rows, key=lambda each: sum(_cards_at(row, column) for row in rows[each]))
+    if column and not re.search("[,;|]", text):
+        return "\t" if heading_of(column) in map(heading_of, cells_of(text, "\t")) else " "
+    found = separators(text.strip("\t; "), "\t;,|") or separators(text) or ["\t"]
+    return min(found, key=lambda each: each not in below and line.is_title)
 
 
 def _read_lines(lines: Lines, maker: CaseMaker) -> Read:
@@ -180,74 +185,181 @@ def _read_lines(lines: Lines, maker: CaseMaker) -> Read:
     return read(labelled_blocks(without_results(closing_brackets(lines)), maker), maker)
 
 
-def _in_chosen_column(start: _Start) -> Read | None:
-    text, column = start.line.text, start.maker.column
+def _read_below_title(lines: Lines, maker: CaseMaker) -> Read:
+    lines = lines if maker.dealt or maker.counted else headed_hands(lines, maker)
+    checked = (unless_in_a_field(line, maker) for line in lines)
+    return _read_lines(dropwhile(lambda line: line.is_title, checked), maker)
+
+
+def _json(start: _Start) -> Read | None:
+    if starts_spread_json(start.line.text, start.next_texts):
+        return read_spread_json(chain([start.line], start.below), start.maker)
+    return start.as_text() if OBJECT.match(start.line.text) else None
+
+
+def _chosen_column(start: _Start) -> Read | None:
+    headings, column = start.headings, start.maker.column
     if not isinstance(column, int):
-        header = column_by_name(text, str(column))
-        return read_table(start.below, header, start.maker) if header else None
-    if not (header := column_by_number(start.just_above, text, column, start.is_table)):
+        found = [at for at, heading in enumerate(headings) if heading == heading_of(str(column))]
+    elif _cards_at(start.cells, column) < 2:
+        fits = len(start.next_cells) == len(headings) and _cards_at(start.next_cells, column)
+        found = [column - 1] if fits and is_title(" ".join(headings).replace("_", " ")) else []
+    else:
+        # A line above is a row with a slip, and no title, if its field is about as long as this one's.
+        def is_row(line: Line) -> bool:
+            field = "".join(cells_of(line.text, start.separator)[column - 1 : column])
+            return 2 * len(field) > len(start.cells[column - 1]) and not is_title(field)
+
+        separator = "" if start.is_csv and start.separator != " " else start.separator
+        return start.as_first_row(Table(start.maker, separator, (), [column - 1]), is_row)
+    if len(found) > 1:
+        raise BatailleError(message("files.heading_twice", name=repr(column)))
+    by_seat = any(headings[at] in _ABOUT_CARDS for at in found) and not {*headings}.isdisjoint(SEAT_WORDS)
+    return start.table(found, by_seat=by_seat).deals(start.below) if found else None
+
+
+def _cards_at(cells: list[str], column: int) -> int:
+    return sum(map(cards_in_any_spelling, re.split("[/|]", "".join(cells[column - 1 : column]))))
+
+
+def _numbered_players(start: _Start) -> Read | None:
+    players = enumerate(map(_PLAYER.fullmatch, start.headings))
+    seats = sorted((int(player[1]), column) for column, player in players if player)
+    in_order = any(all(seat == at for at, (seat, _) in enumerate(seats, first)) for first in (0, 1))
+    # J1;J2 names two French players, while J2;J3 and J1|J2 are cards.
+    if len(seats) < 2 or (all(map(cards_in, start.headings)) and (start.separator == "|" or not in_order)):
         return None
-    # A line above is a row with a slip, and no title, if its field is about as long as this one's.
-    length = len(cells_of(text, header.delimiter)[column - 1])
+    if not in_order:
+        raise BatailleError(message("files.header_seats"))
+    return start.as_header(start.table([column for _, column in seats]))
+
+
+def _deal_column(start: _Start) -> Read | None:
+    # Under the lone word "deal", the lines are as in any text file.
+    if start.headings == ["deal"]:
+        return _read_lines(chain(start.mistyped, start.below), start.maker)
+    return start.as_header(start.table([start.headings.index("deal")])) if "deal" in start.headings else None
+
+
+def _seat_and_cards(start: _Start) -> Read | None:
+    cards = [heading for heading in start.headings if heading in _CARD_WORDS]
+    if not cards or {*start.headings}.isdisjoint(SEAT_WORDS):
+        return None
+    if len(cards) > 1:
+        raise BatailleError(message("files.which_cards", first=cards[0], second=cards[1]))
+    return start.as_header(start.table([start.headings.index(cards[0])], by_seat=True))
+
+
+def _player_labels(start: _Start) -> Read | None:
+    lines = chain(start.mistyped, [start.line], start.below)
+    return _read_lines(lines, start.maker) if PLAYER_LABEL.search(start.line.bare) else None
+
+
+def _names(start: _Start) -> Read | None:
+    if not (table := _table_under_names(start)):
+        return None
+    names, row = table.names, [start.next_cells[column] for column in table.columns]
+    # A heading such as `game` shows that the row is a header, even if the names in it spell cards.
+    has_heading = len(names) < sum(map(bool, start.cells)) and all(map(str.isalpha, names))
+    if not (has_heading or (all(map(_is_name, names)) and not all(map(cards_in_any_spelling, names)))):
+        return None
+    if any(is_several(cell) and not _NUMBER.fullmatch(cell) for cell in row):
+        numbers = (name for name, cell in zip(names, row, strict=True) if _NUMBER.fullmatch(cell))
+        table.doubtful = {name for name in numbers if names[2:] or heading_of(name) in SEAT_WORDS}
+    counts = zip(map(cards_in_any_spelling, row), names, strict=True)
+    hands = [(count, name) for count, name in counts if name not in table.doubtful]
+    (fewest, odd_one), (most, _) = min(hands), max(hands)
+    if not fewest or (len(hands) > 2 and fewest == 1 and most > 2):
+        # With a slip in its first row it is still a table, and must not be read as a hand a line.
+        has_a_card = any(cards_in_any_spelling(cell) and not _is_name(cell) for cell in row)
+        if not (has_a_card and start.has_columns and start.separator in start.next_texts[0]):
+            return None
+        if len(hands) > 2:
+            raise BatailleError(message("files.unclear_column", name=repr(odd_one)))
+    for name in names:
+        if heading_of(name) in GAME_WORDS + _ABOUT_CARDS:
+            raise BatailleError(message("files.no_player", name=repr(name)))
+        if start.headings.count(heading_of(name)) > 1:
+            raise BatailleError(message("files.heading_twice", name=repr(name)))
+    return start.as_header(table)
+
+
+def _names_like_cards(start: _Start) -> Read | None:
+    """A first row such as `Ada,Jack` is a header if a whole deck stands below it. Otherwise it is cards."""
+    words = list(filter(None, start.cells))
+    spell = all(word.isalpha() and 1 < len(word) <= 10 and cards_in_any_spelling(word) for word in words)
+    if not spell or start.maker.counted or not (table := _table_under_names(start)):
+        return None
+    below, tried = tee(start.below)
+    start = start._replace(below=below)
+    if holds_one_deck(next(table.deals(tried), None)):
+        return start.as_header(table)
+    read = _no_header(start) or start.as_text()
+    doubt = [message("files.names_or_cards", names=", ".join(words))] if all(map(str.istitle, words)) else []
+    return chain([deal if holds_one_deck(deal) else warned(deal, doubt) for deal in islice(read, 1)], read)
+
+
+def _table_under_names(start: _Start) -> Table | None:
+    """The table that this line heads, if its cells are names. The next line must not be a better header."""
+    headings, row = start.headings, start.next_cells
+    numbered = sum(bool(_PLAYER.fullmatch(heading_of(cell))) for cell in row) > 1
+    if numbered or PLAYER_LABEL.search(start.next_texts[0]) or start.maker.dealt or start.separator == "|":
+        return None
+    row += [""] * (len(headings) - len(row))
+    named = [at for at, heading in enumerate(headings) if heading]
+    # A data frame numbers its rows in a first column that has no name.
+    if headings and headings[0] in ("", "#") and row[0].isdecimal():
+        headings, named = ["index", *headings[1:]], [at for at in named if at]
+    # A heading such as `game` or `down` is no player, unless it stands above a hand, as in `Winner,Loser`.
+    hands = [at for at in named if cards_in(row[at]) > 1 and not row[at].isdecimal()]
+    players = [at for at in named if at in hands or headings[at] not in _NO_PLAYERS]
+    columns = players if len(players) > 1 else named
+    names = [start.cells[at] for at in columns]
+    is_wider = any(cell and not heading for cell, heading in zip_longest(row, headings))
+    if is_wider or not 2 <= len(names) <= MAX_PLAYERS:
+        return None
+    return Table(start.maker, start.separator, headings, columns, names, strict=True)
+
+
+def _is_name(cell: str) -> bool:
+    """Ada and Jack are names, though they spell cards too."""
+    is_word = not mostly_cards(cell) or (cell.istitle() and cell[2:].isalpha())
+    return cell[0].isalpha() and not MARK.search(cell.rstrip(":")) and is_word
+
+
+def _no_header(start: _Start) -> Read | None:
+    """A hand in each column, or a card each for two."""
+    maker, cells = start.maker, cells_of(start.line.bare, start.separator)
+    filled = list(filter(None, cells))
+    if maker.dealt or maker.counted or len(filled) < 2 or not start.has_columns:
+        return None
+    if any(map(_has_hands, filled)):
+        raise BatailleError(message("files.deal_beside_cells"))
+    counts = list(map(cards_in_any_spelling, filled))
+    # More single cards than there are players can only be one hand.
+    too_many = len(filled) > MAX_PLAYERS or maker.options.get("players") not in (None, len(filled))
+    if not all(counts) or (1 in counts and max(counts) <= 2 and too_many):
+        return None
+    if len(filled) > 2 and 1 in counts:
+        raise BatailleError(message("files.unclear_columns"))
+    if filled in (["0", "1"], ["1", "2"]):
+        raise BatailleError(message("files.cards_or_header", first=filled[0], second=filled[1]))
 
     def is_row(line: Line) -> bool:
-        field = "".join(cells_of(line.text, header.delimiter)[column - 1 : column])
-        return 2 * len(field) > length and not is_title(field)
+        return not line.is_title or any(map(cards_in, cells_of(line.text, start.separator)))
 
-    above = (
-        [] if header.names else [line for line in start.above if isinstance(line, BadLine) or is_row(line)]
-    )
-    return read_table(chain(above, start.from_here), header, start.maker)
+    columns = [at for at, cell in enumerate(cells) if cell]
+    table = Table(maker, start.separator, [""] * (columns[-1] + 1), columns, strict=True)
+    return start.as_first_row(table, is_row)
 
 
-def _under_a_header(start: _Start) -> Read | None:
-    if not (header := read_header(start.line.text)):
-        return None
-    # Under the lone word "deal", the lines are as in any text file.
-    if header.names == ("deal",):
-        return _read_lines(chain(start.mistyped, start.below), start.maker)
-    return chain(_read_lines(start.mistyped, start.maker), read_table(start.below, header, start.maker))
+def _has_hands(cell: str) -> bool:
+    hands = re.split("[/|]", cell)
+    is_date = re.fullmatch("[0-9]{1,4}(/[0-9]{1,4})+", cell)
+    return len(hands) > 1 and not is_date and all(cards_in(hand) > 1 for hand in hands)
 
 
-def _under_player_one(start: _Start) -> Read | None:
-    if not PLAYER_LABEL.search(start.line.bare):
-        return None
-    return _read_lines(chain(start.mistyped, start.from_here), start.maker)
-
-
-def _under_names_that_spell_cards(start: _Start) -> Read | None:
-    """A first row such as `Ada,Jack` is a header if a whole deck stands below it. Otherwise it is cards."""
-    maker, text = start.maker, start.line.text
-    if maker.dealt or maker.counted or not (words := words_that_spell_cards(text)):
-        return None
-    if named_columns(start.just_above, text, start.is_table):
-        return None
-    below, peeked, tried = tee(start.below, 3)
-    first = next(peeked, None)
-    header = isinstance(first, Line) and named_columns(text, first.text, True, may_spell_cards=True)
-    if header and holds_one_deck(next(read_table(tried, header, maker), None)):
-        return chain(_read_lines(start.mistyped, maker), read_table(below, header, maker))
-    start = start._replace(below=below)
-    read = _in_columns(start) or _below_the_title(chain(start.above, start.from_here), maker)
-    deal = next(read, None)
-    if header and isinstance(deal, FileDeal) and not holds_one_deck(deal) and all(map(str.istitle, words)):
-        deal = deal.with_warnings(message("files.names_or_cards", names=", ".join(words)))
-    return chain([deal] if deal else [], read)
-
-
-def _in_columns(start: _Start) -> Read | None:
-    """Read a table that has no header that we know, but may have a row of names."""
-    maker, names = start.maker, start.just_above
-    if header := not maker.dealt and named_columns(names, start.line.text, start.is_table):
-        return chain(_read_lines(start.mistyped, maker), read_table(start.from_here, header, maker))
-    if maker.dealt or maker.counted:
-        return None
-    if not (header := unnamed_columns(start.line.bare, start.is_table, maker.options.get("players"))):
-        return None
-    if has_cards(names, header):
-        return read_table(chain(start.above, start.from_here), header, maker)
-    above = (item for item in start.above if isinstance(item, BadLine) or not is_title(item.bare))
-    return chain(_read_lines(above, maker), read_table(start.from_here, header, maker))
-
-
-_FORMS = _under_a_header, _under_player_one, _under_names_that_spell_cards, _in_columns
+def _a_deal_a_line(start: _Start) -> Read | None:
+    """No header is looked for below a good deal."""
+    is_plain = is_simple(start.line.bare) or start.line.bare.startswith("@")
+    return start.as_text() if is_plain and isinstance(one_line(start.line, start.maker), FileDeal) else None

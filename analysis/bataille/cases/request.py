@@ -7,20 +7,20 @@ from typing import Protocol, cast, runtime_checkable
 
 from bataille.cards.chance import chosen_seed
 from bataille.cases.case import Case
-from bataille.cases.case_maker import CaseMaker
-from bataille.cases.forms.found import FileDeal
-from bataille.cases.lines import BadLine
+from bataille.cases.lines import BadLine, FileDeal, is_title
+from bataille.cases.options import CaseMaker
 from bataille.errors import BatailleError
 from bataille.formats.options import dealt_rules
 from bataille.formats.results import Result
-from bataille.notation.forms import is_simple
-from bataille.notation.labels import RESULT_LABEL
+from bataille.notation.forms import as_list, is_simple, split_value
+from bataille.notation.names import RESULT_LABEL
 from bataille.notation.reading import MAX_LINE, join_hands
 from bataille.notation.spelling import write_deal
-from bataille.notation.values import as_list, split_value
 from bataille.words.language import message
 
-_LOG_LINE = re.compile(r"\s\S{32}|\S{32}\s")
+_ONLY_IN_FILES = re.compile(r'(?m)#|^\s*(?://\s|```|\|.*\|\s*\n)|\{\s*"')
+"""A comment, Markdown or a JSON object."""
+_LOG_LINE = re.compile(r"[\s,;][^\s,;]{32}|[^\s,;]{32}[\s,;]")
 """A word as long as a deck may be one field among others."""
 
 
@@ -80,31 +80,23 @@ class Request(CaseMaker):
             except BatailleError:
                 raise refusal from None
 
+    def _is_bare(self, text: str) -> bool:
+        """Whether a text is one deal as it stands, perhaps wrapped, with nothing around it."""
+        if self.column or RESULT_LABEL.search(text) or _ONLY_IN_FILES.search(text):
+            return False
+        if len(lines := text.strip().splitlines()) < 2:
+            return not _LOG_LINE.search(text.strip())
+        return is_simple(text) and not any(map(is_title, lines))
+
     def _pasted(self, text: str) -> Case:
-        """A text that is not one deal as it stands is read as a file, which may have a title or comments."""
-        lines, refusal = text.strip().splitlines(), None
-        is_one_line = len(lines) < 2 and not re.match(r'\s*\{\s*"', text)
-        needs_a_reader = self.column or RESULT_LABEL.search(text) or (self.dealt and _LOG_LINE.search(text))
-        if len(text) > MAX_LINE or (not needs_a_reader and (is_one_line or is_simple(text))):
-            try:
-                return self.written_case(text)
-            except BatailleError as error:
-                if len(text) > MAX_LINE or (len(lines) < 2 and not re.search(r'#|\{\s*"|\S{32}', text)):
-                    raise
-                refusal = error
+        if len(text) > MAX_LINE or self._is_bare(text):
+            return self.written_case(text)
         # The readers of files are loaded only now, so that `check` starts at once.
         from bataille.cases.files import read_text
 
-        try:
-            found = list(islice(read_text(lines, self), 2))
-        except BatailleError as error:
-            raise refusal or error from None
+        lines = text.strip().splitlines()
+        found = list(islice(read_text(lines, self), 2))
         if bad := next((item for item in found if isinstance(item, BadLine)), None):
-            if refusal and getattr(bad.message, "key", "") not in (
-                "files.deck_in_a_field",
-                "notation.own_top",
-            ):
-                raise refusal
             raise BatailleError(str(bad) if lines[1:] else bad.message)
         case = cast(FileDeal, found[0]).case
         if len(found) > 1:

@@ -5,15 +5,16 @@ from dataclasses import replace
 from functools import lru_cache, reduce
 
 from bataille.cards.card import JOKER, PLAIN, Card, face_of, rank_name
-from bataille.cards.deck import DOUBLE_DECK, FULL_DECK, ITALIAN_DECK, NAMED_DECKS, SHORT_DECK, deck_of
+from bataille.cards.deck import DOUBLE_DECK, FULL_DECK, ITALIAN_DECK, JOKERED_DECK, SHORT_DECK, deck_of
 from bataille.cards.state import Hand, State
 from bataille.errors import BatailleError
 from bataille.formats.options import make_rules
 from bataille.games.rules import Rules
-from bataille.notation.ambiguities import A_FEW
+from bataille.notation.reading import A_FEW
 from bataille.notation.spelling import is_numeric, write_card, write_deal
 from bataille.words.language import message
 
+_STANDARD_DECKS = FULL_DECK, SHORT_DECK, DOUBLE_DECK
 _NUMBERED_DECKS = deck_of("13x4", range(1, 14), 4), deck_of("8x4", range(1, 9), 4)
 _SUITS = 4
 
@@ -29,7 +30,7 @@ def fit_deal(deal: State, rules: Rules, aside: Hand = ()) -> tuple[Rules, tuple[
 
 @lru_cache(maxsize=256)
 def _fit(cards: Hand, sizes: tuple[int, ...], rules: Rules) -> tuple[Rules, tuple[str, ...]]:
-    """This is cached, since the deals of a long file mostly hold the same cards."""
+    """Cached, since the deals of a long file mostly hold the same cards."""
     if rules.players not in (None, len(sizes)):
         raise BatailleError(message("notation.other_players", hands=len(sizes), players=rules.players))
     if rules.hands and rules.hands != sizes:
@@ -39,19 +40,16 @@ def _fit(cards: Hand, sizes: tuple[int, ...], rules: Rules) -> tuple[Rules, tupl
     rules.check(cards + rules.deck_in_use.cards)
     if rules.deck:
         if slips := _slips(cards, rules):
-            raise BatailleError(
-                message("notation.other_deck", deck=rules.deck.name, slips=_in_words(cards, slips, rules))
-            )
+            told = _in_words(cards, slips, rules)
+            raise BatailleError(message("notation.other_deck", deck=rules.deck.name, slips=told))
         return rules, ()
     nearest = _slips_from_nearest_deck(cards, rules)
     if 0 < _how_many(nearest) <= A_FEW:
         return rules, (_in_words(cards, nearest, rules),)
     if nearest and rules.jokers not in (0, jokers := cards.count(JOKER)):
         return rules, (message("notation.jokers", found=jokers, said=rules.jokers),)
-    lacking = [(name, rank) for rank, name in rules.ranks_named.items() if rank not in cards]
-    return rules, tuple(
-        message("notation.lacking", name=name, rank=rank_name(rank)) for name, rank in lacking
-    )
+    lacking = [(name, rank_name(rank)) for rank, name in rules.ranks_named.items() if rank not in cards]
+    return rules, tuple(message("notation.lacking", name=name, rank=rank) for name, rank in lacking)
 
 
 def has_whole_deck(deal: State, rules: Rules) -> bool:
@@ -68,20 +66,21 @@ def is_one_deck(cards: Hand, rules: Rules) -> bool:
 def _whole_decks(rules: Rules, jokers: int) -> set[Hand]:
     if rules.deck:
         return {rules.dealing.cards}
-    decks = (
-        FULL_DECK,
-        SHORT_DECK,
-        DOUBLE_DECK,
-        *_NUMBERED_DECKS[: 1 if rules.has_leader else 2],
-        rules.usual_deck,
-    )
+    decks = *_STANDARD_DECKS, *_NUMBERED_DECKS[: 1 if rules.has_leader else 2], rules.usual_deck
     italian = [ITALIAN_DECK] if rules.plain_alike else []
     return {replace(rules, deck=deck, jokers=jokers).dealing.cards for deck in (*decks, *italian)}
 
 
-def is_dealt_from_one_deck(deal: State, rules: Rules) -> bool:
-    """Whether a deal holds the stated deck or a standard one, but for the cards that dealing sets aside."""
-    return not (_slips if rules.deck else _slips_from_nearest_deck)(deal.cards, rules)
+def are_one_deck(one: Hand, other: Hand, rules: Rules) -> bool:
+    """Whether two deals' cards make a deck between them, and are not just a deck each, or the same cards."""
+    if rules.deck or sorted(one) == sorted(other) or not is_one_deck(one + other, rules):
+        return False
+    return not (is_one_deck(one, rules) or is_one_deck(other, rules))
+
+
+def cards_off_a_deck(deal: State, rules: Rules) -> int:
+    """How far a deal is from the stated deck or a standard one, but for the cards that dealing sets aside."""
+    return _how_many((_slips if rules.deck else _slips_from_nearest_deck)(tuple(sorted(deal.cards)), rules))
 
 
 def is_standard_deck(deal: State, rules: Rules) -> bool:
@@ -93,15 +92,16 @@ def deck_name(deal: State, rules: Rules) -> str:
     """What `--deck` calls exactly the deal's cards."""
     cards, top = tuple(sorted(deal.cards)), max(card % JOKER for card in deal.cards)
     grid = deck_of(f"{top}x{cards.count(top)}", range(1, top + 1), cards.count(top))
-    for deck in (*NAMED_DECKS.values(), grid):
+    for deck in (*_STANDARD_DECKS, JOKERED_DECK, grid):
         if replace(rules, deck=deck).dealing.cards == cards:
             return deck.name
     # The jokers of --jokers are no part of the name.
     return write_deal(State((tuple(map(int, cards[: len(cards) - rules.jokers])),)), rules)
 
 
+@lru_cache(maxsize=256)
 def _slips_from_nearest_deck(cards: Hand, rules: Rules) -> dict[int, int]:
-    decks = [FULL_DECK, SHORT_DECK, DOUBLE_DECK, *([ITALIAN_DECK] if rules.plain_alike else _NUMBERED_DECKS)]
+    decks = [*_STANDARD_DECKS, *([ITALIAN_DECK] if rules.plain_alike else _NUMBERED_DECKS)]
     jokers = rules.jokers or cards.count(JOKER)
     return min((_slips(cards, replace(rules, deck=deck, jokers=jokers)) for deck in decks), key=_how_many)
 

@@ -30,8 +30,8 @@ def _read_rank(flag: str, name: str) -> int:
 def _read_sizes(flag: str, given: object) -> tuple[int, ...]:
     sizes = [size.removesuffix(".0") for size in items(flag, given)]
     numbers = [int(size) if re.fullmatch("[0-9]{1,9}", size) else size for size in sizes]
-    hands = tuple(whole_number(flag, size, 1, MAX_CARDS) for size in numbers)
-    if not 2 <= len(hands) <= MAX_PLAYERS:
+    hands = tuple(whole_number(flag, size, 0, MAX_CARDS) for size in numbers)
+    if len(hands) - hands.count(0) < 2 or len(hands) > MAX_PLAYERS:
         raise BatailleError(message("options.sizes", most=MAX_PLAYERS))
     return hands
 

@@ -58,7 +58,11 @@ class Rules(ABC):
         None, whole(2, MAX_PLAYERS), "N", "From 2 to 10. A typed deal brings its own.", **_FIRST
     )
     deck: Deck | None = option(
-        None, DECK, "DECK", "52, 54, 32, 104, ranks x copies (8x4), or the cards written out.", **_FIRST
+        None,
+        DECK,
+        "DECK",
+        "52, 54, 36, 32, 24, 104, ranks x copies (8x4), or cards written out.",
+        **_FIRST,
     )
     hands: tuple[int, ...] | None = option(
         None, SIZES, "SIZES", "Hand sizes to deal, such as 3,2. Default: equal.", **_FIRST
@@ -165,7 +169,9 @@ class Rules(ABC):
     @cached_property
     def dealing(self) -> Dealing:
         cards = tuple(sorted(self.seen(self.deck_in_use.cards)))
-        return Dealing(cards, self.hands or self.even_hands(len(cards)))
+        sizes = self.hands or self.even_hands(len(cards))
+        first_holder = next((seat for seat, size in enumerate(sizes) if size), 0)
+        return Dealing(cards, sizes, first_holder if self.has_leader else 0)
 
 
 @dataclass(frozen=True, kw_only=True)

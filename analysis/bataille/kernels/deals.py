@@ -42,6 +42,10 @@ class Deals:
     """Under rules with chance, each game has its own seed for the shuffles made during play."""
     leader: int = 0
 
+    def __post_init__(self) -> None:
+        # Where seat 1 is dealt no card, the dealing says who leads.
+        vars(self)["leader"] = self.leader or self.dealing.leader
+
     @classmethod
     def of(cls, orders: Array, dealing: Dealing, seeds: Array | None = None) -> Self:
         """Lay out deals that are given as a row of ranks each, with seat 1's cards first."""

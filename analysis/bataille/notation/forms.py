@@ -1,13 +1,26 @@
-"""The ways to set hands apart in a text. Each reader returns None for a text that is not its own."""
+"""Telling a deal's hands apart, in a text or in a program's lists."""
 
 import json
 import re
-from collections.abc import Callable, Sequence
+import reprlib
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from numbers import Real
+from typing import Any, NamedTuple
 
-from bataille.notation.labels import MARK, PLAYER_LABEL, Labelled, labelled_parts, seats_of
-from bataille.notation.tokens import BadToken, cards_in_any_spelling, has_suit_letters, tokens_of, visible
+from bataille.cards.card import JOKER
+from bataille.cards.state import MAX_CARDS
+from bataille.errors import BatailleError
+from bataille.notation.names import MARK, PLAYER_LABEL, labelled_parts, seats_of
+from bataille.notation.tokens import (
+    JOKER_SIGN,
+    BadToken,
+    cards_in_any_spelling,
+    has_suit_letters,
+    tokens_of,
+    visible,
+)
+from bataille.words.language import message
 
 JOINING_WORD = re.compile(r"(?<![^\s\])}\"'])(and|et|contre|versus|vs\.?)(?![^\s\[({\"'])", re.IGNORECASE)
 _VERSUS = re.compile(r"(?i)\s(?:contre|versus|vs\.?)\s")
@@ -36,7 +49,8 @@ class Split(NamedTuple):
 def split_deal(text: str) -> Split:
     """Tell the hands apart by the first form that fits the text. If none does, it is one hand."""
     text = visible(text)
-    return next(filter(None, (form(text) for form in FORMS)), None) or Split([text])
+    forms = _by_player, _by_any_label, _by_slash, _by_brackets, _by_quotes, _by_word, _by_dash
+    return next(filter(None, (form(text) for form in forms)), None) or Split([text])
 
 
 def is_simple(text: str) -> bool:
@@ -44,9 +58,8 @@ def is_simple(text: str) -> bool:
     return bool(_by_player(text) if MARK.search(text) else _SLASH.search(text))
 
 
-def by_label(parts: Sequence[Labelled]) -> Split:
-    labels = [part.label for part in parts]
-    hands = [*(_without_last_word(part.text) for part in parts[:-1]), parts[-1].text]
+def by_label(labels: Sequence[str], texts: Sequence[str]) -> Split:
+    hands = [*map(_without_last_word, texts[:-1]), texts[-1]]
     if seats := seats_of(labels):
         return Split([hand for _, hand in sorted(zip(seats, hands, strict=True))])
     return Split(hands, names=labels)
@@ -63,13 +76,14 @@ def _by_player(text: str) -> Split | None:
 
 
 def _by_any_label(text: str) -> Split | None:
-    if not (parts := labelled_parts(text)):
+    labels, texts = labelled_parts(text)
+    if not labels:
         return None
-    if len(parts) > 1 and tokens_of(parts[0].text):
-        return by_label(parts)
+    if len(labels) > 1 and tokens_of(texts[0]):
+        return by_label(labels, texts)
     # One label, or one that only another follows, names the deal.
-    deal = split_deal(MARK.split(text, maxsplit=1)[1]) if len(parts) < 3 else by_label(parts[1:])
-    return deal._replace(name=parts[0].label)
+    deal = by_label(labels[1:], texts[1:]) if labels[2:] else split_deal(MARK.split(text, maxsplit=1)[1])
+    return deal._replace(name=labels[0])
 
 
 def _by_slash(text: str) -> Split | None:
@@ -127,12 +141,6 @@ def _by_dash(text: str) -> Split | None:
     return Split(found.groups(), spaced=False)
 
 
-FORMS: tuple[Callable[[str], Split | None], ...] = (
-    *(_by_player, _by_any_label, _by_slash),
-    *(_by_brackets, _by_quotes, _by_word, _by_dash),
-)
-
-
 def _without_last_word(hand: str) -> str:
     """In `Me: K 4 vs You: 9 J`, the word belongs to neither hand."""
     before, _, last = hand.rpartition(" ")
@@ -151,3 +159,39 @@ def _unescaped(text: str) -> str:
         with suppress(ValueError, RecursionError):
             return json.dumps(json.loads(text), ensure_ascii=False)
     return text
+
+
+def as_list(value: Any) -> list[Any] | None:
+    """A sequence or an array as a list. A text, or anything else, gives None."""
+    if isinstance(value, str | bytes) or not (isinstance(value, Sequence) or getattr(value, "shape", None)):
+        return None
+    if len(value) > MAX_CARDS:
+        raise BatailleError(message("notation.size", cards=len(value), most=MAX_CARDS))
+    return list(value.tolist() if hasattr(value, "tolist") else value)
+
+
+def split_value(deal: object) -> Split:
+    """A list of hands, a mapping from labels to hands, or a list of cards, which is one hand."""
+    hands = list(deal.values()) if isinstance(deal, Mapping) else as_list(deal)
+    if not hands:
+        raise BatailleError(message("notation.not_a_deal"))
+    if any(isinstance(card, Real) for card in hands) and not isinstance(deal, Mapping):
+        hands = [hands]
+    texts = [hand if isinstance(hand, str) else _spelled(hand) for hand in hands]
+    split = by_label(list(map(str, deal)), texts) if isinstance(deal, Mapping) else Split(texts)
+    words = any(isinstance(hand, str) or any(isinstance(card, str) for card in hand) for hand in hands)
+    return split._replace(delimited=True, ranks=not words)
+
+
+def _spelled(hand: object) -> str:
+    if (cards := as_list(hand)) is None:
+        raise BatailleError(message("notation.not_a_deal"))
+    return " , ".join(map(_card, cards)) or "."
+
+
+def _card(card: Any) -> str:
+    if isinstance(card, str) and card.strip():
+        return card
+    if type(card) is bool or not isinstance(card, Real) or card not in range(JOKER + 1):
+        raise BatailleError(message("notation.not_a_rank", given=reprlib.repr(card)))
+    return JOKER_SIGN if card == JOKER else f"{float(card):.0f}"

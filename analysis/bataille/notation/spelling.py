@@ -18,21 +18,16 @@ def write_card(card: int, numeric: bool = False) -> str:
 
 def write_deal(state: State, rules: Rules) -> str:
     cards = state.cards
-    if not rules.plain_alike:
-        numeric = is_numeric(cards)
-        between, hands = (
-            " / ",
-            [" ".join([write_card(card, numeric) for card in hand]) for hand in state.hands],
-        )
-    elif rules.usual_demands and (JOKER not in cards or PLAIN in cards):
+    if rules.plain_alike and rules.usual_demands and (JOKER not in cards or PLAIN in cards):
         between, hands = "/", ["".join(map(_AMONG_DASHES.__getitem__, hand)) for hand in state.hands]
-    else:
+    elif rules.plain_alike:
         # Court cards that are numbers, or a joker with no dash beside it, need spaces to be read back.
-        numeric = is_numeric(tuple(filter(None, cards)))
-        between = " / "
-        hands = [
-            " ".join(write_card(int(card), numeric) if card else "-" for card in hand) for hand in state.hands
-        ]
+        between, numeric = " / ", is_numeric(tuple(filter(None, cards)))
+        spelled = {card: write_card(int(card), numeric) for card in cards} | {PLAIN: "-"}
+        hands = [" ".join(map(spelled.__getitem__, hand)) for hand in state.hands]
+    else:
+        between, numeric = " / ", is_numeric(cards)
+        hands = [" ".join([write_card(card, numeric) for card in hand]) for hand in state.hands]
     hands = [hand or "." for hand in hands]
     if state.leader:
         hands[state.leader] = "+" + hands[state.leader]

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Self
 
 from bataille.cards.card import ACE, JOKER, MAX_RANK, PLAIN, RANK_NAMES, Card
 from bataille.cards.state import Hand
@@ -15,7 +16,7 @@ Tokens = list[list[str]]
 """The words of each hand."""
 
 JOKER_SIGN = "🃏"
-BY_DEMAND = {"0": PLAIN} | {str(demand): rank for rank, demand in USUAL_DEMANDS if rank != JOKER}
+_BY_DEMAND = {"0": PLAIN} | {str(demand): rank for rank, demand in USUAL_DEMANDS if rank != JOKER}
 
 _RANKS = RANK_NAMES | {str(rank): rank for rank in range(2, ACE + 1)} | {"1": ACE, "-": PLAIN}
 _SUIT_NAMES = {
@@ -27,14 +28,13 @@ _SUIT_NAMES = {
 _SUITS = {name: suit for suit, names in _SUIT_NAMES.items() for name in names.split()} | {"": ""}
 _SYMBOL = "[♠♤♥♡❤♦♢♣♧]"
 _WORD = "|".join(sorted((name for name in _RANKS if len(name) > 1 and name.isalpha()), key=len, reverse=True))
+_RANK = f"{_WORD}|1[0-4]|[1-9tjvqdkra]"
 
-_SUITED_CARD = re.compile(rf"({_WORD}|1[0-4]|[1-9tjvqdkra])({_SYMBOL}|[shdc])")
+_SUITED_CARD = re.compile(rf"({_RANK})({_SYMBOL}|[shdc])")
 _WORD_CARD = re.compile(rf"({_WORD}|1[1-4])({_SYMBOL}?)")
 _RUN_CARD = re.compile(rf"(10|[1-9tjvqdkra]|-(?!{_SYMBOL}))({_SYMBOL}?)")
 _SUIT_FIRST = re.compile(rf"(?i)({_SYMBOL}\s?|[shdc])((?:{_WORD})\b|1[0-4]|[1-9tjvqdkra])")
-_SUIT_IN_WORDS = re.compile(
-    rf"\s(?:of|de)\s+({'|'.join(name for name in _SUITS if len(name) > 1)})\b", re.IGNORECASE
-)
+_SUIT_IN_WORDS = re.compile(rf"(?i)\s(?:of|de)\s+({'|'.join(name for name in _SUITS if len(name) > 1)})\b")
 _SPACE_BEFORE_SUIT = re.compile(rf"(?<=\w)\s+(?={_SYMBOL}(?!\w))")
 _INVISIBLE = re.compile("[\ufe0e\ufe0f\ufeff\u200b-\u200f\u2060]")
 _TOKEN = re.compile(r"""\+|[^\s+,;()\[\]{}"'`‘’“”«»]+""")
@@ -50,6 +50,8 @@ _COURTS = frozenset("jvqdkra")
 _PLAIN_SIGN = re.compile(r"[^\W1-9t]|[.~?·•]")
 _ARTICLE = r"\b(?:an?|une?)[^\S\n]+"
 _CARD_AFTER_ARTICLE = re.compile(rf"(?i)(?:\b(?:and|et)\s+)?{_ARTICLE}((?:{_WORD})\b{_SYMBOL}?|{JOKER_SIGN})")
+_PART_OF_A_CARD = re.compile(rf"[-\w{JOKER_SIGN}]")
+_BESIDE_CARDS = re.compile(r"(?i)[+.]|an|une?|and|et")
 _STARTS_WITH_ARTICLE = re.compile(rf"(?i)\W*{_ARTICLE}")
 
 
@@ -57,7 +59,11 @@ class BadToken(BatailleError):
     def __init__(self, token: str, key: str, **values: object) -> None:
         shown = repr(token if len(token) <= 60 else token[:57] + "...")
         super().__init__(message(f"notation.{key}", token=shown, **values))
-        self.token = token
+        self.token, self.key = token, key
+
+    def with_hint(self, hint: str) -> Self:
+        self.args = (message("notation.with_hint", cause=self.message, hint=hint),)
+        return self
 
 
 def visible(text: str) -> str:
@@ -72,9 +78,7 @@ def tokens_of(text: str) -> list[str]:
     text = _SUIT_IN_WORDS.sub(lambda said: _SUITS.get(said[1].lower(), said[0]), text)
     text = _SPACE_BEFORE_SUIT.sub("", text)
     # "A" is an article only if every card is a word that follows one. Otherwise it is an ace.
-    if _STARTS_WITH_ARTICLE.match(text) and not re.search(
-        rf"[-\w{JOKER_SIGN}]", _CARD_AFTER_ARTICLE.sub("", text)
-    ):
+    if _STARTS_WITH_ARTICLE.match(text) and not _PART_OF_A_CARD.search(_CARD_AFTER_ARTICLE.sub("", text)):
         text = _CARD_AFTER_ARTICLE.sub(r"\1", text)
     return _TOKEN.findall(text)
 
@@ -140,6 +144,14 @@ def cards_in_any_spelling(text: str) -> int:
     return cards_in(with_dashes([text], signs)[0]) if is_run else 0
 
 
+def refuse_stray_token(hands: list[str], blamed: str) -> None:
+    """One slip makes a whole spelling fail, as in `♠8 ♣B`. Blame the token that is a card in none."""
+    if cards_in_any_spelling(blamed) or _BESIDE_CARDS.fullmatch(blamed) or blamed in _SUITS:
+        for token in tokens_of(re.sub(rf"(?<!\w)({_SYMBOL}) ", r"\1", " , ".join(hands))):
+            if not (cards_in_any_spelling(token) or _BESIDE_CARDS.fullmatch(token)):
+                _unsuited(token)
+
+
 def has_suit_letters(tokens: list[str]) -> bool:
     """Whether these are all cards with a suit after the rank, and some of the suits are letters."""
     cards = [_spelled(_SUITED_CARD, token) for token in tokens if token != JOKER_SIGN]
@@ -158,8 +170,10 @@ def read_faces(tokens: Tokens, rules: Rules, spaced: bool = True, ranks: bool = 
     `spaced` is whether the text had any space, and `ranks` whether each number is known to be one card.
     """
     every_token = [token for hand in tokens for token in hand]
-    if _in_numbers(every_token, rules):
-        hands = _read_numbers(tokens, rules, spaced, ranks)
+    # Under other --demands, the court cards between lone dashes are numbers.
+    either_way = (JOKER_SIGN,) if rules.usual_demands else (JOKER_SIGN, "-")
+    if all(token in either_way or _DIGITS.fullmatch(token) for token in every_token):
+        hands = _read_numbers(tokens, every_token, rules, spaced, ranks)
     else:
         hands = _read_letters(tokens, [token for token in every_token if token != JOKER_SIGN])
     if has_dashes(tokens):
@@ -177,12 +191,6 @@ def may_be_demands(tokens: Tokens, rules: Rules) -> bool:
     return rules.plain_alike and bool(_DEMAND_DIGITS.fullmatch("".join(map("".join, tokens))))
 
 
-def _in_numbers(tokens: list[str], rules: Rules) -> bool:
-    """Whether the cards are all numbers, but for jokers and, under other `--demands`, lone dashes."""
-    either_way = (JOKER_SIGN,) if rules.usual_demands else (JOKER_SIGN, "-")
-    return all(token in either_way or _DIGITS.fullmatch(token) for token in tokens)
-
-
 def _refuse_digits_among_dashes(tokens: list[str], rules: Rules) -> None:
     """`--2-` may mean a demand and `K-4-7` three cards. Only beside letters is `1` surely an ace."""
     unclear = "[02-9]" if any(map(str.isalpha, "".join(tokens))) else "[0-9]"
@@ -191,17 +199,18 @@ def _refuse_digits_among_dashes(tokens: list[str], rules: Rules) -> None:
         others = re.sub("10|[2-9]", lambda rank: "" if int(rank[0]) in rules.demand_of else rank[0], token)
         if "-" in token and re.search(unclear, others):
             raise BadToken(token, "dashes_and_digits")
+        if token.isdecimal() and (number := int(token[:9])) > ACE and number not in rules.demand_of:
+            raise BadToken(token, "number_among_dashes")
 
 
-def _read_numbers(tokens: Tokens, rules: Rules, spaced: bool, ranks: bool) -> list[Hand]:
-    every_token = [token for hand in tokens for token in hand]
+def _read_numbers(tokens: Tokens, words: list[str], rules: Rules, spaced: bool, ranks: bool) -> list[Hand]:
     runs = not ranks and all(len(hand) <= 1 for hand in tokens)
-    longer = [token for token in every_token if len(token) > 1]
+    longer = [token for token in words if len(token) > 1]
     if may_be_demands(tokens, rules):
-        listed = "0" in every_token and not longer
+        listed = "0" in words and not longer
         if (runs or listed) and rules.usual_demands:
-            return [tuple(BY_DEMAND[digit] for digit in "".join(hand)) for hand in tokens]
-        unclear = every_token if listed else longer if runs else []
+            return [tuple(_BY_DEMAND[digit] for digit in "".join(hand)) for hand in tokens]
+        unclear = words if listed else longer if runs else []
         if any(token != "0" and int(token[:4]) not in rules.demand_of for token in unclear):
             raise BatailleError(message("notation.demand_digits"))
         if run := next((token for token in longer if token.startswith("0")), None):
@@ -211,18 +220,16 @@ def _read_numbers(tokens: Tokens, rules: Rules, spaced: bool, ranks: bool) -> li
     for token in longer:
         if len(token) > len(str(MAX_RANK)):
             raise BadToken(token, "high_rank", most=MAX_RANK)
-    return [
-        tuple(int({JOKER_SIGN: JOKER, "-": PLAIN}.get(token, token)) for token in hand) for hand in tokens
-    ]
+    signs = {JOKER_SIGN: JOKER, "-": PLAIN}
+    return [tuple(int(signs.get(token, token)) for token in hand) for hand in tokens]
 
 
 def _read_letters(tokens: Tokens, every_token: list[str]) -> list[Hand]:
     spelled = {token: _spelled(_SUITED_CARD, token) for token in dict.fromkeys(every_token)}
     if not all(spelled.values()):
         # A token that is no card in either reading is the one to blame, so those are read first.
-        spelled = {
-            token: _unsuited(token) for token in sorted(spelled, key=lambda token: bool(spelled[token]))
-        }
+        unsuited_first = sorted(spelled, key=lambda token: bool(spelled[token]))
+        spelled = {token: _unsuited(token) for token in unsuited_first}
         run_together = any(len(cards) > 1 and not token.isdigit() for token, cards in spelled.items())
         for token in filter(str.isdigit, spelled):
             if len(spelled[token]) > 1 and not run_together:
@@ -254,7 +261,7 @@ def _unsuited(token: str) -> list[tuple[str, str]]:
         if len(name) > 2 and name in _SUITS:
             of = "of" if name.endswith("s") else "de"
             raise BadToken(token, "suit_alone", words=f"7 {of} {name}", symbol=f"7{_SUITS[name]}")
-    slips = {"formula": "#[A-Z].*", "label": ".*:", "suit_first": f"{_SYMBOL}.*"}
+    slips = {"formula": "#[A-Z].*", "label": ".*:", "suit_first": f"(?i)({_SYMBOL}({_RANK}))+"}
     cause = "suit_letter" if _spelled(_SUITED_CARD, token) else "no_card"
     raise BadToken(token, next((slip for slip in slips if re.fullmatch(slips[slip], token)), cause))
 

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
-from bataille.cases.forms.found import FileDeal
-from bataille.cases.lines import BadLine
+from bataille.cases.lines import BadLine, FileDeal
 from bataille.explore.check.single import ruling_on
 from bataille.explore.slow_path import why_slow
 from bataille.formats.results import Result

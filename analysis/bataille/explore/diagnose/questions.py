@@ -8,8 +8,7 @@ from typing import Any
 from bataille.cards.state import State
 from bataille.cases.claims import Claim, claim_beside
 from bataille.cases.files import Source
-from bataille.cases.forms.found import FileDeal
-from bataille.cases.lines import BadLine
+from bataille.cases.lines import BadLine, FileDeal
 from bataille.cases.request import Request
 from bataille.errors import BatailleError
 from bataille.games.rules import Rules

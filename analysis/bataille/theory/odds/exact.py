@@ -41,34 +41,35 @@ def _slap_odds(rules: CorseRules, deck: Hand) -> ExactOdds:
 
 def _war_odds(rules: WarRules, deck: Hand) -> ExactOdds:
     strengths = tuple(rules.strengths[card] for card in deck)
-    rows, complete = _war_rows(rules)
-    by_depth = [list(_wars(rules.seats, depth)) for depth in range(len(rows) + 1)]
+    sizes = [size for size in rules.dealing.sizes if size]
+    players = len(sizes)
+    rows, complete = _war_rows(rules, sizes)
+    by_depth = [list(_wars(players, depth)) for depth in range(len(rows) + 1)]
     chances = tie_chances(strengths, (ties for wars in by_depth for ties in wars))
     wars = tuple(
-        _exact(sum(map(chances.__getitem__, wars)), deck, partial(_any_of, wars), rules.seats * depth)
+        _exact(sum(map(chances.__getitem__, wars)), deck, partial(_any_of, wars), players * depth)
         for depth, wars in enumerate(by_depth)
         if depth
     )
-    moved = _cards_moved(rules.seats, chances, rows, complete)
+    moved = _cards_moved(players, chances, rows, complete)
     mean = sum(cards * chance for cards, chance in moved.items()) if complete else None
-    return ExactOdds(wars, _quiet_pass(strengths, rules.seats, min(rules.dealing.sizes)), moved, mean)
+    return ExactOdds(wars, _quiet_pass(strengths, players, min(sizes)), moved, mean)
 
 
 _FAMILY_ODDS: dict[str, Callable[[Any, Hand], ExactOdds]] = {"war": _war_odds, "corse": _slap_odds}
 
 
-def _war_rows(rules: WarRules) -> tuple[list[int], bool]:
+def _war_rows(rules: WarRules, sizes: list[int]) -> tuple[list[int], bool]:
     """How many rows each war of the first turn lays, and whether no more can follow.
 
     Equal hands run short together. Others are followed only for as long as nobody is short.
     """
-    sizes = rules.dealing.sizes
     equal, full = len(set(sizes)) == 1, rules.down + 1
     rounds, left_over = divmod(min(sizes) - 1, full)
     rows = [full] * rounds + [left_over]
     if equal and left_over and rules.short in (Short.LAST_CARD, Short.MATCH):
         rows.append(0)  # The last cards are turned up, and may tie once more.
-    deepest = MOST_FACE_UP // rules.seats
+    deepest = MOST_FACE_UP // len(sizes)
     return rows[:deepest], equal and len(rows) <= deepest
 
 
