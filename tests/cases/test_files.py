@@ -71,7 +71,7 @@ def test_one_deal_with_a_card_a_row(read):
         ('deal,max_turns\nK / 4,"1,000"\n', "line 2: '1,000' in the column max_turns"),
         ("deal;limit_turns\nK / 4;1.000\n", "line 2: '1.000' in the column limit_turns"),
         ("Léa,Noé\nn/a,4\n9,J\n", "line 2: 'n/a' is not a card"),
-        ("Léa,Noé,Remarks\n13,4,\n9,11,\n", "line 2: it is unclear which columns are hands"),
+        ("Léa,Noé,Remarks\n13,4,\n9,11,\n", "line 1: it is unclear which columns are hands, as 'Remarks'"),
         ("1,K 4,Q 10\n", "line 1: it is unclear which columns are hands"),
         ("Player 1,Player 2\n" + "K,Q\n" * 5000, "more than 520 cards"),
         ("Player 1: K\n4 Z\nPlayer 2: Q\n", "line 2: 'Z' is not a card"),

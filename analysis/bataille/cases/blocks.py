@@ -17,7 +17,6 @@ from bataille.notation.tokens import cards_in_any_spelling, tokens_of
 from bataille.words.language import message
 
 _NUMBERED_PLAYER = re.compile(r"(?i)\b(?:player|joueur|joueuse|hand|main|seat|p|j(?!\s))[ _#]*([0-9]{1,2})\b")
-_SETS_HANDS_APART = re.compile("[/|:=@]")
 
 
 def headed_hands(lines: Lines, maker: CaseMaker) -> Lines:
@@ -25,7 +24,7 @@ def headed_hands(lines: Lines, maker: CaseMaker) -> Lines:
     held: list[Line] = []
     hands: dict[int, str] = {}
     for line in lines:
-        is_other = _SETS_HANDS_APART.search(line.text)
+        is_other = "/" in line.text or re.search("[|:=@]", line.text)
         seats = [] if is_other else _NUMBERED_PLAYER.findall(line.bare)
         seat = int(seats[0]) if len(seats) == 1 and not mostly_cards(line.bare.partition("(")[0]) else None
         if held and (is_other or seat in hands or len(held) > LINES_AHEAD or (not seats and line.is_title)):

@@ -82,9 +82,11 @@ class Source(NamedTuple):
         last = None
         for item in _read_any_layout(markdown_as_tabs(self.lines), maker, self.is_csv):
             if isinstance(item, FileDeal) and isinstance(last, FileDeal):
-                one, other = last.case.deal.cards, item.case.deal.cards
-                if are_one_deck(one, other, item.case.rules):
-                    item = warned(item, [message("files.two_halves", cards=len(one + other))])
+                one, other = last.case, item.case
+                # Deals of the same cards share their fitted rules, and a long file has little else.
+                if one.rules is not other.rules and are_one_deck(one.deal, other.deal, other.rules):
+                    cards = len(one.deal.cards + other.deal.cards)
+                    item = warned(item, [message("files.two_halves", cards=cards)])
             yield (last := item)
         if last is None:
             raise BatailleError(message("files.no_deal", path=self.name))

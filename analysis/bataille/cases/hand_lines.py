@@ -35,7 +35,7 @@ def one_line(line: Line, maker: CaseMaker, hands: Split | None = None) -> FileDe
     if OBJECT.match(line.text):
         return json_line(line, maker)
     for part in line.parts or [line]:
-        if _LIST_NUMBER.fullmatch(part.text):
+        if "." in part.text and _LIST_NUMBER.fullmatch(part.text):
             return part.bad("notation.list_number", token=repr(part.bare))
     return deal_on(line, lambda: maker.written_case(hands or line.bare or line.text))
 
@@ -56,8 +56,9 @@ def is_a_deck(text: str, maker: CaseMaker) -> bool:
 
 def unless_in_a_field(line: Line, maker: CaseMaker) -> Line:
     """Refuse a line of a log, which has a whole deck in one field and other things beside it."""
-    separators = [each for each in " \t;," if each in line.text]
-    for separator in () if maker.counted or OBJECT.match(line.text) else separators:
+    for separator in " \t;,":
+        if separator not in line.text or maker.counted or OBJECT.match(line.text):
+            continue
         fields = MARK.split(line.bare)[-1].split(None if separator == " " else separator)
         longest = max(fields, key=len, default="")
         others = [each for each in fields if each and each != longest] if len(longest) >= _DECK else []

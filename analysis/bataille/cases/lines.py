@@ -116,10 +116,10 @@ def joined(lines: Sequence[Line], between: str = "\n") -> Line:
 
 def deal_on(line: Line, read: Callable[[], Case], fields: Mapping[str, Any] = {}) -> FileDeal | BadLine:
     try:
-        deal = warned(FileDeal(line.number, read(), fields), line.warnings)
+        deal = FileDeal(line.number, read(), fields)
     except BatailleError as error:
         return at_fault(line, error)
-    return at_fault(line, BatailleError(line.fault)) if line.fault else deal
+    return at_fault(line, BatailleError(line.fault)) if line.fault else warned(deal, line.warnings)
 
 
 def at_fault(line: Line, error: BatailleError) -> BadLine:

@@ -86,7 +86,8 @@ class Request(CaseMaker):
             return False
         if len(lines := text.strip().splitlines()) < 2:
             return not _LOG_LINE.search(text.strip())
-        return is_simple(text) and not any(map(is_title, lines))
+        same_cards = len({tuple(sorted(line.strip())) for line in lines if line.strip()}) == 1
+        return is_simple(text) and not (same_cards or any(map(is_title, lines)))
 
     def _pasted(self, text: str) -> Case:
         if len(text) > MAX_LINE or self._is_bare(text):

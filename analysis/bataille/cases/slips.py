@@ -23,7 +23,7 @@ def fit_deal(deal: State, rules: Rules, aside: Hand = ()) -> tuple[Rules, tuple[
     """The rules seated for a typed deal, and warnings about it. Refuses a deal that contradicts them."""
     cards = deal.cards + aside
     rules, warnings = _fit(tuple(sorted(cards)), deal.sizes, rules)
-    if Card in set(map(type, cards)):
+    if Card in map(type, cards):
         _check_suits(cards, rules)
     return rules, warnings
 
@@ -71,11 +71,11 @@ def _whole_decks(rules: Rules, jokers: int) -> set[Hand]:
     return {replace(rules, deck=deck, jokers=jokers).dealing.cards for deck in (*decks, *italian)}
 
 
-def are_one_deck(one: Hand, other: Hand, rules: Rules) -> bool:
-    """Whether two deals' cards make a deck between them, and are not just a deck each, or the same cards."""
-    if rules.deck or sorted(one) == sorted(other) or not is_one_deck(one + other, rules):
+def are_one_deck(one: State, other: State, rules: Rules) -> bool:
+    """Whether two deals make a deck between them, and do not just hold a deck each, or the same cards."""
+    if rules.deck or is_one_deck(one.cards, rules) or is_one_deck(other.cards, rules):
         return False
-    return not (is_one_deck(one, rules) or is_one_deck(other, rules))
+    return is_one_deck(one.cards + other.cards, rules) and sorted(one.cards) != sorted(other.cards)
 
 
 def cards_off_a_deck(deal: State, rules: Rules) -> int:

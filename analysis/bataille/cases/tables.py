@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -24,13 +25,13 @@ SEAT_WORDS = "seat", "player", "joueur", "joueuse"
 GAME_WORDS = "game", "partie"
 
 _GAMES_AHEAD = 1000
-_POINT_ZERO = re.compile(r"([0-9]+)\.00?")
+_POINT_ZERO = re.compile(r"^([0-9]+)\.00?$")
 _ONE_CARD_OR_TWO = re.compile("jk|d(?:10|[2-9tjqka])", re.IGNORECASE)
 """One joker or one diamond, if the rest of the deal says so."""
 
 
 def separators(text: str, known: str = "\t;,") -> list[str]:
-    unquoted = re.sub('"[^"]*"', "", text)
+    unquoted = "".join(text.split('"')[::2]) if '"' in text else text
     return [separator for separator in known if separator in unquoted]
 
 
@@ -38,16 +39,17 @@ def cells_of(text: str, separator: str) -> list[str]:
     """With no separator given, the line's own first one cuts it."""
     separator = separator or [*separators(text), "\t"][0]
     text = " ".join(text.split()) if separator == " " else text.replace("\r", " ")
-    cells = csv.reader([text], delimiter=separator, skipinitialspace=True)
-    row = [without_exponents(cell.strip()) if "+0" in cell else cell.strip() for cell in next(cells)]
+    quoted = csv.reader([text], delimiter=separator, skipinitialspace=True) if '"' in text else None
+    cells = list(map(str.strip, next(quoted) if quoted else text.split(separator)))
     # A data frame writes 13.0 for 13 in a column that has an empty cell.
-    return [whole[1] if (whole := _POINT_ZERO.fullmatch(cell)) else cell for cell in row]
+    return [_POINT_ZERO.sub(r"\1", without_exponents(cell)) if "." in cell else cell for cell in cells]
 
 
 def heading_of(cell: str) -> str:
     return re.sub(r"[\s_-]+", "_", folded(cell).strip(",;")).replace("donne", "deal")
 
 
+@lru_cache(maxsize=256)
 def is_several(cell: str) -> bool:
     return cards_in_any_spelling(cell) > 1 and not _ONE_CARD_OR_TWO.fullmatch(cell)
 
@@ -60,7 +62,7 @@ class _Row(NamedTuple):
     """The other cells, by their headings."""
 
     def under(self, headings: Sequence[str]) -> str:
-        return next((self.fields[heading] for heading in headings if heading in self.fields), "")
+        return next(filter(None, map(self.fields.get, headings)), "")
 
     def with_fault(self, key: str, **values: object) -> "_Row":
         return self._replace(line=self.line.with_fault(key, **values))
@@ -97,7 +99,7 @@ class Table:
     def _rows(self, lines: Lines) -> Iterator[_Row]:
         """Where the header comes again, it counts as an empty row."""
         header = [self.headings[column] for column in self.columns if self.headings]
-        is_header = False
+        initial, is_header = "".join(header)[:1] or None, False
         for line in lines:
             # A quoted cell may hold line breaks.
             while not line.fault and self._ends_in_quotes(line.text):
@@ -106,7 +108,7 @@ class Table:
                     return
                 line = line._replace(text=f"{line.text} {more.text}")
             row = self._row(line._replace(after_blank=True) if is_header else line)
-            is_header = any(header) and row.cells[0][:1].isalpha() and [*map(heading_of, row.cells)] == header
+            is_header = row.cells[0][:1].lower() == initial and [*map(heading_of, row.cells)] == header
             if not is_header:
                 yield row
 
@@ -119,15 +121,15 @@ class Table:
 
     def _row(self, line: Line) -> _Row:
         cells, width = cells_of(line.text, self.separator), len(self.headings)
-        others = dict(enumerate(cells))
-        cards = [others.pop(column, "") for column in self.columns]
         if width and self.separator != " " and any(cells[width:]):
             sizes = {"cells": len(cells), "columns": width}
             line = line.with_fault("files.wide_row", separator=repr(self.separator), **sizes)
-        elif self.strict and any(cell and not self.headings[column] for column, cell in others.items()):
+        cells += [""] * (max(width, self.columns[0] + 1) - len(cells))
+        cards = [cells[column] for column in self.columns]
+        others = [(heading, cells[at]) for at, heading in enumerate(self.headings) if at not in self.columns]
+        if self.strict and any(cell and not heading for heading, cell in others):
             line = line.with_fault("files.stray_column")
-        named = (each for each in enumerate(self.headings) if each[1] and each[0] not in self.columns)
-        return _Row(line, cards, {heading: others.get(column, "") for column, heading in named})
+        return _Row(line, cards, {heading: cell for heading, cell in others if heading})
 
     def _most_cards(self, cells: list[str]) -> int:
         if "JK" in map(str.upper, cells) and JOKER in self.maker.typed_rules.deck_in_use.cards:
@@ -146,7 +148,7 @@ class Table:
             named = "" if is_bad else row.under(GAME_WORDS)
             if named and held and not game:
                 held[0] = held[0].with_fault("files.no_game")
-            elif named and held and folded(named) != folded(game):
+            elif held and named not in ("", game) and folded(named) != folded(game):
                 yield game, self._deal_of(held)
                 held, row = [], row.with_fault("files.long_block") if follows_bad_row else row
             elif held and not (game or held[-1].line.fault) and (deal := self._deal_ending_above(row, held)):
@@ -170,6 +172,9 @@ class Table:
         return deal if holds_one_deck(deal) or (second_hand and row.line.after_blank) else None
 
     def _deal_of(self, rows: list[_Row]) -> FileDeal | BadLine:
+        # The row past the limit is left for last, since a slip may be why no deal has ended.
+        if line := next((row.line for row in rows[:MAX_CARDS] if row.line.fault), None):
+            return BadLine(line.number, line.fault)
         return self._deal_by_seat(rows) if self.by_seat else self._deal_by_column(rows)
 
     def _deal_by_seat(self, rows: list[_Row]) -> FileDeal | BadLine:
@@ -185,7 +190,7 @@ class Table:
                 return row.line.bad("files.second_hand", seat=repr(seat))
             hand += [row] if row.cells[0] else []
         if len(hands) < 2:
-            return joined([row.line for row in rows]).bad("files.one_seat", seat=repr(seats[0]))
+            return rows[0].line.bad("files.one_seat", seat=repr(seats[0]))
         warnings = _sort_by_position(list(hands.values()))
         texts = [" , ".join(row.cells[0] for row in hand) for hand in hands.values()]
         deal = self._deal(rows, texts, list(hands))
@@ -199,7 +204,7 @@ class Table:
         hands: list[list[str]] = [[] for _ in self.columns]
         # If the cards can be read as they are spelled, `D9` is no diamond but two cards.
         as_spelled = cards_in(" , ".join(cell for row in rows for cell in row.cells))
-        for above, row in enumerate(row for row in in_order if not row.line.fault):
+        for above, row in enumerate(in_order):
             for seat, cell in enumerate(row.cells):
                 if is_several(cell) or (as_spelled and cards_in(cell) > 1 and cell.upper() != "JK"):
                     return row.line.bad("files.several_cards", cell=repr(cell))

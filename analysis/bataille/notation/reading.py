@@ -195,13 +195,13 @@ def _check_length(text: str) -> None:
 
 
 def _check_courts(cards: _Cards, rules: Rules) -> None:
-    courts = any(card in rules.demand_of for hand in cards.hands for card in hand)
-    if rules.demand_of and any(cards.hands) and not courts and not has_dashes(cards.tokens):
+    no_court = rules.demand_of and all(map(rules.demand_of.keys().isdisjoint, cards.hands))
+    if no_court and any(cards.hands) and not has_dashes(cards.tokens):
         raise BatailleError(message("notation.no_court" if rules.usual_demands else "notation.no_demander"))
 
 
 def _within_limits(deal: State) -> State:
-    seats, cards = len(deal.hands), sum(deal.sizes)
+    seats, cards = len(deal.hands), sum(map(len, deal.hands))
     if seats < 2:
         raise BatailleError(message("notation.one_hand"))
     if seats > MAX_PLAYERS:

@@ -76,7 +76,7 @@ def tokens_of(text: str) -> list[str]:
     # Elsewhere a star is more likely to be a bullet or a footnote.
     text = text.replace("*", f" {JOKER_SIGN} ") if "-" in text else text
     text = _SUIT_IN_WORDS.sub(lambda said: _SUITS.get(said[1].lower(), said[0]), text)
-    text = _SPACE_BEFORE_SUIT.sub("", text)
+    text = text if text.isascii() else _SPACE_BEFORE_SUIT.sub("", text)
     # "A" is an article only if every card is a word that follows one. Otherwise it is an ace.
     if _STARTS_WITH_ARTICLE.match(text) and not _PART_OF_A_CARD.search(_CARD_AFTER_ARTICLE.sub("", text)):
         text = _CARD_AFTER_ARTICLE.sub(r"\1", text)

@@ -241,3 +241,15 @@ def test_the_tuned_kernels_hand_over_next_to_nothing(preset, options):
     tuned_kernels(rules, rules.dealing)[0].play(rules, deals, 20_000, outcomes, period=False)
     # Three players who are locked for good need the general kernel's proofs.
     assert Counter(outcomes.outcome.tolist())[UNPLAYED] <= (1 if rules.seats == 2 else 10)
+
+
+@pytest.mark.parametrize("hands", ["30,22,0", "0,30,22"])
+@pytest.mark.parametrize(
+    ("preset", "options"),
+    [("bataille", {}), ("bataille", {"pickup": "random"}), ("beggar", {}), ("corse", {"slapper": "reflex"})],
+)
+def test_a_seat_may_be_dealt_no_card(preset, options, hands):
+    rules = make_rules(preset, options | {"hands": hands})
+    deals = sample(rules.dealing, 1, 0, 8, rules.random)
+    assert deals.leader == (rules.has_leader and hands.startswith("0"))
+    assert_conforms(rules, deals, Limits(max_turns=300))

@@ -210,7 +210,8 @@ class _Launch:
         ruling = judge(position, rules, replace(limits, max_turns=min(affordable, DEFAULT_MAX_TURNS)))
         if ruling.verdict is Verdict.UNDECIDED:
             return
-        if ruling.verdict is Verdict.ENDS or position.leader or not has_whole_deck(position, rules):
+        is_dealt = position.leader == rules.dealing.leader and has_whole_deck(position, rules)
+        if ruling.verdict is Verdict.ENDS or not is_dealt:
             raise AssertionError(f"a method put forward {position}, which is no endless deal of this deck")
         if off:
             nearest = Case(position, replace(rules, hands=position.sizes)).result(ruling)

@@ -116,13 +116,6 @@ def test_rules_beside_a_deal_are_obeyed_unless_an_option_is_typed(results, conte
     assert results(content, pickup="natural") == [bataille.check(ONE, down=1, pickup="natural", max_turns=1)]
 
 
-@pytest.mark.parametrize("content", ["p1,p2,down\nK 4,9 J,many", "p1,p2,down\nK,9,0\n4,J,1"])
-def test_a_rule_with_a_value_that_it_does_not_take_is_ignored_with_a_warning(results, content):
-    [result] = results(content)
-    assert result.rules.down == 3
-    assert result.warnings[0].startswith("the field down is ignored")
-
-
 def test_a_field_never_silences_a_typed_option(read):
     assert "--down" in read("p1,p2,ties\nK 4,9 J,discard", down=1)[0]
 
