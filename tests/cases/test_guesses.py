@@ -88,6 +88,7 @@ def test_each_line_of_a_csv_file_shows_its_own_separator(read):
 
 def test_a_heading_may_hold_another_separator(read):
     assert read(f"deal,note; remarks\n{SMALL},good", ".csv") == [SMALL]
+    assert read("J1,J2,note; x\nK 3 8,9 4 J,good", ".csv") == [SMALL]
 
 
 @pytest.mark.parametrize(

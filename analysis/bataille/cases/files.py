@@ -112,7 +112,8 @@ class _Start(NamedTuple):
     separator: str
     cells: list[str]
     headings: list[str]
-    next_cells: list[str]
+    next_row: list[str]
+    """The next line's cells, at least as many."""
 
     @property
     def mistyped(self) -> Lines:
@@ -149,8 +150,8 @@ def _read_any_layout(lines: Lines, maker: CaseMaker, is_csv: bool) -> Read:
         lines, texts = chain(ahead, lines), [each.text for each in ahead] or [""]
         separator = _separator(line, texts[0], maker.column, is_csv)
         cells, next_cells = cells_of(line.text, separator), cells_of(texts[0], separator)
-        headings = list(map(heading_of, cells))
-        start = _Start(maker, is_csv, above, line, lines, texts, separator, cells, headings, next_cells)
+        headings, next_row = list(map(heading_of, cells)), next_cells + [""] * (len(cells) - len(next_cells))
+        start = _Start(maker, is_csv, above, line, lines, texts, separator, cells, headings, next_row)
         try:
             for layout in () if line.fault else layouts:
                 if read := layout(start):
@@ -177,7 +178,7 @@ def _separator(line: Line, below: str, column: str | int | None, is_csv: bool) -
     if column and not re.search("[,;|]", text):
         return "\t" if heading_of(column) in map(heading_of, cells_of(text, "\t")) else " "
     found = separators(text.strip("\t; "), "\t;,|") or separators(text) or ["\t"]
-    return min(found, key=lambda each: each not in below and line.is_title)
+    return min(found, key=lambda each: each not in below and not cards_in_any_spelling(text))
 
 
 def _read_lines(lines: Lines, maker: CaseMaker) -> Read:
@@ -204,7 +205,8 @@ def _chosen_column(start: _Start) -> Read | None:
     if not isinstance(column, int):
         found = [at for at, heading in enumerate(headings) if heading == heading_of(str(column))]
     elif _cards_at(start.cells, column) < 2:
-        fits = len(start.next_cells) == len(headings) and _cards_at(start.next_cells, column)
+        row = cells_of(start.next_texts[0], start.separator)
+        fits = len(row) == len(headings) and _cards_at(row, column)
         found = [column - 1] if fits and is_title(" ".join(headings).replace("_", " ")) else []
     else:
         # A line above is a row with a slip, and no title, if its field is about as long as this one's.
@@ -260,7 +262,7 @@ def _player_labels(start: _Start) -> Read | None:
 def _names(start: _Start) -> Read | None:
     if not (table := _table_under_names(start)):
         return None
-    names, row = table.names, [start.next_cells[column] for column in table.columns]
+    names, row = table.names, [start.next_row[column] for column in table.columns]
     # A heading such as `game` shows that the row is a header, even if the names in it spell cards.
     has_heading = len(names) < sum(map(bool, start.cells)) and all(map(str.isalpha, names))
     if not (has_heading or (all(map(_is_name, names)) and not all(map(cards_in_any_spelling, names)))):
@@ -303,11 +305,10 @@ def _names_like_cards(start: _Start) -> Read | None:
 
 def _table_under_names(start: _Start) -> Table | None:
     """The table that this line heads, if its cells are names. The next line must not be a better header."""
-    headings, row = start.headings, start.next_cells
+    headings, row = start.headings, start.next_row
     numbered = sum(bool(_PLAYER.fullmatch(heading_of(cell))) for cell in row) > 1
     if numbered or PLAYER_LABEL.search(start.next_texts[0]) or start.maker.dealt or start.separator == "|":
         return None
-    row += [""] * (len(headings) - len(row))
     named = [at for at, heading in enumerate(headings) if heading]
     # A data frame numbers its rows in a first column that has no name.
     if headings and headings[0] in ("", "#") and row[0].isdecimal():

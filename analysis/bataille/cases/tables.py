@@ -31,6 +31,7 @@ _ONE_CARD_OR_TWO = re.compile("jk|d(?:10|[2-9tjqka])", re.IGNORECASE)
 
 
 def separators(text: str, known: str = "\t;,") -> list[str]:
+    """Those that stand outside quotes, in the order given."""
     unquoted = "".join(text.split('"')[::2]) if '"' in text else text
     return [separator for separator in known if separator in unquoted]
 
@@ -99,7 +100,7 @@ class Table:
     def _rows(self, lines: Lines) -> Iterator[_Row]:
         """Where the header comes again, it counts as an empty row."""
         header = [self.headings[column] for column in self.columns if self.headings]
-        initial, is_header = "".join(header)[:1] or None, False
+        first_letter, is_header = "".join(header)[:1] or None, False
         for line in lines:
             # A quoted cell may hold line breaks.
             while not line.fault and self._ends_in_quotes(line.text):
@@ -108,7 +109,7 @@ class Table:
                     return
                 line = line._replace(text=f"{line.text} {more.text}")
             row = self._row(line._replace(after_blank=True) if is_header else line)
-            is_header = row.cells[0][:1].lower() == initial and [*map(heading_of, row.cells)] == header
+            is_header = row.cells[0][:1].lower() == first_letter and [*map(heading_of, row.cells)] == header
             if not is_header:
                 yield row
 
@@ -212,7 +213,8 @@ class Table:
                     return row.line.bad("files.below_empty_cell", seat=seat + 1)
                 hands[seat] += [cell] if cell else []
         for name, hand in zip(self.names, hands, strict=False):
-            if (self.names[2:] and _counts(hand)) or (folded(name) in SEAT_WORDS and _counts({*hand})):
+            holds_seats = folded(name) in SEAT_WORDS and _counts(sorted(set(hand)))
+            if holds_seats or (len(self.names) > 2 and _counts(hand)):
                 self.doubtful.add(name)
         return warned(self._deal(rows, [" , ".join(hand) for hand in hands], seats=[]), warnings)
 
@@ -246,10 +248,10 @@ def _agreed_fields(rows: list[_Row]) -> dict[str, Any]:
     return {name: "/".join(each) for name, each in cells.items() if len(each) < 2 or name in RULE_FIELDS}
 
 
-def _counts(cells: list[str] | set[str]) -> bool:
+def _counts(cells: list[str]) -> bool:
     """Whether the cells count from 0 or 1."""
-    counts = (map(str, range(first, first + len(cells))) for first in (0, 1))
-    return len(cells) > 1 and cells in map(type(cells), counts)
+    numbers = list(map(str, range(len(cells) + 1)))
+    return len(cells) > 1 and cells in (numbers[:-1], numbers[1:])
 
 
 def _sort_by_position(hands: list[list[_Row]]) -> list[str]:
@@ -266,14 +268,15 @@ def _sort_by_position(hands: list[list[_Row]]) -> list[str]:
 def _unless_scattered(deals: Iterator[tuple[str, FileDeal | BadLine]]) -> Read:
     """Refuse a game whose rows come back. A deal that may be only a part of one waits, in case they do."""
     waiting: deque[tuple[str, FileDeal | BadLine]] = deque()
-    refused: dict[str, bool] = {}
+    parts, refused = set[str](), set[str]()
     for game, deal in deals:
-        if (key := folded(game)) not in refused:
-            part = "" if not key or holds_one_deck(deal) else key
-            refused |= {part: False} if part else {}
-            waiting.append((part, deal))
-        elif not refused[key]:
-            refused[key], waiting = True, deque(each for each in waiting if each[0] != key)
+        if (key := folded(game)) not in parts:
+            is_part = key and not holds_one_deck(deal)
+            parts.update([key] if is_part else [])
+            waiting.append((key if is_part else "", deal))
+        elif key not in refused:
+            refused.add(key)
+            waiting = deque(each for each in waiting if each[0] != key)
             waiting.append(("", BadLine(deal.line, message("files.game_comes_back", game=repr(game)))))
         while waiting and (len(waiting) > _GAMES_AHEAD or not waiting[0][0]):
             yield waiting.popleft()[1]
