@@ -1,1 +1,1 @@
-"""This package holds the compiled inner loops, and is the only one that imports numba."""
+"""The inner loops, compiled by numba. No other package imports it."""

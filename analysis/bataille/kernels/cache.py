@@ -1,4 +1,4 @@
-"""Compiled code is kept between runs, in a file for each kernel whose name is a hash of its sources.
+"""Keep compiled code between runs, in a file for each kernel that is named by a hash of its sources.
 
 numba's own cache misses a change to a function that is called from another file, and fails for good on a
 truncated file. Here a file that cannot be read or written only costs compiling again.
@@ -61,7 +61,7 @@ class KernelCache(caching.NullCache):
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
-        # Compiled code that holds addresses from this process would crash another, so it is not cached.
+        # Code that holds addresses from this process would crash another.
         if cres.library.has_dynamic_globals:
             return
         path, code = self._path(sig, cres.target_context), serialize.dumps(cres._reduce())  # type: ignore[no-untyped-call]
@@ -90,7 +90,7 @@ def source_digest(module: str) -> str:
 
 @cache
 def _source(module: str) -> bytes:
-    """Read a module's source. The name of a package or a function, which has no such file, gives nothing."""
+    """Empty for a name that has no file, such as that of a package or a function."""
     path = _SOURCE_ROOT.joinpath(*module.split(".")).with_suffix(".py")
     return path.read_bytes() if path.is_file() else b""
 

@@ -1,4 +1,4 @@
-"""These decorators compile a function with numba, each for a different kind of caller."""
+"""The decorators that compile a function with numba, set up to keep compiling short."""
 
 import gc
 import logging
@@ -53,7 +53,7 @@ class _DeferredLibrary(_KernelLibrary):
 
 
 class _KernelCompiler(_Compiler):  # type: ignore[misc]
-    """This compiler saves time by working out the types of each kind of call only once."""
+    """Saves time by working out the types of each kind of call only once."""
 
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _KernelLibrary(self.state.targetctx.codegen(), function.__qualname__)
@@ -79,7 +79,7 @@ class _KernelCompiler(_Compiler):  # type: ignore[misc]
 
 
 class _DeferringCompiler(_Compiler):  # type: ignore[misc]
-    """This compiler takes a helper of a kernel as far as LLVM's input, and no further.
+    """Translates a kernel's helper to LLVM's intermediate code, and stops there.
 
     numba optimises each function and turns it into machine code, and does both again, with all that it calls,
     inside every caller. Leaving that to the kernel at the top halves the time of a first run.
@@ -113,9 +113,9 @@ def inline(function: F) -> F:
 
 
 def by_field(name: str, present: F, absent: Callable[..., Any]) -> F:
-    """Give one name to two versions of a function, of which only the one in use is compiled.
+    """Make a function that is `present` if its first argument, a record, has that field, or else `absent`.
 
-    The function's first argument is a record, and the choice goes by whether it has a field of that name.
+    The choice is made while compiling, so the other version is never compiled.
     """
 
     def either(*arguments: Any) -> Any:
@@ -131,15 +131,12 @@ def by_field(name: str, present: F, absent: Callable[..., Any]) -> F:
 
 
 def by_family(war: F, corse: Callable[..., Any]) -> F:
-    """Choose between War's version of a function and the Corse family's, by the settings that it is given."""
+    """Make a function that is `war` or `corse`, according to the settings passed as its first argument."""
     return by_field("is_war", war, corse)
 
 
 class _Compilation(event.Listener):
-    """This listener tells the user, once, that kernels are being compiled.
-
-    It also pauses the garbage collector meanwhile, since numba's many objects would keep it busy.
-    """
+    """Says once that kernels are compiling, and pauses the garbage collector, which numba keeps busy."""
 
     announced = False
     _outermost: Any = None

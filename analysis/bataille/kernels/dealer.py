@@ -1,4 +1,4 @@
-"""The dealer makes many deals at once: a random sample, or every order of a deck in turn."""
+"""Make many deals at once: a random sample, or every order of a deck in turn."""
 
 from functools import lru_cache
 
@@ -20,11 +20,9 @@ _SEEDING = GAMMA * np.arange(1, _STATE_WORDS + 1, dtype=np.uint64)
 
 
 def sample(dealing: Dealing, seed: int, start: int, stop: int, random: bool = False) -> Deals:
-    """Make the deals numbered `start` to `stop` - 1 of a seed's sample.
+    """Make deals `start` to `stop` - 1 of a seed's sample, each with a seed if the rules are `random`.
 
-    They are uniform and independent, and a deal is the same whichever range it is asked for in.
-
-    If the rules are `random`, each deal also gets a seed for the shuffles made during its game.
+    Deals are uniform and independent, and a deal is the same whichever range it is asked for in.
     """
     first, skipped = divmod(start, LANES)
     count, cards = stop - start, len(dealing.cards)
@@ -39,7 +37,7 @@ def sample(dealing: Dealing, seed: int, start: int, stop: int, random: bool = Fa
 
 
 def listed(dealing: Dealing, start: int, stop: int) -> Deals:
-    """Make the deals numbered `start` to `stop` - 1 in the list of all distinct orders of the deck."""
+    """Make deals `start` to `stop` - 1 in the sorted list of the deck's distinct orders."""
     blocks = np.empty((-(-(stop - start) // LANES), len(dealing.cards), LANES), np.uint16)
     _list(blocks, np.array(dealing.order_at(start), np.uint16))
     return Deals(blocks, stop - start, dealing)
@@ -73,8 +71,8 @@ def _sample(blocks: Array, deck: Arrays, stream: np.uint64, first: int, scratch:
         for kind in range(len(ranks)):
             store(left, kind * LANES, (load(left, 0, LANES) & 0) + up_to[kind])
         for position in range(cards):
-            # A random number is scaled to the number of undealt cards by Lemire's method: the few numbers
-            # that would make some cards likelier than others are drawn again.
+            # Lemire's method scales a random number to the count of undealt cards. The few numbers that would
+            # favour some cards are drawn again.
             undealt = cards - position
             drawn = load(draws, position * LANES, LANES)
             while lane_bits(drawn * undealt < undealt):
@@ -117,7 +115,7 @@ def _list(blocks: Array, order: Array) -> None:
 
 @inline
 def _next_order(order: Array) -> None:
-    """Rearrange the cards into the next distinct order, as a dictionary sorts them. The last order stays."""
+    """Step to the next permutation in lexicographic order. The last one stays as it is."""
     pivot = len(order) - 2
     while pivot >= 0 and order[pivot] >= order[pivot + 1]:
         pivot -= 1

@@ -1,4 +1,4 @@
-"""Kernels take their input as `Deals`, and give their answers as `Outcomes`."""
+"""What goes into a kernel, `Deals`, and what comes out, `Outcomes`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,36 +15,30 @@ from bataille.referee import ruling
 LANES = 32
 DRAW, ENDLESS, UNDECIDED = ruling.DRAW, ruling.ENDLESS, ruling.UNDECIDED
 UNPLAYED = -3
-"""This outcome marks a game that has no verdict yet, so the next kernel in line will play it."""
+"""No verdict yet: the game is left to the next kernel."""
 NO_PERIOD = 0
-"""This stands for the period of a deal that the mesh proof showed to be endless without measuring its cycle.
-The deal's turns and cards are then those played until the hands meshed.
-"""
+"""Endless by the mesh proof, with no period measured. `turns` and `cards` run until the proof applies."""
 TOO_LONG = -1
-"""This stands for a period that does not fit 64 bits. The deal's turns and cards are then those played before
-its cycle starts, and `lock_of` can work out the period itself.
-"""
+"""A period beyond 64 bits, which `lock_of` can work out. `turns` and `cards` run until the cycle starts."""
 NEVER = -1
 
 
 @dataclass(frozen=True)
 class Deals:
-    """These deals share one deck, one set of hand sizes and one leader. Two seats or more hold cards."""
+    """Deals with the same deck, hand sizes and leader. At least two seats hold cards."""
 
     blocks: Array
-    """The cards' ranks are indexed by [block, position, lane], so that one vector holds the same position of
-    `LANES` different deals.
-    """
+    """Ranks by [block, position, lane], so that one vector holds the same position of `LANES` deals."""
     count: int
-    """Deals are stored 32 at a time, so only the first `count` are wanted and the rest are padding."""
+    """The deals that are wanted. Any others only pad the last block."""
     dealing: Dealing
     seeds: Array | None = None
-    """Under rules with chance, each game has its own seed for the shuffles made during play."""
+    """A seed for each game's shuffles, if the rules have chance."""
     leader: int = 0
 
     @classmethod
     def of(cls, orders: Array, dealing: Dealing, seeds: Array | None = None) -> Self:
-        """Lay out deals that are given as a row of ranks each, with seat 1's cards first."""
+        """Take a row of ranks for each deal, with seat 1's cards first."""
         count, cards = orders.shape
         padded = np.pad(orders.astype(np.uint16), ((0, -count % LANES), (0, 0)), mode="edge")
         return cls(padded.reshape(-1, LANES, cards).transpose(0, 2, 1).copy(), count, dealing, seeds)
@@ -59,7 +53,7 @@ class Deals:
         return self.dealing.sizes
 
     def orders(self, indexes: Array) -> Array:
-        """Return the deals with those indexes as a row of ranks each, with seat 1's cards first."""
+        """The reverse of `of`: a row of ranks for each of those deals."""
         return self.blocks[indexes // LANES, :, indexes % LANES]
 
     def state(self, index: int) -> State:
@@ -72,22 +66,20 @@ class Deals:
 
 
 class Outcomes(NamedTuple):
-    """Each array has one value for each deal, which means what the field of that name does in a result."""
+    """Arrays with a value for each deal. Their names mean what they do in a `Result`."""
 
     outcome: Array
-    """An outcome is the winner's seat, counted from 1, or else `DRAW`, `ENDLESS` or `UNDECIDED`."""
+    """The winner's seat, counted from 1, or `DRAW`, `ENDLESS` or `UNDECIDED`."""
     turns: Array
     cards: Array
     period: Array
-    """An endless deal's period is its cycle's length in turns, or else `NO_PERIOD` or `TOO_LONG`. Other deals
-    leave the periods and the laps unset.
-    """
+    """The cycle's length in turns, `NO_PERIOD` or `TOO_LONG`. Only endless deals set periods and laps."""
     period_cards: Array
     lap: Array
-    """A lap is a number of turns after which an endless game's hand sizes repeat. It divides the period."""
+    """Turns after which an endless game's hand sizes repeat. It divides the period."""
     lap_cards: Array
     meshed: Array
-    """An endless or undecided deal has here the first turn at which the mesh proof applies, or `NEVER`."""
+    """For an endless or undecided deal, the first turn at which the mesh proof applies, or `NEVER`."""
 
     @classmethod
     def unplayed(cls, count: int) -> Self:

@@ -1,4 +1,4 @@
-"""These functions draw the same random numbers as their namesakes in `cards.chance`, inside a kernel.
+"""Random numbers for kernels: the same ones as the functions of these names in `cards.chance` draw.
 
 A generator is an array that holds its one word of state.
 """
@@ -34,7 +34,7 @@ def word(generator: Array) -> np.uint64:
 
 @inline
 def is_fair(product: np.uint64, bound: np.uint64) -> bool:
-    """Say whether 32 random bits times `bound` may be kept, so that the product's high half is uniform."""
+    """Lemire's test: whether to keep 32 random bits times `bound`, so that the high half is uniform."""
     remainder = product & _U(2**32 - 1)
     return bool(remainder >= bound or remainder >= _U(2**32) % bound)
 

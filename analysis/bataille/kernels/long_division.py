@@ -1,4 +1,4 @@
-"""A sparse linear system is solved by long division: each pass gives one more digit of every unknown."""
+"""Solve a sparse linear system by long division: each pass gives one more digit of every unknown."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,4 +1,4 @@
-"""A kernel knows the rules only through their settings, which are one record of numbers and tables.
+"""The rules as a kernel reads them: one record of numbers and lookup tables.
 
 A kernel plays on *codes*, not ranks. In War the greater code always wins, so the order of the ranks is
 settled once, when the cards are dealt. In the Corse family a card's code is its rank.
@@ -26,18 +26,14 @@ RANKS = JOKER + 1
 HIGHEST_BYTE = 255
 NO_CODE = -1
 WEAK, STRONG, NO_MESH = range(3)
-"""In the mesh proof, a hand's places are weak and strong by turns. These say which of the two a seat's pickup
-fills first, or that the pickup keeps to no such pattern.
-"""
+"""Which kind of place a seat's pickup fills first, if it alternates them as `referee.mesh` requires."""
 _STARTS = {False: WEAK, True: STRONG, None: NO_MESH}
 RANK_SLAPS = 1 << len(Slap)
-"""A set of slaps has a bit for each pattern. All the slaps on one rank, such as `rank:7`, share this bit, and
-the table `slapped` says which ranks they are.
-"""
+"""In a bit mask of slaps, the bit shared by all those like `rank:7`. The table `slapped` has their ranks."""
 
 
 def number_of(choice: Enum) -> int:
-    """Return the number that stands for a rule's choice inside a kernel, which is its place in its enum."""
+    """Kernels know a rule's choice by its position in its enum."""
     return list(type(choice)).index(choice)
 
 
@@ -46,7 +42,7 @@ def bit_of(slap: AnySlap) -> int:
 
 
 def fields(kind: type, names: str, *shape: int) -> list[Any]:
-    """Declare a field of a numpy record for each of the names, which are separated by spaces."""
+    """Declare NumPy record fields of one type, from names separated by spaces."""
     return [(name, kind, shape) for name in names.split()]
 
 
@@ -79,10 +75,7 @@ def settings_for(rules: Rules, dealing: Dealing, leader: int = 0) -> Array:
 
 
 def codes_for(rules: Rules, dealing: Dealing) -> dict[int, int]:
-    """Map each rank in the deck to the number that stands for it in a kernel.
-
-    The ranks themselves serve if they already rise with the cards' strength and fit a byte.
-    """
+    """Map the deck's ranks to codes. Ranks are kept if they already rise with strength and fit a byte."""
     ranks = sorted(set(map(int, dealing.cards)), key=rules.strengths.__getitem__)
     stay = rules.has_leader or (ranks == sorted(ranks) and ranks[-1] <= HIGHEST_BYTE)
     return {rank: rank if stay else place for place, rank in enumerate(ranks)}

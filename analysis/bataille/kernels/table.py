@@ -1,4 +1,4 @@
-"""A table is a record that holds one game's state, for a kernel that plays one game at a time.
+"""The *table*: a record of one game's state, for the kernels that play one game at a time.
 
 Each hand is a ring of card codes. `head` and `tail` only ever grow, and are wrapped when they are used:
 
@@ -22,11 +22,9 @@ from bataille.kernels.settings import fields, settings_for
 
 Record = Any
 RING = 1024
-"""A hand is kept in a ring buffer of this many places, which is more than any deal has cards."""
+"""Places in a hand's ring buffer: more than any deal has cards."""
 ROW = RING + 192
-"""Each hand's buffer has spare places at its end, so that a vector may overrun it, and so that the hands do
-not compete for the same sets of the processor's cache.
-"""
+"""Padding lets a vector overrun a hand, and keeps the hands in different sets of the processor's cache."""
 NOBODY = -1
 _PLAY = int(Stream.PLAY)
 
@@ -34,7 +32,7 @@ _PLAY = int(Stream.PLAY)
 _TABLE = np.dtype(
     [
         *fields(np.int64, "head tail face_up", MAX_PLAYERS),
-        # Under `reshuffle`, so many of each hand's last cards are won ones that wait to be shuffled.
+        # Under `reshuffle`: how many cards at the bottom of each hand were won, and are not yet shuffled.
         *fields(np.int64, "won_pile", MAX_PLAYERS),
         *fields(np.int64, "leader"),
         *fields(np.uint64, "generator", 1),
@@ -42,15 +40,15 @@ _TABLE = np.dtype(
         *fields(np.uint32, "pile burned", MAX_CARDS),
         *fields(np.uint8, "laid_by", MAX_CARDS),
         *fields(np.int16, "row_starts", MAX_CARDS + 1),
-        # A turn's shape is who laid each row and who won each round. This is a hash of the last turn's.
+        # A hash of the last turn's shape: who laid in each row, and who won each round.
         *fields(np.uint64, "shape"),
-        # The pattern proof tells equal cards apart by a number that it writes in so many low bits of each.
+        # To tell equal cards apart, the pattern proof marks each with a number in this many low bits.
         *fields(np.int64, "mark_bits"),
-        # While cards are marked, each round of a turn records which seats fought and which cards they showed.
+        # With marked cards: which seats fought in each round of the turn, and the cards that they showed.
         *fields(np.int64, "rounds"),
         *fields(np.int16, "fighters", MAX_CARDS),
         *fields(np.uint32, "shown", MAX_CARDS, MAX_PLAYERS),
-        # A sorted pickup of marked cards records how many they were, and where each came in the order laid.
+        # With marked cards: the size of a sorted pickup, and where each card lay before the sort.
         *fields(np.int64, "cards_sorted"),
         *fields(np.int16, "laid_at", MAX_CARDS),
     ],
@@ -59,7 +57,7 @@ _TABLE = np.dtype(
 
 
 class Batch(NamedTuple):
-    """A batch is the deals that one call to a kernel plays, together with their rules."""
+    """The rules and the deals for one call to a kernel, as arrays that numba accepts."""
 
     settings: Array
     blocks: Array
@@ -95,7 +93,7 @@ def put_under(table: Record, seat: int, card: int) -> None:
 
 @inline
 def holders(table: Record, seats: int) -> int:
-    """Return the seats that still hold cards, as an integer with a bit for each."""
+    """A bit mask of the seats that still hold cards."""
     bits = 0
     for seat in range(seats):
         bits |= int(held(table, seat) > 0) << seat
@@ -104,13 +102,13 @@ def holders(table: Record, seats: int) -> int:
 
 @inline
 def card_in_hand(table: Record, seat: int, place: int) -> int:
-    """Return the card that lies so many places below the top of a seat's hand."""
+    """Place 0 is the top of the hand."""
     return int(np.int64(table.hands[seat, (table.head[seat] + place) & (RING - 1)]))
 
 
 @inline
 def generator_for(batch: Batch, index: int) -> np.uint64:
-    """Return the first state of the random generator that makes the shuffles during one game."""
+    """The starting state of the random generator for one game's shuffles."""
     return derive(np.uint64(batch.seeds[index]), _PLAY)
 
 

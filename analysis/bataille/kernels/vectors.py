@@ -1,4 +1,4 @@
-"""This module lets a kernel use vectors of unsigned integers as values, with the usual operators.
+"""SIMD vectors of unsigned integers, which a kernel uses as values with the usual operators.
 
 They are LLVM's own vector types, so the same source runs on AVX2, AVX-512, NEON or plain registers.
 Arithmetic wraps, a comparison gives a mask, and an integer operand stands for that value in every lane.
@@ -37,7 +37,7 @@ intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = _numba.intrinsic
 
 
 def _spread(context: Any, builder: Any, value: Any, given: Any, kind: VectorType) -> Any:
-    """Turn an integer operand into a vector with that value in every lane. A vector is left as it is."""
+    """Broadcast an integer to every lane. A vector is left as it is."""
     if isinstance(given, VectorType):
         return value
     lane = builder.trunc(context.cast(builder, value, given, types.int64), kind.llvm.element)
@@ -197,7 +197,7 @@ def prefetch(typing: Any, array: Any, offset: Any) -> Any:
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> None:
         address = _address(context, builder, signature, args, VectorType(8, 1))
-        # LLVM's three flags say that the address holds data, which will be read, and belongs in every cache.
+        # The flags mean: for reading, keep in every level of cache, data rather than code.
         operands = [address, *map(ir.IntType(32), (0, 3, 1))]
         kind = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
         builder.call(_helpers.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), operands)
@@ -218,7 +218,7 @@ def resized(typing: Any, vector: Any, bits: Any) -> Any:
 
 @intrinsic
 def joined(typing: Any, first: Any, second: Any) -> Any:
-    """Make one vector of the lanes of `first` followed by those of `second`."""
+    """Concatenate two vectors."""
     kind = VectorType(first.bits, 2 * first.lanes)
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -229,7 +229,7 @@ def joined(typing: Any, first: Any, second: Any) -> Any:
 
 @intrinsic
 def shuffle(typing: Any, source: Any, places: Any) -> Any:
-    """Use the vector `source` as a lookup table, and look up each lane of `places` in it."""
+    """Lane i of the result is `source[places[i]]`."""
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         # LLVM has no shuffle whose places vary, but it turns this loop over the lanes into one instruction.
@@ -254,7 +254,7 @@ def lane_bits(typing: Any, mask: Any) -> Any:
 
 @intrinsic
 def lowest_bit(typing: Any, bits: Any) -> Any:
-    """Return the place of the lowest bit that is set in an integer, which must not be 0."""
+    """The index of the lowest set bit. `bits` must not be 0."""
     return types.int64(types.int64), lambda context, builder, _, args: builder.cttz(*args, ir.IntType(1)(1))
 
 

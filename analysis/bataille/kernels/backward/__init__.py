@@ -1,1 +1,1 @@
-"""These kernels play games backwards, to find the deals that lead to a state."""
+"""Kernels that play backwards, to find the deals that lead to a state."""

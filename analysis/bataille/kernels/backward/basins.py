@@ -15,10 +15,7 @@ MAX_BASIN = 100_000
 
 
 def nearest_in_basins(roots: Iterable[State], rules: Rules) -> Iterator[State]:
-    """For each root on a cycle, yield the state of its basin whose hand sizes are nearest to a deal's.
-
-    A root is known to be on a cycle when the walk backwards comes round to it. Other roots yield nothing.
-    """
+    """For each root that is on a cycle, yield the state of its basin with hand sizes nearest a deal's."""
     dealing = rules.dealing
     settings, cards = settings_for(rules, dealing), len(dealing.cards)
     rows, notes, _ = basin = new_level(MAX_BASIN, cards, np.min_scalar_type(max(dealing.cards)))
@@ -42,7 +39,7 @@ def _walk(settings: Array, wanted: int, basin: Level) -> int:
         while state and size == notes[0] and alike < cards and rows[state * cards + alike] == rows[alike]:
             alike += 1
         if alike == cards:
-            on_cycle = True
+            on_cycle = True  # The walk has come round to its root.
         else:
             count = undo_paid_trick(settings[0], Stored(rows, state * cards, notes[state]), basin, count)
         if abs(size - wanted) < abs((notes[nearest] & FIRST_SIZE) - wanted):

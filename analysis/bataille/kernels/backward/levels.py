@@ -18,13 +18,9 @@ from bataille.kernels.vectors import load, store
 
 _CHUNK = 64
 FIRST_SIZE, EARLY, SECOND_SEAT_LEADS = 2**10 - 1, 2**10, 2**11
-"""Each state met while playing backwards has one integer of facts about it. These masks pick out the size of
-its first hand, whether it can only occur early in a game of War, and whether seat 2 leads.
-"""
+"""Masks for a note: the first hand's size, whether the state is early (see `undo_war`), and who leads."""
 LAID_SHIFT = 12
-"""In that integer, the bits from this one up count the cards laid between the state and the one that the
-backward walk began from.
-"""
+"""The note's remaining bits count the cards laid between the state and the root."""
 
 
 class Level(NamedTuple):
@@ -34,7 +30,7 @@ class Level(NamedTuple):
 
 
 class Stored(NamedTuple):
-    """This is one state met while playing backwards. Its cards are in `rows`, from the index `start` on."""
+    """One state of a level. Its cards begin at `rows[start]`."""
 
     rows: Array
     start: int
@@ -42,7 +38,6 @@ class Stored(NamedTuple):
 
 
 def new_level(states: int, cards: int, code: np.dtype[np.generic]) -> Level:
-    """Allocate room for that many states, all the same number of turns before where a walk began."""
     return Level(np.zeros((states + 4) * cards + 2 * _CHUNK, code), np.zeros(states, np.int64), cards)
 
 
@@ -57,5 +52,5 @@ def copy_cards(source: Array, start: int, target: Array, to: int, count: int) ->
 
 @inline
 def card_at(rows: Array, place: int) -> int:
-    # The index is unsigned, so that numba does not test it for counting from the end.
+    # numba would test a signed index for being negative.
     return int(np.int64(rows[np.uint64(place)]))

@@ -1,4 +1,4 @@
-"""This kernel finds the longest game of War with distinct cards, without listing the deals.
+"""Find the longest game of War with distinct cards, without listing the deals.
 
 The walk starts from the end of the game, where one player holds every card, and never gives the cards
 ranks. Undoing a turn only asks that one card beats another, so a *node* is two hands of named cards and a
@@ -27,9 +27,9 @@ from bataille.kernels.table import Record
 from bataille.kernels.vectors import load, store, where
 
 MOST_NAMED = 32
-"""A deck may have this many cards at most, since a set of cards is kept as 32 bits."""
+"""The largest deck, since a set of cards is a 32-bit mask."""
 NODES_A_CALL = 2_000_000
-"""A call to the kernel visits this many nodes, in a few hundredths of a second, so a job can stop soon."""
+"""A few hundredths of a second, so that a job can stop soon."""
 _STACK, _SURVEYED = 2**14, 4000
 _DEAD, _SCRAMBLE = -1, 0x9E3779B1
 
@@ -38,9 +38,8 @@ _NODE = np.dtype(
         ("beats", np.uint32, MOST_NAMED),
         ("hands", np.uint8, (2, MOST_NAMED + 16)),
         ("sizes", np.int64, 2),
-        ("depth", np.int64),  # The depth is the number of turns undone, or `_DEAD` if no deal fits the node.
-        # While a game's first turns are being undone, this is 1 more than the number left. Until then it is
-        # 0.
+        ("depth", np.int64),  # Turns undone, or `_DEAD` if no deal fits the node.
+        # 0 until the opening is being undone, and then 1 more than its turns still to undo.
         ("opening", np.int64),
     ]
 )
@@ -51,19 +50,19 @@ _TREE = np.dtype(
 
 
 class Longest(NamedTuple):
-    """This is the longest game in a range of the tree's branches, with the number of nodes visited."""
+    """The longest game in a range of branches, and the nodes visited to find it."""
 
     nodes: int
     turns: int
-    """The game lasts this many turns, or 0 if the branches hold no deal."""
+    """0 if the branches hold no deal."""
     branch: int
-    """This is the first branch that holds a game so long."""
+    """The first with a game so long."""
     order: list[int]
-    """The game's deal is listed with seat 1's cards first, and with ranks from 0 up."""
+    """The deal, with seat 1's cards first and ranks from 0 up."""
 
 
 class OrderTree:
-    """This is the tree of all games with these hand sizes, in which each seat picks up in a fixed order.
+    """The tree of all games with these hand sizes, in which each seat picks up in a fixed order.
 
     A *branch* fixes who wins the game and who takes its last turns. Branches are numbered in a scrambled
     order, so that any range of them is a fair sample of the work.
@@ -73,8 +72,7 @@ class OrderTree:
         self._tree = np.zeros(1, _TREE)
         tree, self._cards = self._tree[0], sum(sizes)
         tree["sizes"], tree["winner_first"], tree["opening"] = sizes, winner_first, max(sizes) - 1
-        # If both seats pick up alike, the games that seat 2 wins mirror those that seat 1 wins, and are
-        # skipped.
+        # If both seats pick up alike, seat 2's wins mirror seat 1's, and are skipped.
         tree["alike"], tree["forks"] = winner_first[0] == winner_first[1], min(self._cards, 22)
         self.branches = 2 ** int(tree["forks"])
 
@@ -103,7 +101,7 @@ class OrderTree:
         return round(total)
 
     def _ends(self) -> Array:
-        """Return the two nodes at the end of a game, in which seat 1 or seat 2 holds every card."""
+        """The two final nodes, in which seat 1 or seat 2 holds every card."""
         ends = np.zeros(2, _NODE)
         for seat, end in enumerate(ends):
             end["hands"][seat, : self._cards], end["sizes"][seat] = range(self._cards), self._cards
@@ -132,8 +130,7 @@ def _walk(trees: Array, ends: Array, stack: Array, deal: Array) -> bool:
             tree.branch += 1
             if tree.branch == tree.stop:
                 break
-            # The winner of a game always takes its last turn, so a single choice fixes both who won and that
-            # turn.
+            # The winner takes the last turn, so the path's lowest bit settles both.
             tree.path = tree.branch * _SCRAMBLE
             stack[0] = ends[tree.path & 1]
             height = 0 if tree.alike and tree.path & 1 else 1
@@ -149,8 +146,8 @@ def _walk(trees: Array, ends: Array, stack: Array, deal: Array) -> bool:
             height = _undo_opening(tree, stack, height, deal)
             continue
         if depth + tree.opening > tree.longest and depth:
-            # So many turns have been undone that a record game is in reach, so a copy of the position goes on
-            # top of the stack, to be undone as far as a deal. Its own two predecessors wait below it.
+            # A record is in reach, so stack a copy of the node, to be undone through its opening to a deal.
+            # The node's own two predecessors wait below it.
             stack[height + 2] = node
             stack[height + 2].opening = tree.opening + 1
             above = 3

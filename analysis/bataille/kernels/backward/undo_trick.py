@@ -23,7 +23,7 @@ _NEXT, _FIRST = map(number_of, (Slapper.NEXT, Slapper.FIRST))
 
 class _Trick(NamedTuple):
     pile: int
-    """The pile is the taker's cards from this index of the level's rows to the end of the hand."""
+    """Where the pile starts in the level's rows. It runs to the end of the taker's hand."""
     taker_led: bool
     taker_laid: int
 
@@ -65,10 +65,7 @@ def undo_paid_trick(rules: Record, state: Stored, earlier: Level, count: int) ->
 
 @inner
 def undo_any_trick(rules: Record, state: Stored, earlier: Level, count: int) -> int:
-    """Append a state's predecessors to the `count` states of `earlier`, and return the new count.
-
-    This works with slaps too, and for a game that is over: each ending of the hand is replayed as a pile.
-    """
+    """Like `undo_paid_trick`, but allows slaps and a finished game, by replaying each possible pile."""
     (rows, start, note), cards, held = state, earlier.cards, state.note & FIRST_SIZE
     end = start + held
     for pile in range(end - 1, start - 1, -1):

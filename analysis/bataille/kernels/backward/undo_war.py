@@ -28,45 +28,41 @@ from bataille.kernels.table import Record
 
 _LAST_CARD, _LOSE, _MATCH = map(number_of, (Short.LAST_CARD, Short.LOSE, Short.MATCH))
 _TIE, _WIN = 1, 2
-"""These bits make up a set of the ways in which a round may have gone for the player who took the turn."""
+"""Bit flags for how a round may have gone for the turn's taker."""
 
 _ORDER = np.dtype(fields(np.int64, "sorted by_seat last_first first_seat"))
-"""A pickup is sorted, or it goes seat by seat or row by row, from the first or last row and either seat."""
+"""A pickup's order: sorted, seat by seat or row by row, from the first or last row and from either seat."""
 _SLOT = np.dtype(fields(np.int64, "place card ways firsts seconds"))
-"""A slot is a place in the earlier state, with the card of a sorted pickup that is being tried there.
-
-If that card completes a round, the slot also has the ways that the round may go, and its two cards' places.
+"""A `place` in the earlier state, and the `card` of a sorted pickup that is being tried there. If that card
+completes a round: the `ways` that the round may go, and the places of its two face-up cards.
 """
 _PLAN = [
     *fields(np.int64, "cards round short keep_early most_layouts cut slot steps"),
-    # When each seat takes a turn without a war, this says whether seat 1's card goes under second.
+    # By taker of a turn without a war: 1 if seat 1's card goes under second, else 0.
     *fields(np.int64, "first_seat_place", 2),
     ("war_order", _ORDER, 2),
-    # This is the order that each seat's pickup never gives: +1 if the higher card of a pair cannot come
-    # first, -1 if it cannot come second, and 0 if either can.
+    # By seat: +1 if its pickup never puts a pair's higher card first, -1 if never second, else 0.
     *fields(np.int64, "never", 2),
-    # After a tie, so many pairs of each seat's pickup were face down, and can be in either order.
+    # By seat: how many pairs after a tie were face down, and so can be in either order.
     *fields(np.int64, "lag", 2),
-    # For each round of the war being undone, this has the row of the card that each seat showed.
+    # By round of the war being undone: the row of the card that each seat showed.
     *fields(np.int64, "face_up", MAX_CARDS, 2),
 ]
 _SORTING = [("slots", _SLOT, MAX_CARDS), *fields(np.int64, "used", MAX_CARDS)]
-"""Undoing a sorted pickup means trying its cards in every place that they may have come from, so it needs a
-record for each place, and a mark for each card that is already in use.
-"""
+"""Extra fields to undo a sorted pickup, by trying each card in every place that it may have come from."""
 
 
 class _War(NamedTuple):
     taker: int
     laid: tuple[int, int]
     size: int
-    """Seat 1 held this many cards before the war."""
+    """Seat 1's hand size before the war."""
     last_round: int
     endings: int
 
 
 def plan_for(rules: Rules) -> Array:
-    """Write what the kernel must know of the rules to undo a turn, as an array of one record."""
+    """What `undo_war` needs of the rules, as an array of one record."""
     sorts = isinstance(rules, WarRules) and Pickup.SORTED in rules.pickups_used
     # The extra fields go first, because numba would let a record stand for any other that it starts with.
     plans = np.zeros(1, _SORTING + _PLAN if sorts else _PLAN)
@@ -103,7 +99,7 @@ def _order_of(pickup: Pickup, taker: int) -> tuple[int, ...]:
 
 @inline
 def _place(order: Record, seat: int, row: int, first_laid: int, second_laid: int) -> int:
-    """Say where in a pickup a seat's card of that row lies, when the seats have laid so many cards each."""
+    """Where a seat's card of that row lies in a pickup, given how many cards each seat laid."""
     own, others = (second_laid, first_laid) if seat else (first_laid, second_laid)
     comes_second = int(seat != order.first_seat)
     own_before = own - 1 - row if order.last_first else row
@@ -178,8 +174,8 @@ def _undo_wars(plan: Record, taker: int, state: Stored, earlier: Level, count: i
                 count = _undo_table(plan, taker, (own, table - own), state, earlier, count)
         return count
     for laid in range(1 + plan.round, reach // 2 + 1, plan.round):
-        # Only the tie that lies deepest in the hand is tested. If the pickup goes row by row, a longer war
-        # would need the same tie, so its absence ends the search.
+        # Test only the tie deepest in the hand. If the pickup goes row by row, a longer war would need the
+        # same tie, so without it the search ends.
         if _ties(order, rows, end, (laid, laid), (laid - 1 - plan.round) * order.last_first):
             count = _undo_table(plan, taker, (laid, laid), state, earlier, count)
         elif not order.by_seat:
@@ -208,7 +204,7 @@ def _sorted_reach(rows: Array, end: int, held: int) -> int:
 
 @inline
 def _ties(order: Record, rows: Array, end: int, laid: tuple[int, int], row: int) -> bool:
-    """Say whether a row of a war can have been a tie, if the war's cards are the last ones of this hand."""
+    """Whether that row can have been a tie, in a war whose cards end this hand."""
     table = end - laid[0] - laid[1]
     first, second = _place(order, 0, row, *laid), _place(order, 1, row, *laid)
     return order.sorted != 0 or card_at(rows, table + first) == card_at(rows, table + second)
@@ -218,7 +214,7 @@ def _ties(order: Record, rows: Array, end: int, laid: tuple[int, int], row: int)
 def _undo_table(
     plan: Record, taker: int, cards: tuple[int, int], state: Stored, earlier: Level, count: int
 ) -> int:
-    """Append the states before every war in which `taker` and the loser laid so many `cards` each."""
+    """Append the state before each possible war in which the taker and the loser laid those many `cards`."""
     (rows, start, note), laid = state, (cards[1], cards[0]) if taker else cards
     order, first, total = plan.war_order[taker], note & FIRST_SIZE, laid[0] + laid[1]
     table, size = start + (plan.cards if taker else first) - total, first + laid[0] - total * (1 - taker)
@@ -245,7 +241,7 @@ def _undo_table(
 
 @inline
 def _append(plan: Record, laid: tuple[int, int], size: int, note: int, earlier: Level, count: int) -> int:
-    """Record the facts about an earlier state whose cards have just been written, and count it if wanted."""
+    """Write the note of a state whose cards are already in place, and count it unless it is left out."""
     is_early = _is_early(plan, earlier.rows, count * plan.cards, size, max(laid))
     earlier.notes[count] = note = _earlier(note, size, is_early, laid[0] + laid[1])
     return count + int(plan.keep_early != 0 or not note & EARLY)
@@ -275,15 +271,15 @@ _append_if_sorted = by_field("slots", _append_layouts, _never_sorted)
 
 @inline
 def _went(lead: int, taker: int) -> int:
-    """Say whether a round was a tie, a win for the taker, or neither, given seat 1's card minus seat 2's."""
+    """`_TIE`, `_WIN` for the taker, or 0 for a loss. `lead` is seat 1's card minus seat 2's."""
     return _TIE if lead == 0 else _WIN if lead * (1 - 2 * taker) > 0 else 0
 
 
 @inline
 def _find_rounds(plan: Record, taker: int, laid: tuple[int, int], sizes: tuple[int, int]) -> tuple[int, int]:
-    """Work out which cards are shown in a war between hands of these sizes, which lay so many cards each.
+    """Fill `plan.face_up` for a war in which hands of these `sizes` put down `laid` cards each.
 
-    Return the war's last round, and the ways that it may have gone. There are none if no such war exists.
+    Return its last round, and the ways that this may have gone: 0 if there is no such war.
     """
     other, own, others, round_ = 1 - taker, 1, 1, 0
     while own <= laid[taker] and others <= laid[other]:
@@ -352,7 +348,7 @@ def _earlier(note: int, size: int, early: bool, laid: int) -> int:
 
 @inner
 def _is_early(plan: Record, out: Array, start: int, first: int, laid: int) -> bool:
-    """Say whether the cards just handed back form a pair that no pickup gives, and that no war explains."""
+    """Whether the cards just handed back form a pair that no pickup gives, and that no war explains."""
     for seat in range(2):
         top, end = (start + first, start + plan.cards) if seat else (start, start + first)
         newest = top + ((end - top) & 1)

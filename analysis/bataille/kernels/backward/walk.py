@@ -1,4 +1,4 @@
-"""A walk goes backwards from a root state, level by level, to find the furthest deal that leads to it.
+"""Walk backwards from a root state, level by level, to find the furthest deal that leads to it.
 
     root  <-  level 1  <-  level 2  <-  ...  <-  the last level that holds a state with the dealt sizes
 
@@ -24,9 +24,7 @@ from bataille.kernels.draws import happens
 from bataille.kernels.settings import codes_for, fields, settings_for
 
 CARDS_A_CALL = 100_000_000
-"""A call to the kernel undoes states with this many cards in all, which takes a few hundredths of a second,
-so that a walk can be stopped soon.
-"""
+"""Cards in the states that one call undoes: a few hundredths of a second, so that a walk can stop soon."""
 _FEW_LAYOUTS = 32
 _WALK = np.dtype(
     fields(np.int64, "by_cards wanted_size population max_depth depth count early complete best")
@@ -35,7 +33,7 @@ _WALK = np.dtype(
 
 
 def bytes_per_state(rules: Rules) -> int:
-    """Say how much memory a walk needs for each state that it keeps: two levels, each able to double."""
+    """A walk's memory for each state that it keeps: two levels, each with room to double."""
     return 4 * (len(rules.dealing.cards) * _code_type(rules).itemsize + 8)
 
 
@@ -44,7 +42,7 @@ def _code_type(rules: Rules) -> np.dtype[Any]:
 
 
 class Walker:
-    """A walker plays games backwards, in search of states whose hands have the sizes that the rules deal."""
+    """Plays backwards, looking for states whose hands have the sizes of a deal."""
 
     def __init__(self, rules: Rules, population: int, by_cards: bool = False) -> None:
         self._rules, self._settings = rules, settings_for(rules, rules.dealing)
@@ -56,7 +54,7 @@ class Walker:
 
     @property
     def exhausted(self) -> bool:
-        """Say whether the last walk met every state that leads to its root."""
+        """Whether the last walk met every state that leads to its root."""
         return bool(self._walk["complete"][0] and not self._walk["count"][0])
 
     def deepest(
@@ -86,15 +84,14 @@ def _descent(war: bool) -> Callable[..., bool]:
         cards, states = plan.cards, 0
         while walk.count and walk.depth < walk.max_depth and states * cards < CARDS_A_CALL:
             level, earlier = both[walk.depth & 1], both[~walk.depth & 1]
-            # A state that can only occur early in a game has few turns before it. So such states are kept
-            # only once the others are dying out, and get a small share of the level.
+            # An early state (see `undo_war`) has few turns before it. So these are kept only once the others
+            # are dying out, and get a small share of the level.
             late, share = walk.count - walk.early, walk.population // 16 + 1
             plan.keep_early = keep_early = late <= share
             late_rate, early_rate = walk.population / max(late, 1), share / max(walk.early, 1)
             thinning = late_rate < 1 or early_rate < 1
             walk.complete &= not thinning and (keep_early or not war)
-            # A sorted war with cards face down can have been laid in so many ways that the predecessors of
-            # one state could fill the level.
+            # A sorted war with cards face down can have been laid in enough ways to fill the level.
             plan.most_layouts = _FEW_LAYOUTS + (share if walk.complete else 0)
             count, room = 0, len(earlier.notes) - 2
             for state in range(walk.count):

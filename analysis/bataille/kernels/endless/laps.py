@@ -1,7 +1,7 @@
-"""The search for a lap of two-player War, by following cards from the strongest down.
+"""Search for a *lap* of two-player War, a run of turns that repeats for ever, from the best card down.
 
-Write what each seat lays as a tape that repeats with the lap. In a *mirrored* lap the tapes change seats each
-time round. A *slot* is a place on a tape, numbered 2 * row + seat.
+Write what each seat lays as a sequence that repeats with the lap. In a *mirrored* lap the sequences change
+seats each time round. A *slot* is a place in a sequence, numbered 2 * row + seat.
 
     row              0  1  2  3  4  5
     seat 1 holds     2  3  .  .  .  3      A card that seat 1 takes at row 0, holding 2 cards,
@@ -27,11 +27,11 @@ from bataille.kernels.table import Record
 
 PAUSED, FOUND, FINISHED = range(3)
 BY_RANK = -1
-"""This stands for a card's place in a sorted pickup, which depends on the other cards of the table."""
+"""A card's place in a sorted pickup, which depends on the other cards won with it."""
 _NEW_CLASS = -1
-"""A step has this in place of a slot when its task is to choose where the next class starts."""
+"""The `slot` of a step that chooses where the next class starts."""
 _HAND_BITS = 16
-"""The choice of a turn and a hand size is stored as one number, with the hand size in these low bits."""
+"""A choice of turn and hand size is one number, with the hand size in these low bits."""
 
 
 def _integers(names: str) -> list[tuple[str, type]]:
@@ -39,13 +39,14 @@ def _integers(names: str) -> list[tuple[str, type]]:
 
 
 ROW = np.dtype(_integers("hand taker offset turn_rows"))
-"""A row holds seat 1's hand size, its taker, its place in its turn, and that turn's rows (0 until chosen).
+"""Seat 1's hand size, who takes the row, its place in its turn, and that turn's rows (0 until chosen).
 
 Within a war the hand size moves by one card a row, as if the taker took each row at once.
 """
 SLOT = np.dtype(_integers("card_class time place"))
-"""A slot holds its card's class (from 1, or 0 if it is empty), the row of the endless game at which the
-followed card came to it, and that card's place in the pickup."""
+"""The card's class (from 1, or 0 if the slot is empty), the row of the endless game at which the card came
+here, and its place in the pickup.
+"""
 CLASS = np.dtype(_integers("start period"))
 """A class's `start` is its first slot, plus the number of slots if a better class is ever above it, so that
 the unbeaten classes sort first. The class has its ranks back in the same slots every `period` rows."""
@@ -55,8 +56,8 @@ STEP = np.dtype(
         *_integers("slot time card_class period travel above open_ties placed chose_turn"),
     ]
 )
-"""A step holds what is known as a card comes to a slot. The cards of its class have so far waited `travel`
-rows in hands, `above` is the last class that they were below, and `open_ties` of them tie with an empty slot.
+"""What is known as a card comes to a slot. The cards of its class have so far waited `travel` rows in hands,
+`above` is the last class that they were below, and `open_ties` of them tie with an empty slot.
 """
 TURN = np.dtype([("weight", np.float64), *_integers("rows offset other_takes")])
 """One way to put a new row in a turn: the turn's rows, this row's place, and whether its card is lost."""
@@ -67,13 +68,13 @@ class LapRules(NamedTuple):
 
     cards: int
     copies: int
-    """No rank of the deck has more cards than this."""
+    """The most cards of any one rank."""
     war_rows: int
-    """Each war adds this many rows to a turn."""
+    """Rows that each war adds to a turn."""
     first_seats: int
-    """The best card is tried in this many seats. One is enough if the rules treat the seats alike."""
+    """Seats in which to try the best card: one is enough if the rules treat them alike."""
     turns: Array
-    """These are all the ways to put a new row in a turn, with short turns first."""
+    """Every `TURN`, shortest first."""
     places: Array
     """`places[taker, rows of the turn, slot in the turn]` is a card's place in the pickup, or `BY_RANK`."""
     may_start: Array
@@ -88,19 +89,19 @@ class Tapes(NamedTuple):
     """A lap as far as it is built. The caller sets the first weight, and the first and last hand sizes."""
 
     rows: Array
-    """There is one extra row at the end, which holds the hand size that closes the lap."""
+    """An extra row at the end holds the hand size that closes the lap."""
     slots: Array
     classes: Array
     steps: Array
     choices: Array
-    """A search can rebuild everything else from its choice at each step, so a pause keeps only these."""
+    """The choice made at each step. The rest can be rebuilt from these, so a pause keeps nothing else."""
 
 
 @kernel
 def search_laps(rules: LapRules, tapes: Tapes, least_weight: float, budget: int) -> tuple[int, int, bool]:
-    """Go on, depth first, until the tapes are full, or `budget` steps are spent, or no branch is left.
+    """Go on, depth first, until every slot is full, or `budget` steps are spent, or no branch is left.
 
-    Returns which of those it was, the steps spent, and whether it dropped a branch for its weight.
+    Return which of those it was, the steps spent, and whether a branch was dropped for its weight.
     """
     steps, choices, slots = tapes.steps, tapes.choices, tapes.slots
     for slot in range(len(slots)):
@@ -170,7 +171,7 @@ def _start_class(rules: LapRules, tapes: Tapes, depth: int) -> bool:
 def _choose_turn(rules: LapRules, tapes: Tapes, depth: int, least_weight: float) -> tuple[bool, bool]:
     """Lay a card in a new row, under the next turn and hand size that the known rows around it allow.
 
-    Returns whether there was one, and whether any was passed over for its weight.
+    Return whether there was one, and whether any was passed over for its weight.
     """
     step, rows, walks = tapes.steps[depth], tapes.rows, rules.walks
     row, seat = step.slot >> 1, step.slot & 1
@@ -284,7 +285,7 @@ def _lay(rules: LapRules, tapes: Tapes, depth: int, weight: float) -> bool:
 
 @inline
 def _is_first_description(rules: LapRules, tapes: Tapes, step: Record, above: int) -> bool:
-    """Whether the card may lie here, if each lap is to be built from only one of its possible starts.
+    """Whether the card may lie here, given that each lap is built from only one of its possible starts.
 
     A class that is ever below another starts at the first slot where it is. Any other class starts at the
     first slot that `may_start` allows, and the lap at the one of all such slots with the smallest hand.

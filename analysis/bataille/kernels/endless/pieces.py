@@ -1,4 +1,4 @@
-"""Pieces of Beggar-my-neighbour cycles (Casella and others, 2024).
+"""Find the pieces from which cycles of Beggar-my-neighbour are built (Casella and others, 2024).
 
 A run of cards that ends with its only jack makes a *pass* if, led against a hand of `J-`, it is used up
 just as its owner takes a pile, and leaves the other hand at `J-` again. The piles won are then another such
@@ -23,13 +23,13 @@ from bataille.kernels.draws import below
 
 JACK_DEMAND = 1
 _MAX_STEPS = 20_000
-"""A random walk tries at most this many changes to a run of cards in search of its first piece."""
+"""The most changes that a random walk tries in search of its first piece."""
 STEPS_AMONG_PIECES = 2000
-"""A walk that has found a piece tries this many more changes, since pieces lie close to each other."""
+"""Further changes to try after a first piece, since pieces lie close to each other."""
 PASSES = 8
 """A run that makes this many passes is taken for a piece. The referee later proves the whole cycle."""
 VARIANTS = 32
-"""One walk reports at most this many pieces."""
+"""The most pieces that one walk reports."""
 
 
 def find_pieces(deck: Hand, known: Sequence[Hand], walks: int, seed: int) -> list[tuple[int, Hand]]:
@@ -133,7 +133,7 @@ def _shuffle(cards: Array, generator: Array) -> None:
 
 @inline
 def _rearrange(run: Array, start: int, stop: int, swap: bool) -> bool:
-    """Swap two cards, or slide the first to the place of the second. Returns whether that changed the run."""
+    """Swap two cards, or slide the first to the place of the second. Return whether that changed the run."""
     step, changed = stop - start if swap else 1 if start < stop else -1, False
     while start != stop:
         changed |= run[start] != run[start + step]

@@ -1,1 +1,1 @@
-"""These kernels play many games forwards. `batch` chooses among them."""
+"""Kernels that play many games forwards. `batch` chooses among them."""

@@ -1,4 +1,4 @@
-"""This kernel plays each game up to a turn of its own, and tells how it ended and how many wars it had."""
+"""Play each game up to a given turn, and tell how it ended and how many wars it had."""
 
 from collections.abc import Sequence
 
@@ -43,7 +43,7 @@ def _play_all(batch: Batch, last_turns: Array, rows: Array, tables: Array) -> No
         deal(table, batch, index)
         rows[index, OUTCOME] = UNDECIDED
         for turn in range(1, last_turns[index] + 1):
-            # Brent's method saves the state each time the turns have doubled, and waits for it to come back.
+            # Brent's cycle detection: save the state at each power of two, and wait for it to come back.
             if not turn & (turn - 1):
                 copy_state(table, saved, rules.seats)
             taker, laid, fewest_wars, most_wars = _turn(rules, table)
@@ -61,11 +61,11 @@ def _play_all(batch: Batch, last_turns: Array, rows: Array, tables: Array) -> No
 
 @inline
 def _war_turn(rules: Record, table: Record) -> tuple[int, int, int, int]:
-    """Play a turn. Return its taker, its cards, and the fewest and the most wars that its rows allow."""
+    """Play a turn. Return its taker, the cards laid, and lower and upper bounds on its wars."""
     before = holders(table, rules.seats)
     taker, laid, rows = war_contest(table, rules)
     wars = (rows - 1 + rules.down) // (rules.down + 1)
-    # Once a hand is empty, a war may have had a single row, and the last war none.
+    # Once a hand runs out, a war may be as short as one row, and the last may have none.
     most_wars = wars if holders(table, rules.seats) == before else rows
     if taker != NOBODY:
         pick_up(table, rules, taker, laid, rows)

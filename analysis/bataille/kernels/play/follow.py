@@ -1,4 +1,4 @@
-"""The general kernel plays one game at a time, turn by turn, to the verdict of the plain referee.
+"""The general kernel: it plays one game at a time, turn by turn, to the plain referee's verdict.
 
 It finds cycles by Brent's method, which saves a state now and then and waits for it to come back. At growing
 intervals it also looks for a proof that the game is endless, and reports its progress.
@@ -17,17 +17,17 @@ from bataille.referee.lookout import LONGEST_LAP
 
 FIRST_LOOK = 256
 TURNS_PLAYED, STOP = range(2)
-"""These index the array through which another thread watches a long game, and can stop it."""
+"""Indexes into `Wanted.watch`."""
 
 
 class Wanted(NamedTuple):
     budget: int
     period: bool
-    """If this is false, a game that the mesh proof shows to be endless needs no period."""
+    """If false, a game that the mesh proof shows to be endless needs no period."""
     lead_ins: bool
-    """If this is false, the first turn at which the mesh proof applies need not be found."""
+    """If false, the first turn at which the mesh proof applies need not be found."""
     watch: Array
-    """Another thread may read the turns played from this array, and set its `STOP` to end the game."""
+    """Lets another thread read the `TURNS_PLAYED` of a long game, and `STOP` it."""
 
 
 @kernel
@@ -61,8 +61,8 @@ def follow_all(batch: Batch, wanted: Wanted, outcomes: Outcomes, space: Workspac
 def count_all(batch: Batch, limits: Array, turns: Array, hands: Array, tables: Array) -> None:
     """Play each deal up to an agreed limit, and write down the turn and the hand sizes there.
 
-    A deal's row of `limits` has the limit in turns, the limit in cards, and the most turns worth playing. Its
-    `turns` stays 0 if the game ends, or passes that most, before a limit is reached.
+    A row of `limits` has the limit in turns, the limit in cards, and the turn at which to give up. `turns`
+    stays 0 for a game that ends or is given up first.
     """
     rules, table = batch.settings[0], tables[0]
     for index in range(len(turns)):
@@ -81,7 +81,7 @@ def count_all(batch: Batch, limits: Array, turns: Array, hands: Array, tables: A
 
 @kernel
 def play_to(batch: Batch, index: int, turns: int, tables: Array) -> None:
-    """Play one deal for that many turns, and leave its state on the first table."""
+    """Leave in `tables[0]` the state of one deal after that many turns."""
     deal(tables[0], batch, index)
     for _ in range(turns):
         play_turn(batch.settings[0], tables[0])
@@ -113,7 +113,7 @@ def _follow(
 ) -> tuple[int, int, int]:
     """Play a game out, and return its outcome, the turns played, and its period if a state came back.
 
-    The outcome of such a game is left `UNDECIDED` until its first repeat is known to be within the budget.
+    A game that cycles stays `UNDECIDED` here: the caller checks that its first repeat is within the budget.
 
     Brent's method saves a state each time the turns have doubled. The state at the budget is the last to be
     saved: if the first repeat is within the budget, that state comes back within as many turns again.
@@ -167,10 +167,7 @@ def _first_repeat(ahead: Record, behind: Record, rules: Record, period: int) -> 
 
 @inner
 def _first_mesh(rules: Record, table: Record, budget: int) -> tuple[int, int]:
-    """Play a game that is known to mesh until it does, and return the turns and the cards played.
-
-    The turns are `NEVER` if they are more than the budget.
-    """
+    """Play until the mesh proof applies, as it must. Return the turns (`NEVER` if over budget) and cards."""
     turns = cards = 0
     while not _meshes(rules, table):
         turns, cards = turns + 1, cards + play_turn(rules, table)[1]

@@ -1,4 +1,4 @@
-"""The tuned kernels play many games side by side. Each game has one *lane* of every row of values.
+"""Tools for playing many games side by side, each in one *lane* of every row of values.
 
     held    26 31  7 44 ...      a row has one fact about every game
     seat     0  1  1  0 ...
@@ -28,27 +28,24 @@ def _instructions_to_add(lanes: int) -> int:
 
 
 GAMES = 64 if _instructions_to_add(64) <= _instructions_to_add(32) else 32
-"""So many games are played side by side, each with a byte of one vector register. Vectors that span two
-registers would be slow, as LLVM takes their masks apart bit by bit.
+"""Games played side by side: one for each byte of a vector register. Vectors that span two registers would be
+slow, as LLVM takes their masks apart bit by bit.
 """
 ALL_LANES = -1 if GAMES == 64 else 2**GAMES - 1
-"""A set of lanes is an integer with a bit for each."""
+"""Sets of lanes are bit masks."""
 unsigned: Any = np.uint64
-"""Hot loops make their indexes unsigned, since numba tests a signed one for counting from the end."""
+"""For indexes in hot loops: numba tests a signed index for being negative, which takes time."""
 signed: Any = np.int64
 _CACHE_LINE = 64
 
 
 def fits_bytes(cards: Hand) -> bool:
-    """Say whether each rank can be kept as its low byte, with the values just above 200 free for marks.
-
-    The low byte of a joker is 232.
-    """
+    """Whether each rank can be kept as its low byte (232 for a joker), leaving 201 to 231 free as markers."""
     return all(rank <= 200 or rank == JOKER for rank in cards)
 
 
 def rows_of(kind: type, *names: str, shape: tuple[int, ...] = ()) -> list[Any]:
-    """Declare record fields that hold one value for each game, or that many rows of such values."""
+    """Declare record fields that hold a value for each game."""
     return [(name, kind, (*shape, GAMES)) for name in names]
 
 
@@ -60,7 +57,7 @@ def new_lanes(record: np.dtype[Any]) -> Array:
 
 @intrinsic
 def bits_of(typing: Any, rows: Any) -> Any:
-    """Return the number of bits in each value of an array, as a constant that the compiler knows."""
+    """The width in bits of an array's values, as a compile-time constant."""
     bits = types.IntegerLiteral(rows.dtype.bitwidth)
     return bits(rows), lambda context, *_: context.get_constant(types.int64, bits.literal_value)
 

@@ -1,4 +1,4 @@
-"""A tuned kernel finds an endless game's period. This one finds the turn at which the cycle starts.
+"""Find the turn at which an endless game's cycle starts, once a tuned kernel has found its period.
 
     0 ............ start ...... lead-in ...... first repeat ... where the repeat was noticed
       one game               two games, a period apart
@@ -31,17 +31,14 @@ from bataille.kernels.table import (
 
 def trace_lead_ins(rules: Rules, deals: Deals, outcomes: Outcomes) -> None:
     """Give endless deals the exact `turns` and `cards` that `play_batch` skips without `lead_ins`."""
-    # A game longer than any tuned kernel plays came from the general one, whose figures are exact.
+    # Games too long for a tuned kernel came from the general one, whose figures are already exact.
     played_out = (outcomes.period > 0) & (outcomes.turns <= 8 * sum(deals.sizes) ** 2)
     if len(indexes := np.flatnonzero((outcomes.outcome == ENDLESS) & played_out)):
         _trace(batch_of(rules, deals), _first_under(rules), indexes, outcomes, new_tables(2))
 
 
 def _first_under(rules: Rules) -> Array:
-    """Say whose card goes under first when each seat wins a turn without a war.
-
-    The array is empty if the rules need the general code for every turn.
-    """
+    """For each winner of a turn without a war, whose card goes under first. Empty if no short cut applies."""
     if not isinstance(rules, WarRules) or not QUICK_LEAD_INS.applies(rules):
         return np.empty(0, np.int64)
     rows = {0: 1, 1: 0}, {0: 0, 1: 1}
@@ -65,7 +62,7 @@ def _trace(batch: Batch, first_under: Array, indexes: Array, outcomes: Outcomes,
                 turns, cards = turns + 1, cards + _advance(rules, first_under, ahead, 1)
             if turns > start + period or start == 0:
                 break
-            # The two games agreed from the start, so the cycle may have begun earlier than was guessed.
+            # The two games agreed at once, so the cycle may begin before `start`.
             start //= 2
         outcomes.turns[index], outcomes.cards[index] = turns, cards
 

@@ -1,4 +1,4 @@
-"""The outcomes of many batches are added up here, mostly in compiled code."""
+"""Add up the outcomes of many batches, mostly in compiled code."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -10,16 +10,16 @@ from bataille.kernels.compiling import Array, Arrays, kernel
 from bataille.kernels.deals import DRAW, ENDLESS, NEVER, TOO_LONG, UNDECIDED, Outcomes
 
 _USUAL_TURNS, _USUAL_CARDS = 2**14, 2**18
-"""Games shorter than these limits are counted in arrays, and the rare longer ones in a `Counter`."""
+"""Shorter games are counted in arrays, and the rare longer ones in a `Counter`."""
 _USUAL_WEIGHT, _USUAL_SQUARE = 2**26, 2**44
-"""While weights and weighted squares stay below these limits, a batch's sums fit 64 bits."""
+"""Below these limits on a game's weight and its weighted square of cards, a batch's sums fit 64 bits."""
 
 
 class Sums:
-    """These are running totals over the games that one job plays. Only games that end have a length."""
+    """Running totals for one job. Only games that end have a length."""
 
     def __init__(self, by_cards: bool = False) -> None:
-        """Games are always counted by their length in turns, and with `by_cards` also by the cards laid."""
+        """With `by_cards`, also count games by the cards laid."""
         self._by_outcome = np.zeros(MAX_PLAYERS + 1 - UNDECIDED, np.int64)
         self._by_turns, self._by_period = np.zeros((2, _USUAL_TURNS), np.int64)
         self._by_cards = np.zeros(_USUAL_CARDS if by_cards else 0, np.int64)
@@ -28,9 +28,7 @@ class Sums:
         self._many_cards: Counter[int] = Counter()
         self.cards = self.cards_squared = 0
         self.meshed = 0
-        """The mesh proof shows that so many deals never end, but their verdict stays `undecided` because it
-        needs a period, and none was found within the budget of turns.
-        """
+        """Deals proved endless by the mesh proof, but `undecided` as no period was found in the budget."""
 
     def add(
         self,
@@ -74,7 +72,7 @@ class Sums:
 
     @property
     def periods(self) -> Counter[int]:
-        """Count the endless deals by the length of their cycle in turns, where that is known."""
+        """Endless deals by their period in turns, where it is known."""
         return _counter(self._by_period[1:], 1) + self._long_periods
 
     @property

@@ -1,4 +1,4 @@
-"""This is `theory.players.memory` compiled: a player chooses the order of the cards that it has won.
+"""How a player orders the cards that it has won: the compiled twin of `theory.players.memory`.
 
 A player knows the hands only through its *belief*, a table of its own that has `sense.unseen` for every card
 that it cannot place. The real hands are never read here.
@@ -20,18 +20,18 @@ UNFORESEEN = -1
 
 
 class Senses(NamedTuple):
-    """These are the tables of `CardSense`, indexed by card code, together with each seat's strategy."""
+    """The tables of `CardSense`, indexed by card code, and each seat's strategy."""
 
     worth: Array
     beats: Array
     unseen: int
-    """This code, one above the best card's, stands for any card that a player has not seen."""
+    """The code of any card that a player has not seen: one above the best card's."""
     players: Array
-    """Each seat's strategy is `FIXED`, `MEMORY` or `ACES`."""
+    """By seat: `FIXED`, `MEMORY` or `ACES`."""
     own_first: Array
-    """Each seat has 1 if it puts its own card under first when there is no war, 0 if not, or `UNFORESEEN`."""
+    """By seat: 1 if its own card goes under first when there is no war, 0 if second, or `UNFORESEEN`."""
     coming: Array
-    """A player uses this buffer for the cards that it expects its opponent to lay."""
+    """A buffer for the cards that a player expects its opponent to lay."""
 
 
 @inner

@@ -1,4 +1,4 @@
-"""This is `theory.players.duel` compiled: it plays games of War between two of the built-in players.
+"""Games of War between two built-in players: the compiled twin of `theory.players.duel`.
 
     tables[0]       K 4 9 / 7 A 2       the real game
     tables[1]       K ? ? / 7 ? 2       seat 1's belief, if it chooses: ? is `sense.unseen`
@@ -31,7 +31,7 @@ from bataille.kernels.table import (
 from bataille.referee.ruling import Limits
 
 FIRST_SAVE = 128
-"""To find cycles by Brent's method, a game's state is saved at this turn and whenever the turns double."""
+"""Brent's cycle detection saves the state at this turn, and then whenever the turns double."""
 _SAVED = 3
 
 
@@ -120,8 +120,7 @@ def _watch(
         for at in range(table.row_starts[row], table.row_starts[row + 1]):
             seat = belief.laid_by[at] = table.laid_by[at]
             belief.pile[at] = take_top(belief, seat)
-            # A card is seen if it ends a round of war, or if it is the last that a player short of cards can
-            # lay.
+            # A card is face up if it ends a round, or is the last that its player lays in the turn.
             if belief.head[seat] == table.head[seat] or row % (rules.down + 1) == 0:
                 belief.pile[at] = table.pile[at]
             all_seen &= belief.pile[at] != unseen

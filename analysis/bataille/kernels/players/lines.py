@@ -26,12 +26,12 @@ from bataille.kernels.table import NOBODY, Record, held, new_tables, put_under, 
 
 JOINED = 1 << 15
 BRANCHES = 16
-"""A position has this many children at most: one for each card that the chooser may lay next, and the rest
-for other orders of the cards that a war would use.
+"""The most children of a node: one for each card that the chooser may lay next, and the rest for other orders
+of the cards that a war would use.
 """
 NARROWEST_BEAM = 64
 MOST_BEAM_CARDS = 2**20
-"""The search stops widening once the positions in its beam would hold more cards than this in all."""
+"""The beam stops widening before its nodes hold more cards than this."""
 _DEAD, _WON = -1, 2**62
 
 
@@ -55,7 +55,7 @@ def winning_queue(
         _expand(settings, chooser, worths, parents, children, keys, tables)
         return children, keys
 
-    # This first call compiles the kernel, so that compiling does not use up the search's time.
+    # Compile the kernel before the clock starts.
     expanded(root)
     deadline, width = time.monotonic() + seconds, NARROWEST_BEAM
     while width * cards <= MOST_BEAM_CARDS:
@@ -88,10 +88,7 @@ def _branches(history: list[Array]) -> Array:
 def _expand(
     settings: Array, chooser: int, worths: Array, parents: Array, children: Array, keys: Array, tables: Array
 ) -> None:
-    """Write each position's children, with keys to sort them by.
-
-    A key is the worth of the chooser's cards followed by a hash, so equal positions have equal keys.
-    """
+    """Write each node's children, with keys that rank them. Equal positions have equal keys."""
     rules, table = settings[0], tables[0]
     keys[:] = _DEAD
     for parent in range(len(parents)):
@@ -135,10 +132,9 @@ def _top_packet(node: Array) -> int:
 
 @inner
 def _contest(table: Record, rules: Record, chooser: int, node: Array, branch: int) -> tuple[int, int, int]:
-    """Play a turn from a position, with the chooser laying the card that the branch picks.
+    """Play a turn from a node, with the chooser laying the card of its top packet that `branch` picks.
 
-    A branch is one of the moves tried from a position. The first few differ only in the next card laid. The
-    others also shuffle the player's won cards, to try other orders of the cards that a war would use.
+    Branches beyond the packet's size also shuffle each packet, to try other orders of cards in a war.
     """
     own, hand, packet = np.int64(node[0]), table.hands[chooser], _top_packet(node)
     for place in range(own):
@@ -179,10 +175,7 @@ def _write_child(
 
 @inline
 def _key(node: Array, worths: Array) -> int:
-    """Give a position a sorting key: the worth of the choosing player's cards, and then a hash.
-
-    The hash ignores the order of cards that were won together, since the player has yet to choose it.
-    """
+    """The worth of the chooser's cards, then a hash that ignores the order within each packet."""
     worth, packet, digest = 0, 0, np.uint64(0)
     for place in range(1, len(node)):
         card = node[place] & (JOINED - 1)

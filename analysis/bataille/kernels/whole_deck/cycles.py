@@ -1,4 +1,4 @@
-"""The cycle that an endless deal reaches is named by the least of the positions on it.
+"""Name the cycle that an endless deal reaches, by the least of the positions on it.
 
 A position is written as one row of numbers, and rows are compared from the left:
 
@@ -36,7 +36,7 @@ _ABOVE_ALL = 2**16 - 1
 
 
 def cycle_names(rules: Rules, deals: Deals, indexes: Array, outcomes: Outcomes) -> list[bytes]:
-    """Name the cycle of each of those endless deals. If all seats play alike, rotating them keeps a name."""
+    """Name the cycle of each of those endless deals. If all seats play alike, rotations share a name."""
     views = rules.seats if MIRRORED_SEATS.applies(rules) else 1
     if not GENERAL_KERNEL.applies(rules):
         return [_plain_name(rules, deals, index, outcomes, views) for index in indexes.tolist()]
@@ -48,7 +48,7 @@ def cycle_names(rules: Rules, deals: Deals, indexes: Array, outcomes: Outcomes) 
 
 
 def as_bytes(rows: Array) -> list[bytes]:
-    """Turn each row into bytes, as 16-bit numbers whose byte order is the same on every machine."""
+    """Turn each row into bytes that are the same on every machine."""
     return list(np.ascontiguousarray(rows, STORED_CARD).view(f"V{2 * rows.shape[1]}").ravel().tolist())
 
 

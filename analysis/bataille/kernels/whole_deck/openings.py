@@ -1,4 +1,4 @@
-"""Many deals of War for two reach the same position after their opening. Only one of those is listed.
+"""List the deals of War for two, but only one of those that reach the same position after the opening.
 
 The *opening* is the turns that are played out with dealt cards alone. Won tables wait under the hands until
 it is over, so it matters which tables each seat took and in what order, but not how the seats alternated:
@@ -30,16 +30,12 @@ from bataille.kernels.deals import LANES, Deals
 from bataille.kernels.vectors import lowest_bit
 
 _U = np.uint64
-"""Indexes are made unsigned, so that numba does not test them for counting from the end."""
+"""For indexes: numba would test a signed one for being negative."""
 MOST_TABLES = 48
-"""No opening has this many turns. The two cards that decide a turn can be swapped, so its deck would have
-over 2^48 orders, too many to list.
-"""
+"""Never reached: each turn's two cards can be swapped, so the deck would have over 2^48 orders to list."""
 _WAYS = np.array([[min(comb(a + b, b), 2**62) for b in range(MOST_TABLES)] for a in range(MOST_TABLES)])
 _STEP = np.dtype([(name, np.int64) for name in ("untried", "first", "second", "face_down")])
-"""For each card being chosen, the search keeps the ranks still to try, the turns that each seat has won so
-far, and the face-down rows that a war still needs.
-"""
+"""For each card being chosen: the kinds still to try, each seat's wins so far, and the face-down rows due."""
 
 
 class Openings:
@@ -52,11 +48,11 @@ class Openings:
             [[best_seats({0: one, 1: other}, rules) == [1] for other in ranks] for one in ranks]
         )
         self._lost_to = beaten @ (1 << np.arange(len(ranks)))
-        """For each rank that seat 1 may show, this has a bit for every rank of seat 2's that beats it."""
+        """For each kind that seat 1 may show, the set of kinds that beat it."""
 
     @cached_property
     def _places(self) -> Array:
-        """The search chooses cards in the order in which they are laid. Say where each lies in the deal."""
+        """Where each card of an order by rows lies in the deal."""
         in_rows = [place for row in range(self.rows) for place in (row, self.dealing.sizes[0] + row)]
         return np.array(in_rows + sorted(set(range(len(self.dealing.cards))) - set(in_rows)))
 
@@ -79,7 +75,7 @@ class Openings:
                 yield Deals(blocks, count, dealing), weights[:count]
 
     def tables(self, order: list[int]) -> tuple[list[range], list[range]]:
-        """Return the rows of each turn that seat 1 wins in a deal's opening, and those of seat 2's turns."""
+        """For each seat, the rows of each turn that it wins in a deal's opening."""
         taken: tuple[list[range], list[range]] = [], []
         kinds, cut = np.searchsorted(self._ranks, order).tolist(), self.dealing.sizes[0]
         start = row = 0
@@ -147,8 +143,8 @@ def _list(
         at += 1
         allowed = in_deck & -(1 << order[_U(at)]) if resuming else in_deck
         if at & 1 and at < 2 * rows and not face_down:
-            # Seat 2's card decides who wins the row. Only deals in which all of seat 1's wins come first are
-            # listed, so once seat 2 has won a turn its card must win or tie.
+            # Seat 2's card decides the row. Seat 1's wins must all come first, so once seat 2 has won a turn,
+            # it must win or tie.
             allowed &= lost_to[_U(kind)] | 1 << kind if second else -1
             allowed &= ~lost_to[_U(kind)] if mirrored and second == first else -1
         after.untried, after.first, after.second, after.face_down = allowed, first, second, face_down

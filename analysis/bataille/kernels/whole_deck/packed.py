@@ -1,4 +1,4 @@
-"""In War for two with at most 16 cards, all different, no cards tie and a hand fits in 64 bits.
+"""War for two with at most 16 cards, all different, so that nothing ties and a hand fits in 64 bits.
 
 A card is four bits, its place from the worst up. The top card is lowest, and `held` counts seat 1's bits:
 
@@ -22,10 +22,10 @@ from bataille.kernels.vectors import lane_bits, load, minimum, resized, shuffle,
 
 _MOST_CARDS = 16
 MOST_TURNS = 2**16
-"""A game that is not decided after this many turns is left `UNPLAYED`."""
+"""Longer games are left `UNPLAYED`."""
 _WIDTH, _FIRST_STAGE = 16, 16
 _TOP_RANK = LANES - 1
-"""Each rank's strength is looked up in one vector, whose last place serves for all higher ranks."""
+"""Codes are looked up in one vector, whose last place serves for all higher ranks."""
 _FIRST, _SECOND, _HELD, _GAME, _STOPPED, _HELD_THEN = range(6)
 
 
@@ -69,8 +69,7 @@ def _play(
             _play_stage(games, at, stage, bits, own_first)
         kept = 0
         for at in range(going):
-            # Even a game that goes on has an outcome written, and even one that is over is moved, because the
-            # processor could not predict a branch here.
+            # Every game gets an outcome and is moved, over or not, as a branch would be mispredicted.
             game = games[_GAME, at]
             stopped, held = np.int64(games[_STOPPED, at]), np.int64(games[_HELD_THEN, at])
             verdict = ENDLESS + 2 * (held == bits) + 3 * (held == 0)

@@ -1,4 +1,4 @@
-"""This kernel keeps `beggar_steps` busy: when a game ends, its outcome goes out and a new deal comes in.
+"""Keep `beggar_steps` busy: when a game ends, its outcome goes out and a new deal comes in.
 
 Deals are packed into queues a row at a time, in a second set of lanes where they wait:
 
@@ -26,9 +26,9 @@ from bataille.kernels.table import Record
 from bataille.kernels.vectors import lane_bits, load, lowest_bit, prefetch, resized, store, where
 
 _MOST_CARDS = 112
-"""One step can lay twice this many cards and a demand, and that count must fit a byte."""
+"""A step can lay twice this many cards plus a demand, and that count must fit a byte."""
 _MOST_TURNS = 1000
-"""A game of more turns than this may be endless, so it is left to a kernel that can find cycles."""
+"""A longer game may be endless, so it is left to a kernel that finds cycles."""
 _STEPS_A_ROUND = 8
 _WAITING = np.dtype(
     rows_of(np.uint8, "ranks", shape=(_MOST_CARDS,))
@@ -37,9 +37,7 @@ _WAITING = np.dtype(
 )
 _PLAN = np.dtype(
     fields(np.int64, "first_hand courts odd_kinds gap_width gaps_overflow ranks")
-    + fields(
-        np.uint8, "rank kind", MOST_COURTS
-    )  # These list each rank of court card with its kind of demand.
+    + fields(np.uint8, "rank kind", MOST_COURTS)  # Each court rank, and its kind.
 )
 
 
@@ -61,12 +59,12 @@ def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, perio
 
 
 def _demands(rules: CorseRules, dealing: Dealing) -> list[int]:
-    """List the different numbers of cards that this deck's court cards demand. Each is one *kind*."""
+    """The distinct demands of the deck's court cards. A court card's *kind* is an index into this list."""
     return sorted({rules.demand_of[card] for card in dealing.cards if card != PLAIN})
 
 
 def _gaps(kinds: int) -> int:
-    """A byte holds a court card's kind and the number of plain cards before it. Say how many numbers fit."""
+    """How many gap sizes fit in the bits of a byte that the court card's kind leaves free."""
     return 256 >> max(kinds - 1, 1).bit_length()
 
 
@@ -75,7 +73,7 @@ def _plan_and_lanes(rules: CorseRules, dealing: Dealing) -> tuple[Array, Array]:
     courts, demands = [card for card in dealing.cards if card != PLAIN], _demands(rules, dealing)
     gaps = _gaps(len(demands))
     plan, lanes = np.zeros(1, _PLAN), np.zeros(1, BEGGAR_LANES)
-    # Usually the court cards of kind k demand k + 1 cards. The kinds that do not are listed apart.
+    # A step assumes that kind k demands k + 1 cards, so the exceptions are listed.
     odd_kinds = [(kind, demand) for kind, demand in enumerate(demands) if demand != kind + 1]
     plan["first_hand"], plan["courts"], plan["odd_kinds"] = dealing.sizes[0], len(courts), len(odd_kinds)
     plan["gap_width"], plan["gaps_overflow"] = gaps.bit_length() - 1, dealing.cards.count(PLAIN) >= gaps
@@ -103,7 +101,7 @@ def _play(
             if busy >> lane & 1:
                 index = unsigned(lanes.index[lane])
                 outcomes.outcome[index] = lanes.winner[lane]
-                # The step that opens a game is counted as a turn, though nobody takes any cards in it.
+                # The first step counts a turn, though nobody takes any cards in it.
                 outcomes.turns[index], outcomes.cards[index] = lanes.turns[lane] - 1, lanes.cards[lane]
             busy &= ~(1 << lane)
             if dealt < len(outcomes.outcome):
@@ -113,8 +111,7 @@ def _play(
                 lanes.index[lane], busy, dealt = dealt, busy | 1 << lane, dealt + 1
         if not busy:
             return
-        # With few court cards a step lays many cards, so fewer steps are taken before the byte that counts
-        # them is emptied.
+        # With few court cards a step lays many cards, so take fewer steps, or `new_cards` would fill up.
         for _ in range(min(_STEPS_A_ROUND, plan.courts)):
             step(lanes, plan)
 
@@ -123,8 +120,7 @@ def _play(
         put(lanes.cards, get(lanes.cards) + resized(new_cards, 16))
         put(lanes.new_turns, new_cards & 0)
         put(lanes.new_cards, new_cards & 0)
-        # A game is left to another kernel if it is too long, or if the byte that counts its latest cards is
-        # full.
+        # Leave a game to another kernel if it is too long, or if one of its byte counters overflowed.
         given_up = lane_bits((turns > budget + 1) | (new_cards == 255) | (get(lanes.winner) == GIVEN_UP))
         free = busy & (given_up | lane_bits(get(lanes.winner) != 0))
         busy &= ~given_up
@@ -162,7 +158,7 @@ def _pack(waiting: Record, plan: Record, blocks: Array, block: int) -> None:
 
 @inline
 def _deal(lanes: Record, lane: int, waiting: Record, source: int, sizes: tuple[int, int]) -> None:
-    """Start a game in a lane. Seat 1 is owed 0 cards, so the first step has it take nothing and lead."""
+    """Start a game in a lane. Seat 1 is a claimant owed 0 cards, so it takes an empty pile and leads."""
     for place in range(max(waiting.courts[0, source], waiting.courts[1, source])):
         for seat in range(2):
             lanes.queue[place, seat, lane] = waiting.queue[place, seat, source]

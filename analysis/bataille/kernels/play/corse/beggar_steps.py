@@ -24,11 +24,10 @@ MOST_COURTS = 36
 """With more court cards than this, it is quicker to lay one card at a time, as `corse.lanes` does."""
 MOST_KINDS = 16
 CLAIMANT, PAYER = range(2)
-"""The claimant laid the last court card, and the payer must answer it. Seat 1 starts as the claimant."""
 GIVEN_UP = 3
-"""This stands for the winner of a game that is left to another kernel, as when a count overflows."""
+"""The `winner` of a game that is left to another kernel, as when a count overflows."""
 _NO_COURT = 200
-"""A hand with no court card is treated as if its next one lay this far down, out of reach."""
+"""The gap of a hand that has no court card: too large to be reached."""
 
 BEGGAR_LANES = np.dtype(
     rows_of(np.uint8, "queue", shape=(MOST_COURTS + 1, 2))
@@ -45,10 +44,7 @@ BEGGAR_LANES = np.dtype(
 
 @inline
 def step(lanes: Record, plan: Record) -> None:
-    """Play every game on to its next court card.
-
-    Names that start with `c_` are of the claimant, who laid the last one, and those with `p_` of the payer.
-    """
+    """Play every game on to its next court card. `c_` names are the claimant's, and `p_` the payer's."""
     p_courts, c_courts = get(lanes.courts[PAYER]), get(lanes.courts[CLAIMANT])
     p_held, c_held = get(lanes.held[PAYER]), get(lanes.held[CLAIMANT])
     p_tail, c_tail = get(lanes.tail[PAYER]), get(lanes.tail[CLAIMANT])
@@ -70,8 +66,7 @@ def step(lanes: Record, plan: Record) -> None:
     gap = where(stays, c_gap, p_gap)
     p_laid, c_laid = where(stays, gap, gap + 1), where(taken, gap + 1, 0)
 
-    # Each hand is stored with a copy of the pile behind it. So the plain cards counted before a new pile's
-    # first court card include those at the end of that hand.
+    # The pile is copied behind each hand, so a new pile's first gap includes that hand's tail.
     pile_gap = p_laid + c_laid - 1
     p_entry, c_entry = pile_gap + where(taken, p_tail, 0), pile_gap + where(taken, c_tail, 0)
 
@@ -101,11 +96,10 @@ def step(lanes: Record, plan: Record) -> None:
     _put_both(lanes.held, _swapped(changes, p_held - p_laid, c_held - c_laid))
     _put_both(lanes.tail, _swapped(changes, p_tail, c_tail))
 
-    # Each player's court cards are kept in a queue, followed by a copy of the pile's. The queue of whoever
-    # laid the new court card moves up by one, and that card is written at the end of both.
+    # The queue of whoever laid the court card moves up by one, and that card goes at the end of both.
     p_end, c_end = all_courts - c_courts, all_courts - p_courts - 1
     p_next = where(stays, p_head - paid - p_laid, c_head - c_laid)
-    # The queues are moved four places at a time, so that the compiler unrolls the inner loop.
+    # Four places at a time, so that the compiler unrolls the inner loop.
     for first in range(0, plan.courts, 4):
         for offset in range(4):
             place = unsigned(first + offset)

@@ -1,4 +1,4 @@
-"""A step lays one card in each of many games of the Corse family, for two players and without chance.
+"""Many games of the Corse family side by side, a card at each step, for two players without chance.
 
 A lane's two hands share a ring of 256 places, so that a place is a byte and wraps by itself. Seat 1 has the
 even places and seat 2 the odd ones. One seat's places, with 4 and K on the pile:
@@ -32,7 +32,7 @@ from bataille.kernels.vectors import Vector, lane_bits, lowest_bit, maximum, min
 
 _MOST_CARDS = 127
 _NO_CARD = 210
-"""This byte marks an empty place of the pile. It is next to no rank, so it can be in no run."""
+"""An empty place in the pile. No rank is next to this value, so it is never part of a run."""
 _RING = 256
 _FIRST_SAVE = 64
 _MOST_TURNS = 2**14
@@ -40,7 +40,7 @@ _MOST_TURNS = 2**14
 
 _LANES = np.dtype(
     rows_of(np.uint8, "top", "held", "saved_top", shape=(2,))
-    + rows_of(np.uint8, "pile", shape=(3,))  # These are the pile's last three cards, from the top down.
+    + rows_of(np.uint8, "pile", shape=(3,))  # The pile's last three cards, from the top down.
     + rows_of(np.uint8, "card", "bottom", "owed", "saved_held", "saved_card")
     + rows_of(np.uint16, "turns", "saved_turns", "next_save")
     + rows_of(np.int64, "index", "began")
@@ -51,7 +51,7 @@ _PLAN = np.dtype(
     + fields(np.uint8, "special effect", _MOST_CARDS)
 )
 _LOSES_SLAPS = {Slapper.NEXT: 0b11, Slapper.LAYER: 0b00, Slapper.FIRST: 0b10}
-"""For each rule of who slaps first, a seat's bit is set if it loses the pile by laying a pattern."""
+"""A bit mask of the seats that lose the pile when they lay a pattern, for each `--slapper`."""
 
 
 def can_play(rules: CorseRules, dealing: Dealing) -> bool:
@@ -59,7 +59,7 @@ def can_play(rules: CorseRules, dealing: Dealing) -> bool:
 
 
 def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:
-    """Decide the deals. An endless one gets its period, but its `turns` and `cards` run past its repeat."""
+    """Decide the deals. An endless one gets its period, but `turns` and `cards` overshoot its repeat."""
     lanes = new_lanes(_LANES)
     lanes["pile"] = lanes["bottom"] = _NO_CARD
     _play(_plan(rules, deals.dealing), deals.blocks, deals.leader, min(budget, _MOST_TURNS), outcomes, lanes)
@@ -67,10 +67,7 @@ def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, perio
 
 @lru_cache(maxsize=64)
 def _plan(rules: CorseRules, dealing: Dealing) -> Array:
-    """Write the rules for a step. A card is `special` if it demands cards or may be slapped by itself.
-
-    Its `effect` is then its demand, with the bit `RANK_SLAPS` set if it may be slapped.
-    """
+    """List the `special` ranks with their `effect`: the demand, plus `RANK_SLAPS` if the rank is slapped."""
     effects = {
         rank % 256: effect
         for rank in set(dealing.cards)
@@ -197,7 +194,7 @@ def _step(lanes: Record, plan: Record) -> int:
 
 @inline
 def _patterns(lanes: Record, card: Vector) -> Vector:
-    """Return, for each game, a bit for every pattern that its card makes as it is laid on the pile."""
+    """For each game, a bit mask of the patterns that `card` completes on the pile."""
     second, third, fourth = get(lanes.pile[0]), get(lanes.pile[1]), get(lanes.pile[2])
     rise, nothing = card - second, card & 0
     run = (second - third == rise) & (third - fourth == rise) & ((rise == 1) | (rise == 255))

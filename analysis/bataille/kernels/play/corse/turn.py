@@ -1,4 +1,4 @@
-"""This is `games.corse` compiled: it plays one turn of the Corse family, under any rules."""
+"""One turn of the Corse family under any rules: the compiled twin of `games.corse`."""
 
 import numpy as np
 
@@ -70,13 +70,13 @@ def _next_player(table: Record, rules: Record, seat: int, skip: int) -> int:
 
 @inline
 def slappable(rules: Record, pile: Array, laid: int) -> bool:
-    """Say whether the first `laid` cards of a pile, from the bottom up, end in a pattern to slap."""
+    """Whether `pile[:laid]`, listed from the bottom up, ends in a pattern to slap."""
     return bool(_patterns(pile, laid) & rules.slaps | rules.slapped[np.uint64(pile[laid - 1])])
 
 
 @inline
 def _under_top(pile: Array, laid: int, depth: int) -> int:
-    """Return the card `depth` below the top of the pile or, if there is none, a rank in no pattern."""
+    """The card `depth` below the top of the pile or, if there is none, a value that is in no pattern."""
     return int(pile[max(laid - 1 - depth, 0)] - 10_000 * (depth >= laid))
 
 

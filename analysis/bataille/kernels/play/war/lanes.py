@@ -1,4 +1,4 @@
-"""This kernel keeps `war.steps` busy: when a game ends, its outcome goes out and a new deal comes in.
+"""Keep `war.steps` busy: when a game ends, its outcome goes out and a new deal comes in.
 
 Cycles are found by Brent's method. Now and then a game that has grown by a quarter saves its state, and every
 step compares the game with that. So the first return to it gives the least period.
@@ -35,9 +35,9 @@ def play(
     period: bool,
     first_hands: Array | None = None,
 ) -> None:
-    """Decide the deals. An endless one gets its period, but its `turns` and `cards` run past its repeat.
+    """Decide the deals. An endless one gets its period, but `turns` and `cards` overshoot its repeat.
 
-    If the deals are not all cut alike, `first_hands` says how many cards seat 1 has in each.
+    `first_hands` gives the size of seat 1's hand in each deal, if that varies.
     """
     if first_hands is None:
         first_hands = np.full(deals.count, deals.sizes[0], np.uint8)
@@ -80,7 +80,7 @@ def _play(
             if may_mesh >> lane & 1 and _saved_state_meshes(lanes, rules, plan.cards, lane, table):
                 outcome, outcomes.period[index] = ENDLESS, NO_PERIOD
             elif repeats >> lane & 1:
-                # If the step could play in this game, it has counted one turn past the repeated state.
+                # Unless the game is stuck, the step has already counted a turn past the repeated state.
                 outcome = ENDLESS
                 outcomes.period[index] = _turns(lanes, lane) - (1 - is_stuck) - lanes.saved_turns[lane]
             elif is_stuck and lanes.held[lane] in (0, plan.cards):
@@ -97,7 +97,7 @@ def _play(
 
 @inline
 def _turns(lanes: Record, lane: int) -> int:
-    """Return the turns of a game so far. Steps count them in a byte, which each rewind adds to the total."""
+    """A game's turns so far. Steps count them in the byte `new_turns`, which `_rewind` adds to `turns`."""
     return int(np.int64(lanes.turns[lane]) + lanes.new_turns[lane])
 
 
@@ -117,17 +117,14 @@ def _deal(lanes: Record, rules: Record, ranks: Array, held: int, lane: int, top:
 
 @inner
 def _rewind(lanes: Record, cards: int) -> int:
-    """Move all hands back to the start of their buffer, and save the games that are due for it.
-
-    Return the lanes of the games that were saved.
-    """
+    """Move the hands to the start of their buffer. Save the games that are due, and return their lanes."""
     turns = get(lanes.turns) + resized(get(lanes.new_turns), 32)
     due = (get(lanes.wait) == 0) & (turns * 4 > get(lanes.saved_turns) * 5)
     put(lanes.turns, turns)
     put(lanes.new_turns, get(lanes.new_turns) & 0)
     put(lanes.saved_turns, where(due, turns, get(lanes.saved_turns)))
     put(lanes.saved_held, where(due, get(lanes.held), get(lanes.saved_held)))
-    # The hands of a game in the middle of a war reach further than those of the others.
+    # Hands reach further into the buffer in the middle of a war.
     furthest = 0
     for lane in range(GAMES):
         furthest = max(furthest, lanes.wait[lane])

@@ -1,4 +1,4 @@
-"""This kernel plays War for three or more until two players are left. `war.lanes` plays the rest.
+"""War for three or more, played until two are left. `war.lanes` plays the rest.
 
     seats 1, 2 and 3   K 4 7 / - / 9 2 J 5        after the opening, which is played here, a game at a time
     the duel           K 4 7 / 9 2 J 5            `seats` remembers that these are 1 and 3
@@ -50,11 +50,10 @@ def can_play(rules: WarRules, dealing: Dealing) -> bool:
 
 
 def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:
-    """Decide the deals. An endless one gets its period, but its `turns` and `cards` run past its repeat."""
+    """Decide the deals. An endless one gets its period, but `turns` and `cards` overshoot its repeat."""
     duels = replace(deals, blocks=deals.blocks.copy())
     first_hands, openings = np.zeros(deals.count, np.uint8), np.zeros(deals.count, _OPENING)
-    # If three players are still in after this many turns, the game is likely to be endless, and is left to
-    # the general kernel.
+    # A game that still has three players by then is probably endless, and is left to the general kernel.
     most_turns = min(budget, sum(deals.sizes) ** 2)
     results = duels.blocks, first_hands, openings
     _play(batch_of(rules, deals), _pickup_places(rules), most_turns, results, new_tables(1))
@@ -68,10 +67,7 @@ def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes, period:
 
 @lru_cache(maxsize=64)
 def _pickup_places(rules: WarRules) -> Array:
-    """Say where each player's card goes in the pickup of a turn without a war, in four bits for each.
-
-    The table is indexed by the number of players left, and then by which of them takes the cards.
-    """
+    """By [players left, taker]: where each player's card goes in a pickup without a war, in 4 bits each."""
     places = np.zeros((MAX_PLAYERS + 1, MAX_PLAYERS), np.int64)
     for players in range(1, MAX_PLAYERS + 1):
         row = {player: player for player in range(players)}
@@ -133,7 +129,7 @@ def _close_gaps(table: Record, seats: Array, players: int) -> int:
 def _turns_without_war(
     table: Record, rules: Record, places: Array, players: int, most: int
 ) -> tuple[int, bool]:
-    """Play until a turn needs the general code. Return the turns, and whether that turn is due now."""
+    """Play until a hand is empty or a turn needs `war_turn`. Return the turns, and whether one does."""
     # Every player lays one card a turn, so the tops of the hands are moved only once, at the end.
     turn, taker = 0, NOBODY if rules.pickup[0] == SORTED else _taker(table, rules, players, 0)
     while taker != NOBODY and turn < most:
@@ -155,7 +151,7 @@ def _turns_without_war(
 
 @inline
 def _taker(table: Record, rules: Record, players: int, place: int) -> int:
-    """Say who has the best card so far down the hands, or `NOBODY` for a tie, a possible upset or no card."""
+    """Who has the best card at that place in the hands: `NOBODY` for a tie, a possible upset or no card."""
     best, second, all_in = -1, -1, True
     for player in range(players):
         card = card_in_hand(table, player, place) << _PLAYER_BITS | player

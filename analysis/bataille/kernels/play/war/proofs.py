@@ -1,6 +1,6 @@
-"""These are the two proofs that a game of War is endless, compiled: the pattern proof and the mesh proof.
+"""The pattern proof and the mesh proof that a game of War is endless, compiled.
 
-`referee.pattern` and `referee.mesh` have the arguments.
+`referee.pattern` and `referee.mesh` explain why they hold, and define *shape*, *lap* and *meeting*.
 
 The pattern proof needs a lap to try, so the kernel keeps a hash of each turn's shape. Read from the newest
 backwards, the shapes of an endless game repeat as far back as the start of its cycle:
@@ -42,21 +42,22 @@ _PLACE = 2**MARK_BITS - 1
 _IN_A_ROUND, _BY_SORTING = 1, 2
 _LONGEST_PERIOD = 2**62
 PLAYED, SAVED, _REPLAYED, _MARKED = range(4)
-"""A workspace has a table for the game, one for its last saved state, and two for the pattern proof."""
+"""`Workspace.tables`: the game, its last saved state, and two for the pattern proof."""
 
 
 class Workspace(NamedTuple):
-    """The general kernel works in these arrays. A short game touches little of their memory."""
+    """Working memory for the general kernel. A short game touches little of it."""
 
     tables: Array
     shapes: Array
-    """This ring buffer holds a hash of the shape of each of the latest turns."""
+    """A ring buffer with a hash of each recent turn's shape."""
     borders: Array
     codes: Array
-    """The places of all the hands are numbered in a row. This is the card at each when the lap starts."""
+    """The card at each place when the lap starts. Places are numbered through all the hands in turn."""
     source: Array
+    """The lap's permutation: for each place, where the card that ends there began."""
     followed: Array
-    """For each two places, this has a bit for each kind of comparison known to go the same way every lap."""
+    """For each pair of places, a bit for each kind of comparison known to go the same way in every lap."""
     scratch: Array
 
     @classmethod
@@ -84,7 +85,7 @@ def find_lock(
         shape = shapes[(turns - size) & ring]
         if size == kept or shape != shapes[(turns - border) & ring]:
             lap = size - border
-            # Most laps fail the proof, and trying it on the current state shows that without a replay.
+            # Most laps fail the proof, so try the current state first, which needs no replay.
             likely = (
                 lap <= min(border, LONGEST_LAP) and _lap_cards(rules, space.tables[PLAYED], space, lap) > 0
             )
@@ -119,7 +120,7 @@ def _record_lock(
 
 @inner
 def _lap_cards(rules: Record, start: Record, space: Workspace, lap: int) -> int:
-    """Return the cards laid in a lap from that state if its shapes provably repeat for ever, or else 0."""
+    """The cards laid in a lap from `start`, if the pattern proof shows that it repeats for ever, else 0."""
     marked, cards = space.tables[_MARKED], 0
     for following in (False, True):
         _mark(rules, start, marked, space)
@@ -159,7 +160,7 @@ def _mark(rules: Record, start: Record, marked: Record, space: Workspace) -> Non
 
 @inner
 def _meetings_repeat(rules: Record, marked: Record, space: Workspace) -> bool:
-    """Say whether every comparison of cards in the turn just played goes the same way in all later laps."""
+    """Whether every comparison of cards in the turn just played goes the same way in all later laps."""
     places, laid_at = space.scratch[0], marked.laid_at
     for fought in range(marked.rounds):
         seats, fighters, best = marked.fighters[fought], 0, 0
@@ -184,7 +185,7 @@ def _meetings_repeat(rules: Record, marked: Record, space: Workspace) -> bool:
 
 @inner
 def _pair_repeats(rules: Record, space: Workspace, one: int, other: int, kind: int) -> bool:
-    """Say whether the cards that come to two places compare the same way in every lap."""
+    """Whether the cards that come to two places compare the same way in every lap."""
     outcome = _compared(rules, space.codes[one], space.codes[other], kind)
     while not space.followed[one, other] & kind:
         space.followed[one, other] |= kind
@@ -204,7 +205,7 @@ def _compared(rules: Record, one: int, other: int, kind: int) -> int:
 
 @inner
 def _round_repeats(rules: Record, space: Workspace, fighters: int) -> bool:
-    """Say whether a round of three cards or more has the same winners in every lap, under an upset.
+    """Whether a round of three cards or more has the same winners in every lap, under `--upset`.
 
     Who wins then depends on all the cards at once, so they cannot be followed in pairs.
     """
@@ -252,14 +253,14 @@ def _laps_to_period(space: Workspace, most: int) -> int:
 
 @inner
 def meshes(rules: Record, table: Record) -> bool:
-    """Say whether the mesh proof shows that the game on the table never ends."""
+    """Whether the mesh proof shows that the game never ends."""
     seats = holders(table, rules.seats)
     if not rules.can_mesh or count_bits(seats) != 2:
         return False
     lower, higher = lowest_bit(seats), lowest_bit(seats & (seats - 1))
     starts = rules.starts_as_lower[lower], rules.starts_as_higher[higher]
-    # Weak and strong places alternate down a hand and on into its next pickup, so the hand's size tells which
-    # kind its top card is.
+    # Weak and strong places alternate, and the next pickup carries on from the bottom of the hand. So the
+    # hand's size tells which kind its top card is.
     tops = (starts[0] + held(table, lower)) & 1, (starts[1] + held(table, higher)) & 1
     if NO_MESH in starts or tops[0] == tops[1]:
         return False

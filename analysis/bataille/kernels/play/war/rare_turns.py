@@ -32,7 +32,7 @@ def play_turn(lanes: Record, rules: Record, plan: Record, lane: int, top: int) -
     if outcome == UNPLAYED and (mine == held[0] if taker else yours == held[1]):
         outcome = taker + 1
     lanes.turns[lane] += 1
-    # Every step counts two cards for each game, even one that waits, so those are taken off here.
+    # Each step counts two cards even for a game that waits, so take those off.
     lanes.cards[lane] += mine + yours - 2 * rows * (outcome == UNPLAYED)
     if outcome != UNPLAYED:
         return outcome
@@ -45,7 +45,7 @@ def play_turn(lanes: Record, rules: Record, plan: Record, lane: int, top: int) -
     pickup = rules.pickup[taker] if rows == 1 else rules.pickup_after_war[taker]
     if pickup == SORTED:
         sort_cards(lanes.pile, laid)
-    # A taker who ran short of cards holds only the pile, which must start level with the other hand.
+    # A taker who ran short holds only the pile, whose top must line up with that of the other hand.
     _write(lanes, lane, taker, ends[taker] + rows + (mine if taker else yours), laid)
     lanes.held[lane] += -mine if taker else yours
     lanes.wait[lane] = rows - 1
@@ -69,7 +69,7 @@ def lay_round(rules: Record, held: tuple[int, int], mine: int, yours: int, due: 
 
 @inline
 def _card(lanes: Record, lane: int, seat: int, end: int, position: int) -> int:
-    """Return the card at a position of a hand. The hand's `end` tells which half of a pair that is."""
+    """The card at a position of a hand. Its distance from `end` tells which half of a pair it is."""
     is_second = (end - position) & 1
     pair = signed(lanes.hands[unsigned(position - is_second >> 1), unsigned(seat), lane])
     return int(pair >> card_bits(lanes) * is_second & (1 << card_bits(lanes)) - 1)

@@ -1,4 +1,4 @@
-"""This kernel plays War for two when a pickup shuffles, one game at a time and several turns at once.
+"""War for two with a pickup that shuffles, played one game at a time and several turns at once.
 
 Both players lay a card in every row, so their top cards are at the same position of two buffers:
 
@@ -41,19 +41,19 @@ from bataille.kernels.vectors import (
 )
 
 _STRETCH, _BOTH = 8, 16
-"""So many turns are played at once at most, which takes so many cards from the two hands together."""
+"""The most rows in a stretch, and the cards that they take from both hands together."""
 _ALL_ROWS = 2**_STRETCH - 1
-"""Up to eight turns are played at once, and a set of them is an integer with a bit for each."""
+"""Sets of a stretch's rows are bit masks."""
 _LAST_TOP = 1024
-"""Once the top cards are past this position, the hands are moved back to the start of their buffers."""
+"""Once `top` is past this, the hands are moved back to the start of their buffers."""
 _NEVER = 2**62
 _DRAWS = 256
-"""Random numbers wait in a ring of this size. It is kept twice over, so that a vector can cross its end."""
+"""Size of the ring buffer of random numbers. It is stored twice in a row, so a vector can cross its end."""
 _NEXT_DRAWS = GAMMA * np.arange(1, _STRETCH + 1, dtype=np.uint64)
 _GAME = np.dtype(
     # Each hand stops at the position `end`. Its cards from `won_from` on have yet to be shuffled.
     fields(np.int64, "end won_from", 2)
-    # The game has computed so many random numbers from its seed, and used so many. The rest wait in `draws`.
+    # Random numbers computed from the seed, and used. The difference waits in `draws`.
     + fields(np.int64, "drawn used")
     + fields(np.uint64, "seed")
     + fields(np.uint32, "draws", 2 * _DRAWS)
@@ -61,18 +61,16 @@ _GAME = np.dtype(
 )
 _PLAN = np.dtype(
     [
-        # These masks have every bit set for a seat that shuffles, or sorts, the two cards that it wins in a
-        # turn.
+        # By seat: `_ALL_ROWS` if it shuffles, or sorts, the two cards won in a turn without a war, else 0.
         *fields(np.int64, "shuffles sorts", 2),
-        # This is set if a row may need more than the higher card taking both in a fixed order.
+        # Set if the rules have an upset, or shuffle or sort those two cards.
         *fields(np.int64, "unusual"),
-        # For each taker and set of rows, this lists the places of those rows' cards in pickup order.
+        # By taker and set of rows: where those rows' cards are in the vector of both hands, in pickup order.
         *fields(np.uint8, "gather", 2, _ALL_ROWS + 1, _BOTH),
-        # For each set of rows, this reorders a vector of both hands' next cards so that those rows are
-        # swapped.
+        # By set of rows: the permutation of that vector which swaps the two cards in each of those rows.
         *fields(np.uint8, "swap", _ALL_ROWS + 1, _BOTH),
         *fields(np.uint8, "orders", 2, MOST_CARDS, 2 * MOST_CARDS),
-        # These are the pickup orders of wars of up to eight rows, for a vector with seat 1's cards first.
+        # `orders` for wars of up to eight rows, as places in that vector.
         *fields(np.uint8, "short_orders", 2, _STRETCH + 1, _BOTH),
     ]
 )
@@ -110,7 +108,7 @@ def _play(batch: Batch, plans: Array, budget: int, outcomes: Outcomes, games: Ar
     rules, plan, game = batch.settings[0], plans[0], games[0]
     for index in range(len(outcomes.outcome)):
         _deal(game, batch, index)
-        # Most turns are one row of two cards, so only what a game has beyond that is counted as it goes.
+        # A row usually means one turn and two cards, so only the difference from that is counted.
         top, outcome, more_turns, more_cards = 0, UNPLAYED, 0, 0
         while outcome == UNPLAYED:
             top, tied = _play_stretches(game, rules, plan, top)
@@ -150,10 +148,7 @@ def _rewind(game: Record, top: int) -> int:
 
 @inline
 def _draw_ahead(game: Record) -> None:
-    """Compute a game's next few random numbers ahead of need.
-
-    The loop that plays calls this, since the processor would otherwise sit idle there, waiting for cards.
-    """
+    """Compute a few random numbers early, while the processor would otherwise be waiting for cards."""
     drawn = game.drawn
     draws = resized(mix(load(_NEXT_DRAWS, 0, _STRETCH) + (game.seed + GAMMA * unsigned(drawn))) >> 32, 32)
     store(game.draws, drawn & _DRAWS - 1, draws)
@@ -168,7 +163,7 @@ def _shuffle(game: Record, hand: Array, start: int, count: int) -> None:
     while signed(bound) > 1:
         while game.drawn < game.used + signed(bound):
             _draw_ahead(game)
-        # One random number is needed for each card but the last. If any is rejected, the loop runs again.
+        # Each card but the last needs a random number. If any is rejected, the outer loop runs again.
         at, needed = game.used & _DRAWS - 1, signed(bound) - 1
         for draw in range(at, at + needed):
             product = game.draws[unsigned(draw)] * bound
@@ -196,10 +191,7 @@ def _shuffle_won_cards(game: Record, stop: int) -> None:
 
 @inline
 def _play_stretches(game: Record, rules: Record, plan: Record, top: int) -> tuple[int, bool]:
-    """Play turns until a tie, the end of the game or the end of the hands' buffers.
-
-    Return the position of the top cards then, and whether they tie.
-    """
+    """Play until a tie, the game's end or the buffers' end. Return `top`, and whether the cards there tie."""
     while True:
         _shuffle_won_cards(game, top + 1)
         ends, stop = (game.end[0], game.end[1]), min(game.won_from[0], game.won_from[1])
@@ -267,7 +259,7 @@ def _play_war(game: Record, rules: Record, plan: Record, top: int) -> tuple[int,
     if outcome == UNPLAYED and (mine == held[0] if taker else yours == held[1]):
         outcome = signed(taker) + 1
     if outcome == UNPLAYED:
-        # A taker who ran short of cards holds only the pile, which must start level with the other hand.
+        # A taker who ran short holds only the pile, whose top must line up with that of the other hand.
         hand, start = game.hands[taker], max(game.end[taker], top + rows)
         game.won_from[taker], end = max(game.won_from[taker], top + rows), start
         order = plan.orders[taker, unsigned(rows)]

@@ -32,9 +32,7 @@ from bataille.kernels.vectors import Vector, lane_bits, minimum, resized, scatte
 
 MOST_CARDS = 128
 FIRST_TOP, LAST_TOP = 4, 124
-"""The position of the top cards moves from the first of these to the last, and the hands are then moved back.
-Position 0 takes the writes of games that won nothing.
-"""
+"""`top` runs between these, then the hands move back. Games that won nothing write to position 0."""
 _MOST_WAR_ROWS = 8
 _SORTED = 2 * _MOST_WAR_ROWS
 _NO_TAKER = 2
@@ -42,10 +40,9 @@ _NEVER, _ALWAYS, _IF_BETTER = range(3)
 _PLAN = np.dtype(
     [
         *fields(np.int64, "cards war_rows sorts"),
-        # For each taker, this says when seat 2's card goes under first after a turn without a war.
+        # By taker: when seat 2's card goes under first, after a turn without a war.
         ("swaps", np.int64, 2),
-        # For each taker, this offset picks one of two copies of a war's cards: the one as laid, or the sorted
-        # one.
+        # By taker: the offset in `lanes.table` of a war's cards, either as laid or sorted.
         ("ranked", np.uint64, 2),
         ("orders", np.uint8, (2, MOST_CARDS, 2 * MOST_CARDS)),
     ]
@@ -54,8 +51,8 @@ _PLAN = np.dtype(
 
 @cache
 def war_lanes_of(pair: type, reorders: bool) -> np.dtype[Any]:
-    """Declare the record that holds all the games. A `pair` of cards is a byte, or two above 16 ranks."""
-    # The hands are indexed by half a card's position, since a value holds two cards, and then by seat.
+    """The record that holds all the games. A `pair` of cards takes one byte, or two above 16 ranks."""
+    # Indexed by [position // 2, seat], since each value holds two cards.
     rows = rows_of(pair, "hands", shape=(LAST_TOP // 2 + MOST_CARDS + 1, 2))
     rows += rows_of(np.uint8, "held", "wait", "taker", "new_turns", "saved_held")
     rows += rows_of(np.uint32, "turns", "saved_turns", "cards", "index")
@@ -69,7 +66,7 @@ def war_lanes_of(pair: type, reorders: bool) -> np.dtype[Any]:
 
 @lru_cache(maxsize=64)
 def plan_for(rules: WarRules, cards: int) -> Array:
-    """Write the rules' pickups as tables for a step. `war_rows` is 1 if a step leaves all wars unplayed."""
+    """Tabulate the pickups. `war_rows` is the rows of a turn with one war, or 1 if too many for a step."""
     plan = np.zeros(1, _PLAN)
     no_war, after_war = ([rules.pickup_for(taker, rows) for taker in (0, 1)] for rows in (1, 2))
     rows = rules.down + 2 if rules.down + 2 <= _MOST_WAR_ROWS else 1
@@ -83,7 +80,7 @@ def plan_for(rules: WarRules, cards: int) -> Array:
 
 
 def pickup_orders(rules: WarRules, cards: int) -> Array:
-    """For each taker and number of rows, list the places of the cards laid in the order of the pickup.
+    """By [taker, rows]: the cards laid, each numbered 2 * row + seat, in the order of the pickup.
 
     A pickup that sorts or shuffles starts from the order in which the cards were laid.
     """
@@ -98,7 +95,7 @@ def pickup_orders(rules: WarRules, cards: int) -> Array:
 
 @inline
 def second_wins(rules: Record, first: Vector, second: Vector) -> Vector:
-    """Say whether seat 2's card beats seat 1's. This works for two cards, and for two vectors of cards."""
+    """Whether seat 2's card beats seat 1's. Takes two cards, or two vectors of cards."""
     wins, low, high = first < second, rules.upset_low, rules.upset_high
     if min(low, high) >= 0:
         wins ^= (first == low) & (second == high) | (first == high) & (second == low)
@@ -107,13 +104,13 @@ def second_wins(rules: Record, first: Vector, second: Vector) -> Vector:
 
 @inline
 def card_bits(lanes: Record) -> int:
-    """Cards are stored two to a value, the first in the low bits. Return the bits that each one takes."""
+    """The bits for one card of a pair. The first card is in the low ones."""
     return int(bits_of(lanes.hands) // 2)
 
 
 @inline
 def cards_at(lanes: Record, seat: int, top: int, held: Vector, place: int) -> Vector:
-    """Return, for each game, the card so many places down a seat's hand. Past its end, any value comes."""
+    """Each game's card at that place in a seat's hand, or garbage if the hand is shorter."""
     first = get(lanes.hands[unsigned(top + place >> 1), seat])
     second = get(lanes.hands[unsigned(top + place - 1 >> 1), seat]) >> card_bits(lanes)
     return resized(where((held & 1 == 0) ^ (place & 1), first & (1 << card_bits(lanes)) - 1, second), 8)
@@ -121,7 +118,7 @@ def cards_at(lanes: Record, seat: int, top: int, held: Vector, place: int) -> Ve
 
 @inline
 def step(lanes: Record, rules: Record, plan: Record, top: int, watched: int) -> tuple[int, int]:
-    """Lay a row in every game. Return the lanes left unplayed, and the `watched` ones that have cycled."""
+    """Lay a row in every game. Return the lanes that need a rare turn, and the `watched` ones that cycled."""
     held, wait, rows = get(lanes.held), get(lanes.wait), plan.war_rows
     others, starts, last = (held & 0) + plan.cards - held, wait == 0, rows - 1
     mine, yours = cards_at(lanes, 0, top, held, 0), cards_at(lanes, 1, top, others, 0)
@@ -162,7 +159,7 @@ def _pair_as_laid(lanes: Record, plan: Record, top: int, shown: Vector, *_: Vect
 def _pair_reordered(
     lanes: Record, plan: Record, top: int, shown: Vector, sizes: Vector, starts: Vector, second_takes: Vector
 ) -> tuple[Vector, Vector]:
-    """Return the two cards that go under the taker's hand in each game, for a pickup that reorders them.
+    """The two cards that go under the taker's hand in each game, for a pickup that reorders them.
 
     `shown` has both players' top cards, and the cards that they would turn up in a war.
     """
@@ -220,14 +217,14 @@ def _sort_table(table: Array, rows: int) -> None:
 
 @inline
 def _in_order(one: Vector, other: Vector) -> tuple[Vector, Vector]:
-    # The better card is found by exclusive-or, which some processors do faster than a maximum.
+    # Some processors do exclusive-or faster than a maximum.
     worse = minimum(one, other)
     return one ^ other ^ worse, worse
 
 
 @inline
 def _repeats(lanes: Record, plan: Record, top: int, held: Vector, others: Vector, watched: int) -> int:
-    """Compare the hands of the `watched` lanes with the saved ones, and return the lanes that are equal."""
+    """Return those of the `watched` lanes whose hands equal their saved ones."""
     place, saved = 1, lanes.saved
     while watched and place < plan.cards:
         differs = where(held > place, cards_at(lanes, 0, top, held, place) ^ get(saved[place, 0]), 0)

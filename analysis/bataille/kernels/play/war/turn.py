@@ -1,6 +1,6 @@
-"""This is `games.war` compiled: it plays one turn of War, under any rules.
+"""One turn of War under any rules: the compiled twin of `games.war`.
 
-A set of seats is an integer with a bit for each. The table is `pile`, in the order laid:
+Sets of seats are bit masks. The cards on the table are in `pile`, in the order laid:
 
     pile        7 7 2 | 4 9 | ...       laid_by says whose each card is
     row_starts  0       3     5
@@ -24,7 +24,7 @@ RESHUFFLE = number_of(Pickup.RESHUFFLE)
 LAST_CARD, SHORT_DRAWS, SHORT_MATCHES = map(number_of, (Short.LAST_CARD, Short.DRAW, Short.MATCH))
 TIES_FIGHT, TIES_GO_BACK = number_of(Ties.WAR), number_of(Ties.BACK)
 TIED = NOBODY - 1
-"""This stands for the taker of a turn whose tie starts no war. Nobody takes the cards, but play goes on."""
+"""The taker after a tie that starts no war: nobody wins the cards, but play goes on."""
 
 
 @inner
@@ -80,7 +80,7 @@ def _rows_due(table: Record, rules: Record, fighters: int) -> int:
 
 @inner
 def _reshuffle(table: Record, seat: int) -> None:
-    """Shuffle the cards that a seat has won, once it has played all the others, to make its new hand."""
+    """Shuffle a seat's won cards into a new hand, once it has played all the others."""
     hand, top = table.hands[seat], table.head[seat]
     for place in range(table.won_pile[seat] - 1, 0, -1):
         one, other = (top + place) & (RING - 1), (top + below(table.generator, place + 1)) & (RING - 1)
