@@ -56,7 +56,7 @@ _TABLE = np.dtype(
 )
 
 
-class Batch(NamedTuple):
+class KernelInput(NamedTuple):
     """The rules and the deals for one call to a kernel, as arrays that numba accepts."""
 
     settings: Array
@@ -64,10 +64,10 @@ class Batch(NamedTuple):
     seeds: Array
 
 
-def batch_of(rules: Rules, deals: Deals) -> Batch:
+def kernel_input(rules: Rules, deals: Deals) -> KernelInput:
     assert deals.seeds is not None or not rules.random, "random rules need a seed for each game"
     seeds = np.empty(0, np.int64) if deals.seeds is None else deals.seeds
-    return Batch(settings_for(rules, deals.dealing, deals.leader), deals.blocks, seeds)
+    return KernelInput(settings_for(rules, deals.dealing, deals.leader), deals.blocks, seeds)
 
 
 def new_tables(count: int) -> Array:
@@ -107,13 +107,13 @@ def card_in_hand(table: Record, seat: int, place: int) -> int:
 
 
 @inline
-def generator_for(batch: Batch, index: int) -> np.uint64:
+def generator_for(batch: KernelInput, index: int) -> np.uint64:
     """The starting state of the random generator for one game's shuffles."""
     return derive(np.uint64(batch.seeds[index]), _PLAY)
 
 
 @inner
-def deal(table: Record, batch: Batch, index: int) -> None:
+def deal(table: Record, batch: KernelInput, index: int) -> None:
     rules, cards = batch.settings[0], batch.blocks[index // LANES]
     if rules.random:
         table.generator[0] = generator_for(batch, index)

@@ -16,7 +16,7 @@ from bataille.games.rules import WarRules
 from bataille.games.shortcuts import MIRRORED_SEATS
 from bataille.kernels.compiling import Array
 from bataille.kernels.endless import laps as kernel
-from bataille.kernels.endless.laps import BY_RANK, LapRules, Tapes
+from bataille.kernels.endless.laps import BY_RANK, LapRules, PartialLap
 
 STEPS_A_CALL = 1000
 """One call to the kernel costs about as much as this many of its steps."""
@@ -70,7 +70,7 @@ class LapSearch:
         """This counts the kernel's steps, plus every other cost of the search as a number of such steps."""
         self._lap, self._rules = lap, _lap_rules(rules, lap)
         slots, cards = 2 * lap.rows, self._rules.cards
-        self._tapes = Tapes(
+        self._tapes = PartialLap(
             rows=np.zeros(lap.rows + 1, kernel.ROW),
             slots=np.zeros(slots, kernel.SLOT),
             classes=np.zeros(slots + 1, kernel.CLASS),

@@ -21,13 +21,13 @@ def nearest_in_basins(roots: Iterable[State], rules: Rules) -> Iterator[State]:
     rows, notes, _ = basin = new_level(MAX_BASIN, cards, np.min_scalar_type(max(dealing.cards)))
     for root in map(State.led_by_first_seat, roots):
         rows[:cards], notes[0] = root.cards, root.sizes[0]
-        if (nearest := _walk(settings, dealing.sizes[0], basin)) >= 0:
+        if (nearest := _walk_basin(settings, dealing.sizes[0], basin)) >= 0:
             order, size = tuple(rows[nearest * cards :][:cards].tolist()), int(notes[nearest] & FIRST_SIZE)
             yield State((order[:size], order[size:]))
 
 
 @kernel
-def _walk(settings: Array, wanted: int, basin: Level) -> int:
+def _walk_basin(settings: Array, wanted: int, basin: Level) -> int:
     """List every state that leads to the basin's first one, breadth first.
 
     Return the state whose first hand is nearest to the `wanted` size, or -1 if the first is on no cycle.

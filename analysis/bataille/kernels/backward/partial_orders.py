@@ -30,7 +30,7 @@ MOST_NAMED = 32
 """The largest deck, since a set of cards is a 32-bit mask."""
 NODES_A_CALL = 2_000_000
 """A few hundredths of a second, so that a job can stop soon."""
-_STACK, _SURVEYED = 2**14, 4000
+_STACK, _SAMPLED = 2**14, 4000
 _DEAD, _SCRAMBLE = -1, 0x9E3779B1
 
 _NODE = np.dtype(
@@ -92,9 +92,9 @@ class OrderTree:
         generator = np.random.default_rng(0)
         while len(level):
             total += weight * len(level)
-            if len(level) > _SURVEYED:
-                weight *= len(level) / _SURVEYED
-                level = level[generator.permutation(len(level))[:_SURVEYED]]
+            if len(level) > _SAMPLED:
+                weight *= len(level) / _SAMPLED
+                level = level[generator.permutation(len(level))[:_SAMPLED]]
             earlier = np.empty(2 * len(level), _NODE)
             _undo_level(self._tree, level, earlier)
             level = earlier[earlier["depth"] != _DEAD]

@@ -85,7 +85,7 @@ class LapRules(NamedTuple):
     """`walks[steps, distance]` is the chance that a random walk ends that far above its start."""
 
 
-class Tapes(NamedTuple):
+class PartialLap(NamedTuple):
     """A lap as far as it is built. The caller sets the first weight, and the first and last hand sizes."""
 
     rows: Array
@@ -98,26 +98,26 @@ class Tapes(NamedTuple):
 
 
 @kernel
-def search_laps(rules: LapRules, tapes: Tapes, least_weight: float, budget: int) -> tuple[int, int, bool]:
+def search_laps(rules: LapRules, lap: PartialLap, least_weight: float, budget: int) -> tuple[int, int, bool]:
     """Go on, depth first, until every slot is full, or `budget` steps are spent, or no branch is left.
 
     Return which of those it was, the steps spent, and whether a branch was dropped for its weight.
     """
-    steps, choices, slots = tapes.steps, tapes.choices, tapes.slots
+    steps, choices, slots = lap.steps, lap.choices, lap.slots
     for slot in range(len(slots)):
-        slots[slot].card_class = tapes.rows[slot >> 1].turn_rows = 0
+        slots[slot].card_class = lap.rows[slot >> 1].turn_rows = 0
     steps[0].slot = _NEW_CLASS
     depth, spent, dropped = 0, 0, False
     while spent < budget:
         step = steps[depth]
         if step.slot == _NEW_CLASS:
-            went_on = _start_class(rules, tapes, depth)
-        elif tapes.rows[step.slot >> 1].turn_rows:
+            went_on = _start_class(rules, lap, depth)
+        elif lap.rows[step.slot >> 1].turn_rows:
             step.chose_turn = False
-            went_on = choices[depth] == 0 and _lay(rules, tapes, depth, step.weight)
+            went_on = choices[depth] == 0 and _lay(rules, lap, depth, step.weight)
         else:
             step.chose_turn = True
-            went_on, too_light = _choose_turn(rules, tapes, depth, least_weight)
+            went_on, too_light = _choose_turn(rules, lap, depth, least_weight)
             dropped |= too_light
         if went_on:
             depth, spent = depth + 1, spent + 1
@@ -135,31 +135,31 @@ def search_laps(rules: LapRules, tapes: Tapes, least_weight: float, budget: int)
             if step.slot != _NEW_CLASS:
                 slots[step.slot].card_class = 0
                 if step.chose_turn:
-                    _forget_turn(tapes.rows, step.slot >> 1)
+                    _forget_turn(lap.rows, step.slot >> 1)
     return PAUSED, spent, dropped
 
 
 @inline
-def _start_class(rules: LapRules, tapes: Tapes, depth: int) -> bool:
+def _start_class(rules: LapRules, lap: PartialLap, depth: int) -> bool:
     """Choose the next class's first slot. The unbeaten classes, with none above them, all come first."""
-    step, following, slots = tapes.steps[depth], tapes.steps[depth + 1], len(tapes.slots)
+    step, following, slots = lap.steps[depth], lap.steps[depth + 1], len(lap.slots)
     if depth == 0:
         # A lap may begin at any turn, so it begins with one that holds the best card.
         first, stop = 0, 2 * rules.turns[-1].rows
     else:
-        first, stop = min(tapes.classes[step.card_class].start + 1, slots), 2 * slots
-    for start in range(max(first, tapes.choices[depth]), stop):
+        first, stop = min(lap.classes[step.card_class].start + 1, slots), 2 * slots
+    for start in range(max(first, lap.choices[depth]), stop):
         slot = start if start < slots else start - slots
         row, seat = slot >> 1, slot & 1
-        if tapes.slots[slot].card_class or (depth == 0 and seat >= rules.first_seats):
+        if lap.slots[slot].card_class or (depth == 0 and seat >= rules.first_seats):
             continue
         if start >= slots:
-            possible = tapes.rows[row].turn_rows > 0
+            possible = lap.rows[row].turn_rows > 0
         else:
-            possible = rules.may_start[seat, (_held(rules, tapes.rows[0], seat) + row) & 1]
+            possible = rules.may_start[seat, (_held(rules, lap.rows[0], seat) + row) & 1]
         if possible:
-            tapes.choices[depth] = start
-            tapes.classes[step.card_class + 1].start = start if depth else -1
+            lap.choices[depth] = start
+            lap.classes[step.card_class + 1].start = start if depth else -1
             following.slot, following.time, following.card_class = slot, row, step.card_class + 1
             following.weight, following.placed = step.weight, step.placed
             following.period = following.travel = following.above = following.open_ties = 0
@@ -168,12 +168,12 @@ def _start_class(rules: LapRules, tapes: Tapes, depth: int) -> bool:
 
 
 @inline
-def _choose_turn(rules: LapRules, tapes: Tapes, depth: int, least_weight: float) -> tuple[bool, bool]:
+def _choose_turn(rules: LapRules, lap: PartialLap, depth: int, least_weight: float) -> tuple[bool, bool]:
     """Lay a card in a new row, under the next turn and hand size that the known rows around it allow.
 
     Return whether there was one, and whether any was passed over for its weight.
     """
-    step, rows, walks = tapes.steps[depth], tapes.rows, rules.walks
+    step, rows, walks = lap.steps[depth], lap.rows, rules.walks
     row, seat = step.slot >> 1, step.slot & 1
     gap_start, gap_stop = row, row + 1
     while gap_start > 0 and not rows[gap_start - 1].turn_rows:
@@ -184,7 +184,7 @@ def _choose_turn(rules: LapRules, tapes: Tapes, depth: int, least_weight: float)
     hand_after = rows[gap_stop].hand
     scale = step.weight / walks[gap_stop - gap_start, abs(hand_after - hand_before)]
 
-    choice, too_light = tapes.choices[depth], False
+    choice, too_light = lap.choices[depth], False
     next_hand = choice & (2**_HAND_BITS - 1)
     for number in range(choice >> _HAND_BITS, len(rules.turns)):
         turn, least_hand, next_hand = rules.turns[number], next_hand, 0
@@ -214,8 +214,8 @@ def _choose_turn(rules: LapRules, tapes: Tapes, depth: int, least_weight: float)
                 known = rows[first_row + offset]
                 known.hand, known.taker = hand + offset * (1 - 2 * taker), taker
                 known.offset, known.turn_rows = offset, turn.rows
-            if _lay(rules, tapes, depth, weight):
-                tapes.choices[depth] = number << _HAND_BITS | hand
+            if _lay(rules, lap, depth, weight):
+                lap.choices[depth] = number << _HAND_BITS | hand
                 return True, too_light
             _forget_turn(rows, row)
     return False, too_light
@@ -234,11 +234,11 @@ def _held(rules: LapRules, row: Record, seat: int) -> int:
 
 
 @inline
-def _lay(rules: LapRules, tapes: Tapes, depth: int, weight: float) -> bool:
+def _lay(rules: LapRules, lap: PartialLap, depth: int, weight: float) -> bool:
     """Put a step's card in its slot, whose turn is known, and write the next step. False if it cannot be."""
-    step, following, slots = tapes.steps[depth], tapes.steps[depth + 1], tapes.slots
+    step, following, slots = lap.steps[depth], lap.steps[depth + 1], lap.slots
     slot, own, period, open_ties = step.slot, step.card_class, step.period, step.open_ties
-    row, seat, rival = tapes.rows[slot >> 1], slot & 1, slots[slot ^ 1]
+    row, seat, rival = lap.rows[slot >> 1], slot & 1, slots[slot ^ 1]
     above = 0
     if row.offset == row.turn_rows - 1:
         # A card cannot beat one of its own class: lap after lap, it would end up above itself.
@@ -259,7 +259,7 @@ def _lay(rules: LapRules, tapes: Tapes, depth: int, weight: float) -> bool:
             else:
                 above = max(above, slots[other].card_class)
             place += slots[other].card_class > 0
-    if not _is_first_description(rules, tapes, step, above):
+    if not _is_first_description(rules, lap, step, above):
         return False
 
     wait = _held(rules, row, row.taker) - 2 * row.offset + place
@@ -268,45 +268,45 @@ def _lay(rules: LapRules, tapes: Tapes, depth: int, weight: float) -> bool:
     above, travel = max(above, step.above), step.travel + wait
     if slots[next_slot].card_class:
         period = gcd(period, time - slots[next_slot].time)
-        next_slot = _open_tie(rules, tapes, own) if open_ties else _NEW_CLASS
+        next_slot = _open_tie(rules, lap, own) if open_ties else _NEW_CLASS
         time = slots[next_slot ^ 1].time
     # A class needs `travel / period` cards of one rank, and the deck may not have so many.
     if (period and travel > rules.copies * period) or (
-        next_slot == _NEW_CLASS and not _is_in_order(tapes.classes, own, above)
+        next_slot == _NEW_CLASS and not _is_in_order(lap.classes, own, above)
     ):
         slots[slot].card_class = 0
         return False
     following.slot, following.time, following.card_class = next_slot, time, own
     following.period, following.travel, following.above = period, travel, above
     following.open_ties, following.placed, following.weight = open_ties, step.placed + 1, weight
-    tapes.classes[own].period = period
+    lap.classes[own].period = period
     return True
 
 
 @inline
-def _is_first_description(rules: LapRules, tapes: Tapes, step: Record, above: int) -> bool:
+def _is_first_description(rules: LapRules, lap: PartialLap, step: Record, above: int) -> bool:
     """Whether the card may lie here, given that each lap is built from only one of its possible starts.
 
     A class that is ever below another starts at the first slot where it is. Any other class starts at the
     first slot that `may_start` allows, and the lap at the one of all such slots with the smallest hand.
     """
-    start, slots, seat = tapes.classes[step.card_class].start, len(tapes.slots), step.slot & 1
+    start, slots, seat = lap.classes[step.card_class].start, len(lap.slots), step.slot & 1
     if start >= slots:
         return bool(step.slot >= start - slots if above else step.slot != start - slots)
     if above:
         return False
-    held, best = _held(rules, tapes.rows[step.slot >> 1], seat), tapes.steps[1].slot
+    held, best = _held(rules, lap.rows[step.slot >> 1], seat), lap.steps[1].slot
     if not rules.may_start[seat, held & 1]:
         return True
-    return bool(step.slot >= start and held >= _held(rules, tapes.rows[best >> 1], best & 1))
+    return bool(step.slot >= start and held >= _held(rules, lap.rows[best >> 1], best & 1))
 
 
 @inline
-def _open_tie(rules: LapRules, tapes: Tapes, own: int) -> int:
+def _open_tie(rules: LapRules, lap: PartialLap, own: int) -> int:
     """Find an empty slot that faces this class in a tied row. Its card is of this class too."""
-    for slot in range(len(tapes.slots)):
-        row = tapes.rows[slot >> 1]
-        faces_class = tapes.slots[slot ^ 1].card_class == own and not tapes.slots[slot].card_class
+    for slot in range(len(lap.slots)):
+        row = lap.rows[slot >> 1]
+        faces_class = lap.slots[slot ^ 1].card_class == own and not lap.slots[slot].card_class
         if faces_class and row.offset < row.turn_rows - 1 and row.offset % rules.war_rows == 0:
             return slot
     return _NEW_CLASS

@@ -20,7 +20,7 @@ from bataille.kernels.play.follow import Wanted, count_all, follow_all, play_to
 from bataille.kernels.play.war import lanes as war_lanes
 from bataille.kernels.play.war import multiplayer, shuffles
 from bataille.kernels.play.war.proofs import Workspace
-from bataille.kernels.table import RING, batch_of, new_tables
+from bataille.kernels.table import RING, kernel_input, new_tables
 from bataille.referee.mesh import starts_strong
 from bataille.referee.ruling import Limits
 
@@ -86,7 +86,7 @@ def play_batch(
             return outcomes
     wanted = Wanted(max_turns, period, lead_ins, np.zeros(2, np.int64) if watch is None else watch)
     space = Workspace.for_games(cards, 0 if rules.has_leader else max_turns)
-    follow_all(batch_of(rules, deals), wanted, outcomes, space)
+    follow_all(kernel_input(rules, deals), wanted, outcomes, space)
     return outcomes
 
 
@@ -123,7 +123,7 @@ def count_batch(rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits) 
     turns, hands = np.zeros(deals.count, np.int64), np.zeros((deals.count, len(deals.sizes)), np.int64)
     left = np.where(wanted[:, None], limit - laps[:, None] * lap, 0)
     budgets = np.where(endless & ~cyclic, limits.max_turns, _NO_LIMIT)
-    count_all(batch_of(rules, deals), np.column_stack([left, budgets]), turns, hands, new_tables(1))
+    count_all(kernel_input(rules, deals), np.column_stack([left, budgets]), turns, hands, new_tables(1))
     return np.where(wanted, turns + laps * lap[:, 0], 0), hands
 
 
@@ -131,7 +131,7 @@ def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:
     """Return the state of one of the games after that many turns. The game must last so long."""
     if not GENERAL_KERNEL.applies(rules):
         return plainly.state_after(rules, deals, index, turns)
-    batch, tables = batch_of(rules, deals), new_tables(1)
+    batch, tables = kernel_input(rules, deals), new_tables(1)
     play_to(batch, index, turns, tables)
     table, rank_of = tables[0], batch.settings["rank_of"][0]
     rings = zip(table["hands"][: len(deals.sizes)], table["head"], table["tail"], strict=False)

@@ -11,12 +11,12 @@ from bataille.kernels.play.corse.turn import corse_turn
 from bataille.kernels.play.war.turn import pick_up, war_contest
 from bataille.kernels.table import (
     NOBODY,
-    Batch,
+    KernelInput,
     Record,
-    batch_of,
     copy_state,
     deal,
     holders,
+    kernel_input,
     new_tables,
     same_state,
 )
@@ -31,13 +31,13 @@ def endings(rules: Rules, deals: Deals, last_turns: Sequence[int]) -> list[list[
     The rules must have no chance, since a game stops when a state comes back.
     """
     rows = np.zeros((deals.count, len(COLUMNS)), np.int64)
-    _play_all(batch_of(rules, deals), np.array(last_turns, np.int64), rows, new_tables(2))
+    _play_all(kernel_input(rules, deals), np.array(last_turns, np.int64), rows, new_tables(2))
     found: list[list[int]] = rows.tolist()
     return found
 
 
 @kernel
-def _play_all(batch: Batch, last_turns: Array, rows: Array, tables: Array) -> None:
+def _play_all(batch: KernelInput, last_turns: Array, rows: Array, tables: Array) -> None:
     rules, table, saved = batch.settings[0], tables[0], tables[1]
     for index in range(len(rows)):
         deal(table, batch, index)

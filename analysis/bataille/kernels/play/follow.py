@@ -11,7 +11,7 @@ from bataille.kernels.deals import DRAW, ENDLESS, NEVER, NO_PERIOD, UNDECIDED, U
 from bataille.kernels.play.corse.turn import corse_turn
 from bataille.kernels.play.war.proofs import PLAYED, SAVED, Workspace, find_lock, meshes
 from bataille.kernels.play.war.turn import war_turn
-from bataille.kernels.table import NOBODY, Batch, Record, copy_state, deal, held, holders, same_state
+from bataille.kernels.table import NOBODY, KernelInput, Record, copy_state, deal, held, holders, same_state
 from bataille.kernels.vectors import lowest_bit
 from bataille.referee.lookout import LONGEST_LAP
 
@@ -31,7 +31,7 @@ class Wanted(NamedTuple):
 
 
 @kernel
-def follow_all(batch: Batch, wanted: Wanted, outcomes: Outcomes, space: Workspace) -> None:
+def follow_all(batch: KernelInput, wanted: Wanted, outcomes: Outcomes, space: Workspace) -> None:
     """Give a verdict to every deal whose outcome is still `UNPLAYED`."""
     rules, table = batch.settings[0], space.tables[PLAYED]
     for index in range(len(outcomes.outcome)):
@@ -58,7 +58,7 @@ def follow_all(batch: Batch, wanted: Wanted, outcomes: Outcomes, space: Workspac
 
 
 @kernel
-def count_all(batch: Batch, limits: Array, turns: Array, hands: Array, tables: Array) -> None:
+def count_all(batch: KernelInput, limits: Array, turns: Array, hands: Array, tables: Array) -> None:
     """Play each deal up to an agreed limit, and write down the turn and the hand sizes there.
 
     A row of `limits` has the limit in turns, the limit in cards, and the turn at which to give up. `turns`
@@ -80,7 +80,7 @@ def count_all(batch: Batch, limits: Array, turns: Array, hands: Array, tables: A
 
 
 @kernel
-def play_to(batch: Batch, index: int, turns: int, tables: Array) -> None:
+def play_to(batch: KernelInput, index: int, turns: int, tables: Array) -> None:
     """Leave in `tables[0]` the state of one deal after that many turns."""
     deal(tables[0], batch, index)
     for _ in range(turns):
@@ -109,7 +109,7 @@ def play_turn(rules: Record, table: Record) -> tuple[int, int]:
 
 @inner
 def _follow(
-    batch: Batch, index: int, wanted: Wanted, outcomes: Outcomes, space: Workspace
+    batch: KernelInput, index: int, wanted: Wanted, outcomes: Outcomes, space: Workspace
 ) -> tuple[int, int, int]:
     """Play a game out, and return its outcome, the turns played, and its period if a state came back.
 

@@ -17,12 +17,12 @@ from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import ENDLESS, Deals, Outcomes
 from bataille.kernels.play.follow import play_turn
 from bataille.kernels.table import (
-    Batch,
+    KernelInput,
     Record,
-    batch_of,
     card_in_hand,
     copy_state,
     deal,
+    kernel_input,
     new_tables,
     put_under,
     same_state,
@@ -34,7 +34,7 @@ def trace_lead_ins(rules: Rules, deals: Deals, outcomes: Outcomes) -> None:
     # Games too long for a tuned kernel came from the general one, whose figures are already exact.
     played_out = (outcomes.period > 0) & (outcomes.turns <= 8 * sum(deals.sizes) ** 2)
     if len(indexes := np.flatnonzero((outcomes.outcome == ENDLESS) & played_out)):
-        _trace(batch_of(rules, deals), _first_under(rules), indexes, outcomes, new_tables(2))
+        _trace(kernel_input(rules, deals), _first_under(rules), indexes, outcomes, new_tables(2))
 
 
 def _first_under(rules: Rules) -> Array:
@@ -47,7 +47,7 @@ def _first_under(rules: Rules) -> Array:
 
 
 @kernel
-def _trace(batch: Batch, first_under: Array, indexes: Array, outcomes: Outcomes, tables: Array) -> None:
+def _trace(batch: KernelInput, first_under: Array, indexes: Array, outcomes: Outcomes, tables: Array) -> None:
     rules, ahead, behind = batch.settings[0], tables[0], tables[1]
     for index in indexes:
         period = outcomes.period[index]

@@ -51,12 +51,12 @@ def choose(pile: Array, laid: int, belief: Record, seat: int, down: int, sense: 
             if (strong if pile[1] == ace and not meets_ace else 1 - strong) == 0:
                 pile[0], pile[1] = pile[1], pile[0]
         return
-    outlook = _outlook(belief, seat, down, sense)
-    best = _gain(pile, laid, own, outlook, down, sense)
+    forecast = _forecast(belief, seat, down, sense)
+    best = _gain(pile, laid, own, forecast, down, sense)
     for one in range(laid):
         for other in range(one + 1, laid):
             pile[one], pile[other] = pile[other], pile[one]
-            gain = _gain(pile, laid, own, outlook, down, sense)
+            gain = _gain(pile, laid, own, forecast, down, sense)
             if gain > best:
                 best = gain
             else:
@@ -64,7 +64,7 @@ def choose(pile: Array, laid: int, belief: Record, seat: int, down: int, sense: 
 
 
 @inline
-def _outlook(belief: Record, seat: int, down: int, sense: Senses) -> tuple[int, int, int, int]:
+def _forecast(belief: Record, seat: int, down: int, sense: Senses) -> tuple[int, int, int, int]:
     """Predict the turns until a player's present cards are used up, and fill `coming` on the way.
 
     Return how many cards of `coming` are filled. If a war is then under way, also return its face-down rows
@@ -99,10 +99,10 @@ def _outlook(belief: Record, seat: int, down: int, sense: Senses) -> tuple[int, 
 
 @inline
 def _gain(
-    pile: Array, laid: int, own: int, outlook: tuple[int, int, int, int], down: int, sense: Senses
+    pile: Array, laid: int, own: int, forecast: tuple[int, int, int, int], down: int, sense: Senses
 ) -> int:
     """Estimate what a player wins or loses with the pile in this order, against the cards that it expects."""
-    filled, hidden, own_stake, other_stake = outlook
+    filled, hidden, own_stake, other_stake = forecast
     gain = row = 0
     while row < laid or own_stake:
         card = np.int64(pile[row]) if row < laid else sense.unseen

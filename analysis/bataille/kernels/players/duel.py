@@ -17,12 +17,12 @@ from bataille.kernels.play.war.turn import RANDOM, RESHUFFLE, SORTED, pick_up, w
 from bataille.kernels.players.choices import FIXED, Senses, choose
 from bataille.kernels.table import (
     NOBODY,
-    Batch,
+    KernelInput,
     Record,
-    batch_of,
     copy_state,
     deal,
     held,
+    kernel_input,
     new_tables,
     put_under,
     same_state,
@@ -38,13 +38,18 @@ _SAVED = 3
 def play_duels(rules: WarRules, sense: Senses, has_chance: bool, deals: Deals, limits: Limits) -> Array:
     """Return each deal's outcome. If `limits.turns` stops a game, whoever holds more cards then wins."""
     outcomes, bounds = np.empty(deals.count, np.int8), (limits.turns or 0, limits.max_turns)
-    _play(batch_of(rules, deals), sense, has_chance, bounds, outcomes, new_tables(2 * _SAVED))
+    _play(kernel_input(rules, deals), sense, has_chance, bounds, outcomes, new_tables(2 * _SAVED))
     return outcomes
 
 
 @kernel
 def _play(
-    batch: Batch, sense: Senses, has_chance: bool, bounds: tuple[int, int], outcomes: Array, tables: Array
+    batch: KernelInput,
+    sense: Senses,
+    has_chance: bool,
+    bounds: tuple[int, int],
+    outcomes: Array,
+    tables: Array,
 ) -> None:
     rules = batch.settings[0]
     for index in range(len(outcomes)):

@@ -19,13 +19,13 @@ from bataille.kernels.compiling import Array, Arrays, inline, kernel
 from bataille.kernels.deals import Deals, Outcomes
 from bataille.kernels.play.follow import play_turn
 from bataille.kernels.table import (
-    Batch,
+    KernelInput,
     Record,
-    batch_of,
     card_in_hand,
     copy_state,
     deal,
     held,
+    kernel_input,
     new_tables,
     same_state,
 )
@@ -37,13 +37,13 @@ _ABOVE_ALL = 2**16 - 1
 
 def cycle_names(rules: Rules, deals: Deals, indexes: Array, outcomes: Outcomes) -> list[bytes]:
     """Name the cycle of each of those endless deals. If all seats play alike, rotations share a name."""
-    views = rules.seats if MIRRORED_SEATS.applies(rules) else 1
+    rotations = rules.seats if MIRRORED_SEATS.applies(rules) else 1
     if not GENERAL_KERNEL.applies(rules):
-        return [_plain_name(rules, deals, index, outcomes, views) for index in indexes.tolist()]
+        return [_plain_name(rules, deals, index, outcomes, rotations) for index in indexes.tolist()]
     # If the rules discard cards, a position does not fill its row, and the rest of the row stays 0.
     names = np.zeros((len(indexes), 1 + len(deals.sizes) + sum(deals.sizes)), np.uint16)
     games = indexes, outcomes.period[indexes]
-    _name_all(batch_of(rules, deals), games, views, rules.has_leader, names, new_tables(2))
+    _name_all(kernel_input(rules, deals), games, rotations, rules.has_leader, names, new_tables(2))
     return as_bytes(names)
 
 
@@ -52,10 +52,10 @@ def as_bytes(rows: Array) -> list[bytes]:
     return list(np.ascontiguousarray(rows, STORED_CARD).view(f"V{2 * rows.shape[1]}").ravel().tolist())
 
 
-def _plain_name(rules: Rules, deals: Deals, index: int, outcomes: Outcomes, views: int) -> bytes:
+def _plain_name(rules: Rules, deals: Deals, index: int, outcomes: Outcomes, rotations: int) -> bytes:
     repeat, period = int(outcomes.turns[index]), int(outcomes.period[index])
     cycle = islice(moments(game_for(rules), Moment(0, 0, deals.state(index))), repeat - period, repeat)
-    least = min(_row(moment.state, first, rules) for moment in cycle for first in range(views))
+    least = min(_row(moment.state, first, rules) for moment in cycle for first in range(rotations))
     return as_bytes(np.array([least]))[0]
 
 
@@ -68,7 +68,9 @@ def _row(state: State, first: int, rules: Rules) -> list[int]:
 
 
 @kernel
-def _name_all(batch: Batch, games: Arrays, views: int, has_leader: bool, names: Array, tables: Array) -> None:
+def _name_all(
+    batch: KernelInput, games: Arrays, rotations: int, has_leader: bool, names: Array, tables: Array
+) -> None:
     rules, table, before, (indexes, periods) = batch.settings[0], tables[0], tables[1], games
     for at in range(len(indexes)):
         deal(table, batch, indexes[at])
@@ -83,7 +85,7 @@ def _name_all(batch: Batch, games: Arrays, views: int, has_leader: bool, names: 
         name[0] = _ABOVE_ALL
         for _ in range(periods[at]):
             play_turn(rules, table)
-            for first in range(views):
+            for first in range(rotations):
                 leader = (table.leader - first) % rules.seats if has_leader else 0
                 _keep_least(name, table, rules.seats, first, leader)
 

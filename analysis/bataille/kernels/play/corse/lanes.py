@@ -188,8 +188,8 @@ def _step(lanes: Record, plan: Record) -> int:
     put(lanes.pile[0], where(taken, _NO_CARD, card))
     turns = get(lanes.turns) + vectors.resized(taken, 16)
     put(lanes.turns, turns)
-    familiar = (held == get(lanes.saved_held)) & (card == get(lanes.saved_card))
-    return int(lane_bits(taken & ((other_held == 0) | familiar | (turns == get(lanes.next_save)))))
+    may_repeat = (held == get(lanes.saved_held)) & (card == get(lanes.saved_card))
+    return int(lane_bits(taken & ((other_held == 0) | may_repeat | (turns == get(lanes.next_save)))))
 
 
 @inline

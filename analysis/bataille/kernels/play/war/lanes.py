@@ -17,7 +17,7 @@ from bataille.kernels.play.war import steps
 from bataille.kernels.play.war.proofs import meshes
 from bataille.kernels.play.war.rare_turns import play_turn
 from bataille.kernels.play.war.steps import FIRST_TOP, LAST_TOP, MOST_CARDS, card_bits, cards_at, step
-from bataille.kernels.table import Batch, Record, batch_of, new_tables
+from bataille.kernels.table import KernelInput, Record, kernel_input, new_tables
 from bataille.kernels.vectors import lane_bits, lowest_bit, resized, where
 
 _NOT_SAVED = 255
@@ -41,7 +41,7 @@ def play(
     """
     if first_hands is None:
         first_hands = np.full(deals.count, deals.sizes[0], np.uint8)
-    batch, plan = batch_of(rules, deals), steps.plan_for(rules, sum(deals.sizes))
+    batch, plan = kernel_input(rules, deals), steps.plan_for(rules, sum(deals.sizes))
     pair = np.uint8 if batch.settings["code_of"].max() < 16 else np.uint16
     lanes = new_lanes(steps.war_lanes_of(pair, reorders=set(rules.pickups_used) != {Pickup.TABLE}))
     _play(batch, first_hands, budget, period, outcomes, (plan, lanes, new_tables(1)))
@@ -49,7 +49,7 @@ def play(
 
 @kernel
 def _play(
-    batch: Batch, first_hands: Array, budget: int, period: bool, outcomes: Outcomes, space: Arrays
+    batch: KernelInput, first_hands: Array, budget: int, period: bool, outcomes: Outcomes, space: Arrays
 ) -> None:
     """Play all the deals. Each step lays two cards in every game, so `laid` counts them once for all.
 

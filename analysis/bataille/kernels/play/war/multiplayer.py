@@ -27,12 +27,12 @@ from bataille.kernels.settings import fields
 from bataille.kernels.table import (
     NOBODY,
     RING,
-    Batch,
+    KernelInput,
     Record,
-    batch_of,
     card_in_hand,
     deal,
     held,
+    kernel_input,
     new_tables,
     put_under,
     take_top,
@@ -56,7 +56,7 @@ def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes, period:
     # A game that still has three players by then is probably endless, and is left to the general kernel.
     most_turns = min(budget, sum(deals.sizes) ** 2)
     results = duels.blocks, first_hands, openings
-    _play(batch_of(rules, deals), _pickup_places(rules), most_turns, results, new_tables(1))
+    _play(kernel_input(rules, deals), _pickup_places(rules), most_turns, results, new_tables(1))
     war_lanes.play(rules, duels, budget, outcomes, period, first_hands)
     outcomes.turns[:] += openings["turns"]
     outcomes.cards[:] += openings["cards"]
@@ -78,7 +78,7 @@ def _pickup_places(rules: WarRules) -> Array:
 
 
 @kernel
-def _play(batch: Batch, places: Array, budget: int, results: Arrays, tables: Array) -> None:
+def _play(batch: KernelInput, places: Array, budget: int, results: Arrays, tables: Array) -> None:
     """Play each game until two players are left, and write down their hands as a deal for two.
 
     A game that is already won becomes a deal with one empty hand. A game that is drawn, or that still has

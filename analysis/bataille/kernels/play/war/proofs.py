@@ -24,7 +24,7 @@ from bataille.kernels.play.war.turn import war_turn
 from bataille.kernels.settings import NO_MESH, RANKS
 from bataille.kernels.table import (
     NOBODY,
-    Batch,
+    KernelInput,
     Record,
     card_in_hand,
     copy_state,
@@ -72,7 +72,7 @@ class Workspace(NamedTuple):
 
 @inner
 def find_lock(
-    rules: Record, space: Workspace, turns: int, batch: Batch, index: int, outcomes: Outcomes
+    rules: Record, space: Workspace, turns: int, batch: KernelInput, index: int, outcomes: Outcomes
 ) -> bool:
     """Try the pattern proof on each lap that the latest turns have gone through twice.
 
@@ -100,7 +100,7 @@ def find_lock(
 
 @inner
 def _record_lock(
-    space: Workspace, cycle: tuple[int, int], batch: Batch, index: int, outcomes: Outcomes
+    space: Workspace, cycle: tuple[int, int], batch: KernelInput, index: int, outcomes: Outcomes
 ) -> bool:
     """Replay a game to where its cycle seems to start, prove the lap from there, and record the cycle."""
     rules, table, (lead_in, lap) = batch.settings[0], space.tables[_REPLAYED], cycle

@@ -27,7 +27,7 @@ from bataille.kernels.play.war.rare_turns import lay_round, sort_cards
 from bataille.kernels.play.war.steps import MOST_CARDS, pickup_orders, second_wins
 from bataille.kernels.play.war.turn import RANDOM, RESHUFFLE, SORTED
 from bataille.kernels.settings import fields
-from bataille.kernels.table import Batch, Record, batch_of, generator_for
+from bataille.kernels.table import KernelInput, Record, generator_for, kernel_input
 from bataille.kernels.vectors import (
     Vector,
     count_bits,
@@ -81,7 +81,7 @@ def can_play(rules: WarRules, dealing: Dealing) -> bool:
 
 
 def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool) -> None:
-    _play(batch_of(rules, deals), _plan(rules, sum(deals.sizes)), budget, outcomes, np.zeros(1, _GAME))
+    _play(kernel_input(rules, deals), _plan(rules, sum(deals.sizes)), budget, outcomes, np.zeros(1, _GAME))
 
 
 @lru_cache(maxsize=64)
@@ -104,7 +104,7 @@ def _plan(rules: WarRules, cards: int) -> Array:
 
 
 @kernel
-def _play(batch: Batch, plans: Array, budget: int, outcomes: Outcomes, games: Array) -> None:
+def _play(batch: KernelInput, plans: Array, budget: int, outcomes: Outcomes, games: Array) -> None:
     rules, plan, game = batch.settings[0], plans[0], games[0]
     for index in range(len(outcomes.outcome)):
         _deal(game, batch, index)
@@ -127,7 +127,7 @@ def _play(batch: Batch, plans: Array, budget: int, outcomes: Outcomes, games: Ar
 
 
 @inline
-def _deal(game: Record, batch: Batch, index: int) -> None:
+def _deal(game: Record, batch: KernelInput, index: int) -> None:
     rules, ranks = batch.settings[0], batch.blocks[index // LANES, :, index % LANES]
     for seat in range(2):
         size = game.end[seat] = rules.sizes[seat]
