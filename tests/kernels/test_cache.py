@@ -40,7 +40,7 @@ def test_a_full_disk_and_a_truncated_file_only_cost_compiling_again(tmp_path):
 
 @pytest.mark.parametrize(
     ("changed", "matters"),
-    [("games.slaps", True), ("cards.chance", True), ("kernels.play.war.turn", True), ("cli.main", False)],
+    [("games.slaps", True), ("cards.chance", True), ("kernels.play.war_turn", True), ("cli.main", False)],
 )
 def test_the_digest_covers_what_a_kernel_reads(changed, matters, monkeypatch):
     before, source = cache.source_digest("bataille.kernels.play.follow"), cache._source

@@ -14,7 +14,7 @@ from bataille.games.choices import Slapper
 from bataille.kernels.backward import levels
 from bataille.kernels.backward.levels import FIRST_SIZE, LAID_SHIFT, SECOND_SEAT_LEADS, Level, Stored, card_at
 from bataille.kernels.compiling import Array, inline, inner
-from bataille.kernels.play.corse.turn import slappable
+from bataille.kernels.play.corse_turn import slappable
 from bataille.kernels.settings import number_of
 from bataille.kernels.table import Record
 

@@ -13,13 +13,9 @@ from bataille.games.shortcuts import GENERAL_KERNEL
 from bataille.kernels.cache import NotCompiledError, without_compiling
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNPLAYED, Deals, Outcomes
-from bataille.kernels.play import plainly
-from bataille.kernels.play.corse import beggar_lanes
-from bataille.kernels.play.corse import lanes as corse_lanes
+from bataille.kernels.play import beggar_lanes, corse_lanes, multiplayer, plainly, shuffles, war_lanes
 from bataille.kernels.play.follow import Wanted, count_all, follow_all, play_to
-from bataille.kernels.play.war import lanes as war_lanes
-from bataille.kernels.play.war import multiplayer, shuffles
-from bataille.kernels.play.war.proofs import Workspace
+from bataille.kernels.play.proofs import Workspace
 from bataille.kernels.table import RING, kernel_input, new_tables
 from bataille.referee.mesh import starts_strong
 from bataille.referee.ruling import Limits

@@ -7,8 +7,8 @@ import numpy as np
 from bataille.games.rules import Rules
 from bataille.kernels.compiling import Array, by_family, inline, kernel
 from bataille.kernels.deals import DRAW, UNDECIDED, Deals
-from bataille.kernels.play.corse.turn import corse_turn
-from bataille.kernels.play.war.turn import pick_up, war_contest
+from bataille.kernels.play.corse_turn import corse_turn
+from bataille.kernels.play.war_turn import pick_up, war_contest
 from bataille.kernels.table import (
     NOBODY,
     KernelInput,

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from bataille.kernels.compiling import Array, by_family, inline, inner, kernel
 from bataille.kernels.deals import DRAW, ENDLESS, NEVER, NO_PERIOD, UNDECIDED, UNPLAYED, Outcomes
-from bataille.kernels.play.corse.turn import corse_turn
-from bataille.kernels.play.war.proofs import PLAYED, SAVED, Workspace, find_lock, meshes
-from bataille.kernels.play.war.turn import war_turn
+from bataille.kernels.play.corse_turn import corse_turn
+from bataille.kernels.play.proofs import PLAYED, SAVED, Workspace, find_lock, meshes
+from bataille.kernels.play.war_turn import war_turn
 from bataille.kernels.table import NOBODY, KernelInput, Record, copy_state, deal, held, holders, same_state
 from bataille.kernels.vectors import lowest_bit
 from bataille.referee.lookout import LONGEST_LAP

@@ -13,7 +13,7 @@ import numpy as np
 from bataille.games.rules import WarRules
 from bataille.kernels.compiling import Array, inline, inner, kernel
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED, UNPLAYED, Deals
-from bataille.kernels.play.war.turn import RANDOM, RESHUFFLE, SORTED, pick_up, war_contest
+from bataille.kernels.play.war_turn import RANDOM, RESHUFFLE, SORTED, pick_up, war_contest
 from bataille.kernels.players.choices import FIXED, Senses, choose
 from bataille.kernels.table import (
     NOBODY,

@@ -20,7 +20,7 @@ from bataille.cards.state import State
 from bataille.games.rules import WarRules
 from bataille.kernels.compiling import Array, inline, inner, kernel
 from bataille.kernels.draws import below, derive, mix
-from bataille.kernels.play.war.turn import pick_up, war_contest
+from bataille.kernels.play.war_turn import pick_up, war_contest
 from bataille.kernels.settings import codes_for, settings_for
 from bataille.kernels.table import NOBODY, Record, held, new_tables, put_under, take_top
 

@@ -24,7 +24,7 @@ from bataille.games.shortcuts import TUNED_CORSE
 from bataille.kernels import vectors
 from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import ENDLESS, LANES, UNPLAYED, Deals, Outcomes
-from bataille.kernels.play.corse.turn import BIG_MAC, DOUBLE, MARRIAGE, RUN, SANDWICH, TENS, TOP_BOTTOM
+from bataille.kernels.play.corse_turn import BIG_MAC, DOUBLE, MARRIAGE, RUN, SANDWICH, TENS, TOP_BOTTOM
 from bataille.kernels.play.lanes import ALL_LANES, GAMES, fits_bytes, get, new_lanes, put, rows_of, unsigned
 from bataille.kernels.settings import RANK_SLAPS, bit_of, fields
 from bataille.kernels.table import Record

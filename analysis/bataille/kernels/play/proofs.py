@@ -20,7 +20,7 @@ import numpy as np
 from bataille.cards.state import MAX_PLAYERS
 from bataille.kernels.compiling import Array, inline, inner
 from bataille.kernels.deals import TOO_LONG, Outcomes
-from bataille.kernels.play.war.turn import war_turn
+from bataille.kernels.play.war_turn import war_turn
 from bataille.kernels.settings import NO_MESH, RANKS
 from bataille.kernels.table import (
     NOBODY,

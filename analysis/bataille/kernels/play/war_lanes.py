@@ -1,4 +1,9 @@
-"""A step lays one row of cards in each of many games of War for two, with no branch.
+"""Keep `war.steps` busy: when a game ends, its outcome goes out and a new deal comes in.
+
+Cycles are found by Brent's method. Now and then a game that has grown by a quarter saves its state, and every
+step compares the game with that. So the first return to it gives the least period.
+
+A step lays one row of cards in each of many games of War for two, with no branch.
 
 Both hands of every game give up a card at each step, so all their top cards are at the same position, `top`.
 Cards are won two at a time, and are kept so: a hand is cut into pairs from its bottom up. In one lane:
@@ -13,6 +18,10 @@ Whoever takes a row gets a pair behind their hand in the same step. A war of one
 starts, and its cards go under a pair at a step while `wait` counts down. Unless the pickup keeps them as they
 were laid, they are queued meanwhile in `won`. Any other turn is left to `rare_turns`. docs/kernels.md works a
 step through.
+
+The few turns that `war.steps` cannot play in all games at once are played here, card by card.
+
+They are wars of several rounds, and wars in which a hand runs short.
 """
 
 from functools import cache, lru_cache
@@ -21,14 +30,29 @@ from typing import Any
 
 import numpy as np
 
+from bataille.cards.deck import Dealing
 from bataille.games.choices import Pickup
 from bataille.games.rules import WarRules
+from bataille.games.shortcuts import TUNED_WAR
 from bataille.games.war import fixed_order
-from bataille.kernels.compiling import Array, by_field, inline
-from bataille.kernels.play.lanes import GAMES, bits_of, get, put, rows_of, unsigned
+from bataille.kernels.compiling import Array, Arrays, by_field, inline, inner, kernel
+from bataille.kernels.deals import DRAW, ENDLESS, LANES, NO_PERIOD, UNPLAYED, Deals, Outcomes
+from bataille.kernels.play.lanes import (
+    ALL_LANES,
+    GAMES,
+    bits_of,
+    get,
+    new_lanes,
+    put,
+    rows_of,
+    signed,
+    unsigned,
+)
+from bataille.kernels.play.proofs import meshes
+from bataille.kernels.play.war_turn import LAST_CARD, SHORT_DRAWS, SHORT_MATCHES, SORTED
 from bataille.kernels.settings import fields
-from bataille.kernels.table import Record
-from bataille.kernels.vectors import Vector, lane_bits, minimum, resized, scatter, where
+from bataille.kernels.table import KernelInput, Record, kernel_input, new_tables
+from bataille.kernels.vectors import Vector, lane_bits, lowest_bit, minimum, resized, scatter, where
 
 MOST_CARDS = 128
 FIRST_TOP, LAST_TOP = 4, 124
@@ -47,6 +71,131 @@ _PLAN = np.dtype(
         ("orders", np.uint8, (2, MOST_CARDS, 2 * MOST_CARDS)),
     ]
 )
+
+_NOT_SAVED = 255
+
+
+def can_play(rules: WarRules, dealing: Dealing) -> bool:
+    return TUNED_WAR.applies(rules) and not rules.random and len(dealing.cards) <= MOST_CARDS
+
+
+def play(
+    rules: WarRules,
+    deals: Deals,
+    budget: int,
+    outcomes: Outcomes,
+    period: bool,
+    first_hands: Array | None = None,
+) -> None:
+    """Decide the deals. An endless one gets its period, but `turns` and `cards` overshoot its repeat.
+
+    `first_hands` gives the size of seat 1's hand in each deal, if that varies.
+    """
+    if first_hands is None:
+        first_hands = np.full(deals.count, deals.sizes[0], np.uint8)
+    batch, plan = kernel_input(rules, deals), plan_for(rules, sum(deals.sizes))
+    pair = np.uint8 if batch.settings["code_of"].max() < 16 else np.uint16
+    lanes = new_lanes(war_lanes_of(pair, reorders=set(rules.pickups_used) != {Pickup.TABLE}))
+    _play(batch, first_hands, budget, period, outcomes, (plan, lanes, new_tables(1)))
+
+
+@kernel
+def _play(
+    batch: KernelInput, first_hands: Array, budget: int, period: bool, outcomes: Outcomes, space: Arrays
+) -> None:
+    """Play all the deals. Each step lays two cards in every game, so `laid` counts them once for all.
+
+    A game's own `cards` holds only its difference from that count, modulo 2³².
+    """
+    rules, plan, lanes, table = batch.settings[0], space[0][0], space[1][0], space[2][0]
+    free, busy, dealt, top, laid = ALL_LANES, 0, 0, FIRST_TOP, 0
+    while True:
+        busy &= ~free
+        while free and dealt < len(first_hands):
+            lane, free = lowest_bit(free), free & (free - 1)
+            ranks = batch.blocks[dealt // LANES, : plan.cards, dealt % LANES]
+            _deal(lanes, rules, ranks, first_hands[dealt], lane, top)
+            lanes.index[lane], lanes.cards[lane] = dealt, -laid
+            busy, dealt = busy | 1 << lane, dealt + 1
+        if not busy:
+            return
+        saved = 0
+        if top == LAST_TOP:
+            top, saved = FIRST_TOP, _rewind(lanes, plan.cards)
+            free = busy & lane_bits(get(lanes.turns) > budget)
+        stuck, repeats = step(lanes, rules, plan, top, busy & ~saved)
+        may_mesh = saved if rules.can_mesh and not period else 0
+        waiting = (stuck | repeats | may_mesh) & busy & ~free
+        while waiting:
+            lane, waiting = lowest_bit(waiting), waiting & (waiting - 1)
+            index, outcome, is_stuck = lanes.index[lane], UNPLAYED, stuck >> lane & 1
+            if may_mesh >> lane & 1 and _saved_state_meshes(lanes, rules, plan.cards, lane, table):
+                outcome, outcomes.period[index] = ENDLESS, NO_PERIOD
+            elif repeats >> lane & 1:
+                # Unless the game is stuck, the step has already counted a turn past the repeated state.
+                outcome = ENDLESS
+                outcomes.period[index] = _turns(lanes, lane) - (1 - is_stuck) - lanes.saved_turns[lane]
+            elif is_stuck and lanes.held[lane] in (0, plan.cards):
+                outcome = 1 if lanes.held[lane] else 2
+            elif is_stuck:
+                outcome = play_turn(lanes, rules, plan, lane, top)
+            if outcome != UNPLAYED:
+                free |= 1 << lane
+                if _turns(lanes, lane) <= budget:
+                    outcomes.outcome[index], outcomes.turns[index] = outcome, _turns(lanes, lane)
+                    outcomes.cards[index] = np.uint32(lanes.cards[lane] + laid)
+        top, laid = top + 1, laid + 2
+
+
+@inline
+def _turns(lanes: Record, lane: int) -> int:
+    """A game's turns so far. Steps count them in the byte `new_turns`, which `_rewind` adds to `turns`."""
+    return int(np.int64(lanes.turns[lane]) + lanes.new_turns[lane])
+
+
+@inline
+def _deal(lanes: Record, rules: Record, ranks: Array, held: int, lane: int, top: int) -> None:
+    for seat, hand in enumerate((ranks[:held], ranks[held:])):
+        odd, bits = len(hand) & 1, card_bits(lanes)
+        pairs = lanes.hands[unsigned(top + odd >> 1) :, seat, lane]
+        if odd:
+            lanes.hands[unsigned(top - 1 >> 1), seat, lane] = rules.code_of[hand[0]] << bits
+        for pair in range(len(hand) >> 1):
+            first, second = hand[unsigned(2 * pair + odd)], hand[unsigned(2 * pair + odd + 1)]
+            pairs[pair] = rules.code_of[first] | rules.code_of[second] << bits
+    lanes.held[lane], lanes.saved_held[lane] = held, _NOT_SAVED
+    lanes.turns[lane] = lanes.new_turns[lane] = lanes.saved_turns[lane] = lanes.wait[lane] = 0
+
+
+@inner
+def _rewind(lanes: Record, cards: int) -> int:
+    """Move the hands to the start of their buffer. Save the games that are due, and return their lanes."""
+    turns = get(lanes.turns) + resized(get(lanes.new_turns), 32)
+    due = (get(lanes.wait) == 0) & (turns * 4 > get(lanes.saved_turns) * 5)
+    put(lanes.turns, turns)
+    put(lanes.new_turns, get(lanes.new_turns) & 0)
+    put(lanes.saved_turns, where(due, turns, get(lanes.saved_turns)))
+    put(lanes.saved_held, where(due, get(lanes.held), get(lanes.saved_held)))
+    # Hands reach further into the buffer in the middle of a war.
+    furthest = 0
+    for lane in range(GAMES):
+        furthest = max(furthest, lanes.wait[lane])
+    for seat, held in enumerate((get(lanes.held), (get(lanes.held) & 0) + cards - get(lanes.held))):
+        for row in range(FIRST_TOP // 2 - 1, (FIRST_TOP + furthest + cards) // 2 + 1):
+            put(lanes.hands[row, seat], get(lanes.hands[row + (LAST_TOP - FIRST_TOP) // 2, seat]))
+        for place in range(cards):
+            saved = lanes.saved[place, seat]
+            put(saved, where(due, cards_at(lanes, seat, FIRST_TOP, held, place), get(saved)))
+    return int(lane_bits(due))
+
+
+@inner
+def _saved_state_meshes(lanes: Record, rules: Record, cards: int, lane: int, table: Record) -> bool:
+    table.tail[0], table.tail[1] = lanes.saved_held[lane], cards - lanes.saved_held[lane]
+    for seat in range(2):
+        for place in range(table.tail[seat]):
+            table.hands[seat, place] = lanes.saved[place, seat, lane]
+    return meshes(rules, table)
 
 
 @cache
@@ -231,3 +380,84 @@ def _repeats(lanes: Record, plan: Record, top: int, held: Vector, others: Vector
         differs |= where(others > place, cards_at(lanes, 1, top, others, place) ^ get(saved[place, 1]), 0)
         watched, place = watched & lane_bits(differs == 0), place + 1
     return watched
+
+
+@inline
+def play_turn(lanes: Record, rules: Record, plan: Record, lane: int, top: int) -> int:
+    """Play one turn of one game. Return the outcome if that ends the game, or else `UNPLAYED`.
+
+    The turn is played whole, and the lane then waits for the steps to pass the rows that it used.
+    """
+    held = signed(lanes.held[lane]), plan.cards - lanes.held[lane]
+    ends = top + held[0], top + held[1]
+    mine = yours = 0
+    due = 1
+    while True:
+        mine, yours, outcome = lay_round(rules, held, mine, yours, due)
+        first = _card(lanes, lane, 0, ends[0], top + mine - 1)
+        second = _card(lanes, lane, 1, ends[1], top + yours - 1)
+        if first != second or outcome != UNPLAYED:
+            break
+        due = rules.down + 1
+    taker, rows = int(second_wins(rules, first, second)), max(mine, yours)
+    if outcome == UNPLAYED and (mine == held[0] if taker else yours == held[1]):
+        outcome = taker + 1
+    lanes.turns[lane] += 1
+    # Each step counts two cards even for a game that waits, so take those off.
+    lanes.cards[lane] += mine + yours - 2 * rows * (outcome == UNPLAYED)
+    if outcome != UNPLAYED:
+        return outcome
+
+    laid = 0
+    for place in plan.orders[taker, rows, : 2 * rows]:
+        row, seat = signed(place) >> 1, place & 1
+        lanes.pile[unsigned(laid)] = _card(lanes, lane, seat, ends[1] if seat else ends[0], top + row)
+        laid += row < (yours if seat else mine)
+    pickup = rules.pickup[taker] if rows == 1 else rules.pickup_after_war[taker]
+    if pickup == SORTED:
+        sort_cards(lanes.pile, laid)
+    # A taker who ran short holds only the pile, whose top must line up with that of the other hand.
+    _write(lanes, lane, taker, ends[taker] + rows + (mine if taker else yours), laid)
+    lanes.held[lane] += -mine if taker else yours
+    lanes.wait[lane] = rows - 1
+    return UNPLAYED
+
+
+@inline
+def lay_round(rules: Record, held: tuple[int, int], mine: int, yours: int, due: int) -> tuple[int, int, int]:
+    """Have both seats lay the cards that are due, as far as their hands and the rule `--short` allow.
+
+    Return how many cards each has now laid in the turn, and the outcome if a short hand ends the game.
+    """
+    left, outcome = (held[0] - mine, held[1] - yours), UNPLAYED
+    if rules.short == SHORT_MATCHES:
+        due = min(due, left[0] or due, left[1] or due)
+    if max(left) == 0 or (min(left) < due and rules.short != LAST_CARD):
+        due = min(left)
+        outcome = DRAW if left[0] == left[1] or rules.short == SHORT_DRAWS else 1 + (left[1] > due)
+    return mine + min(due, left[0]), yours + min(due, left[1]), outcome
+
+
+@inline
+def _card(lanes: Record, lane: int, seat: int, end: int, position: int) -> int:
+    """The card at a position of a hand. Its distance from `end` tells which half of a pair it is."""
+    is_second = (end - position) & 1
+    pair = signed(lanes.hands[unsigned(position - is_second >> 1), unsigned(seat), lane])
+    return int(pair >> card_bits(lanes) * is_second & (1 << card_bits(lanes)) - 1)
+
+
+@inline
+def _write(lanes: Record, lane: int, seat: int, end: int, count: int) -> None:
+    """Write the `pile` as the last cards of a hand. An odd number of cards must be the whole hand."""
+    for at in range(count - 2, -2, -2):
+        pair = lanes.pile[max(at, 0)] | lanes.pile[unsigned(at + 1)] << card_bits(lanes)
+        lanes.hands[unsigned(end - count + at >> 1), unsigned(seat), lane] = pair
+
+
+@inline
+def sort_cards(pile: Array, count: int) -> None:
+    for last in range(1, count):
+        card = pile[last]
+        for place in range(last):
+            pile[place], card = max(pile[place], card), min(pile[place], card)
+        pile[last] = card

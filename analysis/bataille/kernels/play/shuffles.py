@@ -23,9 +23,8 @@ from bataille.kernels.compiling import Array, inline, kernel
 from bataille.kernels.deals import LANES, UNPLAYED, Deals, Outcomes
 from bataille.kernels.draws import GAMMA, is_fair, mix
 from bataille.kernels.play.lanes import signed, unsigned
-from bataille.kernels.play.war.rare_turns import lay_round, sort_cards
-from bataille.kernels.play.war.steps import MOST_CARDS, pickup_orders, second_wins
-from bataille.kernels.play.war.turn import RANDOM, RESHUFFLE, SORTED
+from bataille.kernels.play.war_lanes import MOST_CARDS, lay_round, pickup_orders, second_wins, sort_cards
+from bataille.kernels.play.war_turn import RANDOM, RESHUFFLE, SORTED
 from bataille.kernels.settings import fields
 from bataille.kernels.table import KernelInput, Record, generator_for, kernel_input
 from bataille.kernels.vectors import (

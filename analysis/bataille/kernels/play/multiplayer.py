@@ -19,10 +19,10 @@ from bataille.games.shortcuts import TUNED_WAR_FOR_MORE
 from bataille.games.war import fixed_order
 from bataille.kernels.compiling import Array, Arrays, inline, kernel
 from bataille.kernels.deals import DRAW, LANES, UNPLAYED, Deals, Outcomes
+from bataille.kernels.play import war_lanes
 from bataille.kernels.play.lanes import unsigned
-from bataille.kernels.play.war import lanes as war_lanes
-from bataille.kernels.play.war.steps import MOST_CARDS
-from bataille.kernels.play.war.turn import SORTED, war_turn
+from bataille.kernels.play.war_lanes import MOST_CARDS
+from bataille.kernels.play.war_turn import SORTED, war_turn
 from bataille.kernels.settings import fields
 from bataille.kernels.table import (
     NOBODY,

@@ -1,1 +1,0 @@
-"""These kernels play the Corse family, which includes Beggar-my-neighbour."""

@@ -1,1 +1,0 @@
-"""These kernels play the War family."""
