@@ -15,7 +15,7 @@ from bataille.explore.sampler import Sampler, TallyJob
 from bataille.explore.whole_deck import grouping
 from bataille.explore.whole_deck.grouping import GroupingSampler
 from bataille.formats.options import dealt_rules, make_rules
-from bataille.kernels.whole_deck import packed
+from bataille.kernels.play import packed
 from bataille.referee.ruling import Limits
 from tests.strategies import war_rules
 

@@ -13,7 +13,7 @@ from bataille.games.choices import Pickup, Short
 from bataille.games.game import turns_from
 from bataille.games.setup import reversible_game_for
 from bataille.games.shortcuts import MIRRORED_SEATS
-from bataille.kernels.backward.levels import FIRST_SIZE, SECOND_SEAT_LEADS
+from bataille.kernels.backward.undo import FIRST_SIZE, SECOND_SEAT_LEADS
 from bataille.kernels.backward.walk import Walker
 
 PICKUPS = [pickup for pickup in Pickup if pickup not in (Pickup.RANDOM, Pickup.RESHUFFLE)]

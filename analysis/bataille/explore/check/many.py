@@ -15,10 +15,10 @@ from bataille.explore.check.arrays import ResultArrays
 from bataille.explore.slow_path import say_if_slow
 from bataille.games.rules import Rules
 from bataille.kernels.compiling import Array
+from bataille.kernels.dealer import NO_RANK, blocks_of, sign
 from bataille.kernels.deals import DRAW, ENDLESS, NO_PERIOD, UNDECIDED, Deals, Outcomes
 from bataille.kernels.play.batch import deals_per_batch, play_batch, tuned_kernels
-from bataille.kernels.play.lead_ins import trace_lead_ins
-from bataille.kernels.rows import NO_RANK, blocks_of, sign
+from bataille.kernels.play.cycles import trace_lead_ins
 from bataille.referee.lookout import can_mesh
 from bataille.referee.ruling import Limits
 from bataille.runs.executors import Executor

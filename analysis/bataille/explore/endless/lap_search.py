@@ -1,4 +1,4 @@
-"""The search of one length of lap, a piece at a time. `kernels/endless/laps.py` explains the method."""
+"""The search of one length of lap, a piece at a time. `kernels/laps.py` explains the method."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,9 +14,9 @@ from bataille.games.backwards import places_in_pickup, takers_place
 from bataille.games.choices import Pickup
 from bataille.games.rules import WarRules
 from bataille.games.shortcuts import MIRRORED_SEATS
+from bataille.kernels import laps as kernel
 from bataille.kernels.compiling import Array
-from bataille.kernels.endless import laps as kernel
-from bataille.kernels.endless.laps import BY_RANK, LapRules, PartialLap
+from bataille.kernels.laps import BY_RANK, LapRules, PartialLap
 
 STEPS_A_CALL = 1000
 """One call to the kernel costs about as much as this many of its steps."""

@@ -16,8 +16,8 @@ from bataille.cards.state import Hand, State
 from bataille.explore.endless.methods import Job, Notes, Proposal, Report, round_size
 from bataille.games.rules import Rules
 from bataille.games.shortcuts import PIECES
-from bataille.kernels.backward.basins import nearest_in_basins
-from bataille.kernels.endless.pieces import JACK_DEMAND, find_pieces
+from bataille.kernels.backward.walk import nearest_in_basins
+from bataille.kernels.pieces import JACK_DEMAND, find_pieces
 
 FRAME = JACK_DEMAND, PLAIN, PLAIN
 """These cards are in no piece: the other hand's `J-`, and the plain card after the last piece."""

@@ -10,7 +10,7 @@ from bataille.errors import BatailleError, disagreement
 from bataille.explore.sampler import Batch, Sampler
 from bataille.formats.results import Result
 from bataille.kernels.deals import ENDLESS, Outcomes
-from bataille.kernels.whole_deck.cycles import STORED_CARD, as_bytes, cycle_names
+from bataille.kernels.play.cycles import STORED_CARD, as_bytes, cycle_names
 from bataille.words.language import message
 
 MOST_CYCLES = 500_000

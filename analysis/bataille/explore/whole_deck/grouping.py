@@ -13,9 +13,9 @@ from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import MIRRORED_SEATS, SHARED_OPENINGS
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import UNPLAYED, Deals, Outcomes
+from bataille.kernels.openings import Openings
+from bataille.kernels.play import packed
 from bataille.kernels.play.batch import deals_per_batch
-from bataille.kernels.whole_deck import packed
-from bataille.kernels.whole_deck.openings import Openings
 from bataille.referee.ruling import DEFAULT_MAX_TURNS, Limits
 from bataille.runs.executors import Executor, abandoned
 from bataille.runs.spans import Spans

@@ -4,9 +4,11 @@
 
 Only two levels are in memory, and each is thinned at random to the walk's population before it is undone.
 Invariant: while `complete` is set, a level holds every state that is so many turns before the root.
+
+The *basin* of a cycle of Beggar-my-neighbour is the set of all states that lead into it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -15,10 +17,19 @@ import numpy as np
 from bataille.cards.state import State
 from bataille.games.rules import Rules
 from bataille.games.shortcuts import MIRRORED_SEATS
-from bataille.kernels.backward import levels
-from bataille.kernels.backward.levels import EARLY, FIRST_SIZE, LAID_SHIFT, SECOND_SEAT_LEADS, Level, Stored
-from bataille.kernels.backward.undo_trick import undo_any_trick, undo_paid_trick
-from bataille.kernels.backward.undo_war import plan_for, undo_war
+from bataille.kernels.backward.undo import (
+    EARLY,
+    FIRST_SIZE,
+    LAID_SHIFT,
+    SECOND_SEAT_LEADS,
+    Level,
+    Stored,
+    new_level,
+    plan_for,
+    undo_any_trick,
+    undo_paid_trick,
+    undo_war,
+)
 from bataille.kernels.compiling import Array, kernel
 from bataille.kernels.draws import happens
 from bataille.kernels.settings import codes_for, fields, settings_for
@@ -30,6 +41,8 @@ _WALK = np.dtype(
     fields(np.int64, "by_cards wanted_size population max_depth depth count early complete best")
     + fields(np.uint64, "generator", 1)
 )
+
+MAX_BASIN = 100_000
 
 
 def bytes_per_state(rules: Rules) -> int:
@@ -49,7 +62,7 @@ class Walker:
         cards, code = sum(rules.dealing.sizes), _code_type(rules)
         self._plan, self._walk = plan_for(rules), np.zeros(1, _WALK)
         self._walk[["by_cards", "wanted_size", "population"]] = by_cards, rules.dealing.sizes[0], population
-        self._levels = tuple(levels.new_level(2 * population + 64, cards, code) for _ in range(2))
+        self._levels = tuple(new_level(2 * population + 64, cards, code) for _ in range(2))
         self._best = np.zeros(cards, code)
 
     @property
@@ -122,3 +135,37 @@ def _descent(war: bool) -> Callable[..., bool]:
         return bool(walk.count and walk.depth < walk.max_depth)
 
     return kernel(descend)
+
+
+def nearest_in_basins(roots: Iterable[State], rules: Rules) -> Iterator[State]:
+    """For each root that is on a cycle, yield the state of its basin with hand sizes nearest a deal's."""
+    dealing = rules.dealing
+    settings, cards = settings_for(rules, dealing), len(dealing.cards)
+    rows, notes, _ = basin = new_level(MAX_BASIN, cards, np.min_scalar_type(max(dealing.cards)))
+    for root in map(State.led_by_first_seat, roots):
+        rows[:cards], notes[0] = root.cards, root.sizes[0]
+        if (nearest := _walk_basin(settings, dealing.sizes[0], basin)) >= 0:
+            order, size = tuple(rows[nearest * cards :][:cards].tolist()), int(notes[nearest] & FIRST_SIZE)
+            yield State((order[:size], order[size:]))
+
+
+@kernel
+def _walk_basin(settings: Array, wanted: int, basin: Level) -> int:
+    """List every state that leads to the basin's first one, breadth first.
+
+    Return the state whose first hand is nearest to the `wanted` size, or -1 if the first is on no cycle.
+    """
+    rows, notes, cards = basin
+    nearest, state, count, on_cycle = 0, 0, 1, False
+    while state < count:
+        size, alike = notes[state] & FIRST_SIZE, 0
+        while state and size == notes[0] and alike < cards and rows[state * cards + alike] == rows[alike]:
+            alike += 1
+        if alike == cards:
+            on_cycle = True  # The walk has come round to its root.
+        else:
+            count = undo_paid_trick(settings[0], Stored(rows, state * cards, notes[state]), basin, count)
+        if abs(size - wanted) < abs((notes[nearest] & FIRST_SIZE) - wanted):
+            nearest = state
+        state += 1
+    return nearest if on_cycle else -1

@@ -11,7 +11,7 @@ from bataille.games.game import under
 from bataille.games.rules import WarRules
 from bataille.games.war import War, WarContest, fixed_order
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED
-from bataille.kernels.players.duel import FIRST_SAVE
+from bataille.kernels.players import FIRST_SAVE
 from bataille.referee.ruling import Count, Limits
 from bataille.theory.players.memory import CHANCE_PICKUPS
 from bataille.theory.players.view import Remembered, Strategy, TakerView, name_of

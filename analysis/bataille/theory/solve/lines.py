@@ -11,7 +11,7 @@ from bataille.explore.sampler import Batch, Sampler, tallied
 from bataille.games.game import under
 from bataille.games.rules import WarRules
 from bataille.games.war import War
-from bataille.kernels.players.lines import winning_queue
+from bataille.kernels.players import winning_queue
 from bataille.notation.spelling import write_deal
 from bataille.referee.ruling import Limits
 from bataille.runs.executors import abandoned

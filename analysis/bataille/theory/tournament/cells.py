@@ -11,8 +11,7 @@ from bataille.games.shortcuts import CHOOSING_PLAYERS
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import LANES, Deals
 from bataille.kernels.play.batch import deals_per_batch, play_batch
-from bataille.kernels.players.choices import ACES, FIXED, MEMORY, UNFORESEEN, Senses
-from bataille.kernels.players.duel import play_duels
+from bataille.kernels.players import ACES, FIXED, MEMORY, UNFORESEEN, Senses, play_duels
 from bataille.kernels.settings import codes_for
 from bataille.referee.ruling import Limits
 from bataille.runs.executors import abandoned

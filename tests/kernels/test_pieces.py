@@ -9,8 +9,8 @@ from bataille.formats.catalogue import entry_named
 from bataille.formats.options import make_rules
 from bataille.games.rules import PRESETS
 from bataille.games.setup import reversible_game_for
-from bataille.kernels.backward.basins import nearest_in_basins
-from bataille.kernels.endless.pieces import find_pieces as find_demands
+from bataille.kernels.backward.walk import nearest_in_basins
+from bataille.kernels.pieces import find_pieces as find_demands
 from bataille.notation.reading import read_deal
 
 BEGGAR = PRESETS["beggar"]

@@ -3,8 +3,8 @@ import pytest
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.kernels.dealer import sample
 from bataille.kernels.deals import ENDLESS
+from bataille.kernels.play import packed
 from bataille.kernels.play.batch import play_batch
-from bataille.kernels.whole_deck import packed
 
 
 @pytest.mark.parametrize(

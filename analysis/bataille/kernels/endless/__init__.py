@@ -1,1 +1,0 @@
-"""Cycles built from laps and from pieces."""

@@ -1,1 +1,0 @@
-"""These kernels play War between players who choose the order in which they pick up their cards."""

@@ -1,1 +1,0 @@
-"""These kernels go through every deal of a small deck."""
