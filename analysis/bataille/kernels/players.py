@@ -163,7 +163,7 @@ def _turn(tables: Array, rules: Record, sense: Senses) -> int:
         return UNPLAYED
     belief = tables[1 + taker]
     belief.head[0], belief.head[1] = table.head[0], table.head[1]
-    choose(table.pile, laid, belief, taker, rules.down, sense)
+    _choose(table.pile, laid, belief, taker, rules.down, sense)
     for at in range(laid):
         put_under(table, taker, table.pile[at])
         put_under(belief, taker, table.pile[at])
@@ -194,7 +194,7 @@ def _watch(
 
 
 @inner
-def choose(pile: Array, laid: int, belief: Record, seat: int, down: int, sense: Senses) -> None:
+def _choose(pile: Array, laid: int, belief: Record, seat: int, down: int, sense: Senses) -> None:
     for last in range(1, laid):
         for at in range(last, 0, -1):
             pile[at - 1], pile[at] = max(pile[at - 1], pile[at]), min(pile[at - 1], pile[at])

@@ -59,7 +59,7 @@ GIVEN_UP = 3
 _NO_COURT = 200
 """The gap of a hand that has no court card: too large to be reached."""
 
-BEGGAR_LANES = np.dtype(
+_LANES = np.dtype(
     rows_of(np.uint8, "queue", shape=(MOST_COURTS + 1, 2))
     + rows_of(np.uint8, "courts", "held", "tail", shape=(2,))
     + rows_of(np.uint8, "demand", "claimant_seat", "winner", "new_turns", "new_cards")
@@ -99,7 +99,7 @@ def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, perio
     """Decide the games that end, if seat 1 leads and holds a court card. The rest stay `UNPLAYED`."""
     if not deals.leader:
         plan, blank = _plan_and_lanes(rules, deals.dealing)
-        lanes = new_lanes(BEGGAR_LANES)
+        lanes = new_lanes(_LANES)
         lanes.view(np.uint8)[:] = blank.view(np.uint8)
         _play(plan, deals.blocks, min(budget, _MOST_TURNS), outcomes, lanes, new_lanes(_WAITING))
 
@@ -118,7 +118,7 @@ def _gaps(kinds: int) -> int:
 def _plan_and_lanes(rules: CorseRules, dealing: Dealing) -> tuple[Array, Array]:
     courts, demands = [card for card in dealing.cards if card != PLAIN], _demands(rules, dealing)
     gaps = _gaps(len(demands))
-    plan, lanes = np.zeros(1, _PLAN), np.zeros(1, BEGGAR_LANES)
+    plan, lanes = np.zeros(1, _PLAN), np.zeros(1, _LANES)
     # A step assumes that kind k demands k + 1 cards, so the exceptions are listed.
     odd_kinds = [(kind, demand) for kind, demand in enumerate(demands) if demand != kind + 1]
     plan["first_hand"], plan["courts"], plan["odd_kinds"] = dealing.sizes[0], len(courts), len(odd_kinds)
@@ -159,7 +159,7 @@ def _play(
             return
         # With few court cards a step lays many cards, so take fewer steps, or `new_cards` would fill up.
         for _ in range(min(_STEPS_A_ROUND, plan.courts)):
-            step(lanes, plan)
+            _step(lanes, plan)
 
         turns, new_cards = get(lanes.turns) + resized(get(lanes.new_turns), 16), get(lanes.new_cards)
         put(lanes.turns, turns)
@@ -219,7 +219,7 @@ def _deal(lanes: Record, lane: int, waiting: Record, source: int, sizes: tuple[i
 
 
 @inline
-def step(lanes: Record, plan: Record) -> None:
+def _step(lanes: Record, plan: Record) -> None:
     """Play every game on to its next court card. `c_` names are the claimant's, and `p_` the payer's."""
     p_courts, c_courts = get(lanes.courts[PAYER]), get(lanes.courts[CLAIMANT])
     p_held, c_held = get(lanes.held[PAYER]), get(lanes.held[CLAIMANT])

@@ -93,9 +93,9 @@ def play(
     """
     if first_hands is None:
         first_hands = np.full(deals.count, deals.sizes[0], np.uint8)
-    batch, plan = kernel_input(rules, deals), plan_for(rules, sum(deals.sizes))
+    batch, plan = kernel_input(rules, deals), _plan(rules, sum(deals.sizes))
     pair = np.uint8 if batch.settings["code_of"].max() < 16 else np.uint16
-    lanes = new_lanes(war_lanes_of(pair, reorders=set(rules.pickups_used) != {Pickup.TABLE}))
+    lanes = new_lanes(_lanes_of(pair, reorders=set(rules.pickups_used) != {Pickup.TABLE}))
     _play(batch, first_hands, budget, period, outcomes, (plan, lanes, new_tables(1)))
 
 
@@ -123,7 +123,7 @@ def _play(
         if top == LAST_TOP:
             top, saved = FIRST_TOP, _rewind(lanes, plan.cards)
             free = busy & lane_bits(get(lanes.turns) > budget)
-        stuck, repeats = step(lanes, rules, plan, top, busy & ~saved)
+        stuck, repeats = _step(lanes, rules, plan, top, busy & ~saved)
         may_mesh = saved if rules.can_mesh and not period else 0
         waiting = (stuck | repeats | may_mesh) & busy & ~free
         while waiting:
@@ -138,7 +138,7 @@ def _play(
             elif is_stuck and lanes.held[lane] in (0, plan.cards):
                 outcome = 1 if lanes.held[lane] else 2
             elif is_stuck:
-                outcome = play_turn(lanes, rules, plan, lane, top)
+                outcome = _play_rare_turn(lanes, rules, plan, lane, top)
             if outcome != UNPLAYED:
                 free |= 1 << lane
                 if _turns(lanes, lane) <= budget:
@@ -199,7 +199,7 @@ def _saved_state_meshes(lanes: Record, rules: Record, cards: int, lane: int, tab
 
 
 @cache
-def war_lanes_of(pair: type, reorders: bool) -> np.dtype[Any]:
+def _lanes_of(pair: type, reorders: bool) -> np.dtype[Any]:
     """The record that holds all the games. A `pair` of cards takes one byte, or two above 16 ranks."""
     # Indexed by [position // 2, seat], since each value holds two cards.
     rows = rows_of(pair, "hands", shape=(LAST_TOP // 2 + MOST_CARDS + 1, 2))
@@ -214,7 +214,7 @@ def war_lanes_of(pair: type, reorders: bool) -> np.dtype[Any]:
 
 
 @lru_cache(maxsize=64)
-def plan_for(rules: WarRules, cards: int) -> Array:
+def _plan(rules: WarRules, cards: int) -> Array:
     """Tabulate the pickups. `war_rows` is the rows of a turn with one war, or 1 if too many for a step."""
     plan = np.zeros(1, _PLAN)
     no_war, after_war = ([rules.pickup_for(taker, rows) for taker in (0, 1)] for rows in (1, 2))
@@ -266,7 +266,7 @@ def cards_at(lanes: Record, seat: int, top: int, held: Vector, place: int) -> Ve
 
 
 @inline
-def step(lanes: Record, rules: Record, plan: Record, top: int, watched: int) -> tuple[int, int]:
+def _step(lanes: Record, rules: Record, plan: Record, top: int, watched: int) -> tuple[int, int]:
     """Lay a row in every game. Return the lanes that need a rare turn, and the `watched` ones that cycled."""
     held, wait, rows = get(lanes.held), get(lanes.wait), plan.war_rows
     others, starts, last = (held & 0) + plan.cards - held, wait == 0, rows - 1
@@ -383,7 +383,7 @@ def _repeats(lanes: Record, plan: Record, top: int, held: Vector, others: Vector
 
 
 @inline
-def play_turn(lanes: Record, rules: Record, plan: Record, lane: int, top: int) -> int:
+def _play_rare_turn(lanes: Record, rules: Record, plan: Record, lane: int, top: int) -> int:
     """Play one turn of one game. Return the outcome if that ends the game, or else `UNPLAYED`.
 
     The turn is played whole, and the lane then waits for the steps to pass the rows that it used.
