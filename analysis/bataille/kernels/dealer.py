@@ -1,12 +1,4 @@
-"""Make many deals at once: a random sample, or every order of a deck in turn.
-
-Rearrange a user's array, which has a deal in each row, into the blocks of `Deals`.
-
-    rows[deal, position]  ->  blocks[deal // LANES, position, deal % LANES]
-
-Kernels play deals together only if they hold the same cards. A row's *signature* tells which those are: it
-is the sum of a random 64-bit weight for each value, so it ignores their order.
-"""
+"""Make many deals at once: a random sample, every order of a deck, or the rows of a user's array."""
 
 from functools import lru_cache
 
@@ -150,11 +142,18 @@ def _game_seeds(seeds: Array, stream: np.uint64, start: int) -> None:
 
 
 def sign(rows: Array, signatures: Array) -> None:
+    """Hash each row regardless of order, since kernels play deals together only if they hold the same cards.
+
+    A signature is the sum of a random 64-bit weight for each value.
+    """
     _sign(np.ascontiguousarray(rows), _WEIGHTS, signatures)
 
 
 def blocks_of(rows: Array, rank_of: Array) -> Array:
-    """Make `Deals.blocks`. Every value must be a rank, and `rank_of` merges those that play alike."""
+    """Make `Deals.blocks`. Every value must be a rank, and `rank_of` merges those that play alike.
+
+    rows[deal, position]  ->  blocks[deal // LANES, position, deal % LANES]
+    """
     blocks = np.empty((-(-len(rows) // LANES), rows.shape[1], LANES), np.uint16)
     _transpose(np.ascontiguousarray(rows), rank_of, blocks)
     return blocks

@@ -1,32 +1,22 @@
-"""Games of War between two built-in players: the compiled twin of `theory.players.duel`.
+"""War for two, with players who choose the order in which they pick up their cards.
+
+`play_duels` is the compiled twin of `theory.players`. A player who chooses knows the hands only through its
+*belief*, a table with the real hands' sizes in which each card is the real one or `sense.unseen` (?):
 
     tables[0]       K 4 9 / 7 A 2       the real game
-    tables[1]       K ? ? / 7 ? 2       seat 1's belief, if it chooses: ? is `sense.unseen`
+    tables[1]       K ? ? / 7 ? 2       seat 1's belief
     tables[2]                           seat 2's
     tables[3:6]                         the three as they were last saved, to notice a cycle
 
-Between turns a belief has the real hands' sizes, and each of its cards is either unseen or the real one.
-
-How a player orders the cards that it has won: the compiled twin of `theory.players.memory`.
-
-A player knows the hands only through its *belief*, a table of its own that has `sense.unseen` for every card
-that it cannot place. The real hands are never read here.
-
-    belief, own hand      9 ? K           | the pile goes here
-    belief, other hand    4 ? A 7 7 Q ...   `coming` starts as a copy, and grows by what the other should win
-                              ^ the pile's first card meets coming[3]
-
-A beam search looks for the choices that win a game of War with open hands, against a fixed pickup.
-
-The order of a won table matters only once its cards come back, so the search puts the choice off until
-then. The chooser's hand is a queue of *packets*, and any card of the top packet may be the next one laid.
-A node is one row of card codes:
+`winning_queue` is a beam search with open hands, against a fixed pickup. The order of won cards matters only
+once they come back, so it puts the choice off until then. The chooser's hand is a queue of *packets*, and any
+card of the top packet may be the next one laid. A node is one row of card codes:
 
     [ 5 | 9  K  4*  A  2* | 7  7  Q ]     the chooser's 5 cards, then the other seat's
           -  -----  -----                 * is `JOINED`: in the same packet as the card above
 
-Each card as dealt is a packet of its own. Whatever leaves a packet first is what went under first, so
-the cards that the chooser lays, in order, give every choice of the game.
+Each card as dealt is a packet of its own. Whatever leaves a packet first is what went under first, so the
+cards that the chooser lays, in order, give every choice of the game.
 """
 
 import time
@@ -195,6 +185,12 @@ def _watch(
 
 @inner
 def _choose(pile: Array, laid: int, belief: Record, seat: int, down: int, sense: Senses) -> None:
+    """Order the won `pile` as `theory.players.memory` does. The real hands are never read.
+
+    belief, own hand      9 ? K           | the pile goes here
+    belief, other hand    4 ? A 7 7 Q ...   `coming` starts as a copy, and grows by what the other should win
+                              ^ the pile's first card meets coming[3]
+    """
     for last in range(1, laid):
         for at in range(last, 0, -1):
             pile[at - 1], pile[at] = max(pile[at - 1], pile[at]), min(pile[at - 1], pile[at])

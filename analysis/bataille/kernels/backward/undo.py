@@ -1,32 +1,14 @@
-"""A turn of War for two is undone by handing back the cards that end the taker's hand.
+"""Undo one turn of a game for two: list the states that lead to a given one.
 
-    after    9 J 5 7 7 Q 3 / 8 2        seat 1 took the table 7 7 Q 3, in the order `table`, none down
-    before   7 Q 9 J 5 / 7 3 8 2
-
-Every state that leads to the given one is appended to the next level, once, with two exceptions. Early states
-are left out unless `plan.keep_early` is set. And if a war could have been laid in too many ways, some are
-left out and `plan.cut` is set.
-
-A state is *early* if it can only occur before the players have been through their dealt cards. Later on, a
-hand consists of pairs in the order of its owner's pickup, counted from the bottom, except for the pairs that
-were face down in a war.
-
-A walk backwards starts from a root state. A *level* is all the states so many turns before the root.
-
-A state is a *row* of card codes, the first hand and then the second, each from its top card on. Its *note*
-is one integer. In the Corse family the first hand is the leader's.
+A walk backwards starts from a root state, and a *level* is all the states so many turns before it. A state is
+a *row* of card codes, the first hand and then the second, each from its top card on, and an integer *note*.
+In the Corse family the first hand is the leader's.
 
     rows    | K 4 7 9 J | 4 7 9 J K | ...        notes   | cards laid since | flags | first hand's size |
 
-Rows are copied a vector at a time, which overruns them. So they are written in order, each over the
-overrun of the last, and the buffer has room to spare.
-
-A trick of the Corse family for two is undone by handing back the pile that ends the leader's hand.
-
-    after    A - K - J - / Q -          the pile may have been - K - J -, the last card paying for the jack
-    before   - - J A / K - Q -          (leader first). It may also have begun at the K, the - or the J.
-
-Invariant: each state that leads to the given one is appended to the next level, once, while there is room.
+Each `undo_` function appends a state's predecessors, once each and while there is room, to the `count` states
+of the level `earlier`, and returns the new count. Rows are copied a vector at a time, which overruns them. So
+they are written in order, each over the overrun of the last, and the buffer has room to spare.
 """
 
 from itertools import product
@@ -129,9 +111,10 @@ def card_at(rows: Array, place: int) -> int:
 
 @inner
 def undo_paid_trick(rules: Record, state: Stored, earlier: Level, count: int) -> int:
-    """Append a state's predecessors to the `count` states of `earlier`, and return the new count.
+    """Undo a trick without slaps, in an unfinished game. Read the pile backwards, by court cards.
 
-    The game must have no slaps, and not be over. The pile is read from its end, a court card at a time.
+    after    A - K - J - / Q -          the pile may have been - K - J -, the last card paying the jack
+    before   - - J A / K - Q -          (leader first). It may also have begun at the K, the - or the J.
     """
     rows, start, held = state.rows, state.start, state.note & FIRST_SIZE
     end = start + held
@@ -277,9 +260,15 @@ def _place(order: Record, seat: int, row: int, first_laid: int, second_laid: int
 
 @inline
 def undo_war(plan: Record, state: Stored, earlier: Level, count: int) -> int:
-    """Append a state's predecessors to the `count` states of `earlier`, and return the new count.
+    """Undo a turn of War by handing back the cards that end the taker's hand. Needs room for two states.
 
-    The level must have room for two more states.
+        after    9 J 5 7 7 Q 3 / 8 2        seat 1 took the table 7 7 Q 3, in the order `table`, none down
+        before   7 Q 9 J 5 / 7 3 8 2
+
+    Once the dealt cards have been played, a hand consists of pairs in the order of its owner's pickup,
+    counted from the bottom, except for those that were face down in a war. Any other state is *early*, and is
+    left out unless `plan.keep_early` is set. If a war could have been laid in too many ways, some are left
+    out and `plan.cut` is set.
     """
     first, start = state.note & FIRST_SIZE, state.start
     for taker in range(2):

@@ -1,11 +1,9 @@
-"""Walk backwards from a root state, level by level, to find the furthest deal that leads to it.
+"""Walk backwards from a root state, level by level, to find the deals that lead to it.
 
     root  <-  level 1  <-  level 2  <-  ...  <-  the last level that holds a state with the dealt sizes
 
-Only two levels are in memory, and each is thinned at random to the walk's population before it is undone.
+`Walker` keeps only two levels, and thins each at random to the walk's population before undoing it.
 Invariant: while `complete` is set, a level holds every state that is so many turns before the root.
-
-The *basin* of a cycle of Beggar-my-neighbour is the set of all states that lead into it.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -138,7 +136,10 @@ def _descent(war: bool) -> Callable[..., bool]:
 
 
 def nearest_in_basins(roots: Iterable[State], rules: Rules) -> Iterator[State]:
-    """For each root that is on a cycle, yield the state of its basin with hand sizes nearest a deal's."""
+    """For each root that is on a cycle, yield the state of its basin with hand sizes nearest a deal's.
+
+    The *basin* is all the states that lead to the root. The game must be Beggar-my-neighbour.
+    """
     dealing = rules.dealing
     settings, cards = settings_for(rules, dealing), len(dealing.cards)
     rows, notes, _ = basin = new_level(MAX_BASIN, cards, np.min_scalar_type(max(dealing.cards)))

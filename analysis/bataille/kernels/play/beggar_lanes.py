@@ -1,14 +1,4 @@
-"""Keep `beggar_steps` busy: when a game ends, its outcome goes out and a new deal comes in.
-
-Deals are packed into queues a row at a time, in a second set of lanes where they wait:
-
-    deal      - - K - J | A - - Q -       seat 1's hand, then seat 2's
-    waiting   2:K 1:J   | 0:A 2:Q         copied to whichever lane is free
-
-The invariant: a `busy` lane plays the deal `index`, which has had `turns` and `cards` up to the last round of
-steps. A game that ends during a round stops counting, and waits for the round to end.
-
-A step plays many games of Beggar-my-neighbour for two on to their next court card, with no branch.
+"""Many games of Beggar-my-neighbour for two, side by side. A step plays each on to its next court card.
 
 Plain cards are only counted. A hand is a queue with a byte for each court card, which holds the *gap* of
 plain cards before it in the low bits, and the *kind* of its demand in the high ones:
@@ -18,9 +8,12 @@ plain cards before it in the low bits, and the *kind* of its demand in the high 
 
 The rows go by role, not by seat. The *claimant* laid the last court card, and the *payer* must answer it.
 
-The invariant: between steps, a court card has just been laid, and behind each queue lies a copy of the
-pile's, since a court card is written behind both as it is laid. So taking the pile changes only the taker's
-counts. docs/kernels.md works a step through.
+Between steps, a court card has just been laid, and behind each queue lies a copy of the pile's, since a court
+card is written behind both as it is laid. So taking the pile changes only the taker's counts. docs/kernels.md
+works a step through.
+
+Steps come in rounds. A `busy` lane plays the deal `index`, which has had `turns` and `cards` up to the last
+round. A game that ends stops counting, and gives its lane to a new deal once the round is over.
 """
 
 from functools import lru_cache
@@ -51,7 +44,7 @@ from bataille.kernels.vectors import (
 )
 
 MOST_COURTS = 36
-"""With more court cards than this, it is quicker to lay one card at a time, as `corse.lanes` does."""
+"""With more court cards it is quicker to lay one card at a time, as `corse_lanes` does."""
 MOST_KINDS = 16
 CLAIMANT, PAYER = range(2)
 GIVEN_UP = 3
@@ -174,7 +167,11 @@ def _play(
 
 @inline
 def _pack(waiting: Record, plan: Record, blocks: Array, block: int) -> None:
-    """Turn a row of deals into queues of court cards, reading each hand from the bottom up."""
+    """Turn a row of deals into queues of court cards, reading each hand from the bottom up.
+
+    deal      - - K - J | A - - Q -       seat 1's hand, then seat 2's
+    waiting   2:K 1:J   | 0:A 2:Q         copied to whichever lane is free
+    """
     cards = blocks.shape[1]
     for part in range(min(GAMES // LANES, len(blocks) - block)):
         for position in range(cards):

@@ -1,20 +1,4 @@
-"""Find the turn at which an endless game's cycle starts, once a tuned kernel has found its period.
-
-    0 ............ start ...... lead-in ...... first repeat ... where the repeat was noticed
-      one game               two games, a period apart
-
-Two games that are a period apart first meet at the end of the lead-in. A tuned kernel notices a repeat soon
-after it happens, so most of the lead-in can be played once, and only its end twice.
-In two-player War, nearly every turn is one row with no tie, and those take a short cut.
-
-Name the cycle that an endless deal reaches, by the least of the positions on it.
-
-A position is written as one row of numbers, and rows are compared from the left:
-
-    leader | size of hand 1, its cards | size of hand 2, its cards | ...
-
-Two deals get the same row only if they reach the same cycle, so no hash can confuse two cycles.
-"""
+"""Describe the cycle that an endless deal reaches, given its period: where it starts, and which it is."""
 
 from itertools import islice
 
@@ -47,7 +31,14 @@ _ABOVE_ALL = 2**16 - 1
 
 
 def trace_lead_ins(rules: Rules, deals: Deals, outcomes: Outcomes) -> None:
-    """Give endless deals the exact `turns` and `cards` that `play_batch` skips without `lead_ins`."""
+    """Give endless deals the exact `turns` and `cards` that `play_batch` skips without `lead_ins`.
+
+        0 ............ start ...... lead-in ...... first repeat ... where the repeat was noticed
+          one game               two games, a period apart
+
+    Two games that are a period apart first meet at the end of the lead-in. A tuned kernel notices a repeat
+    soon after it happens, so most of the lead-in can be played once, and only its end twice.
+    """
     # Games too long for a tuned kernel came from the general one, whose figures are already exact.
     played_out = (outcomes.period > 0) & (outcomes.turns <= 8 * sum(deals.sizes) ** 2)
     if len(indexes := np.flatnonzero((outcomes.outcome == ENDLESS) & played_out)):
@@ -86,7 +77,10 @@ def _trace(batch: KernelInput, first_under: Array, indexes: Array, outcomes: Out
 
 @inline
 def _advance(rules: Record, first_under: Array, table: Record, turns: int) -> int:
-    """Play that many turns of an endless game, in which no hand runs out, and return the cards laid."""
+    """Play that many turns of an endless game, in which no hand runs out, and return the cards laid.
+
+    In two-player War nearly every turn is one row with no tie, and those take a short cut.
+    """
     cards = 0
     for _ in range(turns):
         one, other = card_in_hand(table, 0, 0), card_in_hand(table, 1, 0)
@@ -104,7 +98,12 @@ def _advance(rules: Record, first_under: Array, table: Record, turns: int) -> in
 
 
 def cycle_names(rules: Rules, deals: Deals, indexes: Array, outcomes: Outcomes) -> list[bytes]:
-    """Name the cycle of each of those endless deals. If all seats play alike, rotations share a name."""
+    """Name the cycle of each of those endless deals by its least position, compared as a row of numbers:
+
+        leader | size of hand 1, its cards | size of hand 2, its cards | ...
+
+    Unlike a hash, this never confuses two cycles. If all seats play alike, rotating them keeps the name.
+    """
     rotations = rules.seats if MIRRORED_SEATS.applies(rules) else 1
     if not GENERAL_KERNEL.applies(rules):
         return [_plain_name(rules, deals, index, outcomes, rotations) for index in indexes.tolist()]

@@ -4,7 +4,8 @@
     seat     0  1  1  0 ...
     lane     0  1  2  3 ...      and a lane has every fact about one game
 
-One vector operation moves all the games on. When a game ends, the next deal takes its lane.
+One vector operation moves all the games on, so a step has no branch that depends on a game. When a game ends,
+the next deal takes its lane.
 """
 
 from typing import Any

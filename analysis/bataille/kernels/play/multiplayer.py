@@ -1,4 +1,4 @@
-"""War for three or more, played until two are left. `war.lanes` plays the rest.
+"""War for three or more, played until two are left. `war_lanes` plays the rest.
 
     seats 1, 2 and 3   K 4 7 / - / 9 2 J 5        after the opening, which is played here, a game at a time
     the duel           K 4 7 / 9 2 J 5            `seats` remembers that these are 1 and 3

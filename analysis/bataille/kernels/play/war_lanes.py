@@ -1,9 +1,4 @@
-"""Keep `war.steps` busy: when a game ends, its outcome goes out and a new deal comes in.
-
-Cycles are found by Brent's method. Now and then a game that has grown by a quarter saves its state, and every
-step compares the game with that. So the first return to it gives the least period.
-
-A step lays one row of cards in each of many games of War for two, with no branch.
+"""Many games of War for two without chance, side by side. A step lays one row of cards in each.
 
 Both hands of every game give up a card at each step, so all their top cards are at the same position, `top`.
 Cards are won two at a time, and are kept so: a hand is cut into pairs from its bottom up. In one lane:
@@ -16,12 +11,11 @@ The invariant: where `wait` is 0, a turn starts at `top`, and the hands are exac
 
 Whoever takes a row gets a pair behind their hand in the same step. A war of one round is read ahead when it
 starts, and its cards go under a pair at a step while `wait` counts down. Unless the pickup keeps them as they
-were laid, they are queued meanwhile in `won`. Any other turn is left to `rare_turns`. docs/kernels.md works a
-step through.
+were laid, they are queued meanwhile in `won`. Any other war is a *rare turn*, played card by card.
+docs/kernels.md works a step through.
 
-The few turns that `war.steps` cannot play in all games at once are played here, card by card.
-
-They are wars of several rounds, and wars in which a hand runs short.
+Cycles are found by Brent's method. Now and then a game that has grown by a quarter saves its state, and every
+step compares the game with that. So the first return to it gives the least period.
 """
 
 from functools import cache, lru_cache
@@ -384,7 +378,7 @@ def _repeats(lanes: Record, plan: Record, top: int, held: Vector, others: Vector
 
 @inline
 def _play_rare_turn(lanes: Record, rules: Record, plan: Record, lane: int, top: int) -> int:
-    """Play one turn of one game. Return the outcome if that ends the game, or else `UNPLAYED`.
+    """Play a war of several rounds, or one in which a hand runs short. Return the outcome or `UNPLAYED`.
 
     The turn is played whole, and the lane then waits for the steps to pass the rows that it used.
     """
