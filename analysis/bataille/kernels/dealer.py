@@ -1,10 +1,11 @@
-"""The dealer makes many deals at once: a random sample, or every order of a deck in turn."""
+"""Make many deals at once: a random sample, every order of a deck, or the rows of a user's array."""
 
 from functools import lru_cache
 
 import numpy as np
 
 from bataille.cards import chance
+from bataille.cards.card import JOKER
 from bataille.cards.chance import Stream
 from bataille.cards.deck import Dealing
 from bataille.kernels.compiling import Array, Arrays, inline, kernel
@@ -18,13 +19,15 @@ STATE_ROWS = 4
 _STATE_WORDS = STATE_ROWS * WORDS_A_ROW
 _SEEDING = GAMMA * np.arange(1, _STATE_WORDS + 1, dtype=np.uint64)
 
+NO_RANK = JOKER + 1
+"""Stands for any value in a user's array that is not a rank."""
+_WEIGHTS = np.random.SFC64(0).random_raw(NO_RANK + 1)
+
 
 def sample(dealing: Dealing, seed: int, start: int, stop: int, random: bool = False) -> Deals:
-    """Make the deals numbered `start` to `stop` - 1 of a seed's sample.
+    """Make deals `start` to `stop` - 1 of a seed's sample, each with a seed if the rules are `random`.
 
-    They are uniform and independent, and a deal is the same whichever range it is asked for in.
-
-    If the rules are `random`, each deal also gets a seed for the shuffles made during its game.
+    Deals are uniform and independent, and a deal is the same whichever range it is asked for in.
     """
     first, skipped = divmod(start, LANES)
     count, cards = stop - start, len(dealing.cards)
@@ -39,7 +42,7 @@ def sample(dealing: Dealing, seed: int, start: int, stop: int, random: bool = Fa
 
 
 def listed(dealing: Dealing, start: int, stop: int) -> Deals:
-    """Make the deals numbered `start` to `stop` - 1 in the list of all distinct orders of the deck."""
+    """Make deals `start` to `stop` - 1 in the sorted list of the deck's distinct orders."""
     blocks = np.empty((-(-(stop - start) // LANES), len(dealing.cards), LANES), np.uint16)
     _list(blocks, np.array(dealing.order_at(start), np.uint16))
     return Deals(blocks, stop - start, dealing)
@@ -73,8 +76,8 @@ def _sample(blocks: Array, deck: Arrays, stream: np.uint64, first: int, scratch:
         for kind in range(len(ranks)):
             store(left, kind * LANES, (load(left, 0, LANES) & 0) + up_to[kind])
         for position in range(cards):
-            # A random number is scaled to the number of undealt cards by Lemire's method: the few numbers
-            # that would make some cards likelier than others are drawn again.
+            # Lemire's method scales a random number to the count of undealt cards. The few numbers that would
+            # favour some cards are drawn again.
             undealt = cards - position
             drawn = load(draws, position * LANES, LANES)
             while lane_bits(drawn * undealt < undealt):
@@ -117,7 +120,7 @@ def _list(blocks: Array, order: Array) -> None:
 
 @inline
 def _next_order(order: Array) -> None:
-    """Rearrange the cards into the next distinct order, as a dictionary sorts them. The last order stays."""
+    """Step to the next permutation in lexicographic order. The last one stays as it is."""
     pivot = len(order) - 2
     while pivot >= 0 and order[pivot] >= order[pivot + 1]:
         pivot -= 1
@@ -136,3 +139,41 @@ def _next_order(order: Array) -> None:
 def _game_seeds(seeds: Array, stream: np.uint64, start: int) -> None:
     for at in range(len(seeds)):
         seeds[at] = derive(stream, start + at) >> np.uint64(11)
+
+
+def sign(rows: Array, signatures: Array) -> None:
+    """Hash each row regardless of order, since kernels play deals together only if they hold the same cards.
+
+    A signature is the sum of a random 64-bit weight for each value.
+    """
+    _sign(np.ascontiguousarray(rows), _WEIGHTS, signatures)
+
+
+def blocks_of(rows: Array, rank_of: Array) -> Array:
+    """Make `Deals.blocks`. Every value must be a rank, and `rank_of` merges those that play alike.
+
+    rows[deal, position]  ->  blocks[deal // LANES, position, deal % LANES]
+    """
+    blocks = np.empty((-(-len(rows) // LANES), rows.shape[1], LANES), np.uint16)
+    _transpose(np.ascontiguousarray(rows), rank_of, blocks)
+    return blocks
+
+
+@kernel
+def _sign(rows: Array, weights: Array, signatures: Array) -> None:
+    for deal in range(len(rows)):
+        total = np.uint64(0)
+        for position in range(rows.shape[1]):
+            # A negative value is huge once unsigned, so it too counts as `NO_RANK`.
+            total += weights[min(np.uint64(rows[deal, position]), np.uint64(NO_RANK))]
+        signatures[deal] = total
+
+
+@kernel
+def _transpose(rows: Array, rank_of: Array, blocks: Array) -> None:
+    for block in range(len(blocks)):
+        for lane in range(LANES):
+            # Copies of the last deal pad the last block.
+            deal = min(block * LANES + lane, len(rows) - 1)
+            for position in range(rows.shape[1]):
+                blocks[block, position, lane] = rank_of[np.uint64(rows[deal, position])]

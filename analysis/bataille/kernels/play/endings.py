@@ -1,4 +1,4 @@
-"""This kernel plays each game up to a turn of its own, and tells how it ended and how many wars it had."""
+"""Play each game up to a given turn, and tell how it ended and how many wars it had."""
 
 from collections.abc import Sequence
 
@@ -7,16 +7,16 @@ import numpy as np
 from bataille.games.rules import Rules
 from bataille.kernels.compiling import Array, by_family, inline, kernel
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED, Deals
-from bataille.kernels.play.corse.turn import corse_turn
-from bataille.kernels.play.war.turn import pick_up, war_contest
+from bataille.kernels.play.corse_turn import corse_turn
+from bataille.kernels.play.war_turn import pick_up, war_contest
 from bataille.kernels.table import (
     NOBODY,
-    Batch,
+    KernelInput,
     Record,
-    batch_of,
     copy_state,
     deal,
     holders,
+    kernel_input,
     new_tables,
     same_state,
 )
@@ -31,19 +31,19 @@ def endings(rules: Rules, deals: Deals, last_turns: Sequence[int]) -> list[list[
     The rules must have no chance, since a game is `ENDLESS` once a state comes back.
     """
     rows = np.zeros((deals.count, len(COLUMNS)), np.int64)
-    _play_all(batch_of(rules, deals), np.array(last_turns, np.int64), rows, new_tables(2))
+    _play_all(kernel_input(rules, deals), np.array(last_turns, np.int64), rows, new_tables(2))
     found: list[list[int]] = rows.tolist()
     return found
 
 
 @kernel
-def _play_all(batch: Batch, last_turns: Array, rows: Array, tables: Array) -> None:
+def _play_all(batch: KernelInput, last_turns: Array, rows: Array, tables: Array) -> None:
     rules, table, saved = batch.settings[0], tables[0], tables[1]
     for index in range(len(rows)):
         deal(table, batch, index)
         rows[index, OUTCOME] = UNDECIDED
         for turn in range(1, last_turns[index] + 1):
-            # Brent's method saves the state each time the turns have doubled, and waits for it to come back.
+            # Brent's cycle detection: save the state at each power of two, and wait for it to come back.
             if not turn & (turn - 1):
                 copy_state(table, saved, rules.seats)
             taker, laid, fewest_wars, most_wars = _turn(rules, table)
@@ -62,11 +62,11 @@ def _play_all(batch: Batch, last_turns: Array, rows: Array, tables: Array) -> No
 
 @inline
 def _war_turn(rules: Record, table: Record) -> tuple[int, int, int, int]:
-    """Play a turn. Return its taker, its cards, and the fewest and the most wars that its rows allow."""
+    """Play a turn. Return its taker, the cards laid, and lower and upper bounds on its wars."""
     before = holders(table, rules.seats)
     taker, laid, rows = war_contest(table, rules)
     wars = (rows - 1 + rules.down) // (rules.down + 1)
-    # Once a hand is empty, a war may have had a single row, and the last war none.
+    # Once a hand runs out, a war may be as short as one row, and the last may have none.
     most_wars = wars if holders(table, rules.seats) == before else rows
     if taker != NOBODY:
         pick_up(table, rules, taker, laid, rows)

@@ -1,15 +1,14 @@
-"""A turn of War for two is undone by handing back the cards that end the taker's hand.
+"""Undo one turn of a game for two: list the states that lead to a given one.
 
-    after    9 J 5 7 7 Q 3 / 8 2        seat 1 took the table 7 7 Q 3, in the order `table`, none down
-    before   7 Q 9 J 5 / 7 3 8 2
+A walk backwards starts from a root state, and a *level* is all the states so many turns before it. A state is
+a *row* of card codes, the first hand and then the second, each from its top card on, and an integer *note*.
+In the Corse family the first hand is the leader's.
 
-Every state that leads to the given one is appended to the next level, once, with two exceptions. Early states
-are left out unless `plan.keep_early` is set. And if a war could have been laid in too many ways, some are
-left out and `plan.cut` is set.
+    rows    | K 4 7 9 J | 4 7 9 J K | ...        notes   | cards laid since | flags | first hand's size |
 
-A state is *early* if it can only occur before the players have been through their dealt cards. Later on, a
-hand consists of pairs in the order of its owner's pickup, counted from the bottom, except for the pairs that
-were face down in a war.
+Each `undo_` function appends a state's predecessors, once each and while there is room, to the `count` states
+of the level `earlier`, and returns the new count. Rows are copied a vector at a time, which overruns them. So
+they are written in order, each over the overrun of the last, and the buffer has room to spare.
 """
 
 from itertools import product
@@ -19,54 +18,199 @@ import numpy as np
 
 from bataille.cards.state import MAX_CARDS
 from bataille.games.backwards import places_in_pickup
-from bataille.games.choices import Pickup, Short
+from bataille.games.choices import Pickup, Short, Slapper
 from bataille.games.rules import Rules, WarRules
-from bataille.kernels.backward.levels import EARLY, FIRST_SIZE, LAID_SHIFT, Level, Stored, card_at, copy_cards
 from bataille.kernels.compiling import Array, by_field, inline, inner
+from bataille.kernels.play.corse_turn import slappable
 from bataille.kernels.settings import fields, number_of
 from bataille.kernels.table import Record
+from bataille.kernels.vectors import load, store
+
+_CHUNK = 64
+FIRST_SIZE, EARLY, SECOND_SEAT_LEADS = 2**10 - 1, 2**10, 2**11
+"""Masks for a note: the first hand's size, whether the state is early (see `undo_war`), and who leads."""
+LAID_SHIFT = 12
+"""The note's remaining bits count the cards laid between the state and the root."""
+
+_NEXT, _FIRST = map(number_of, (Slapper.NEXT, Slapper.FIRST))
 
 _LAST_CARD, _LOSE, _MATCH = map(number_of, (Short.LAST_CARD, Short.LOSE, Short.MATCH))
 _TIE, _WIN = 1, 2
-"""These bits make up a set of the ways in which a round may have gone for the player who took the turn."""
+"""Bit flags for how a round may have gone for the turn's taker."""
 
 _ORDER = np.dtype(fields(np.int64, "sorted by_seat last_first first_seat"))
-"""A pickup is sorted, or it goes seat by seat or row by row, from the first or last row and either seat."""
+"""A pickup's order: sorted, seat by seat or row by row, from the first or last row and from either seat."""
 _SLOT = np.dtype(fields(np.int64, "place card ways firsts seconds"))
-"""A slot is a place in the earlier state, with the card of a sorted pickup that is being tried there.
-
-If that card completes a round, the slot also has the ways that the round may go, and its two cards' places.
+"""A `place` in the earlier state, and the `card` of a sorted pickup that is being tried there. If that card
+completes a round: the `ways` that the round may go, and the places of its two face-up cards.
 """
 _PLAN = [
     *fields(np.int64, "cards round short keep_early most_layouts cut slot steps"),
-    # When each seat takes a turn without a war, this says whether seat 1's card goes under second.
+    # By taker of a turn without a war: 1 if seat 1's card goes under second, else 0.
     *fields(np.int64, "first_seat_place", 2),
     ("war_order", _ORDER, 2),
-    # This is the order that each seat's pickup never gives: +1 if the higher card of a pair cannot come
-    # first, -1 if it cannot come second, and 0 if either can.
+    # By seat: +1 if its pickup never puts a pair's higher card first, -1 if never second, else 0.
     *fields(np.int64, "never", 2),
-    # After a tie, so many pairs of each seat's pickup were face down, and can be in either order.
+    # By seat: how many pairs after a tie were face down, and so can be in either order.
     *fields(np.int64, "lag", 2),
-    # For each round of the war being undone, this has the row of the card that each seat showed.
+    # By round of the war being undone: the row of the card that each seat showed.
     *fields(np.int64, "face_up", MAX_CARDS, 2),
 ]
 _SORTING = [("slots", _SLOT, MAX_CARDS), *fields(np.int64, "used", MAX_CARDS)]
-"""Undoing a sorted pickup means trying its cards in every place that they may have come from, so it needs a
-record for each place, and a mark for each card that is already in use.
-"""
+"""Extra fields to undo a sorted pickup, by trying each card in every place that it may have come from."""
+
+
+class Level(NamedTuple):
+    rows: Array
+    notes: Array
+    cards: int
+
+
+class Stored(NamedTuple):
+    """One state of a level. Its cards begin at `rows[start]`."""
+
+    rows: Array
+    start: int
+    note: int
+
+
+class _Trick(NamedTuple):
+    pile: int
+    """Where the pile starts in the level's rows. It runs to the end of the taker's hand."""
+    taker_led: bool
+    taker_laid: int
 
 
 class _War(NamedTuple):
     taker: int
     laid: tuple[int, int]
     size: int
-    """Seat 1 held this many cards before the war."""
+    """Seat 1's hand size before the war."""
     last_round: int
     endings: int
 
 
+def new_level(states: int, cards: int, code: np.dtype[np.generic]) -> Level:
+    return Level(np.zeros((states + 4) * cards + 2 * _CHUNK, code), np.zeros(states, np.int64), cards)
+
+
+@inline
+def copy_cards(source: Array, start: int, target: Array, to: int, count: int) -> None:
+    store(target, to, load(source, start, _CHUNK))
+    step = _CHUNK
+    while step < count:
+        store(target, to + step, load(source, start + step, _CHUNK))
+        step += _CHUNK
+
+
+@inline
+def card_at(rows: Array, place: int) -> int:
+    # numba would test a signed index for being negative.
+    return int(np.int64(rows[np.uint64(place)]))
+
+
+@inner
+def undo_paid_trick(rules: Record, state: Stored, earlier: Level, count: int) -> int:
+    """Undo a trick without slaps, in an unfinished game. Read the pile backwards, by court cards.
+
+    after    A - K - J - / Q -          the pile may have been - K - J -, the last card paying the jack
+    before   - - J A / K - Q -          (leader first). It may also have begun at the K, the - or the J.
+    """
+    rows, start, held = state.rows, state.start, state.note & FIRST_SIZE
+    end = start + held
+    paid = 0
+    while paid < held and not card_at(rows, end - 1 - paid):
+        paid += 1
+    if paid == held or _demand(rules, rows, end - 1 - paid) != paid:
+        return count
+    # `court` is the earliest court card of the pile so far, and `by_taker` says whether the taker laid it.
+    # `takers` counts the cards that the taker laid from that card on.
+    court, by_taker, takers = end - 1 - paid, True, 1
+    while True:
+        # The trick may have begun at that court card, or at any of the plain cards just before it.
+        opening = 0
+        while True:
+            taker_led = by_taker == (opening & 1 == 0)
+            taker_laid = takers + (opening + (not by_taker)) // 2
+            pile = court - opening
+            count = _hand_back(rules, state, _Trick(pile, taker_led, taker_laid), earlier, count)
+            if pile == start or card_at(rows, pile - 1):
+                break
+            opening += 1
+        # The plain cards may instead have been paid to an earlier court card, if that one demands more.
+        court -= opening + 1
+        if court < start or opening >= _demand(rules, rows, court):
+            return count
+        takers += opening if by_taker else 1
+        by_taker = not by_taker
+
+
+@inner
+def undo_any_trick(rules: Record, state: Stored, earlier: Level, count: int) -> int:
+    """Like `undo_paid_trick`, but allows slaps and a finished game, by replaying each possible pile."""
+    (rows, start, note), cards, held = state, earlier.cards, state.note & FIRST_SIZE
+    end = start + held
+    for pile in range(end - 1, start - 1, -1):
+        # Side 0 is whoever led the trick, and has laid `led` cards. `due` is the side that lays next.
+        place, due, layer, led, owed, slapped, paid = pile, 0, 0, 0, 0, False, False
+        while place < end and not slapped and not paid:
+            layer, led, demand = due, led + 1 - due, _demand(rules, rows, place)
+            place += 1
+            slapped = rules.slaps != 0 and slappable(rules, rows[pile:place], place - pile)
+            due, owed, paid = (1 - due, demand, False) if demand or not owed else (due, owed - 1, owed == 1)
+        if place < end:
+            # A slap in mid-pile rules out every longer pile too, unless its pattern uses the bottom card.
+            if slapped and rows[place - 1] != rows[pile]:
+                break
+            continue
+        for taker in range(2):
+            if not slapped:
+                takes = taker != due and (paid or held == cards)
+            elif rules.slapper == _FIRST:
+                takes = not note & SECOND_SEAT_LEADS
+            else:
+                takes = taker == layer ^ (rules.slapper == _NEXT)
+            taker_laid = end - pile - led if taker else led
+            if takes and 0 < pile - start + taker_laid < cards:
+                count = _hand_back(rules, state, _Trick(pile, taker == 0, taker_laid), earlier, count)
+    return count
+
+
+@inline
+def _demand(rules: Record, rows: Array, place: int) -> int:
+    return card_at(rules.demand_of, card_at(rows, place))
+
+
+@inline
+def _hand_back(rules: Record, state: Stored, trick: _Trick, earlier: Level, count: int) -> int:
+    """Append the state in which the trick's cards are back on top of the hands that laid them."""
+    (rows, start, note), (pile, taker_led, taker_laid), (out, notes, cards) = state, trick, earlier
+    if count == len(notes):
+        return count
+    end, kept, to = start + (note & FIRST_SIZE), pile - start, count * cards
+    size, other_laid = kept + taker_laid, end - pile - taker_laid
+    takers, others = (to, to + size) if taker_led else (to + cards - size, to)
+    if taker_led:
+        copy_cards(rows, start, out, takers + taker_laid, kept)
+    copy_cards(rows, end, out, others + other_laid, start + cards - end)
+    if not taker_led:
+        copy_cards(rows, start, out, takers + taker_laid, kept)
+    here, there, paying = (takers if taker_led else others), (others if taker_led else takers), False
+    for place in range(pile, end):
+        out[np.uint64(here)] = card_at(rows, place)
+        court = _demand(rules, rows, place) != 0
+        passes = court | (not paying)
+        paying |= court
+        here, there = (there if passes else here + 1), (here + 1 if passes else there)
+    seats_differ = (rules.slapper == _FIRST) & (rules.slaps != 0)
+    leader = note & SECOND_SEAT_LEADS ^ (SECOND_SEAT_LEADS if seats_differ and not taker_led else 0)
+    laid = (note >> LAID_SHIFT) + end - pile
+    notes[count] = (size if taker_led else cards - size) | leader | laid << LAID_SHIFT
+    return count + 1
+
+
 def plan_for(rules: Rules) -> Array:
-    """Write what the kernel must know of the rules to undo a turn, as an array of one record."""
+    """What `undo_war` needs of the rules, as an array of one record."""
     sorts = isinstance(rules, WarRules) and Pickup.SORTED in rules.pickups_used
     # The extra fields go first, because numba would let a record stand for any other that it starts with.
     plans = np.zeros(1, _SORTING + _PLAN if sorts else _PLAN)
@@ -103,7 +247,7 @@ def _order_of(pickup: Pickup, taker: int) -> tuple[int, ...]:
 
 @inline
 def _place(order: Record, seat: int, row: int, first_laid: int, second_laid: int) -> int:
-    """Say where in a pickup a seat's card of that row lies, when the seats have laid so many cards each."""
+    """Where a seat's card of that row lies in a pickup, given how many cards each seat laid."""
     own, others = (second_laid, first_laid) if seat else (first_laid, second_laid)
     comes_second = int(seat != order.first_seat)
     own_before = own - 1 - row if order.last_first else row
@@ -116,9 +260,15 @@ def _place(order: Record, seat: int, row: int, first_laid: int, second_laid: int
 
 @inline
 def undo_war(plan: Record, state: Stored, earlier: Level, count: int) -> int:
-    """Append a state's predecessors to the `count` states of `earlier`, and return the new count.
+    """Undo a turn of War by handing back the cards that end the taker's hand. Needs room for two states.
 
-    The level must have room for two more states.
+        after    9 J 5 7 7 Q 3 / 8 2        seat 1 took the table 7 7 Q 3, in the order `table`, none down
+        before   7 Q 9 J 5 / 7 3 8 2
+
+    Once the dealt cards have been played, a hand consists of pairs in the order of its owner's pickup,
+    counted from the bottom, except for those that were face down in a war. Any other state is *early*, and is
+    left out unless `plan.keep_early` is set. If a war could have been laid in too many ways, some are left
+    out and `plan.cut` is set.
     """
     first, start = state.note & FIRST_SIZE, state.start
     for taker in range(2):
@@ -178,8 +328,8 @@ def _undo_wars(plan: Record, taker: int, state: Stored, earlier: Level, count: i
                 count = _undo_table(plan, taker, (own, table - own), state, earlier, count)
         return count
     for laid in range(1 + plan.round, reach // 2 + 1, plan.round):
-        # Only the tie that lies deepest in the hand is tested. If the pickup goes row by row, a longer war
-        # would need the same tie, so its absence ends the search.
+        # Test only the tie deepest in the hand. If the pickup goes row by row, a longer war would need the
+        # same tie, so without it the search ends.
         if _ties(order, rows, end, (laid, laid), (laid - 1 - plan.round) * order.last_first):
             count = _undo_table(plan, taker, (laid, laid), state, earlier, count)
         elif not order.by_seat:
@@ -208,7 +358,7 @@ def _sorted_reach(rows: Array, end: int, held: int) -> int:
 
 @inline
 def _ties(order: Record, rows: Array, end: int, laid: tuple[int, int], row: int) -> bool:
-    """Say whether a row of a war can have been a tie, if the war's cards are the last ones of this hand."""
+    """Whether that row can have been a tie, in a war whose cards end this hand."""
     table = end - laid[0] - laid[1]
     first, second = _place(order, 0, row, *laid), _place(order, 1, row, *laid)
     return order.sorted != 0 or card_at(rows, table + first) == card_at(rows, table + second)
@@ -218,7 +368,7 @@ def _ties(order: Record, rows: Array, end: int, laid: tuple[int, int], row: int)
 def _undo_table(
     plan: Record, taker: int, cards: tuple[int, int], state: Stored, earlier: Level, count: int
 ) -> int:
-    """Append the states before every war in which `taker` and the loser laid so many `cards` each."""
+    """Append the state before each possible war in which the taker and the loser laid those many `cards`."""
     (rows, start, note), laid = state, (cards[1], cards[0]) if taker else cards
     order, first, total = plan.war_order[taker], note & FIRST_SIZE, laid[0] + laid[1]
     table, size = start + (plan.cards if taker else first) - total, first + laid[0] - total * (1 - taker)
@@ -245,7 +395,7 @@ def _undo_table(
 
 @inline
 def _append(plan: Record, laid: tuple[int, int], size: int, note: int, earlier: Level, count: int) -> int:
-    """Record the facts about an earlier state whose cards have just been written, and count it if wanted."""
+    """Write the note of a state whose cards are already in place, and count it unless it is left out."""
     is_early = _is_early(plan, earlier.rows, count * plan.cards, size, max(laid))
     earlier.notes[count] = note = _earlier(note, size, is_early, laid[0] + laid[1])
     return count + int(plan.keep_early != 0 or not note & EARLY)
@@ -275,15 +425,15 @@ _append_if_sorted = by_field("slots", _append_layouts, _never_sorted)
 
 @inline
 def _went(lead: int, taker: int) -> int:
-    """Say whether a round was a tie, a win for the taker, or neither, given seat 1's card minus seat 2's."""
+    """`_TIE`, `_WIN` for the taker, or 0 for a loss. `lead` is seat 1's card minus seat 2's."""
     return _TIE if lead == 0 else _WIN if lead * (1 - 2 * taker) > 0 else 0
 
 
 @inline
 def _find_rounds(plan: Record, taker: int, laid: tuple[int, int], sizes: tuple[int, int]) -> tuple[int, int]:
-    """Work out which cards are shown in a war between hands of these sizes, which lay so many cards each.
+    """Fill `plan.face_up` for a war in which hands of these `sizes` put down `laid` cards each.
 
-    Return the war's last round, and the ways that it may have gone. There are none if no such war exists.
+    Return its last round, and the ways that this may have gone: 0 if there is no such war.
     """
     other, own, others, round_ = 1 - taker, 1, 1, 0
     while own <= laid[taker] and others <= laid[other]:
@@ -352,7 +502,7 @@ def _earlier(note: int, size: int, early: bool, laid: int) -> int:
 
 @inner
 def _is_early(plan: Record, out: Array, start: int, first: int, laid: int) -> bool:
-    """Say whether the cards just handed back form a pair that no pickup gives, and that no war explains."""
+    """Whether the cards just handed back form a pair that no pickup gives, and that no war explains."""
     for seat in range(2):
         top, end = (start + first, start + plan.cards) if seat else (start, start + first)
         newest = top + ((end - top) & 1)
