@@ -25,7 +25,7 @@ def positive_number(option: str, value: object) -> float:
 
 
 def _plain(value: object) -> float | None:
-    """Python's own int or float, which JSON can write. None for what is no number."""
+    """A built-in int or float, which JSON can write. None if `value` is not a number."""
     if isinstance(value, bool) or not isinstance(value, Real):
         return None
     return int(value) if isinstance(value, Integral) else float(value)

@@ -11,5 +11,5 @@ class BatailleError(Exception):
 
 
 def disagreement(about: object) -> RuntimeError:
-    """Make the error for a kernel's claim that the plain referee does not confirm."""
+    """The error for a kernel's claim that the plain referee does not confirm."""
     return RuntimeError(f"a kernel and the referee disagree, which is a bug: {about}")

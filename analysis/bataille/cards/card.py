@@ -29,9 +29,9 @@ RANK_NAMES = {name: rank for rank, names in _NAMES.items() for name in names.spl
 
 
 class Card(int):
-    """A rank that remembers what is printed on the card.
+    """A rank that remembers the face and suit printed on the card.
 
-    It equals its bare rank, so faces and suits ride through the rules without ever counting.
+    It equals its bare rank, so the rules carry faces and suits along but never see them.
     """
 
     face: int
@@ -55,7 +55,7 @@ def suit_of(card: int) -> str:
 
 
 def as_plain(card: int) -> int:
-    """A plain card as a game without slaps sees it."""
+    """A card that demands nothing, as a game without slaps sees it: of rank `PLAIN`, with its face kept."""
     return Card(PLAIN, suit_of(card), int(card))
 
 

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 class Stream(IntEnum):
-    """What a seed is used for. Each use draws from a stream of its own."""
+    """What a seed is used for. Each use has its own stream of random numbers."""
 
     DEAL = 1
     PLAY = 2
@@ -48,13 +48,10 @@ def chosen_seed(seed: int | None) -> int:
 
 
 class Chance:
-    """A stream of draws."""
-
     def __init__(self, state: int) -> None:
         self._state = state
 
     def word(self) -> int:
-        """64 uniform bits."""
         self._state = (self._state + INCREMENT) & _WORD
         return _mix(self._state)
 
@@ -66,7 +63,7 @@ class Chance:
                 return drawn
 
     def far_below(self, bound: int) -> int:
-        """The same as `below`, for a bound of any size."""
+        """Like `below`, for a bound of any size."""
         bits = bound.bit_length()
         while True:
             drawn = 0
@@ -79,7 +76,7 @@ class Chance:
         return (self.word() >> 11) * 2.0**-53 < rate
 
     def bell(self) -> float:
-        """A bell curve of mean 0 and deviation 1: four uniform draws, with no libm to differ by platform."""
+        """Roughly normal: mean 0, deviation 1. It sums four uniforms, since libm differs by platform."""
         word = self.word()
         total = sum(word >> shift & 0xFFFF for shift in (0, 16, 32, 48))
         return (total - 2 * 0xFFFF) * BELL_SCALE

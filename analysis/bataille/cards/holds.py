@@ -15,7 +15,7 @@ from bataille.errors import BatailleError
 from bataille.words.language import message
 
 MOST_SHARINGS = 100_000
-"""Many seats that name many different ranks leave more ways to share out the other copies than this."""
+"""Give up past this many `Room`s, which happens when many seats name many different ranks."""
 
 Room = tuple[int, ...]
 """The empty places of each hand. The cards that are set aside count as one more hand, which comes last."""
@@ -32,7 +32,7 @@ class Holds:
         self._bound: list[tuple[int, list[int]]] = [
             (card, [seat]) for seat, hand in enumerate(held) for card in hand
         ]
-        """Each copy of a rank that is named, with the hands that it can be in."""
+        """Each copy of a named rank, with the seats that may hold it."""
         for card in (Counter(dealing.cards) - Counter(sum(held, ())) - Counter(self._free)).elements():
             self._bound.append((card, [seat for seat, hand in enumerate((*held, ())) if card not in hand]))
         self._ways = self._count_ways()
@@ -41,14 +41,14 @@ class Holds:
             raise BatailleError(message("holds.no_deal"))
 
     def sampled(self, seed: int, number: int) -> list[int]:
-        """The order of the deck for that game of a seed's sample."""
+        """The order of the deck in game `number` of a seed's sample."""
         return self.order_at(Chance(derive(seed, Stream.HELD_CARDS, number)).far_below(self.deals))
 
     def sampled_deal(self, seed: int, number: int) -> State:
         return self.dealing.deal(self.sampled(seed, number))
 
     def order_at(self, index: int) -> list[int]:
-        """Each card in turn takes one of the empty places open to it, chosen by the number's next digit."""
+        """Deal number `index`, read as a mixed-radix number: each digit picks an empty place for a card."""
         order, room = [PLAIN] * len(self.dealing.cards), self._room
         places = iter(range(len(order)))
         empty = [[next(places) for _ in range(size)] for size in room]
@@ -66,7 +66,7 @@ class Holds:
         return order
 
     def _count_ways(self) -> list[dict[Room, int]]:
-        """Before each bound card, and after the last: the ways to finish the deal, by the room left."""
+        """`ways[i][room]`: the ways to finish the deal once the first i cards of `_bound` are placed."""
         rooms = [{self._room}]
         for _, seats in self._bound:
             rooms.append({_filled(room, seat) for room in rooms[-1] for seat in seats if room[seat]})

@@ -1,7 +1,7 @@
-"""The numbered deals of a seed's sample, dealt plainly. `kernels.dealer` deals the same ones in vectors.
+"""The numbered deals of a seed's sample, in plain Python. `kernels.dealer` deals the same ones in vectors.
 
-Deals come in blocks of 32. Eight SFC64 generators (Doty-Humphrey) make a row of 32 draws of 16 bits, one
-for each deal, and each place of the deck has such a row. Seeds must keep their deals, so none of it changes.
+Deals come in blocks of 32. For each place in the deck, eight SFC64 generators (Doty-Humphrey) make a row of
+32 draws of 16 bits, one for each deal. None of this may change: seeds must keep their deals.
 """
 
 from collections.abc import Iterator
@@ -21,13 +21,13 @@ def sampled_deal(dealing: Dealing, seed: int, number: int) -> State:
 
 
 def game_seed(seed: int, number: int) -> int:
-    """What drives chance in that game of a sample. It is small enough for any JSON reader to hold exactly."""
+    """The seed for chance in game `number` of a sample. Any JSON reader holds its 53 bits exactly."""
     return derive(seed, Stream.GAME_SEEDS, number) >> 11
 
 
 @lru_cache(maxsize=4)
 def _block(dealing: Dealing, seed: int, block: int) -> list[list[int]]:
-    """Each place draws its card from those that are left, which lie in rising order."""
+    """The block's 32 orders. Each place draws its card from the sorted list of those left."""
     rows = _rows(derive(seed, Stream.SAMPLE, block))
     orders: list[list[int]] = [[] for _ in range(_BLOCK)]
     decks = [list(dealing.cards) for _ in range(_BLOCK)]

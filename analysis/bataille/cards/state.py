@@ -22,7 +22,6 @@ class State(NamedTuple):
 
     @property
     def cards(self) -> Hand:
-        """Every card in play, seat by seat."""
         return sum(self.hands, ())
 
     @property
@@ -32,7 +31,6 @@ class State(NamedTuple):
 
     @property
     def holders(self) -> list[int]:
-        """The seats that hold cards."""
         return [seat for seat, hand in enumerate(self.hands) if hand]
 
     def led_by_first_seat(self) -> "State":

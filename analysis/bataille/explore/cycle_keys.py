@@ -19,19 +19,19 @@ from bataille.referee.pattern import Lock, least_rotation, lock_at, shape_of
 
 @lru_cache(maxsize=4096)
 def cycle_key(start: State, lap: int, rules: Rules) -> str | None:
-    """The hash of one state of a cycle, which is the same whichever of its states is given as `start`.
+    """A name for the cycle through `start`: the hash of one canonical state, whichever state is given.
 
-    `lap` is that of the cycle's ruling. None if `start` is on no cycle with such a lap.
+    `lap` is the length in turns from the cycle's ruling. None if `start` is on no cycle with that lap.
     """
     game = game_for(rules)
     turns = islice(turns_from(game, start), lap)
     if not PATTERN_PROOF.applies(rules):
-        # Where the pattern proof does not apply, the lap is the whole period, so every state can be hashed.
+        # Without the pattern proof, a lap is the whole period, so every state can be hashed.
         hashes = [state_hash(after or start) for _, after in turns]
         return min(hashes) if hashes[lap - 1 :] == [state_hash(start)] else None
     war = cast(WarRules, rules)
     shapes = [hash(shape_of(cast(WarContest, contest), war)) for contest, _ in turns]
-    # The least rotation of the turns' shapes picks a turn of the lap, and the ranks then pick one lap.
+    # Pick a canonical turn of the lap by the least rotation of the shapes, then a lap by the ranks.
     before = _least_start(shapes)
     picked = next(islice(turns_from(game, start), before - 1, None)).after if before else start
     lock = lock_at(picked, lap, war) if picked and len(shapes) == lap and not picked.over else None
@@ -39,7 +39,7 @@ def cycle_key(start: State, lap: int, rules: Rules) -> str | None:
 
 
 def turned_keys(start: State, lap: int, rules: Rules) -> Iterator[str]:
-    """The key of a cycle, and of each cycle that it gives with the seats turned round."""
+    """The keys of a cycle under each rotation of the seats."""
     hands, leader = start
     for by in range(len(hands)):
         turned = State(hands[by:] + hands[:by], (leader - by) % len(hands) * rules.has_leader)
@@ -48,7 +48,7 @@ def turned_keys(start: State, lap: int, rules: Rules) -> Iterator[str]:
 
 
 def _least_start(items: list[int]) -> int:
-    """Find where the least rotation of a list starts, by comparing two starts and dropping the higher."""
+    """Where the lexicographically least rotation starts, in linear time."""
     size, one, other, alike = len(items), 0, 1, 0
     while other < size and alike < size:
         lead = items[(one + alike) % size] - items[(other + alike) % size]
@@ -61,9 +61,9 @@ def _least_start(items: list[int]) -> int:
 
 
 def _least_lap(lock: Lock) -> State:
-    """Of the states that whole laps lead to, find the one whose ranks read lowest, orbit by orbit."""
+    """Of the states that whole laps lead to, the one whose ranks are least, orbit by orbit."""
     cards = list(lock.start.cards)
-    # Any number of laps that equals `laps`, modulo `step`, keeps the orbits so far at their lowest.
+    # The orbits so far stay at their least after `laps` laps, plus any multiple of `step`.
     laps, step = 0, 1
     for orbit in lock.orbits:
         ranks = [cards[place] for place in orbit]

@@ -7,7 +7,7 @@ from statistics import NormalDist
 
 Interval = tuple[float, float]
 FEWEST_GAMES_FOR_A_MEAN = 100
-"""Lengths are so skewed that, with fewer games, a mean's interval is too often wrong to show to a person."""
+"""Lengths are so skewed that, with fewer games, the interval of a mean is too often wrong to show."""
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -27,7 +27,7 @@ def mean_interval(n: int, total: int, squares: int) -> Interval | None:
 
 
 def usual_and_long(games: Counter[int]) -> tuple[int | None, int | None]:
-    """From the games of each length, find the least lengths within which half of them, and 19 in 20, end."""
+    """The median and the 95th percentile, from the number of games of each length."""
     lengths, total = sorted(games), games.total()
     ended = list(zip(lengths, accumulate(games[length] for length in lengths), strict=True))
     usual, long = (

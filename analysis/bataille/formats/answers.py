@@ -1,4 +1,4 @@
-"""Answers as JSON, field by field. Whatever is exact is written as text."""
+"""Answers as JSON, field by field. Exact fractions are written as text."""
 
 from collections.abc import Mapping
 from dataclasses import is_dataclass
@@ -12,7 +12,7 @@ from bataille.games.rules import Rules
 
 
 def write_fraction(value: Rational) -> str:
-    # Decimal does the printing, since Python refuses to print an int of more than 4,300 digits.
+    # Python refuses to print an int of more than 4,300 digits, but prints a Decimal.
     over, under = Decimal(int(value.numerator)), Decimal(int(value.denominator))
     return f"{over}" if under == 1 else f"{over}/{under}"
 

@@ -12,7 +12,7 @@ _CARD = (
 
 
 def deal_as_html(deal: str, names: Sequence[str], facts: Iterable[tuple[str, object]]) -> str:
-    """A row of cards for each hand of a deal in the output spelling, then a row for each known fact."""
+    """A table with a row of cards for each hand, then a row for each fact that is not None."""
     hands = deal.split("/")
     players = language("en").players(len(hands), names)
     rows = [(player.name, _cards(hand, " " in deal)) for player, hand in zip(players, hands, strict=True)]

@@ -27,7 +27,7 @@ Settings = tuple[Rules | None, Limits | None, int | None]
 
 
 class Reason(NamedTuple):
-    """What the referee saw on the way to an endless verdict, for telling a person. It is not stored."""
+    """How a game was proved endless, for explaining it to the reader. Not stored."""
 
     lap: Length | None = None
     mesh: Proof | None = None
@@ -42,7 +42,6 @@ class Result:
 
     deal: str
     hash: str
-    """The state hasher's digest of the deal."""
     rules: Rules
     seed: int | None
     """What dealt the cards or drove chance in play, if anything did."""
@@ -57,12 +56,11 @@ class Result:
     warnings: tuple[str, ...] = field(default=(), compare=False)
     """Likely slips in a typed deal. They are not part of the JSON."""
     proof: Proof | None = None
-    """It is given for a game that is proved endless and has no `cycle`."""
+    """Set for a game that is proved endless but has no known `cycle`."""
     reason: Reason = field(default=_NO_REASON, compare=False, repr=False)
     name: str | None = field(default=None, compare=False)
-    """What the input called the deal."""
     names: tuple[str, ...] = field(default=(), compare=False)
-    """The players' names. There are none if the players go by their seats."""
+    """The players' names, if they have any."""
     final: str | None = field(default=None, compare=False)
     """The position after the last pickup, if it was asked for and somebody won."""
     with_final: bool = field(default=False, compare=False, repr=False)
@@ -106,7 +104,7 @@ class Result:
 
 
 def json_line(result: Result) -> str:
-    """`json.dumps(result.to_json())`, but the settings, which a long file repeats, are written only once."""
+    """A faster `json.dumps(result.to_json())`, which reuses the text of the rules and limits."""
     extras = result.cycle or result.count or result.proof or result.with_final or result.name or result.names
     if extras or result.seed is not None:
         return json.dumps(result.to_json())
@@ -143,7 +141,6 @@ def read_settings(written: dict[str, Any]) -> Settings:
 
 @lru_cache(maxsize=64)
 def _settings(text: str) -> tuple[Rules | None, Limits | None]:
-    """The settings are cached by their text, since the lines of a long file share them."""
     rules, limits = json.loads(text)
     try:
         return None if rules is None else read_rules(rules), None if limits is None else Limits(**limits)
@@ -157,7 +154,7 @@ def holds_results(written: Any) -> bool:
 
 
 def results_in(written: Any) -> Iterator[tuple[str, Any]]:
-    """Each result of a JSON value, after its place there: "leaders 2", or "" for the value itself."""
+    """Each result in a JSON value, with a label such as "leaders 2", or "" for the value itself."""
     if not holds_results(written):
         yield "", written
         return

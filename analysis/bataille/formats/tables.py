@@ -39,7 +39,7 @@ TEXT_MARK = "'"
 
 def stored_settings(row: dict[str, str], delimiter: str) -> Settings:
     """The rules, limits and seed of a row that `table_row` wrote."""
-    # A stranger's table may have a column `period` that means something else.
+    # Another program's table may have a `period` column that means something else.
     period = row.get("period", "") if "max_turns" in row else ""
     limits = _limits(tuple(row.get(column, "") for column in _LIMIT_COLUMNS), period, delimiter)
     seed = _number("seed", row.get("seed", ""))
@@ -47,7 +47,6 @@ def stored_settings(row: dict[str, str], delimiter: str) -> Settings:
 
 
 def stored_names(row: dict[str, str]) -> dict[str, Any]:
-    """The `name` and `names` of a row, as its JSON would have them."""
     name, names = (row.get(column, "").removeprefix(TEXT_MARK) for column in ("name", "names"))
     return {"name": name, "names": next(csv.reader([names], skipinitialspace=True)) if names else []}
 

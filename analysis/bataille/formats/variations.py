@@ -33,7 +33,7 @@ class Variation:
 
 @contextmanager
 def naming_the_row(row: Variation) -> Iterator[None]:
-    """A refusal says which row it is about, since the others may be fine."""
+    """Add the row's label to any error, since the other rows may be fine."""
     try:
         yield
     except BatailleError as error:

@@ -18,7 +18,7 @@ def write_rules(rules: Rules) -> dict[str, Any]:
     if isinstance(rules, VariantRules):
         written["variant"] = True
     for name, option in rules.options().items():
-        # An option that has its default is left out, so that a new one does not change older results.
+        # Leave out defaults, so that a new option does not change older results.
         is_default = getattr(rules, name) == getattr(type(rules), name) == getattr(rules.preset, name)
         if applies(name, rules) and (option.always_written or not is_default):
             written[name] = _written(name, rules)
@@ -49,7 +49,6 @@ def changed_options(rules: Rules, exact: bool = False) -> dict[str, str]:
 
 
 def write_flags(rules: Rules, exact: bool = False) -> list[str]:
-    """The words of a command line that give these rules."""
     flags = [] if rules.name == DEFAULT_PRESET else ["--rules", rules.name]
     for name, text in changed_options(rules, exact).items():
         flags += [f"--{name}={text}"] if text.startswith("-") else [f"--{name}", text]
@@ -57,7 +56,6 @@ def write_flags(rules: Rules, exact: bool = False) -> list[str]:
 
 
 def rules_label(rules: Rules, exact: bool = False) -> str:
-    """The preset's name, and the options that change it."""
     flags = write_flags(rules, exact)
     return shlex.join(flags[1:] if "--rules" in flags else [rules.name, *flags])
 
@@ -77,7 +75,6 @@ def typed_value(name: str, text: str) -> object:
 
 
 def as_typed(value: object) -> str:
-    """An option's value, as it would be typed on the command line."""
     if isinstance(value, Mapping):
         value = [f"{key}={item}" for key, item in value.items()]
     if isinstance(value, list | tuple):

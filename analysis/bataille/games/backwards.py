@@ -1,7 +1,7 @@
 """Two-player games played backwards.
 
-The taker's hand ends with the table, so a turn is undone by handing some such ending back. Each
-game only proposes endings: the forward rules decide which of them are true.
+The taker's hand ends with the cards just won, so a turn is undone by handing its last few cards back. The
+code here only guesses how many, and to whom. Playing the turn forwards confirms each guess.
 """
 
 from collections import Counter
@@ -68,7 +68,7 @@ class ReversibleWar(War):
                         yield _handed_back(state, taker, laid)
 
     def _counts(self, state: State, taker: int) -> Iterator[tuple[int, int]]:
-        """How many cards each seat may have laid. Only one who ran out stops within a round."""
+        """How many cards each seat may have laid. Only a player who runs out stops within a round."""
         held = len(state.hands[taker])
         whole_rounds = [2 * rows for rows in range(1, (held + 1) // 2, self.rules.down + 1)]
         for table in range(2, held + 1) if state.over else [*whole_rounds, held] * (held > 1):

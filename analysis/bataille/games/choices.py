@@ -75,8 +75,6 @@ class Short(StrEnum):
 
 
 class Slap(StrEnum):
-    """What may be slapped."""
-
     DOUBLE = "double"
     SANDWICH = "sandwich"
     BIG_MAC = "big-mac"
@@ -103,8 +101,6 @@ AnySlap = Slap | RankSlap
 
 
 class Slapper(StrEnum):
-    """Who takes a pattern."""
-
     NEXT = "next"
     LAYER = "layer"
     FIRST = "first"

@@ -12,8 +12,6 @@ from bataille.games.slaps import shows, slappers
 
 
 class Taking(StrEnum):
-    """Why the pile was taken."""
-
     SLAP = "slap"
     PAID = "paid"
     PAYER_OUT = "payer-out"
@@ -28,8 +26,6 @@ class Burn(NamedTuple):
 
 
 class Lay(NamedTuple):
-    """One card laid, and the slaps that it met."""
-
     seat: int
     card: int
     payment: bool
@@ -124,7 +120,6 @@ class Corse:
 
 
 def _next_player(hands: list[Hand], seat: int, skip: int) -> int | None:
-    """The next seat clockwise that holds cards, other than `skip`."""
     for step in range(1, len(hands)):
         other = (seat + step) % len(hands)
         if hands[other] and other != skip:

@@ -18,18 +18,15 @@ T = TypeVar("T")
 
 
 class Kind(NamedTuple):
-    """How a value is read and written."""
-
     read: Callable[[str, Any], Any]
-    """From the option's flag and what the user gave, as text, JSON or Python. It refuses a bad value."""
+    """Takes the option's flag and the user's value, as text, JSON or Python. Refuses a bad value."""
     write: Callable[[Any], Any] = str
-    """To JSON, which `read` takes back."""
+    """Converts a value to JSON that `read` accepts."""
     typed: type = str
-    """What the command line parses it as."""
+    """The type that the command line parses it as."""
     by_seat: bool = False
     """Whether it is a tuple with one value for all seats, or one for each."""
     choices: tuple[str, ...] = ()
-    """Its named values, which the help lists."""
 
     def spelled(self, value: object) -> str:
         """The value as it is typed on a command line."""
@@ -46,8 +43,8 @@ class Option:
     needs: tuple[str, str] | None = None
     """Another option and the value without which this one means nothing."""
     always_written: bool = False
-    """The first options are always in the JSON. Later ones are there only when they are not at their
-    default, so that results and run files which do not use them stay as they were.
+    """Write it to JSON even at its default, as the first release's options are. Later ones are left out at
+    their default, so that older results and run files stay valid.
     """
 
 
@@ -61,7 +58,7 @@ def for_seat(values: tuple[T, ...], seat: int) -> T:
 
 
 def items(flag: str, given: object) -> list[str]:
-    """A list, given as one or as a text with commas or spaces. Spaces round + : and = do not count."""
+    """A list, or a text split at commas or spaces. Spaces around + : and = are ignored."""
     if isinstance(given, str):
         given = re.split(r",\s*|\s+,?\s*", re.sub(r"\s*([+:=])\s*", r"\1", given.strip()))
     listed = list(given) if isinstance(given, Iterable) and not isinstance(given, Mapping) else [given]

@@ -40,17 +40,17 @@ class Rules(ABC):
     """What both families share. `players`, `deck` and `hands` are None where the deal decides them."""
 
     family: ClassVar[str]
-    """Its key among the words, and in any table that has a row for each family."""
+    """The key of this family in `words/`, and in tables that have a row for each family."""
     has_leader: ClassVar[bool]
     """Whether one seat lays first, and so is part of the state."""
     deals_every_card: ClassVar[bool]
     measure: ClassVar[str]
-    """What its records are counted in: turns or cards."""
+    """The unit of record lengths: "turns" or "cards"."""
 
     name: str
     usual_deck: Deck = FULL_DECK
     numbered: bool = False
-    """Whether its literature writes the ranks as 1 to N, so that a 1 is not taken for an ace."""
+    """Whether ranks are written 1 to N, as in the papers on this game, so that a 1 is not an ace."""
     crowded_deck: Deck | None = None
     """The usual deck for more than three players, if it is another."""
 
@@ -93,7 +93,7 @@ class Rules(ABC):
 
     @property
     def as_typed(self) -> str:
-        """How the user asked for this family of games."""
+        """How the user asked for these rules, for error messages."""
         return f"--rules {self.name}"
 
     @property
@@ -157,7 +157,7 @@ class Rules(ABC):
         """The rank among these that is most worth being dealt."""
 
     def seen(self, cards: Hand) -> Hand:
-        """The cards as these rules tell them apart."""
+        """The cards as these rules see them: without slaps, all plain cards are the same."""
         if not self.plain_alike:
             return cards
         return tuple(card if card == PLAIN or card in self.demand_of else as_plain(card) for card in cards)

@@ -49,7 +49,6 @@ def _obstacle(shortcut: Shortcut, rules: Rules) -> str | None:
 
 
 def _all_known(value: object, known: Collection[object] | None) -> bool:
-    """A list, and a pair of pickups, are understood if each of their parts is."""
     if known is ANY:
         return True
     if type(value) in (tuple, PickupPair):
@@ -58,8 +57,8 @@ def _all_known(value: object, known: Collection[object] | None) -> bool:
     return value in known or str(value).partition(":")[0] in known
 
 
-# Several short cuts share the next few names. To teach one short cut a new value, write it into that short
-# cut's own declaration. Add it here only once all of them know it.
+# Several short cuts share these sets. To teach one short cut a new value, put the value in its own
+# declaration. Add it here only once all of them understand it.
 _BLIND_TO_SEATS = {Pickup.WINNER_FIRST, Pickup.LOSER_FIRST, Pickup.NATURAL, Pickup.SORTED}
 _BLIND_TO_SEATS |= {Pickup.WINNER_PILE, Pickup.LOSER_PILE}
 _FIXED_PICKUPS = _BLIND_TO_SEATS | {Pickup.TABLE, Pickup.BY_PLAYER}
@@ -114,7 +113,7 @@ MIRRORED_SEATS = Shortcut(
     },
     same_for_all=True,
 )
-"""Turning the table round, leader and all, leaves the game the same."""
+"""Rotating the seats, with the leader, leaves the game the same."""
 SHARED_OPENINGS = Shortcut({"war": _WAR | _UPSET | _TWO})
 PACKED_HANDS = Shortcut({"war": _WAR | _TWO})
 PARTIAL_ORDERS = Shortcut({"war": _WAR | _TWO})
@@ -128,7 +127,7 @@ PIECES = Shortcut({"corse": _CORSE | _TWO | {"slaps": ()}})
 # Without these, `odds` only samples.
 EXACT_ODDS = Shortcut({"war": _WAR | _ANY_PICKUP, "corse": _CORSE | _REFLEXES})
 EXACT_ODDS_FOR_TWO = Shortcut({"war": _WAR | _UPSET | _ANY_PICKUP | _TWO})
-"""Between two cards, an upset never settles a tie."""
+"""With two players, an upset never breaks a tie."""
 
 # Without this, `deals` searches even for a game that cannot be, such as a draw with distinct cards.
 IMPOSSIBLE_GAMES = Shortcut({"war": _WAR | _UPSET | _TIES | _ANY_PICKUP, "corse": _CORSE | _REFLEXES})
@@ -139,6 +138,6 @@ SHARED_UNTIL_SHORT = Shortcut({"war": _WAR | _UPSET | _TIES})
 PICKUPS_OF_ONE_ROW = Shortcut({"war": _WAR | _TIES | _TWO})
 """Where no war is fought, pickups that put a single row under in the same order give the same game."""
 
-# Without these, `solve` refuses, and so does a `tournament` of players who choose.
+# Without these, `solve` refuses, and so does a `tournament` of players who choose their pickups.
 SOLVERS = Shortcut({"war": _WAR | _UPSET | _ANY_PICKUP})
 CHOOSING_PLAYERS = Shortcut({"war": _WAR | _UPSET | _ANY_PICKUP | _TWO})

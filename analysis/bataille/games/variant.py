@@ -94,7 +94,7 @@ class Variant:
 
 
 def _checked(answer: Any, seats: int) -> tuple[tuple[Hand, ...] | None, int]:
-    """The hands as tuples, which can be hashed. Cards may leave the game or join it."""
+    """Check what the user's function returned, and make the hands hashable. Cards may leave or join."""
     try:
         given, laid = answer
         hands = None if given is None else tuple([tuple(map(operator.index, hand)) for hand in given])

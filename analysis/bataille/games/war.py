@@ -28,7 +28,6 @@ class WarContest:
     taker: int | None
     hands: tuple[Hand, ...]
     rows: list[Row]
-    """Those of all the rounds."""
     winners: list[list[int]]
     """For each round, the seats that it left in the fight."""
     reshuffled: list[int]
@@ -102,7 +101,7 @@ def _seat_by_seat(rows: Sequence[Row], seats: list[int]) -> list[int]:
 
 
 class War:
-    """With chance in the rules, one of these plays one game, from its deal on."""
+    """Under rules with chance, an instance plays a single game, from its deal on."""
 
     def __init__(self, rules: WarRules, chance: Chance) -> None:
         self.rules = rules

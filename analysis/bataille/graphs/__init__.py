@@ -1,1 +1,1 @@
-"""Games are built into networkx graphs of their states, and exported for other tools."""
+"""Games as networkx graphs of their states, and their export."""

@@ -1,4 +1,4 @@
-"""A state has at most one next state, so each component of a state graph has one cycle or one end."""
+"""The components of a state graph. A state has at most one successor, so each has one cycle or one end."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,7 +12,7 @@ class Component(NamedTuple):
     layers: list[list[str]]
     """Layer n holds the nodes that are n turns from the cycle or the end. A cycle is in playing order."""
     period: int
-    """This is the number of turns in the component's cycle, or 0 if its games end."""
+    """Turns in the cycle, or 0 if the games end."""
 
     @property
     def nodes(self) -> list[str]:
@@ -20,7 +20,7 @@ class Component(NamedTuple):
 
 
 def components(graph: StateGraph) -> Iterator[Component]:
-    """List the components by their lowest node. A cycle is listed from where that node's game enters it."""
+    """In order of their lowest node. Each cycle starts where that node's game enters it."""
     backwards = graph.reverse(copy=False)
     for nodes in nx.weakly_connected_components(graph):
         path = path_from(graph, min(nodes, key=int))
@@ -33,5 +33,5 @@ def components(graph: StateGraph) -> Iterator[Component]:
 
 
 def path_from(graph: StateGraph, start: str) -> list[str]:
-    """List the nodes that a game passes through from `start`, stopping before the first repeat."""
+    """The nodes that a game visits from `start`, up to its first repeat."""
     return list(nx.dfs_preorder_nodes(graph, start))

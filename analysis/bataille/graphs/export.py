@@ -1,7 +1,6 @@
-"""State graphs are written here as files for other tools.
+"""State graphs as files for other tools, written a line at a time.
 
-networkx has writers for GraphML and GEXF, but their output breaks both schemas, and they hold the whole
-document in memory. These write a line at a time.
+networkx's own GraphML and GEXF writers break both schemas, and hold the whole document in memory.
 """
 
 import json
@@ -100,4 +99,3 @@ EXPORTS: dict[str, Callable[[StateGraph], Iterator[str]]] = {
     ".dot": _dot,
     ".json": _node_link,
 }
-"""Each file extension has a function that yields the text of such a file, piece by piece."""

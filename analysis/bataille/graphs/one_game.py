@@ -1,4 +1,4 @@
-"""This builds the graph of one game and, if asked, of its basin: all the states that lead into it."""
+"""The graph of one game and, if asked, of its basin: all the states that lead into it."""
 
 import json
 import logging
@@ -15,7 +15,7 @@ from bataille.referee.ruling import Limits, Ruling, Verdict
 from bataille.words.language import message
 
 _SLOW_BASIN = 10_000
-"""A basin that reaches this many states may take minutes more, so the user is then told of `--depth`."""
+"""Past this many states a basin may take minutes more, so suggest `--depth`."""
 
 
 def game_graph(
@@ -26,7 +26,7 @@ def game_graph(
     progress: StatesFound | None = None,
     judge: Callable[[Case], Ruling] = Case.ruling,
 ) -> StateGraph:
-    """Build a game's graph, where node "n" is the state after n turns. The basin follows, nearest first."""
+    """Node "n" is the state after n turns. The basin's nodes follow, nearest first."""
     backwards = reversible_game_for(case.rules) if basin else None
     survey = Survey(case.rules, progress)
     cut = _add_game(survey, case, judge)
@@ -37,7 +37,7 @@ def game_graph(
 
 
 def _add_game(survey: Survey, case: Case, judge: Callable[[Case], Ruling]) -> bool:
-    """Add each state of the game to the graph. Return whether the budget of turns cut the game short."""
+    """Returns whether `max_turns` cut the game short."""
     most = room_for(cards := len(case.deal.cards))
     budget = min(case.limits.max_turns, most)
     ruling = judge(case._replace(limits=Limits(max_turns=budget)))
@@ -55,7 +55,7 @@ def _add_game(survey: Survey, case: Case, judge: Callable[[Case], Ruling]) -> bo
 
 
 def _add_basin(survey: Survey, game: ReversibleGame, depth: int | None, cards: int) -> bool:
-    """Add the states that lead into the game, a turn at a time. Return whether `depth` left any out."""
+    """Work backwards from the game, a turn at a time. Returns whether `depth` left any state out."""
     layer, turns_back = range(len(survey)), 0
     while layer and turns_back != depth:
         for before, node in _leading_into(survey, game, layer):
@@ -72,7 +72,7 @@ def _add_basin(survey: Survey, game: ReversibleGame, depth: int | None, cards: i
 
 
 def _leading_into(survey: Survey, game: ReversibleGame, layer: range) -> Iterator[tuple[State, int]]:
-    """Yield each new state that is one turn before a node of the layer, together with that node."""
+    """Yield (state, node) for each new state that is one turn before a node of the layer."""
     for node in layer:
         # A draw has no state to play backwards from.
         if spelling := survey.spelling(node):

@@ -1,4 +1,4 @@
-"""A summary gives a state graph in figures. Seats count from 1 in it."""
+"""A state graph in figures. Seats count from 1."""
 
 import json
 from collections import Counter
@@ -13,15 +13,15 @@ from bataille.graphs.survey import DRAWN, StateGraph
 
 @dataclass(frozen=True)
 class Basin:
-    """A basin is a cycle together with all the states that lead into it."""
+    """A cycle, with all the states that lead into it."""
 
     state: str
-    """The cycle is identified by this one of its states."""
+    """One state of the cycle."""
     period: int
     states: int
     deals: int
     lead_in: int
-    """No state of the basin takes more turns than this to reach the cycle."""
+    """The most turns that any of its states takes to reach the cycle."""
 
 
 @dataclass(frozen=True)
@@ -29,26 +29,24 @@ class GraphSummary:
     rules: Rules
     seed: int | None
     cut: bool
-    """This is True if `depth` or `max_turns` left states out of the graph."""
+    """Whether `depth` or `max_turns` left states out."""
     states: int
     edges: int
     equal: int
-    """In this many states, all the hands are the same size."""
+    """States in which all hands are the same size."""
     components: int
     deals: int
     wins: tuple[int, ...]
-    """This counts the deals won by each seat, starting with seat 1."""
+    """Deals won by each seat."""
     draws: int
     endless: int
     cycles: tuple[Basin, ...]
-    """Each cycle is listed with the states that lead into it, the cycle with the most states first."""
+    """The largest basin first."""
     longest_path: int
-    """This is the most turns that can be played without meeting a state twice."""
+    """The most turns that can be played without repeating a state."""
     longest_from: str
-    """The longest path of the graph starts from this state."""
     name: str | None = None
     names: tuple[str, ...] = ()
-    """The players' names, like the deal's name, are in the JSON only if the deal has them."""
 
     def to_json(self) -> dict[str, Any]:
         lists = {"wins": list(self.wins), "cycles": list(map(asdict, self.cycles))}

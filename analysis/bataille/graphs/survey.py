@@ -1,7 +1,6 @@
-"""A survey holds the states of a graph while they are being found.
+"""Collecting the states of a graph.
 
-It takes about a third of the memory that networkx needs, so a graph that is too large is refused before it is
-built.
+This takes about a third of networkx's memory, so a graph that is too large is refused before it is built.
 """
 
 import json
@@ -22,18 +21,18 @@ if TYPE_CHECKING:
 
 StateGraph: TypeAlias = "nx.DiGraph[str]"
 StatesFound = Callable[[int], None]
-"""This function is called now and then with the number of states found so far."""
+"""Called now and then with the number of states so far."""
 
 MAX_STATES = 1_000_000
 MAX_CARDS_HELD = 104 * MAX_STATES
-"""A graph's states may hold this many cards in all, so a game of over two decks gets fewer states."""
+"""Summed over all states, so a game of more than two decks gets fewer states."""
 DRAWN = 0
-"""This is the winner of a draw, and the taker of a turn that nobody takes, as GraphML has no null."""
+"""The winner of a draw, and the taker of a turn that nobody takes: GraphML has no null."""
 _STATES_BETWEEN_REPORTS = 100
 
 
 def room_for(cards: int) -> int:
-    """Give the most states that a graph may have, when each holds this many cards."""
+    """The most states that a graph may have, with this many cards in each."""
     return min(MAX_STATES, MAX_CARDS_HELD // cards)
 
 
@@ -58,7 +57,7 @@ class _Edge(NamedTuple):
 
 
 class Survey:
-    """This collects a graph's states and turns. Nodes are numbered from 0, in the order of finding."""
+    """Nodes are numbered from 0, in the order in which they are added."""
 
     def __init__(self, rules: Rules, progress: StatesFound | None = None) -> None:
         self.rules = rules
@@ -77,7 +76,7 @@ class Survey:
         return write_deal(state, self.rules) in self._numbers
 
     def add(self, state: State | None) -> int:
-        """Find or add the node of a state, or of the draw (None). With chance, every visit is new."""
+        """The node of a state, or of the draw (None), added if new. With chance, every visit is new."""
         spelling = "" if state is None else write_deal(state, self.rules)
         if spelling in self._numbers and not self.rules.random:
             return self._numbers[spelling]
@@ -96,7 +95,7 @@ class Survey:
         self._edges.append(_Edge(before, after, taker, contest.cards, contest.wars))
 
     def graph(self, *, deals: int, cut: bool, **known: object) -> StateGraph:
-        """Move the states into a networkx graph, which empties the survey. `known` adds graph attributes."""
+        """Move everything into a networkx graph, leaving this empty. `known` adds graph attributes."""
         import networkx as nx
 
         about = {"rules": json.dumps(write_rules(self.rules), ensure_ascii=False), "deals": deals, "cut": cut}

@@ -1,4 +1,4 @@
-"""This builds the graph of every deal of a small deck."""
+"""The graph of every deal of a small deck."""
 
 from collections import Counter
 from decimal import Decimal
@@ -14,7 +14,7 @@ from bataille.words.language import message
 
 
 def deck_graph(rules: Rules, progress: StatesFound | None = None) -> StateGraph:
-    """Build the deck's graph. The deals come first, in lexicographic order, and their games follow."""
+    """The deals are the first nodes, in lexicographic order."""
     if rules.random:
         raise BatailleError(message("graph.all_by_chance"))
     dealing = rules.dealing
@@ -24,7 +24,7 @@ def deck_graph(rules: Rules, progress: StatesFound | None = None) -> StateGraph:
         states = positions if positions < 10**12 else f"{Decimal(positions):.1e}"
         size = message("graph.large_deck", deck=rules.deck_in_use.name, states=states)
         raise too_large(size, in_play, smaller)
-    # sympy is slow to load, so it is imported only once a deck that is too large has been refused.
+    # sympy is slow to load, so refuse a large deck first.
     from sympy.utilities.iterables import multiset_permutations
 
     survey, game = Survey(rules, progress), game_for(rules)
@@ -38,8 +38,7 @@ def deck_graph(rules: Rules, progress: StatesFound | None = None) -> StateGraph:
             survey.join(before, contest, node)
             if node < first_new:
                 break
-            # Discarded ties, or a user's variant, can lead to states with other cards, which were not
-            # counted.
+            # Discarded ties and users' variants reach states that `count_positions` does not count.
             if node >= room_for(in_play):
                 size = message("graph.long_deck", deck=rules.deck_in_use.name, most=node)
                 raise too_large(size, in_play, smaller)
@@ -47,7 +46,7 @@ def deck_graph(rules: Rules, progress: StatesFound | None = None) -> StateGraph:
 
 
 def count_positions(rules: Rules) -> int:
-    """Count the ways to share out the cards in play, plus one for the draw. The deals reach some of them."""
+    """The ways to share out the cards in play, plus one for the draw. Not all need be reachable."""
     cards, seats = sum(rules.dealing.sizes), rules.seats
     if rules.has_leader:
         # Any seat may lead, and the leader holds a card.
@@ -56,7 +55,7 @@ def count_positions(rules: Rules) -> int:
 
 
 def _count_deals(dealing: Dealing) -> int:
-    """Count the distinct deals. Unlike `Dealing.orders`, this ignores the order of the cards set aside."""
+    """Unlike `Dealing.orders`, this ignores the order of the cards set aside."""
     if not dealing.aside:
         return dealing.orders
     rows = Counter({0: 1})

@@ -18,7 +18,7 @@ def count_at_limit(game: Game, deal: State, ruling: Ruling, limits: Limits) -> C
 
 
 def without_proofs(deal: State, rules: Rules, limits: Limits, ruling: Ruling) -> Ruling:
-    """The ruling of a referee who only plays and waits for a repeat, as stored results may have had."""
+    """The ruling that play alone gives, without the proofs. Older stored results may have been judged so."""
     if not ruling.cycle or ruling.turns <= limits.max_turns:
         return ruling
     last = _first_at_limit(game_for(rules), deal, ruling, Limits(turns=limits.max_turns))
@@ -28,14 +28,18 @@ def without_proofs(deal: State, rules: Rules, limits: Limits, ruling: Ruling) ->
 
 
 def _first_at_limit(game: Game, deal: State, ruling: Ruling, limits: Limits) -> Moment | None:
-    """Its turns, cards and hand sizes are right. Its cards may lie as they did some laps earlier."""
+    """The moment when the agreed limit is reached.
+
+    Its turns, cards and hand sizes are exact. Whole laps are skipped, so the order of the cards may be that
+    of an earlier lap.
+    """
     turn_limit, card_limit = limits.turns or inf, limits.cards or inf
     start, budget = Moment(0, 0, deal), limits.max_turns
     if ruling.cycle and (lap := ruling.lap):
         lead_in = ruling.cycle.lead_in
         ways = (limits.turns, lead_in.turns, lap.turns), (limits.cards, lead_in.cards, lap.cards)
-        # Whole laps that stop short of both limits change no hand's size, so they are skipped. Doing so at
-        # the start is sound: no limit then falls inside the lead-in.
+        # Skip the whole laps that fit before both limits, since they change no hand's size. They can be
+        # skipped from the deal itself: if any fit, no limit falls inside the lead-in.
         laps = max(
             min(((limit - 1 - before) // each for limit, before, each in ways if limit and each), default=0),
             0,

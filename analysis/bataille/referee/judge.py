@@ -31,9 +31,10 @@ def judge(
     capacity: int = TRAIL_CAPACITY,
     watch: Watch | None = None,
 ) -> Ruling:
-    """`watch` is shown each turn that is played, after its number. It may raise an exception to stop play.
+    """Play a deal out, and rule on it.
 
-    Any `hasher` gives the same ruling, since the trail compares the states that a hash points at.
+    `watch(number, turn)` is called after each turn, and may raise to stop play. Any `hasher` gives the same
+    ruling, since states with equal hashes are then compared.
     """
     provable = MESH_PROOF.applies(rules) or PATTERN_PROOF.applies(rules)
     lookout = Lookout(rules) if isinstance(rules, WarRules) and provable else None
@@ -46,7 +47,7 @@ def judge(
 
 
 def locked(deal: State, lead_in: int, lap: int, rules: WarRules, mesh: Proof | None) -> Ruling | None:
-    """The ruling on a game that is said to lock after that lead-in, if the checker confirms it."""
+    """Check that the game locks after `lead_in` turns (see `pattern`), and if so give the ruling."""
     if not (proved := proved_cycle(deal, lead_in, lap, rules)):
         return None
     cycle, lock = proved
@@ -69,7 +70,7 @@ def _follow(
             undecided = Ruling(
                 Verdict.UNDECIDED, None, now.turns, now.cards, mesh=lookout.mesh if lookout else None
             )
-        # A thinned trail notices a repeat late, so play looks that much past the budget.
+        # A trail with gaps notices a repeat up to `stride - 1` turns late, so play on that much.
         if undecided and now.turns >= budget + (trail.stride - 1 if trail else 0):
             return undecided
         contest, after = turn = game.play_turn(now.state)
@@ -95,7 +96,7 @@ def _proved(game: Game, trail: Trail, lookout: Lookout, now: Moment, limits: Lim
 
 
 def _locked_at(game: Game, trail: Trail, lookout: Lookout, lead_in: int, lap: int) -> Ruling | None:
-    """The checker starts one turn before the lock, which spares it the rest of the lead-in."""
+    """Check a lock, starting one turn before it so as not to replay the whole lead-in."""
     before = next(_moments_from(game, trail, max(lead_in - 1, 0)))
     ruling = locked(before.state, lead_in - before.turns, lap, lookout.rules, lookout.mesh)
     if not ruling or not ruling.cycle:
@@ -111,7 +112,7 @@ def _moments_from(game: Game, trail: Trail, turns: int) -> Iterator[Moment]:
 
 def _endless(game: Game, trail: Trail, earlier: Moment, again: Moment, lookout: Lookout | None) -> Ruling:
     period = Length(again.turns - earlier.turns, again.cards - earlier.cards)
-    # The cycle begins within the last stride: at the first state that is back one period later.
+    # The cycle begins less than a stride before `earlier`, at the first state that is back a period later.
     start = max(earlier.turns - trail.stride + 1, 0)
     pairs = zip(*(_moments_from(game, trail, turns) for turns in (start, start + period.turns)), strict=True)
     entry, repeat = next((first, second) for first, second in pairs if first.state == second.state)

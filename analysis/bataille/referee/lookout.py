@@ -19,9 +19,9 @@ from bataille.referee.pattern import shape_of
 from bataille.referee.ruling import Proof
 
 LONGEST_LAP = 2**19
-"""Longer ones are not looked for, which keeps memory bounded. Two of these outlast the default budget."""
+"""Longer laps are not looked for, to bound memory. Two laps this long exceed the default budget."""
 SHAPES_KEPT = 4 * LONGEST_LAP
-"""Looks are at most `LONGEST_LAP` turns apart, so a lock's first turn is still among them when it is seen."""
+"""Looks are at most `LONGEST_LAP` turns apart, so a lock's first turn is still kept when it is noticed."""
 
 
 def can_mesh(rules: Rules) -> bool:
@@ -36,7 +36,7 @@ class Lookout:
     def __init__(self, rules: WarRules) -> None:
         self.rules = rules
         self.mesh: Proof | None = None
-        """From the first turn at which the hands meshed."""
+        """The proof, from the first turn at which the hands meshed."""
         self._can_mesh = can_mesh(rules)
         self._can_lock = PATTERN_PROOF.applies(rules)
         self._shapes = array("q")
@@ -51,7 +51,7 @@ class Lookout:
             self._shapes.append(hash(shape_of(cast(WarContest, contest), self.rules)))
 
     def laps(self, turn: int, is_last: bool) -> Iterator[tuple[int, int]]:
-        """If it is time to look: each lead-in and lap that fit the shapes so far."""
+        """Now and then, and at the last turn: the (lead-in, lap) pairs that fit the turns so far."""
         if turn >= self._next_look or is_last:
             self._next_look = turn + min(turn // 4, LONGEST_LAP)
             del self._shapes[:-SHAPES_KEPT]
@@ -59,10 +59,10 @@ class Lookout:
 
 
 def _repeats(items: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """Each period with which the items start twice over or more, after how far it lasts.
+    """Yield (length, period) for each maximal prefix that holds its period at least twice.
 
-    `borders[n]` is the length of the longest proper start of the first n items that also ends them, so
-    their least period is n - borders[n] (the prefix function of Knuth, Morris and Pratt).
+    `borders[n]` is the length of the longest proper prefix of the first n items that is also their suffix, so
+    their least period is n - borders[n] (Knuth, Morris and Pratt).
     """
     borders = array("l", [0, 0])
     for size in range(1, len(items) + 1):

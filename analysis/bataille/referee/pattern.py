@@ -33,7 +33,7 @@ from bataille.games.war import War, WarContest, best_seats
 from bataille.referee.ruling import Cycle, Length
 
 MOST_IMAGES = 100_000
-"""A meeting is followed for so many laps at most. That covers any two cards of the largest deck."""
+"""Give up on a meeting after this many laps. Any two cards of the largest deck are back sooner."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Lock:
 
     start: State
     lap: Length
-    """The least one."""
+    """The shortest lap."""
     source: tuple[int, ...]
     """After a lap, each place holds the card that was at `source[place]`."""
 
@@ -85,7 +85,6 @@ class Marked(int):
 
 
 def marked(state: State) -> State:
-    """The same position, with every card `Marked`."""
     places = count()
     hands = (
         tuple(Marked(card, next(places), seat) for card in hand) for seat, hand in enumerate(state.hands)
@@ -113,7 +112,7 @@ def lock_at(start: State, lap: int, rules: WarRules) -> Lock | None:
 
 
 def shape_of(contest: WarContest, rules: WarRules) -> Hashable:
-    """With the hand sizes, this settles where every card goes."""
+    """Who laid, who stayed in, and any sorting. With the hand sizes, this settles where every card goes."""
     order = _sorting(contest, rules)[1] if Pickup.SORTED in rules.pickups_used else ()
     return tuple(map(tuple, contest.rows)), tuple(map(tuple, contest.winners)), tuple(order)
 

@@ -28,7 +28,7 @@ class Verdict(StrEnum):
 
 def cards_in(minutes: float, pace: float) -> Fraction:
     """How many cards are laid in that time, at `pace` seconds each."""
-    # The numbers go through text, so that 0.1 is a tenth and not the nearest binary fraction.
+    # Go through text, so that 0.1 is exactly a tenth.
     return Fraction(str(minutes)) * 60 / Fraction(str(pace))
 
 
@@ -40,7 +40,7 @@ class Clock(NamedTuple):
     """Seconds for each card laid."""
 
     def finished(self, games: Mapping[int, int]) -> int:
-        """How many of the games, which are counted by the cards that they lay, are over in time."""
+        """How many games end in time. `games` maps a length in cards to a number of games."""
         most = floor(cards_in(*self))
         return sum(count for cards, count in games.items() if cards <= most)
 
@@ -66,7 +66,7 @@ class Limits:
     def __post_init__(self) -> None:
         if self.period not in (True, False):
             raise BatailleError(message("options.period", given=repr(self.period)))
-        # Stored as Python's own numbers, whatever kind was given.
+        # Convert to built-in numbers, which JSON can write.
         vars(self).update(
             turns=None if self.turns is None else whole_number("--turns", self.turns, 1, MAX_LIMIT),
             minutes=None if self.minutes is None else positive_number("--minutes", self.minutes),
@@ -120,7 +120,7 @@ class Proof:
     """Why a game never ends, where its period is not known."""
 
     kind: str
-    """It is "mesh": from `turn` on, no card that is better than `rank` can be lost."""
+    """Always "mesh": from `turn` on, no card better than `rank` can be lost."""
     turn: int
     rank: int
 

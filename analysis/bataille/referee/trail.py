@@ -32,10 +32,10 @@ class Trail:
         self._by_hash: dict[Hashable, list[Moment]] = {}
 
     def visit(self, moment: Moment) -> Moment | None:
-        """Note the next moment of the game. Returns an earlier one with the same state, if it is kept."""
+        """Record the game's next moment. Returns an earlier one with the same state, if one was kept."""
         digest = self._hasher(moment.state)
         for earlier in self._by_hash.get(digest, ()):
-            # A matching hash only points at a candidate: the proof is that the states are equal.
+            # Hashes can collide: only equal states prove a cycle.
             if earlier.state == moment.state:
                 return earlier
         if moment.turns % self.stride == 0:
@@ -59,7 +59,6 @@ class Trail:
 
 
 def moments(game: Game, start: Moment) -> Iterator[Moment]:
-    """That moment, and each one after it."""
     yield start
     turns, cards, _ = start
     for contest, after in turns_from(game, start.state):

@@ -19,11 +19,11 @@ _NEXT_VALUE = re.compile(r"[^\s,]")
 _NEXT_ANSWER = re.compile(r"^[{\[]|\Z", re.MULTILINE)
 
 Answers = Iterator[tuple[int, Any] | BadLine]
-"""Each answer after the number of its line."""
+"""(line number, answer) pairs, and the lines that cannot be read."""
 
 
 def read_answers(path: Path, encoding: str | None = None) -> Answers:
-    """JSON Lines are read one at a time. From the first line that is not whole, the rest is one text."""
+    """Read JSON Lines one at a time. If a line is not valid alone, parse it and the rest as one text."""
     lines = read_lines(path, MAX_ANSWER, encoding, is_json=True)
     for line in lines:
         found = list(_answers_in([line]))
@@ -36,7 +36,7 @@ def refuse_unused_encoding(encoding: str | None, paths: Iterable[Path]) -> None:
 
 
 def _answers_in(given: list[Line | BadLine]) -> Answers:
-    """An array gives its items. After a broken answer, reading goes on at the next line that starts one."""
+    """A top-level array gives its items. After a broken answer, skip to the next line that starts one."""
     yield from (line for line in given if isinstance(line, BadLine))
     lines = [line for line in given if isinstance(line, Line)]
     text, starts = (

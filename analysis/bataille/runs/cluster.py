@@ -1,4 +1,4 @@
-"""Jobs can run on a Dask cluster. Dask reruns those of a worker that dies, and each is merged once."""
+"""Running jobs on a Dask cluster. Dask reruns the jobs of a worker that dies, and each is merged once."""
 
 import hashlib
 import logging
@@ -16,7 +16,7 @@ from bataille.words.language import message
 
 CONNECT_SECONDS = 5.0
 SILENCE_SECONDS = 30.0
-"""A scheduler that answers nothing for this long counts as lost."""
+"""A scheduler that is silent for this long counts as lost."""
 CLOSE_SECONDS = 2.0
 _RETRIES = 2
 _RECOUNT_SECONDS = 2
@@ -24,12 +24,12 @@ _RECOUNT_SECONDS = 2
 
 @contextmanager
 def on_cluster(address: str) -> Iterator[tuple[Callable[[Any], "futures.Future[Any]"], Callable[[], int]]]:
-    """Connect, and yield two functions: one submits a job, and one counts the cluster's threads now."""
+    """Yield two functions: one submits a job, and one counts the cluster's current threads."""
     cluster = _Cluster(address)
     try:
         yield cluster.submit, cluster.threads
     finally:
-        # Closing the connection fails if the scheduler is already lost, and that is no further error.
+        # Closing fails if the scheduler is already lost.
         with suppress(OSError):
             cluster.client.close(timeout=CLOSE_SECONDS)
 
@@ -56,7 +56,7 @@ class _Cluster:
             raise BatailleError(message("runs.no_scheduler", address=self._address, cause=error)) from None
 
     def threads(self) -> int:
-        """Count the workers' threads. A run asks all the time, so this also notices a silent scheduler."""
+        """The workers' threads. Runs call this often, so it is also where a silent scheduler is noticed."""
         if time.monotonic() > self._counted_at + _RECOUNT_SECONDS:
             with self._connected():
                 counts = self.client.sync(self.client.scheduler.ncores, callback_timeout=SILENCE_SECONDS)
@@ -104,17 +104,17 @@ class _Cluster:
         try:
             yield
         except Exception as error:
-            # The scheduler can also go in the middle of a call, which then fails in one of many ways.
+            # Losing the scheduler in the middle of a call raises all sorts of errors.
             if isinstance(error, OSError | futures.CancelledError) or self.client.status != "running":
                 raise lost from error
             raise
 
 
 def _guarded(fingerprint: str, job: bytes) -> Callable[[], tuple[str | None, Any]]:
-    """Wrap a job so that it runs only on a worker that has the same code as we do.
+    """Wrap a job so that it runs only on a worker with the same source code as ours.
 
-    The task gives (None, the job's result), or else (the worker's address, None). It is an inner function
-    because Dask sends those whole, so it runs even on a worker that has no bataille.
+    The task returns (None, result), or (worker's address, None) if the code differs. It is an inner function
+    because Dask pickles those by value, so it runs even where bataille is not installed.
     """
 
     def bataille_job() -> tuple[str | None, Any]:

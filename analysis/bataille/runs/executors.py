@@ -1,4 +1,4 @@
-"""Jobs run on this machine's threads or on a Dask cluster. A job is a frozen value that can be called."""
+"""Running jobs on threads or on a Dask cluster. A job is a frozen callable."""
 
 import os
 import threading
@@ -24,7 +24,7 @@ _worker = threading.local()
 
 
 def abandoned() -> bool:
-    """Tell a running job whether its result is no longer wanted, so that a long one can stop early."""
+    """Whether the calling job's result is no longer wanted, so that it can stop early."""
     return hasattr(_worker, "closed") and bool(_worker.closed.is_set())
 
 
@@ -33,17 +33,17 @@ class Executor:
     submit: Callable[[Any], "futures.Future[Any]"]
     threads: Callable[[], int]
     most_batches: int
-    """A job holds at most this many batches, which is enough to make the cost of sending it negligible."""
+    """The most batches in a job: enough to make the cost of sending it negligible."""
 
     def batches_a_job(self, batches: int) -> int:
-        """Choose the batches in a job: few enough that this much work still keeps every thread busy."""
+        """Few enough that a total of `batches` keeps every thread busy."""
         return max(min(batches // (8 * self.threads()), self.most_batches), 1)
 
     def poll(self, jobs: Iterable[J]) -> Iterator[list[tuple[J, Any]]]:
-        """Run the jobs, and yield those that have just finished, each with its result.
+        """Run the jobs, and yield lists of (job, result) as they finish.
 
-        The list is empty at first, and whenever a fifth of a second passes with nothing finished. So the
-        caller can always keep a deadline: leaving the loop cancels the jobs that have not begun.
+        An empty list comes first, and after each `_TICK` with nothing finished, so that the caller can keep a
+        deadline. Leaving the loop cancels the jobs that have not begun.
         """
         waiting = iter(jobs)
         running: dict[futures.Future[Any], J] = {}
@@ -62,7 +62,6 @@ class Executor:
                 future.cancel()
 
     def results(self, jobs: Iterable[J]) -> Iterator[tuple[J, Any]]:
-        """Yield each job with its result, as they finish."""
         for finished in self.poll(jobs):
             yield from finished
 

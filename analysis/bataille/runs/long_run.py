@@ -38,18 +38,18 @@ from bataille.saving import NotWrittenError
 from bataille.words.language import message
 
 TICK_SECONDS = 0.25
-"""A run saves and reports its progress at most this often."""
+"""The least time between two saves or progress reports."""
 HURRIED_SECONDS = 0.7
-"""After Ctrl-C, a run waits this long for the referee's replays, and for a run file that is locked."""
+"""After Ctrl-C, how long to wait for the referee's replays, and for a locked run file."""
 _NOTICE_SECONDS = 2
-"""The user is told once another program has kept the run file locked for this long."""
+"""Warn once another program has kept the run file locked for this long."""
 
 
 class RunState(Protocol):
-    """A run's state is all that it has done and found so far.
+    """All that a run has done and found so far.
 
-    It is replaced whole at each merge, so Ctrl-C never catches it half updated. Nothing here may take long:
-    `best` and `finds` hold only games that the referee has already replayed.
+    Each merge replaces it whole, so Ctrl-C never catches it half updated. Nothing here may be slow: `best`
+    and `finds` hold only games that the referee has already replayed.
     """
 
     @property
@@ -62,7 +62,7 @@ class RunState(Protocol):
     def finds(self) -> Mapping[str, Result]: ...
 
     def next_replay(self, final: bool) -> Job | None:
-        """Give a job in which the referee checks a find, if one waits. If `final`, no more will come."""
+        """A job in which the referee checks a waiting find, if any. `final` means no more will come."""
 
     def merged(self, job: Any, result: Any) -> Self: ...
 
@@ -105,7 +105,6 @@ class LongRun(Generic[State]):
 
     @property
     def stored(self) -> tuple[dict[str, Any], dict[str, Result]] | None:
-        """These are the progress and the finds that the run file holds, if it holds any."""
         return (self._file.progress, self._file.finds) if self._file and self._file.progress else None
 
     def resume(self, state: State) -> None:
@@ -113,7 +112,7 @@ class LongRun(Generic[State]):
 
     @contextmanager
     def stoppable(self) -> Iterator[None]:
-        """Save when the block ends. Ctrl-C or a failed save ends it early, and `conclude` raises that."""
+        """Save when the block ends. Ctrl-C or a failed save ends it early, for `conclude` to raise."""
         try:
             try:
                 yield
@@ -127,7 +126,7 @@ class LongRun(Generic[State]):
             self._stopped_by = error
 
     def begin(self, warm_up: Job) -> None:
-        """Save once, so that an unwritable file costs no work. Then load the kernels, and start the clock."""
+        """Save first, so that an unwritable file wastes no work. Then load kernels and start the clock."""
         self._save_if_free()
         self.pool.result(warm_up)
         self._started = time.monotonic()
@@ -137,14 +136,14 @@ class LongRun(Generic[State]):
             self.state = self.state.merged(job, result)
 
     def report(self, done: float) -> None:
-        """Save the run and show its progress, if that is due. `done` is the share of the work, 0 to 1."""
+        """Save and report progress, if it is time to. `done` goes from 0 to 1."""
         if (now := time.monotonic()) < self._next_tick:
             return
         # Most long games are soon beaten, so they are replayed early only if someone will see them.
         if self._file or self._options.progress:
             self._keep_replaying(final=False)
         self._save_if_free()
-        # A state that is slow to save is saved less often, so that the work still gets most of the time.
+        # If saving is slow, save less often.
         self._next_tick = now + max(TICK_SECONDS, 5 * (time.monotonic() - now))
         # A caller who stopped the run from `progress` would stop it again, and lose the answer.
         if self._options.progress and not self._stopped_by:
@@ -153,7 +152,7 @@ class LongRun(Generic[State]):
             self._options.progress(run_progress(min(done, 1), deals, rate, self.state.best, by))
 
     def replay(self, seconds: float = inf, done: float = 1) -> bool:
-        """Let the referee check the waiting finds, for `seconds` at most. Return whether any still wait."""
+        """Let the referee check waiting finds, for `seconds` at most. Returns whether any are left."""
         deadline = time.monotonic() + seconds
         while (waiting := self._keep_replaying(final=True)) and (left := deadline - time.monotonic()) > 0:
             futures.wait(self._replaying, min(left, TICK_SECONDS))
@@ -166,13 +165,13 @@ class LongRun(Generic[State]):
             self._saved, self._held_since = state, inf
 
     def part(self, finished: bool) -> Part | None:
-        """Pack what a shard's answer must carry for `merge`. A run that is no shard has none."""
+        """What `merge` needs from this shard, or None if the run is not a shard."""
         if not self._shard:
             return None
         return Part.holding(self._shard, finished, self.settings, self.state.to_json(), self.state.finds)
 
     def conclude(self, answer: Answer) -> Answer:
-        """Return the answer or, if the run was stopped early, raise an error that carries the answer."""
+        """Return the answer or, if the run was stopped early, raise an error that carries it."""
         if isinstance(self._stopped_by, NotWrittenError):
             self._stopped_by.answer = answer if self.state.deals or self.state.best else None
             raise self._stopped_by
@@ -181,7 +180,7 @@ class LongRun(Generic[State]):
         return answer
 
     def _keep_replaying(self, final: bool) -> bool:
-        """Merge the replay that has finished, and start the next. Return whether one is under way."""
+        """Merge a finished replay and start the next. Returns whether one is running."""
         for future in [future for future in self._replaying if future.done()]:
             self.state = self.state.merged(self._replaying.pop(future), future.result())
         if not self._replaying and (job := self.state.next_replay(final)):
@@ -189,7 +188,7 @@ class LongRun(Generic[State]):
         return bool(self._replaying)
 
     def _save_if_free(self) -> None:
-        """While another program has the run file locked, the run goes on, and a later save catches up."""
+        """If another program has the run file locked, carry on: a later save catches up."""
         try:
             self.save()
         except HeldError:

@@ -1,4 +1,4 @@
-"""Every long command takes the same options for its workers, its run file and its progress."""
+"""The options that all long commands share."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from bataille.runs.progress import Progress
 
 @dataclass(frozen=True)
 class RunOptions:
-    """These options say where a run works, saves and reports. None of them changes the result."""
+    """Where a run works, saves and reports. None of this changes its result."""
 
     workers: int | None = None
     scheduler: str | None = None

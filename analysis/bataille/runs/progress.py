@@ -1,4 +1,4 @@
-"""A long call reports its progress while it works, and its answer so far when it is stopped."""
+"""Progress reports, and the answer so far after Ctrl-C."""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -11,22 +11,22 @@ from bataille.words.language import message
 
 @dataclass(frozen=True, kw_only=True)
 class Progress:
-    """This tells the caller's `progress` function how a long call is going."""
+    """How a long call is going."""
 
     done: float | None
-    """This share of the work or of its budget is spent, from 0 to 1. It is None if no total is known."""
+    """The share of the work or budget spent, from 0 to 1. None if no total is known."""
     deals: int = 0
-    """This many deals have been played, including those from before a saved run was resumed."""
+    """Deals played, including those before a run was resumed."""
     best: Result | None = None
-    """In a census or a search, this is the longest game so far."""
+    """The longest game so far, in a census or a search."""
     note: str
-    """This says in a few words, for a person, how the call is going."""
+    """A few words to show beside a progress bar."""
     so_far: Any = None
-    """This is the answer for the work done so far, from the calls that can give one at any time."""
+    """The answer so far, from the calls that can give one at any time."""
 
 
 def run_progress(done: float, deals: int, rate: float, best: Result | None, by: str | None) -> Progress:
-    """Word a run's progress. `rate` is in deals a second. A search gives `by`, and is shown the record."""
+    """`rate` is in deals a second. Only a search passes `by`, which adds the known record to the note."""
     notes = [message("runs.rate", millions=rate / 1e6)] if deals else []
     if best:
         measure = by or "turns"
@@ -46,7 +46,7 @@ def wait_in_words(seconds: float) -> str:
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C raises this in `census`, `search` or `endless`. `so_far` is the answer for the work done."""
+    """Raised by Ctrl-C in a long call. `so_far` is the answer for the work done."""
 
     def __init__(self, so_far: Any) -> None:
         super().__init__()

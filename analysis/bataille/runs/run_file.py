@@ -21,7 +21,7 @@ RUN_FILE_FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"BATL")
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _SIDE_FILES = {"-journal": (bytes.fromhex("d9d505f9"), bytes(4)), "-wal": (bytes.fromhex("377f06"),)}
-"""What SQLite adds to a file's name for files that it later deletes, and how its own begin."""
+"""The suffixes and first bytes of SQLite's temporary files. It would delete a user's file of that name."""
 BUSY_SECONDS = 30.0
 """How long to wait for another program's transaction, where the run cannot go on without the file."""
 _ONE_TRY_SECONDS = 0.05
@@ -81,7 +81,7 @@ class RunFile:
                 for statement in _SCHEMA:
                     execute(statement)
             execute("REPLACE INTO run VALUES (1, ?, ?, ?)", row)
-            # The finds are compared with those in the file itself, in case Ctrl-C cut a save short.
+            # Compare with the file rather than with `_texts`, in case Ctrl-C cut a save short.
             stored = dict(execute("SELECT name, result FROM finds"))
             self._database.executemany("DELETE FROM finds WHERE name = ?", zip(stored.keys() - texts))
             self._database.executemany("REPLACE INTO finds VALUES (?, ?)", texts.items() - stored.items())
@@ -103,7 +103,7 @@ def is_run_file(path: Path) -> bool:
 
 def stored_results(path: Path) -> dict[str, Any]:
     """A run file's finds by name, as JSON objects. The run may still be going."""
-    # The file is not opened read-only, so that SQLite can undo a save that a kill cut short.
+    # Not read-only, so that SQLite can roll back a save that a kill cut short.
     with closing(_connect(path, "rw")) as database:
         stored = _read(path, database)
     try:
@@ -113,7 +113,7 @@ def stored_results(path: Path) -> dict[str, Any]:
 
 
 def stored_settings(path: Path) -> dict[str, Any]:
-    """A run file's settings. The size of a sample may be raised, so `deals` is how far it has got."""
+    """A sample can be resumed with a larger size, so its `deals` is the number played so far."""
     with closing(_connect(path, "rw")) as database:
         stored = _read(path, database)
     try:
@@ -150,7 +150,7 @@ def _beginning(path: Path) -> bytes:
 
 
 def _once_free(path: Path, transaction: Callable[[], T], patience: float) -> T:
-    """The waiting is done here, since SQLite's own would hold up Ctrl-C."""
+    """Retry while the file is busy. SQLite's own waiting would block Ctrl-C."""
     deadline = time.monotonic() + patience
     while True:
         try:

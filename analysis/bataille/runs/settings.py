@@ -1,4 +1,4 @@
-"""A run's settings are all that its result depends on, as JSON. Runs with other settings never mix."""
+"""Comparing runs by their settings: all that a result depends on, as JSON. Runs that differ never mix."""
 
 from typing import Any
 
@@ -6,13 +6,13 @@ from bataille.formats.written_rules import as_typed
 from bataille.words.language import message
 
 _SWITCHES = {"all": ("--all", True), "period": ("--no-period", False)}
-"""The options that take no value, each with what its setting holds when it is given."""
+"""Each setting that comes from a flag, with the flag and the value that it sets."""
 _NAMES = {"name": "--rules", "command": "bataille", "shards": "shards", "variant": "variant"}
-"""How to call the settings that are not named after an option."""
+"""What messages call the settings that are not named after an option."""
 
 
 def first_difference(found: dict[str, Any], wanted: dict[str, Any]) -> str | None:
-    """Say how the run that was found was started, where that differs from the run that is wanted."""
+    """A message on the first setting in which `found` differs from `wanted`, if any."""
     # A setting may be written only when it is set, so either side may have one more.
     for name in wanted | found:
         one, other = found.get(name), wanted.get(name)

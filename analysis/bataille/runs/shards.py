@@ -1,4 +1,4 @@
-"""A run can be split into shards that need no scheduler. Each prints its state, and `merge` joins them."""
+"""Splitting a run into shards that need no scheduler. Each prints its state, and `merge` joins them."""
 
 import json
 import re
@@ -19,14 +19,14 @@ _NAMED_MISSING = 10
 @dataclass(frozen=True)
 class Shard:
     number: int
-    """Shards are numbered from 1, as the user types them."""
+    """From 1, as the user types it."""
     of: int
 
     def __str__(self) -> str:
         return f"{self.number}/{self.of}"
 
     def span(self, total: int) -> tuple[int, int]:
-        """Give the range of deal numbers that this shard plays, out of `total` in the whole run."""
+        """This shard's range of deal numbers, out of `total`."""
         return total * (self.number - 1) // self.of, total * self.number // self.of
 
 
@@ -34,7 +34,6 @@ WHOLE_RUN = Shard(1, 1)
 
 
 def read_shard(given: str | Sequence[int] | None) -> Shard | None:
-    """Read a shard that is given as "2/8" or as (2, 8)."""
     if given is None:
         return None
     text = "/".join(map(str, given)) if isinstance(given, tuple | list) else str(given)
@@ -46,13 +45,13 @@ def read_shard(given: str | Sequence[int] | None) -> Shard | None:
 
 @dataclass(frozen=True)
 class Part:
-    """A shard's answer carries this, so that `merge` can check it and join it to the others."""
+    """What a shard's answer carries, so that `merge` can check it and join it to the others."""
 
     number: int
     of: int
     finished: bool
     saved: str
-    """The settings, progress and finds are kept as text, so that no JSON tool can round their integers."""
+    """Settings, progress and finds, as a JSON string so that no JSON tool rounds their integers."""
     checksum: str
 
     @classmethod
@@ -81,18 +80,17 @@ class Part:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The settings come first in the saved list, so they are read without parsing the rest."""
+        """Parses only the first item of `saved`, since the rest may be large."""
         return dict(json.JSONDecoder().raw_decode(self.saved, len("["))[0])
 
     @property
     def stored(self) -> tuple[dict[str, Any], dict[str, Result]]:
-        """These are the shard's progress and finds, as a run file would hold them."""
         _, progress, finds = json.loads(self.saved)
         return progress, {name: read_result(find) for name, find in finds.items()}
 
 
 def whole_run(parts: Sequence[tuple[str, Part]]) -> list[Part]:
-    """Check that the parts are all the shards of one run, and sort them. Their names are for the errors."""
+    """Check that the parts are all the shards of one run, and sort them. The names are for errors."""
     first_name, first = parts[0]
     expected = first.settings | {"shards": first.of}
     names: dict[int, str] = {}

@@ -1,4 +1,4 @@
-"""A run's deals are numbered, and it remembers the ranges of numbers that it has played."""
+"""The ranges of deal numbers that a run has played."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ MAX_DEALS = 10**14
 
 @dataclass(frozen=True)
 class Spans:
-    """The played ranges are kept as sorted (start, stop) pairs, and those that touch are joined."""
+    """Sorted (start, stop) pairs. Those that touch are joined."""
 
     spans: tuple[tuple[int, int], ...] = ()
 
@@ -36,7 +36,7 @@ class Spans:
         return Spans(tuple(merged))
 
     def missing(self, end: int, size: int, first: int = 0) -> Iterator[tuple[int, int]]:
-        """List the ranges between `first` and `end` that are not yet played, in pieces of at most `size`."""
+        """The ranges between `first` and `end` that are still to play, in pieces of at most `size`."""
         position = first
         for start, stop in (*self.spans, (end, end)):
             yield from pieces(position, min(start, end), size)

@@ -1,7 +1,7 @@
 """What a cycle does to the hands and to the physical cards, all from one lap.
 
 A lap is the stretch after which the hand sizes and the takers repeat. In War a period can be millions of
-laps; each moves the cards by the same permutation of the places, so none but the first is played.
+laps, but each moves the cards by the same permutation, so only the first is played.
 """
 
 from collections import Counter
@@ -27,12 +27,12 @@ class LapTurn(NamedTuple):
     wars: int
     slapped: bool
     sizes: tuple[int, ...]
-    """The size of each hand after the turn."""
+    """Hand sizes after the turn."""
 
 
 @dataclass(frozen=True)
 class Lap:
-    """Seats count from 0, and places run through the hands as `State.cards` does."""
+    """One lap, played out. Seats count from 0, and a place is an index in `State.cards`."""
 
     lock: Lock
     turns: list[LapTurn]
@@ -62,7 +62,7 @@ class Lap:
 
     @property
     def orbits(self) -> dict[int, int]:
-        """How many orbits of each length the places fall into under a whole period, the longest first."""
+        """{length: count} of the orbits of the permutation that a whole period makes, the longest first."""
         lengths: Counter[int] = Counter()
         for orbit in self.lock.orbits:
             parts = gcd(len(orbit), self.in_a_period)
@@ -76,7 +76,7 @@ class Lap:
 
     @cached_property
     def keepers(self) -> dict[int, int]:
-        """The places of the cards that never change hands, each with its seat.
+        """{place: seat} for the cards that never change hands.
 
         Staying for one lap is not enough: a card goes on to every place of its orbit.
         """
@@ -86,13 +86,11 @@ class Lap:
 
     @property
     def kept(self) -> tuple[Hand, ...]:
-        """For each seat, the cards that never change hands."""
         places, keepers = count(), self.keepers
         return tuple(tuple(card for card in hand if next(places) in keepers) for hand in self.start.hands)
 
 
 def positions_from(start: State, rules: Rules) -> Iterator[State]:
-    """A position of an endless game, and all those after it."""
     yield start
     yield from (after for _, after in turns_from(game_for(rules), start) if after)
 

@@ -1,7 +1,7 @@
-"""In a locked game of War: which cards only ever meet which, and how they fare.
+"""In a locked game of War: which cards ever meet which, and how they fare.
 
-A card goes by its place when the lap starts. Later laps bring the cards of its orbit to the same meetings,
-so what is true of those places in one lap is true of the card for ever.
+A card is named by its place at the start of the lap. Later laps take it through every place of its orbit, so
+what holds for all those places in one lap holds for the card for ever.
 """
 
 from collections import defaultdict
@@ -15,13 +15,12 @@ Outcome = Literal["wins", "ties", "loses", "hidden"]
 
 
 class Group(NamedTuple):
-    """Cards that never meet any others face up, by how they fare when they are turned up."""
+    """Cards that only meet each other face up, split by how they fare."""
 
     winners: list[int]
-    """These always win outright, so they never meet each other."""
+    """Cards that always win outright, and so never meet each other."""
     others: list[int]
     losers: list[int]
-    """These always lose."""
 
 
 class Meetings(NamedTuple):
@@ -33,7 +32,7 @@ class Meetings(NamedTuple):
     face_down: list[int]
     """The cards that are never turned up."""
     unbeaten: dict[int, int]
-    """The cards that are always turned up, meet only worse ones and beat them. Each has its owner's seat."""
+    """{place: seat} for the cards that are never face down, meet only worse ones, and always win."""
 
 
 def meetings_in(lap: Lap, rules: Rules) -> Meetings:
@@ -63,7 +62,6 @@ def meetings_in(lap: Lap, rules: Rules) -> Meetings:
 
 
 def _follow_the_cards(lap: Lap, rules: Rules) -> tuple[dict[int, set[Outcome]], dict[int, set[int]]]:
-    """All that ever happens to each card, and its opponents."""
     outcomes: dict[int, set[Outcome]] = defaultdict(set)
     pairs: set[tuple[int, int]] = set()
     for turn in marked_turns(lap.start, rules, len(lap.turns)):

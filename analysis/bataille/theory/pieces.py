@@ -1,8 +1,8 @@
-"""Seeing a cycle of Beggar-my-neighbour as pieces (Casella and others, 2024).
+"""A cycle of Beggar-my-neighbour, seen as pieces (Casella and others, 2024).
 
-One player holds only a jack and a plain card. The other leads, with runs of cards that each end with their
-only jack, and then a plain card. The first run is used up just as the short hand is a jack and a plain
-card again, and the long hand has the same form, with a new run at its end. That is a *pass*.
+One player holds only a jack and a plain card. The leader holds several *pieces*, runs of cards that each end
+with their only jack, and then a plain card. In one *pass* the first piece is played out and a new one is won,
+which leaves both hands in the same form as before.
 """
 
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ class Pass(NamedTuple):
     """How many turns of the lap come before it."""
     start: State
     pieces: list[Hand]
-    """The leader's hand, but for its last card. The pass plays the first of them."""
+    """The leader's hand, without its last card. The pass plays the first piece."""
 
 
 def passes_in(lap: Lap, rules: Rules) -> list[Pass]:
@@ -42,7 +42,7 @@ def passes_in(lap: Lap, rules: Rules) -> list[Pass]:
 
 
 def _passes_after(now: Pass, rules: Rules) -> Iterator[Pass]:
-    """For as long as each piece is used up just as another pass can start."""
+    """The passes that follow, for as long as each piece runs out exactly where another pass can start."""
     owner, state, drawn = now.start.leader, now.start, 0
     for turn, (contest, after) in enumerate(turns_from(game_for(rules), state), now.turn + 1):
         drawn += len(state.hands[owner]) - len(contest.hands[owner])

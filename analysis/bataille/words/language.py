@@ -54,7 +54,6 @@ class Language:
         return f"{value:,}".replace(",", self.thousands)
 
     def figure(self, value: float, spec: str) -> str:
-        """`format(value, spec)`, with this language's separators and its space before %."""
         marks = {",": self.thousands, ".": self.point, "%": self.percent}
         return format(value, spec).translate(str.maketrans(marks))
 
@@ -70,7 +69,6 @@ class Language:
         return self.say("answer.and", others=", ".join(others), last=last) if others else last
 
     def players(self, seats: int, names: Sequence[str] = ()) -> list["Player"]:
-        """The players under their names, or under their seats."""
         names = names or [self.say("answer.player", seat=seat + 1) for seat in range(seats)]
         return [Player(name, name.casefold() == self.you) for name in names]
 
@@ -147,7 +145,6 @@ def message(key: str, /, **values: object) -> Message:
 
 
 def language(lang: str) -> Language:
-    """The language that `--lang` names. Refuses any other."""
     if (known := LANGUAGES.get(str(lang).strip().lower())) is None:
         raise BatailleError(message("options.lang", given=repr(lang)))
     return known

@@ -1,4 +1,4 @@
-"""From a state of a two-player game back to one with the hand sizes of a deal."""
+"""Playing a two-player game backwards, to a state with the hand sizes of a deal."""
 
 from heapq import heappop, heappush
 
@@ -7,7 +7,7 @@ from bataille.games.rules import Rules
 from bataille.games.setup import reversible_game_for
 
 _MAX_STEPS = 1000
-"""The walk backwards gives up once it has undone the last turn of this many states."""
+"""Give up after looking at the predecessors of this many states."""
 
 
 def cards_off(sizes: tuple[int, ...], rules: Rules) -> int:
@@ -18,8 +18,7 @@ def cards_off(sizes: tuple[int, ...], rules: Rules) -> int:
 def nearest_ancestor(state: State, rules: Rules) -> State:
     """A state that leads to this one, with hands as near as can be found to the dealt sizes.
 
-    The state whose hands are nearest to those sizes is always undone first. In War that is a short walk:
-    undoing the turns of the larger hand evens the two out.
+    The search is best-first. In War it is short, since undoing the larger hand's wins evens the two out.
     """
     game = reversible_game_for(rules)
     nearest = cards_off(state.sizes, rules), state

@@ -1,4 +1,4 @@
-"""What `endless` answers."""
+"""The answers of `endless`."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -22,21 +22,21 @@ class CycleDeal(Result):
 
 @dataclass(frozen=True)
 class SearchedLap:
-    """How far the search got with the laps of one length and kind, in which nobody runs short of cards."""
+    """How far the search got with laps of one length and kind, in which nobody runs short."""
 
     rows: int
     mirrored: bool
-    """Whether the same rows then come again with the seats changed round."""
+    """Whether each lap repeats the one before with the seats swapped."""
     wars: bool
     complete: bool = False
-    """Whether every cycle with such a lap was met. If `fitted` is then 0, the deck has none."""
+    """Whether the search was exhaustive. If `fitted` is then 0, the deck has no cycle with such a lap."""
     steps: int = 0
     cycles: int = 0
-    """The cycles of classes that were met, repeats included."""
+    """Cycles found before ranks are given to their cards, repeats included."""
     fitted: int = 0
-    """How many of those the deck's ranks fit."""
+    """How many of those can be made with the deck's ranks."""
     undecided: int = 0
-    """The other cycles of classes that were met, for which the search for a fit gave up."""
+    """Further cycles for which the attempt to fit ranks gave up."""
 
 
 @dataclass(frozen=True)
@@ -45,20 +45,20 @@ class EndlessDeals:
 
     rules: Rules
     found: tuple[Result, ...]
-    """Each leads to a cycle of its own. There are fewer than were asked for if time ran out."""
+    """Each leads to a different cycle. Fewer than were asked for if time ran out."""
     nearest: Result | None
     """If nothing was found: the endless position that came nearest to the dealt hand sizes, if any."""
     deals: int
-    """How many deals were played."""
+    """Deals played."""
     patterns_tried: int
-    """The steps of the search for laps, each of which tries one partial pattern."""
+    """Steps of the lap search, each of which tries one partial lap."""
     cycles_built: int
-    """The cycles that were built and played backwards. The same one may count several times."""
+    """Cycles built and played backwards, repeats included."""
     seed: int | None
-    """It is None for a whole deck, where nothing is left to chance."""
+    """None for a whole deck."""
     seconds: float = field(compare=False)
     all_deals: bool = False
-    """Whether it went through the whole deck. Each find is then a `CycleDeal`."""
+    """Whether this is `--all`. Each find is then a `CycleDeal`."""
     exhausted: bool = False
     """Whether every deal of the deck has its verdict, so that there is no other cycle."""
     shard: Part | None = None

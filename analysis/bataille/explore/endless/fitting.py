@@ -1,6 +1,9 @@
-"""Giving the ranks of a deck to a cycle whose cards have only classes. If there is a way, it is found.
+"""Giving the deck's ranks to a cycle that the lap search found.
 
-A class splits into *groups* of cards that must share a rank. A set of groups is the bits of an integer.
+The lap search only sorts cards into *classes*, of cards that follow each other round the lap. A class splits
+into *groups*, whose cards must share a rank. A fit gives each group a rank, so that every meeting keeps its
+outcome and no rank is used more often than the deck has it. The search backtracks over all fits, and keeps
+sets of groups as bit masks.
 """
 
 from collections import Counter
@@ -13,19 +16,19 @@ from bataille.cards.chance import Chance
 from bataille.cards.state import State
 
 MAX_STEPS = 200_000
-"""A fit gives up after so many steps. It is a kind of bin packing, so a rare case could take for ever."""
+"""Fitting is a kind of bin packing, so a rare case could take for ever. Give up after this many steps."""
 
 Group = tuple[int, int]
-"""A group is named by its class, where a lower number is stronger, and by its own number in that class."""
+"""(class, number within the class). A lower class is stronger."""
 
 
 class Meeting(NamedTuple):
-    """Two groups of different classes, whose order the cycle depends on."""
+    """`upper` must outrank `lower`, a group of another class, for the cycle to hold."""
 
     upper: Group
     lower: Group
     strict: bool
-    """It is False if the two groups may also be equal, as neighbours in a sorted pickup may."""
+    """False if they may also be equal, as neighbours in a sorted pickup may."""
 
 
 class TooHardError(Exception):
@@ -33,33 +36,33 @@ class TooHardError(Exception):
 
 
 class _Needs(NamedTuple):
-    """What one group asks of the rank that it is given."""
+    """The constraints on one group's rank."""
 
     bit: int
     cards: int
     better: int
-    """These groups must have a better rank than this one."""
+    """The groups that must rank above it."""
     no_worse: int
-    """These groups must have a better rank than this one, or the same."""
+    """The groups that must rank above it or with it."""
 
 
 class ClassCycle:
-    """A position that repeats for ever, if its cards get ranks that keep its meetings."""
+    """A position made of groups. It repeats for ever, given any ranks that satisfy `meetings`."""
 
     def __init__(self, hands: list[list[Group]], meetings: Collection[Meeting]) -> None:
         self.hands, self.meetings = hands, meetings
         self.steps = len(meetings)
-        """This counts the work of fitting it, which the search for laps takes from its budget."""
+        """The work spent on fitting, which is charged to the lap search's budget."""
 
     def fitted(self, deck: Mapping[int, int], chance: Chance) -> State | None:
-        """The position with real cards, or None if the deck does not fit. Chance decides between fits.
+        """The position with real cards, chosen at random among the fits. None if there is no fit.
 
-        `deck` has the copies of each rank, from the best down. Any spare cards are set aside.
+        `deck` maps each rank to its copies, from the best down. Spare cards are set aside.
         """
         cards = Counter(self.hands[0] + self.hands[1])
         groups = sorted(chance.shuffled(list(cards)), key=lambda group: group[0])
         from_top = self._needs({group: cards[group] for group in groups}, self.meetings), deck
-        # A deck often fails only at its lowest ranks. The same problem upside down then fails at once.
+        # A fit often fails only at the lowest ranks. Filling from the bottom up then finds that out at once.
         upside_down = [Meeting(lower, upper, strict) for upper, lower, strict in self.meetings]
         from_bottom = (
             self._needs({group: cards[group] for group in reversed(groups)}, upside_down),
@@ -89,7 +92,7 @@ class ClassCycle:
             below[upper, strict] |= bits[lower]
         needs, last_alike = {}, Counter[tuple[int, ...]]()
         for group, bit in bits.items():
-            # Groups with the same size and meetings could change places, so one order of them is enough.
+            # Groups with the same size and meetings are interchangeable, so try only one order of them.
             kind = (
                 cards[group],
                 above[group, True],
@@ -104,7 +107,7 @@ class ClassCycle:
         return needs
 
     def _fill_ranks(self, needs: list[_Needs], copies: list[int], give_up_at: int) -> list[int] | None:
-        """For each rank from the best down, the groups that have that rank or a better one."""
+        """For each rank from the best down, the groups that get it or a better one. None if none fits."""
         everything = 2 ** len(needs) - 1
         spare = sum(copies) - sum(need.cards for need in needs)
         filled, dead_ends = [0], set()
@@ -125,7 +128,7 @@ class ClassCycle:
     def _ways_to_fill(
         self, needs: list[_Needs], ranked: int, room: int, spare: int, give_up_at: int
     ) -> Iterator[tuple[int, int]]:
-        """Each way to fill one more rank: the groups that then have a rank, and the spare cards left."""
+        """Each way to fill a rank of `room` copies, as (groups ranked so far, spare cards left)."""
         free = [need for need in needs if not ranked & need.bit and not need.better & ~ranked]
         waiting = [(ranked, room, 0)]
         while waiting:

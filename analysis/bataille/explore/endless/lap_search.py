@@ -1,4 +1,4 @@
-"""The search of one length of lap, a piece at a time. `kernels/endless/laps.py` explains the method."""
+"""A search of the laps of one kind, which can pause. `kernels/endless/laps.py` explains the method."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,36 +19,34 @@ from bataille.kernels.endless import laps as kernel
 from bataille.kernels.endless.laps import BY_RANK, LapRules, Tapes
 
 STEPS_A_CALL = 1000
-"""One call to the kernel costs about as much as this many of its steps."""
+"""The overhead of one call to the kernel, in steps."""
 PASS_RATIO = 4
-"""Each pass keeps branches this many times lighter than the one before it did."""
+"""Each pass divides by this the least weight (likelihood) that a branch needs to be explored."""
 
 
 class Lap(NamedTuple):
-    """The laps of one length and kind."""
+    """Which laps to search."""
 
     rows: int
     mirrored: bool
-    """Whether the same rows then come again with the seats changed round."""
+    """Whether each lap repeats the one before with the seats swapped."""
     wars: bool
-    """Whether they have a war."""
 
 
 class Bookmark(NamedTuple):
-    """How far a search has got. It makes pass after pass, and each drops fewer branches than the last.
+    """Where a search paused. It makes pass after pass, each dropping fewer unlikely branches than the last.
 
-    Run files hold bookmarks, so a change in the order of the kernel's choices needs a migration.
+    Run files store this, so a change in the order of the kernel's choices needs a migration.
     """
 
     passes: int = 0
     hands_done: int = 0
-    """How many of seat 1's first hand sizes this pass has finished."""
+    """How many of seat 1's starting hand sizes this pass has finished."""
     choices: Sequence[int] = ()
-    """The kernel goes on from these choices, one for each step of the branch where it paused."""
+    """The kernel's choice at each step of the branch where it paused."""
     dropped: bool = False
-    """Whether this pass has dropped a branch."""
     finished: bool = False
-    """Whether a whole pass dropped no branch, so that the search is complete."""
+    """Whether a whole pass dropped no branch, which makes the search complete."""
 
 
 def most_wars(rules: WarRules) -> int:
@@ -67,7 +65,7 @@ class LapSearch:
     def __init__(self, rules: WarRules, lap: Lap, bookmark: Bookmark) -> None:
         self.bookmark, self.steps = bookmark, 0
         self.work = 0
-        """This counts the kernel's steps, plus every other cost of the search as a number of such steps."""
+        """The kernel's steps, plus all other costs converted to steps."""
         self._lap, self._rules = lap, _lap_rules(rules, lap)
         slots, cards = 2 * lap.rows, self._rules.cards
         self._tapes = Tapes(
@@ -78,12 +76,12 @@ class LapSearch:
             choices=np.zeros(2 * slots + 2, np.int64),
         )
         self._tapes.choices[: len(bookmark.choices)] = bookmark.choices
-        # Cycles with hands that are nearly equal are the quickest to play back to a deal.
+        # Try nearly equal hands first: their cycles are the quickest to play back to a deal.
         hands = sorted(range(1, cards), key=lambda hand: abs(2 * hand - cards))
         self._first_hands = [hand for hand in hands if abs(self._closing(hand) - hand) <= lap.rows]
 
     def next_cycle(self, until: int) -> ClassCycle | None:
-        """Go on to the next cycle that no earlier pass met. None if it ends, or `work` reaches `until`."""
+        """The next cycle that no earlier pass met. None once finished, or once `work` reaches `until`."""
         while self.work < until and not self.bookmark.finished:
             passes, hands_done, _, dropped, _ = self.bookmark
             if hands_done == len(self._first_hands):
@@ -109,7 +107,7 @@ class LapSearch:
         tapes, walks = self._tapes, self._rules.walks[self._lap.rows]
         tapes.rows["hand"][[0, -1]] = hand, self._closing(hand)
         tapes.steps["weight"][0] = walks[abs(self._closing(hand) - hand)] / walks.max()
-        # The way back to the bookmark takes steps too, and must not use up the whole budget.
+        # Retracing the saved choices takes steps too, so add those to the budget.
         stop, steps, dropped = kernel.search_laps(
             self._rules, tapes, self._least_weight, budget + len(tapes.steps)
         )
@@ -125,13 +123,13 @@ class LapSearch:
         return bool(has_war == self._lap.wars and not met_before)
 
     def _cycle(self) -> ClassCycle:
-        """Read the full tapes as a first position, and the meetings that it leads to."""
+        """Convert the lap that the kernel has just completed into a position and its meetings."""
         hand, rules = int(self._tapes.rows["hand"][0]), self._rules
         classes, times, places = (self._tapes.slots[field].tolist() for field in kernel.SLOT.names or ())
         periods = self._tapes.classes["period"][classes].tolist()
 
         def group_at(slot: int, row: int) -> Group:
-            """A class brings its next group to a slot with each lap, until its period is up."""
+            """The group in `slot` at that row of the game. A class's groups take turns there, lap by lap."""
             return classes[slot], (row - times[slot]) % periods[slot]
 
         pairs = []
@@ -176,7 +174,11 @@ def _lap_rules(rules: WarRules, lap: Lap) -> LapRules:
 
 
 def _turns(turn_rows: range, tie: float) -> Array:
-    """A card in a turn's last row wins it. In an earlier row either seat may, with half the weight each."""
+    """Every way for a new row to be part of a turn, with its weight: a factor of `tie` for each war.
+
+    In a turn's last row, the card being followed wins. In an earlier row either seat may take the turn, with
+    half the weight each.
+    """
     turns = []
     for wars, rows in enumerate(turn_rows):
         turns.append((tie**wars, rows, rows - 1, False))
@@ -199,10 +201,11 @@ def _places(rules: WarRules, turn_rows: range) -> Array:
 
 
 def _may_start(places: Array, turn_rows: range) -> Array:
-    """When a card comes up again, its holder's hand size has the parity of its place in the last pickup.
+    """`[seat, parity of its hand size]`: whether a class that is never beaten may start in such a slot.
 
-    So a class that wins all its rows lies only where a winning card does, and a class that is first in each
-    sorted table has a slot with an even hand. After other wars, it may lie anywhere.
+    When a card comes up again, its holder's hand size has the parity of the card's place in the last pickup.
+    A card that always wins has the winner's place, and one that heads each sorted table has place 0. After
+    other kinds of war, it may be anywhere.
     """
     winners = [places[taker, 1, taker] for taker in (0, 1)]
     if len(turn_rows) > 1 and (any(winners) or (places[:, 2:] != BY_RANK).any()):

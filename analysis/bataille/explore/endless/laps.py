@@ -1,4 +1,4 @@
-"""Endless two-player War, by searching laps instead of deals. This module shares out the work."""
+"""Endless War for two, found by searching laps instead of deals. This module splits that search into jobs."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -20,22 +20,20 @@ from bataille.runs.executors import abandoned
 
 SHARE = 8
 STEPS_A_UNIT = 2**19
-"""So many steps of the kernel make one unit of work."""
+"""Kernel steps in one unit of work (see `Method`)."""
 LAPS_AT_ONCE = 16
-"""Of each kind of lap, the shortest lengths that are still unfinished share the work."""
+"""For each kind of lap, how many lengths share a round: the shortest that are unfinished."""
 LONGEST_LAP = 256
 MIRRORED_WORTH = 3
-"""A mirrored lap gets this many times the work of a plain one, since its rows describe twice as much play."""
+"""A mirrored lap gets this many times the work of a plain one, since its rows cover twice as much play."""
 FITS_A_CYCLE = 16
-"""A cycle of classes takes the deck's ranks in many ways, and each is another cycle of the game."""
+"""How many random fits of the ranks to try on each cycle found. Each may be another cycle of the game."""
 FITTING_STEP_COST, WALK_BACK_COST = 50, 2000
-"""One step of a fit, and each card of a walk backwards, take as long as this many steps of the kernel."""
+"""In kernel steps: the cost of one step of a fit, and of playing a position backwards, for each card."""
 
 
 @dataclass(frozen=True)
 class LapProgress:
-    """All that is known of one lap. It is that lap's entry in the notes."""
-
     searched: SearchedLap
     bookmark: Bookmark
 
@@ -69,14 +67,14 @@ class Laps:
         for mirrored, wars in product((False, True), repeat=2):
             if (MIRRORED_SEATS.applies(self.rules) or not mirrored) and (most_wars(self.rules) or not wars):
                 laps += islice(self._unfinished(mirrored, wars, notes), LAPS_AT_ONCE)
-        # A short lap needs less work than a long one before it gives up its cycles, so it is worth more.
+        # Short laps yield their cycles for less work, so they get more of the budget.
         worth = {lap: 2**24 * (MIRRORED_WORTH if lap.mirrored else 1) // lap.rows**2 for lap, _ in laps}
         steps = SHARE * round_size(round_) * STEPS_A_UNIT
         for lap, progress in sorted(laps, key=lambda entry: entry[0]):
             yield partial(self._search, lap, progress, steps * worth[lap] // sum(worth.values()))
 
     def _unfinished(self, mirrored: bool, wars: bool, notes: Notes) -> Iterator[tuple[Lap, LapProgress]]:
-        # Each row moves the hands by one card, so only a mirrored lap of an odd deck has an odd length.
+        # Each row moves one card between the hands, so only a mirrored lap of an odd deck has an odd length.
         shortest = 1 if mirrored and sum(self.rules.dealing.sizes) % 2 else 2
         for rows in range(shortest, LONGEST_LAP + 1, 2):
             lap = Lap(rows, mirrored, wars)
@@ -108,7 +106,10 @@ class Laps:
     def _fit_and_walk_back(
         self, cycle: ClassCycle, chance: Chance, search: LapSearch, budget: int
     ) -> list[State]:
-        """Positions that lead into this cycle. Past the budget, it stops at the first that is a deal."""
+        """Fit ranks to the cycle several times, and play each fit backwards towards a deal.
+
+        Once over budget, stop at the first that reaches the dealt hand sizes.
+        """
         deck = Counter(sorted(self.rules.dealing.cards, key=self.rules.strengths.__getitem__, reverse=True))
         walked: dict[State, State] = {}
         for _ in range(FITS_A_CYCLE):

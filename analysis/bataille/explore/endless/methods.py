@@ -1,7 +1,7 @@
 """What the methods of finding endless deals have in common.
 
-A search goes in rounds. A round's jobs follow from the seed and from what earlier rounds noted, and their
-reports are read in order. So the finds depend neither on the workers nor on where a run was stopped.
+A search goes in rounds. A round's jobs depend only on the seed and on the notes of earlier rounds, and their
+results are read in order. So the finds depend neither on the workers nor on where a run was stopped.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, Protocol
 from bataille.cards.state import State
 
 Notes = Mapping[str, Any]
-"""Notes are what the methods remember from round to round. Run files store them as JSON."""
+"""What the methods remember from round to round. Run files store it as JSON."""
 FULL_ROUND, LARGEST_ROUND = 16, 512
-"""Rounds double in size up to the first of these, and later grow by one at a time up to the second."""
+"""`round_size` doubles up to the first, and later grows by one a round up to the second."""
 
 
 class Proposal(NamedTuple):
@@ -21,16 +21,14 @@ class Proposal(NamedTuple):
 
     state: State
     meshed: bool = False
-    """Whether only its mesh is to be proved, since its period is out of reach."""
+    """Prove it by its mesh alone, since its period is out of reach."""
 
 
 @dataclass(frozen=True)
 class Report:
-    """What one job found, and how much work it did."""
-
     proposals: tuple[Proposal, ...] = ()
     notes: Notes = field(default_factory=dict)
-    """These notes replace any earlier ones of the same names."""
+    """They replace earlier notes of the same names."""
     deals: int = 0
     patterns: int = 0
     cycles: int = 0
@@ -40,9 +38,10 @@ Job = Callable[[], Report]
 
 
 class Method(Protocol):
-    """A method's *share* is its work in a round of size 1, in units of a few hundredths of a second.
+    """A way of finding endless deals.
 
-    The units count deals or steps, never time.
+    Its *share* is the units of work that it gets in a round of size 1. A unit takes a few hundredths of a
+    second, but is counted in deals or steps, never in time.
     """
 
     def warm_up(self) -> None:

@@ -1,7 +1,8 @@
 """Endless Beggar-my-neighbour, assembled from pieces: `P1 P2 P3 -` against `J-`.
 
-Such cycles are plentiful, but very few have equal hands anywhere in their basins. Until a cycle is
-assembled, a card is written as the number of cards that it demands.
+A piece is a run of cards that ends with its only jack. Led against `J-`, it comes back as another piece and
+leaves that hand at `J-`. Such cycles are plentiful, but very few can be reached from equal hands. Until a
+cycle is assembled, a card is written as the number of cards that it demands.
 """
 
 from collections import Counter, defaultdict
@@ -20,19 +21,17 @@ from bataille.kernels.backward.basins import nearest_in_basins
 from bataille.kernels.endless.pieces import JACK_DEMAND, find_pieces
 
 FRAME = JACK_DEMAND, PLAIN, PLAIN
-"""These cards are in no piece: the other hand's `J-`, and the plain card after the last piece."""
+"""The cards that are in no piece: the other hand's `J-`, and the plain card after the last piece."""
 SHARE = 8
-"""In each run of this many jobs, the last builds cycles and the others look for pieces."""
+"""One job in this many builds cycles. The others look for pieces."""
 KNOWN_A_JOB = 8
-"""A job that looks for pieces also starts from this many known ones."""
 TRIES_A_JOB = 64
-"""A job that builds cycles draws this many sets of pieces."""
 
 T = TypeVar("T")
 
 
 def _tally(cards: Iterable[int]) -> int:
-    """The copies of each card as the digits of one number, so that sets of cards add up quickly."""
+    """A multiset of cards as one integer, 16 bits to a count, so that sets add and subtract quickly."""
     return sum(1 << 16 * card for card in cards)
 
 
@@ -97,14 +96,14 @@ class _KnownPieces:
             self._by_tally.setdefault(_tally(piece), []).append(tuple(piece))
 
     def draw(self, chance: Chance, pieces: int) -> list[Hand]:
-        """The shape is drawn first, so that a rare shape has the same chance as a common one."""
+        """Random pieces. The shape is drawn first, so that rare shapes come up as often as common ones."""
         shapes = self._by_shape.values()
         return [_one_of(_one_of(shapes, chance), chance) for _ in range(pieces if shapes else 0)]
 
     def assemble(self, chance: Chance) -> list[State]:
-        """Cycles of the whole deck, with a piece for each free jack.
+        """Cycles that use the whole deck, with a piece for each jack outside `FRAME`.
 
-        All pieces but two are drawn at random. The cards that they leave must make two known pieces, or one.
+        All pieces but two are drawn at random. The cards left over must make two known pieces, or one.
         """
         known, hands = self._by_tally, []
         for _ in range(TRIES_A_JOB if known else 0):

@@ -1,4 +1,4 @@
-"""The search for endless deals: every method that fits the rules takes its share of each round."""
+"""The main loop of `endless`: every method that suits the rules gets its share of each round."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -27,14 +27,14 @@ from bataille.runs.long_run import LongRun, long_run
 from bataille.runs.options import RunOptions
 
 COMMON_TIES = 1 / 6
-"""Where two cards tie this often, sampling gets as much work as the lap search."""
+"""Where two cards tie at least this often, sampling gets as much work as the lap search."""
 REFEREE_PACE = 25_000
-"""The plain referee can be counted on for this many turns a second."""
+"""Turns that the plain referee plays in a second, at the least."""
 
 
 @dataclass(frozen=True)
 class Goal:
-    """A search stops when it has `count` finds, or when this launch has taken `seconds`."""
+    """Stop at `count` finds, or after `seconds`. A resumed run gets its seconds afresh."""
 
     count: int
     seconds: float
@@ -56,21 +56,21 @@ def methods_for(rules: Rules, seed: int) -> list[Method]:
 
 @dataclass(frozen=True)
 class Hunt:
-    """All that a search has done and found, over all its launches."""
+    """All that a search has done and found, as its run file keeps it."""
 
     round: int = 0
     jobs_done: int = 0
-    """This many of the round's jobs have had their reports read."""
+    """How many of this round's jobs have been merged."""
     notes: Notes = field(default_factory=dict)
-    """This round's jobs follow from these notes, which the earlier rounds made."""
+    """The notes of earlier rounds, from which this round's jobs are planned."""
     new_notes: Notes = field(default_factory=dict)
-    """This round's notes wait here until it ends, so that a resumed round plans the same jobs again."""
+    """This round's notes, kept apart until it ends so that a resumed round plans the same jobs."""
     deals: int = 0
     patterns: int = 0
     cycles: int = 0
     found: tuple[Result, ...] = ()
     nearest: Result | None = None
-    """Until a deal is found, this is the endless position whose hands are nearest to the dealt sizes."""
+    """Until a deal is found: the endless position whose hands are nearest to the dealt sizes."""
 
     @property
     def best(self) -> Result | None:
@@ -82,7 +82,7 @@ class Hunt:
         return {"nearest": self.nearest} if self.nearest else named
 
     def next_replay(self, final: bool) -> None:
-        """Nothing ever waits, since the referee replays each proposal as it is read."""
+        """None, since the referee replays each proposal as it arrives."""
 
     def merged(self, job: Job, report: Report) -> "Hunt":
         return replace(
@@ -118,7 +118,7 @@ def hunt(
     run_options: RunOptions,
     watch: Callable[[EndlessDeals], None] | None,
 ) -> EndlessDeals:
-    """`watch` is shown the answer so far, after each small step."""
+    """`watch` gets the answer so far, after each small step."""
     say_if_slow(rules)
     settings = {"command": "endless", "all": False, "rules": write_rules(rules), "seed": seed}
     run: LongRun[Hunt]
@@ -134,7 +134,7 @@ def hunt(
 
 
 class _Launch:
-    """One launch of a search. The seed fixes its course, and the goal only chooses where it stops."""
+    """Runs a search from its saved state. The seed fixes its course, and the goal only where it stops."""
 
     def __init__(self, rules: Rules, goal: Goal, run: LongRun[Hunt]) -> None:
         self._rules, self._goal, self._run = rules, goal, run
@@ -156,7 +156,7 @@ class _Launch:
         )
 
     def steps(self) -> Iterator[None]:
-        """Search until the goal is met, with a pause after each small step."""
+        """Search until the goal is met, yielding after each small step."""
         run, read_any = self._run, False
         if len(run.state.found) >= self._goal.count:
             return
@@ -168,13 +168,13 @@ class _Launch:
                 for proposal in report.proposals:
                     self._consider(proposal)
                     if self._is_over():
-                        # The job is not marked as done, so a later launch reads its other proposals.
+                        # Leave the job unfinished, so that a resumed run sees its other proposals.
                         run.state = run.state.counted(report)
                         return
                     yield
                 run.merge([(job, report)])
                 read_any = True
-            # However short the time, one job is read, so that each launch gets somewhere.
+            # However short the time, finish one job, so that resuming always makes progress.
             if read_any and self._is_over():
                 return
             yield
@@ -183,7 +183,7 @@ class _Launch:
         return len(self._run.state.found) >= self._goal.count or self._run.seconds >= self._goal.seconds
 
     def _reports(self) -> Iterator[list[tuple[Job, Report]]]:
-        """The jobs that have just finished, in the order of the round. The list may be empty."""
+        """Lists of newly finished jobs, in the order in which they were planned. A list may be empty."""
         while True:
             state, read = self._run.state, 0
             reports: dict[Job, Report] = {}
@@ -229,11 +229,11 @@ class _KnownCycles:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._keys: set[str] = set()
-        """These identify each cycle found, and each one that it gives with the seats turned round."""
+        """The key of each cycle found, and of the same cycle with the seats rotated."""
         self._meshed: list[Ruling] = []
 
     def add(self, ruling: Ruling) -> bool:
-        """Note a find's cycle. Return False if an earlier find may have it, whichever way the seats are."""
+        """Record a find's cycle. Returns False if an earlier find may have the same one, in any seats."""
         assert ruling.last
         keys = set(turned_keys(ruling.last, ruling.lap.turns, self._rules)) if ruling.lap else set()
         unkeyed = (known for known in self._meshed if not (known.cycle and ruling.cycle))
@@ -247,7 +247,11 @@ class _KnownCycles:
         return True
 
     def _keep_the_same(self, *rulings: Ruling) -> bool:
-        """Meshed hands never lose a card above the mesh's rank, so games that differ in those never meet."""
+        """Whether two meshed games hold the same high cards.
+
+        Meshed hands never lose a card above the mesh's rank, so games that differ in those never share a
+        cycle.
+        """
         strength = self._rules.strengths
         least = max(strength[ruling.mesh.rank] for ruling in rulings if ruling.mesh)
         one, other = (

@@ -1,4 +1,4 @@
-"""Endless deals met by chance: in a sample of the deck, or of a part of it that is then stacked."""
+"""Endless deals met by chance: by sampling the deck, or by sampling a small deck and stacking its cycles."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -23,30 +23,30 @@ from bataille.kernels.play.batch import deals_per_batch, play_batch
 from bataille.referee.ruling import DEFAULT_MAX_TURNS
 
 FULL_SHARE = 8
-"""Sampling has at most this share, which is as much as the search for laps or pieces has."""
+"""Sampling's largest share (see `Method`), which equals that of the search for laps or pieces."""
 EARLY_ROUNDS = 16
-"""After so many rounds, sampling has missed every cycle that many deals reach, and its share falls to 1."""
+"""By then, sampling has met the cycles that many deals reach, so its share falls to 1."""
 ROUNDS_FOR_A_PERIOD = 3
-"""If so many rounds find no deal with a period, a deal that has only a mesh will do."""
+"""From this round on, also accept a deal that a mesh proves endless but whose period is unknown."""
 PROPOSALS_A_JOB = 32
-"""Where most deals are endless, the referee could not replay a whole batch of them."""
+"""A cap: where most deals are endless, the referee could not replay a whole batch."""
 MAX_LAYER = 24
-"""A layer has at most this many cards, since larger decks seldom give a cycle that can be stacked."""
+"""The most cards in a layer. Larger decks seldom give a cycle that can be stacked."""
 
 
 def endless_among(deals: Deals, rules: Rules) -> tuple[list[State], list[State]]:
-    """Some of the deals that have a known period, the shortest first, and some of those whose hands mesh.
+    """Two short lists of endless deals: those with a known period, shortest first, and those that only mesh.
 
-    To keep the job short, only a few meshed games are followed for a period, and only one undecided game.
+    If the first would be empty, a few meshed games, and then one undecided game, are played on for a period.
     """
     budget = min(8 * sum(deals.sizes) ** 2, DEFAULT_MAX_TURNS)
     outcomes = play_batch(rules, deals, budget, lead_ins=False, period=False)
     endless, undecided = (np.flatnonzero(outcomes.outcome == verdict) for verdict in (ENDLESS, UNDECIDED))
     periods = outcomes.period[endless]
     cyclic, meshed = endless[periods != NO_PERIOD], endless[periods == NO_PERIOD]
-    # The periods are sorted as unsigned numbers, so that one too long to be written comes last.
+    # Sort as unsigned, so that the negative mark of a period too long for 64 bits comes last.
     shortest = cyclic[np.argsort(outcomes.period[cyclic].astype(np.uint64), kind="stable")]
-    # Some deals of any period follow the shortest, so that every cycle has a chance.
+    # Add some of any period after the shortest, so that every cycle has a chance.
     chosen = [*shortest[:PROPOSALS_A_JOB].tolist(), *cyclic[:PROPOSALS_A_JOB].tolist()]
     for followed, turns in (
         (meshed[: DEFAULT_MAX_TURNS // budget], budget),
@@ -62,7 +62,7 @@ def endless_among(deals: Deals, rules: Rules) -> tuple[list[State], list[State]]
 
 @dataclass(frozen=True)
 class ShuffledDeals:
-    """Plays shuffled deals in the batches of a census. One batch is one unit of work."""
+    """Plays shuffled deals. One batch is one unit of work."""
 
     rules: Rules
     seed: int
@@ -87,12 +87,11 @@ class ShuffledDeals:
 
 
 def _rising(dealing: Dealing, rules: Rules) -> list[int]:
-    """List the deck's ranks from the worst up."""
     return sorted(set(dealing.cards), key=rules.strengths.__getitem__)
 
 
 def layers_of(rules: Rules) -> list[Dealing]:
-    """A layer is a small deck of the few lowest ranks. List those that tile the deck and deal out evenly."""
+    """The small decks, made of the lowest few ranks, that divide the whole deck and deal out evenly."""
     dealing, seats = rules.dealing, rules.seats
     copies = Counter(dealing.cards)
     if dealing.aside or len(set(dealing.sizes)) > 1 or len(set(copies.values())) > 1:
@@ -107,16 +106,17 @@ def layers_of(rules: Rules) -> list[Dealing]:
 
 @dataclass(frozen=True)
 class Stacking:
-    """Some cycles of War have equal hands again each time that the hands have been played through.
+    """Builds an endless deal from endless deals of small decks (*layers*), each with its own ranks.
 
-    Laid one under another, such deals never mix, as Delahaye and Mathieu noticed. The method's share is 1.
+    Some cycles of War have equal hands again each time that the hands have been played through. Laid one
+    under another, such deals never mix, as Delahaye and Mathieu noticed. This method's share is 1.
     """
 
     rules: Rules
     seed: int
 
     def warm_up(self) -> None:
-        """It uses the kernels that sampling has loaded."""
+        """Nothing to do: sampling has loaded the same kernels."""
 
     def jobs(self, round_: int, notes: Notes) -> Iterator[Job]:
         layers = layers_of(self.rules)
@@ -131,7 +131,7 @@ class Stacking:
             return Report()
         chance, dealing = Chance(seed), self.rules.dealing
         ranks, height = np.array(_rising(dealing, self.rules)), len(set(layer.cards))
-        # Each stack takes one small cycle for each group of ranks, and moves it up to those ranks.
+        # A stack has a random small cycle for each band of ranks, shifted up to that band.
         stacks = [
             np.hstack(
                 [ranks[stackable[chance.below(len(stackable))] + low] for low in range(0, len(ranks), height)]
@@ -142,7 +142,7 @@ class Stacking:
         return Report(tuple(map(Proposal, endless)))
 
     def _even_states(self, deal: State, layer: Dealing) -> list[Array]:
-        """Play a deal into its cycle, and list the states with equal hands, with ranks counted from 0."""
+        """The states with equal hands, well into an endless game. Their ranks count from 0."""
         cards = len(layer.cards)
         turns = islice(turns_from(game_for(self.rules), deal), 4 * cards, 8 * cards)
         place = np.vectorize(_rising(layer, self.rules).index)

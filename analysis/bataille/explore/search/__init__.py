@@ -1,1 +1,1 @@
-"""This package searches for the longest games."""
+"""The search for the longest games."""

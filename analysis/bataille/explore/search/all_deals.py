@@ -1,7 +1,8 @@
-"""`search --all` finds the exact longest game of a deck.
+"""`search --all`: the exact longest game of a deck.
 
-If no two cards tie, it works backwards from the end of the game. Each undone turn says that one card beats
-another, so the possible pasts form a tree of partial orders. Any other deck is played deal by deal.
+If no two cards tie, it works backwards from the end of the game without fixing the ranks. Each undone turn
+only says that one card beats another, so the possible pasts form a tree of partial orders. Any other deck is
+played deal by deal.
 """
 
 import logging
@@ -32,13 +33,13 @@ from bataille.runs.spans import Spans
 from bataille.words.language import message
 
 NODES_A_SECOND = 40_000_000
-"""One thread walks roughly this many nodes of the tree in a second, which gives the expected wait."""
+"""Roughly, on one thread. Only used to estimate the wait."""
 NODES_A_JOB = 10**7
 MOST_NODES = 10**15
 
 
 def order_tree(rules: Rules) -> OrderTree | None:
-    """Build the tree of partial orders, if no two cards tie and a turn only compares two cards."""
+    """None unless all cards differ and a turn only compares two of them."""
     cards, sizes = rules.dealing.cards, rules.dealing.sizes
     if not isinstance(rules, WarRules) or not PARTIAL_ORDERS.applies(rules):
         return None
@@ -71,7 +72,7 @@ class BranchJob:
 
 @dataclass(frozen=True)
 class Walked:
-    """This records which branches are done, and their longest game. The lowest branch wins ties."""
+    """The branches of the tree that are done, and their longest game. The lowest branch wins ties."""
 
     done: Spans = field(default_factory=Spans)
     best: Result | None = None
@@ -83,7 +84,7 @@ class Walked:
         return {"longest": self.best} if self.best else {}
 
     def next_replay(self, final: bool) -> None:
-        """No game ever waits for the referee here, since each job replays its own longest."""
+        """None, since each job replays its own longest game."""
 
     def merged(self, job: object, other: Self) -> Self:
         done = self.done

@@ -1,4 +1,4 @@
-"""A search keeps the longest distinct games, and one deal for each distinct cycle."""
+"""What a search keeps: the longest distinct games, and one deal for each distinct cycle."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -18,13 +18,13 @@ MAX_BEST_GAMES, MAX_CYCLES = 10, 1000
 
 class LongGame(NamedTuple):
     ending: str
-    """Two games that merge count as one, so a game is known by the hash of its last hands, in either seat."""
+    """The hash of the last hands, whichever seats hold them. Games that merge share it, and count as one."""
     result: Result
 
 
 class CycleFind(NamedTuple):
     number: int
-    """This is the number of the endless deal in the sample. For each cycle, the earliest deal is kept."""
+    """The deal's number in the sample. The lowest is kept for each cycle."""
     key: str
     result: Result
 
@@ -34,7 +34,7 @@ def long_game(result: Result, last: State) -> LongGame:
 
 
 def key_of(ruling: Ruling, rules: Rules) -> str:
-    """Name the cycle of an endless game, in a way that is the same for every deal that reaches it."""
+    """A name for the game's cycle, the same for every deal that reaches it."""
     key = ruling.last and ruling.lap and cycle_key(ruling.last, ruling.lap.turns, rules)
     if not isinstance(key, str):
         raise disagreement(ruling.last)
@@ -43,13 +43,13 @@ def key_of(ruling: Ruling, rules: Rules) -> str:
 
 @dataclass(frozen=True)
 class Finds:
-    """These are a search's finds. Each list is sorted without ties, so the order of arrival cannot matter."""
+    """Each list is sorted with no ties, so the order in which jobs finish cannot matter."""
 
     by: str
     longest: tuple[LongGame, ...] = ()
-    """These are the longest games according to the kernels. They steer the search even before replay."""
+    """The longest games according to the kernels. They steer the search even before they are replayed."""
     replayed: tuple[LongGame, ...] = ()
-    """These are the longest games that the referee has confirmed. Only they are shown to the user."""
+    """The longest games that the referee has confirmed. Only these are shown."""
     cycles: tuple[CycleFind, ...] = ()
 
     def length(self, result: Result) -> int:
@@ -57,7 +57,7 @@ class Finds:
 
     @property
     def floor(self) -> int:
-        """Give the length that a game must exceed to enter the list of the longest."""
+        """The length to beat in order to join `longest`."""
         return self.length(self.longest[-1].result) if len(self.longest) == MAX_BEST_GAMES else 0
 
     @property
@@ -87,7 +87,7 @@ class Finds:
 
     @property
     def named(self) -> dict[str, Result]:
-        """Give each confirmed find the name under which a run file stores it."""
+        """The confirmed finds, by their names in a run file."""
         games = {_game_name(place): game.result for place, game in enumerate(self.replayed)}
         return games | {_cycle_name(cycle.number): cycle.result for cycle in self.cycles}
 
@@ -108,7 +108,7 @@ class Finds:
 
 
 def _stored_cycle(number: int, key: str | int, result: Result) -> CycleFind:
-    """Read a cycle from a run file. Version 0.1.0 named cycles by numbers, so those get a new key."""
+    """Run files of version 0.1.0 have numbers as keys, so compute those again."""
     return CycleFind(
         number, key if isinstance(key, str) else key_of(case_of(result).ruling(), result.rules), result
     )

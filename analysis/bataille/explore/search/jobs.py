@@ -1,4 +1,8 @@
-"""A search has four jobs: sampling deals, playing a game backwards, swapping its cards, and replaying it."""
+"""The jobs of a search: sample deals, extend a game backwards, swap its cards, or replay it.
+
+A *backward walk* starts from a position in a long game, and looks for a deal that takes longer to get there.
+It is a beam search, which keeps at most `population` states at each depth.
+"""
 
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -27,26 +31,26 @@ from bataille.referee.ruling import MAX_TURNS, Limits
 from bataille.runs.executors import abandoned
 
 QUICK_WALKS = {"war": (60, 300), "corse": (12, 2000)}
-"""A long sampled game is at once played backwards from this turn, holding at most this many states.
+"""(starting turn, population) of the small backward walk that each long sampled game gets at once.
 
 Starting from a later turn gains little.
 """
 FIRST_TURNS = {"war": range(40, 500), "corse": range(MAX_TURNS, MAX_TURNS + 1)}
-"""A game is first played backwards from a turn in this range.
+"""The turns that an extension's first backward walk may start from.
 
-Corse games have no wars to branch on, so they have few enough pasts to start from their very last turn.
+Corse games have no wars to branch on, so their pasts are few enough to start from the very last turn.
 """
 LATER_TURNS = range(40, 300)
 MISSES = 3
-"""An extension gives up after this many backward walks in a row have found no longer game."""
+"""An extension gives up after this many backward walks in a row find no longer game."""
 LOCKED_POSITIONS, NEIGHBOURS = 8192, 512
 MISSES_A_ROUND = 8
-"""A local search gives up after this many steps without a longer game, times the number of the round."""
+"""In round n, a local search gives up after n + 1 times this many steps without a longer game."""
 FEW_CYCLES, CYCLES_TRIED = 10, 128
 TURNS_A_SHARE, FIRST_SHARES = 200, 50
 TURNS_A_TRY, LAPS_A_REPLAY = 5, 2
-"""The search for new cycles has an allowance of referee's turns. Each endless deal that a kernel examines is
-charged `TURNS_A_TRY`, and the proof of a new cycle is charged `LAPS_A_REPLAY` laps of it.
+"""What `SampleJob._cycles` charges to its allowance of turns: `TURNS_A_TRY` for each endless deal that a
+kernel examines, and `LAPS_A_REPLAY` laps for the referee's proof of a new cycle.
 """
 
 
@@ -59,15 +63,15 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True)
 class Aim:
-    """This says what a round's sampling jobs look for. It is fixed when the round begins."""
+    """What the sampling jobs look for, fixed for a whole round."""
 
     by: str
     floor: int = 0
-    """A job reports only the games that are longer than this."""
+    """Report only longer games than this."""
     promising: int | None = None
-    """Sampled games of at least this many turns are played backwards at once, to lengthen them."""
+    """Walk backwards at once from any game of at least this many turns."""
     known_cycles: frozenset[str] | None = field(default_factory=frozenset)
-    """These cycles are already known and need no new deal. It is None once the search has enough cycles."""
+    """Keys of the cycles to skip. None once the search has enough cycles."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +106,7 @@ class SampleJob:
     def _walked_back(
         self, walker: Walker, from_turn: int, deals: Deals, outcomes: Outcomes
     ) -> tuple[Deals, Outcomes]:
-        """Play the longest games backwards, and replace each by the longest deal that leads into it."""
+        """For each promising game, keep the longer of it and the best deal that a backward walk finds."""
         rules, budget = self.sampler.rules, self.sampler.limits.max_turns
         games: list[State] = []
         for index in np.flatnonzero(outcomes.turns >= self.aim.promising).tolist():
@@ -117,22 +121,22 @@ class SampleJob:
             return deals, outcomes
         longer = Deals.of_states(games, deals.dealing)
         played = play_batch(rules, longer, budget)
-        # A backward walk drops states and may miss the game itself, so the longer of the two is kept.
+        # A walk drops states, so its deal may be worse than the original. Discard the shorter of each pair.
         shorter = getattr(played, self.aim.by).reshape(-1, 2).argmin(axis=1)
         played.outcome[shorter + np.arange(0, len(games), 2)] = UNPLAYED
         return longer, played
 
     def _cycles(self, first: int, deals: Deals, outcomes: Outcomes) -> list[CycleFind]:
-        """Find the new cycles among a batch's endless deals.
+        """The new cycles among a batch's endless deals.
 
-        Replays are slow, so a batch has an allowance of turns for them. Every second batch gets twice as
-        much, every fourth four times, and so on, which gives long proofs their chance at a small mean cost.
+        Replays are slow, so each batch has an allowance of turns. Every second batch gets twice as much,
+        every fourth four times, and so on: long proofs get their chance, and the mean cost stays low.
         """
         rules, known = self.sampler.rules, self.aim.known_cycles
         if known is None:
             return []
         batch = first // deals_per_step(rules) + 1
-        # While few cycles are known they may be rare, so every batch gets a large allowance to prove them.
+        # While few cycles are known they may be rare, so give every batch a large allowance.
         allowed = TURNS_A_SHARE * max(batch & -batch, FIRST_SHARES if len(known) < FEW_CYCLES else 0)
         tried = np.flatnonzero(outcomes.outcome == ENDLESS)[: min(allowed // TURNS_A_TRY, CYCLES_TRIED)]
         endless, found = Deals.of(deals.orders(tried), deals.dealing), {}
@@ -152,13 +156,13 @@ class SampleJob:
 
 @dataclass(frozen=True)
 class ExtensionJob:
-    """This job plays backwards from a random turn of a game, then of the longer game found, and so on."""
+    """Walk backwards from a random turn of a game, then from the longer game found, and so on."""
 
     sampler: Sampler
     by: str
     deal: str
     length: int
-    """The job reports a game only if it is longer than this."""
+    """Report only a longer game than this."""
     population: int
     round: int
     number: int
@@ -184,7 +188,7 @@ class ExtensionJob:
                 if (length := int(getattr(outcomes, self.by)[0])) > best:
                     best, misses = length, 0
                     kept = (_claim(self.sampler, found, outcomes, 0),) if best > self.length else ()
-                # A backward walk drops states, so its best deal may be shorter than the game it began from.
+                # A walk drops states, so its best deal may be shorter than the game that it began from.
                 if length > getattr(played, self.by)[0]:
                     game, played = found, outcomes
             turn = LATER_TURNS[chance.below(len(LATER_TURNS))] % (_last_turn(played, 0) + 1)
@@ -193,10 +197,10 @@ class ExtensionJob:
 
 @dataclass(frozen=True)
 class LocalSearchJob(ExtensionJob):
-    """This job swaps a few cards partway through a game, keeps the longest outcome, and repeats.
+    """Swap a few cards partway through a game, keep the longest result, and repeat.
 
-    With no `deal` it starts from a nearly endless position. The longest position that it meets is then played
-    backwards, to find a fresh deal that leads there.
+    With no `deal`, start from a nearly endless position (see `locks`). At the end, walk backwards from the
+    longest position met, to find a deal that leads there.
     """
 
     def __call__(self) -> Found:
@@ -209,8 +213,8 @@ class LocalSearchJob(ExtensionJob):
             deals = locks[chance.below(len(locks))].positions(rules, LOCKED_POSITIONS, bits)
         best, longest, misses = None, 0, 0
         while misses < MISSES_A_ROUND * (self.round + 1) and not abandoned():
-            # Swapped positions are often endless and slow to prove so. Play therefore stops at about twice
-            # the best length, which few games that end exceed.
+            # Many of these positions are endless and slow to prove so. Stop at about twice the best length,
+            # which few games that end exceed.
             patience = budget if self.deal and not longest else 2 * longest + 4 * sum(deals.sizes) ** 2
             outcomes = play_batch(rules, deals, min(patience, budget), lead_ins=False, period=False)
             lengths = np.where(outcomes.outcome >= DRAW, getattr(outcomes, self.by), 0)
@@ -239,5 +243,5 @@ def _claim(sampler: Sampler, deals: Deals, outcomes: Outcomes, index: int) -> Lo
 
 
 def _last_turn(outcomes: Outcomes, index: int) -> int:
-    """Find the turn that leads to a game's last state. A drawn turn leads to none, so it is not counted."""
+    """The number of turns up to a game's last state. A drawn turn leads to no state, so it is left out."""
     return int(outcomes.turns[index]) - int(outcomes.outcome[index] == DRAW)

@@ -1,10 +1,10 @@
-"""This builds positions of War for two that are nearly endless, since some make very long games.
+"""Nearly endless positions of War for two, some of which make very long games.
 
 Suppose that the seats win turns in a short repeating pattern, such as 11112222, with no war. Each card then
-travels round a fixed set of places, called its orbit. At some hand sizes the orbits can be ranked so that the
-higher always wins, and distinct cards dealt by that ranking repeat the pattern for ever: this is a lock. A
-real deck has ties where two orbits share a rank. Most such wars break the lock, but in some decks it forms
-again after each one, for thousands of turns.
+travels round a fixed set of places, its *orbit*. At some hand sizes the orbits can be ranked so that the
+higher always wins, and distinct cards dealt by that ranking repeat the pattern for ever: a *lock*. A real
+deck has ties where two orbits share a rank. Most such wars break the lock, but in some decks it forms again
+after each one, for thousands of turns.
 """
 
 from collections.abc import Iterator, Sequence
@@ -29,22 +29,22 @@ from bataille.referee.ruling import Length
 LONGEST_TAKERS = 12
 MOST_LOCKED_CARDS = 104
 OVERLAP = 0.06
-"""Cards that should always win may be dealt slightly too low, by this much, so that the game can end."""
+"""How far a place's random height may fall below one that it should beat, so that the game can end."""
 
 Orbit = tuple[int, ...]
 
 
 class Layers(NamedTuple):
-    """This ranks the places in both hands so that a pattern of wins repeats. Seat 1's places come first."""
+    """A ranking of the places in both hands, seat 1's first, that makes a pattern of wins repeat."""
 
     sizes: tuple[int, int]
     beats: dict[Orbit, set[Orbit]]
-    """Each set of places that a card travels round is listed after, and with, the sets that it must beat."""
+    """The orbits that each orbit must beat. Each key comes after those that it beats."""
 
     def positions(self, rules: Rules, count: int, bits: PCG64) -> Deals:
-        """Deal random positions that nearly keep the pattern of wins.
+        """Random positions that nearly keep the pattern.
 
-        Each place draws a number above those of the places that it must beat, and higher numbers get better
+        Each place draws a height above those of the places that it must beat, and higher places get better
         cards.
         """
         heights = np.empty((count, sum(self.sizes)))
@@ -60,7 +60,7 @@ class Layers(NamedTuple):
 
 
 def neighbours_of(state: State, rules: Rules, count: int, bits: PCG64) -> Deals:
-    """Make variations of a position, in which one to three pairs of nearly equal cards are swapped."""
+    """`count` copies of a position, each with one to three pairs of cards of close rank swapped."""
     cards, rows = len(state.cards), np.arange(count)
     orders = np.tile(state.cards, (count, 1))
     rising = np.argsort([rules.strengths[card] for card in state.cards], kind="stable")
@@ -77,13 +77,13 @@ def neighbours_of(state: State, rules: Rules, count: int, bits: PCG64) -> Deals:
 
 
 def _uniform(bits: PCG64, *shape: int) -> Array:
-    """Draw numbers from 0 to 1 out of raw bits, since NumPy's own draws may change between its versions."""
+    """Floats from 0 to 1, made from raw bits since NumPy's own may change between its versions."""
     return np.asarray(bits.random_raw(shape) >> 11) * 2.0**-53
 
 
 @lru_cache(maxsize=4)
 def locks_of(rules: Rules) -> list[Layers]:
-    """List the ways in which a short pattern of wins can repeat for ever with this deck, shortest first."""
+    """The locks that this deck's size allows, the shortest patterns first."""
     cards = sum(rules.dealing.sizes)
     if not isinstance(rules, WarRules) or not PLAYING_BACKWARDS.applies(rules) or cards > MOST_LOCKED_CARDS:
         return []
@@ -95,9 +95,9 @@ def locks_of(rules: Rules) -> list[Layers]:
 
 
 def _patterns() -> Iterator[tuple[int, ...]]:
-    """List the patterns of wins in which both seats win equally often, so that the hands keep their sizes.
+    """Sequences of takers in which both seats win equally often, so that the hands keep their sizes.
 
-    A pattern is left out if it is a rotation of an earlier one, or a repetition of a shorter one.
+    Rotations of an earlier sequence and repetitions of a shorter one are left out.
     """
     for turns in range(2, LONGEST_TAKERS + 1, 2):
         for seconds in combinations(range(turns), turns // 2):
@@ -107,9 +107,9 @@ def _patterns() -> Iterator[tuple[int, ...]]:
 
 
 def _layers(takers: tuple[int, ...], size: int, cards: int, winner_places: Sequence[int]) -> Layers | None:
-    """Play a pattern of wins once on numbered places, to learn which must beat which for it to repeat.
+    """Play the pattern once on numbered places, with `size` cards for seat 1, to see which must beat which.
 
-    The answer is None if a hand runs out, or if those demands contradict one another.
+    None if a hand runs out, or if no ranking satisfies all those wins.
     """
     hands, meetings = (list(range(size)), list(range(size, cards))), []
     for taker in takers:

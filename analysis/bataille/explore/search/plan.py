@@ -1,4 +1,4 @@
-"""A search's options are checked, and gathered into a plan and a budget, before any work starts."""
+"""A search's options, checked and gathered into a plan and a budget."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -26,14 +26,14 @@ MAX_POPULATION = 10**9
 
 @dataclass(frozen=True)
 class Budget:
-    """A search stops when any of these is spent. A resumed search gets its `seconds` afresh, not the rest."""
+    """A search stops when any of these is spent. On resuming, only `seconds` starts again from 0."""
 
     seconds: float | None
     deals: int | None
     rounds: int | None
 
     def spent(self, rounds: int, deals: int, seconds: float) -> float:
-        """Give the share of the budget that is used up, by whichever limit is nearest."""
+        """The share used of whichever limit is nearest."""
         reached = (rounds, self.rounds), (deals, self.deals), (seconds, self.seconds)
         return max(used / limit for used, limit in reached if limit)
 
@@ -44,14 +44,14 @@ class Plan:
     limits: Limits
     by: str
     start: Case | None
-    """This is the game that `--from` asks to extend. If there is one, no deals are sampled."""
+    """The game that `--from` asks to extend. With one, no deals are sampled."""
     given: LongGame | None
-    """If the game to extend starts from a fresh deal, it is also the search's first find."""
+    """That game as the search's first find, if it has the hand sizes and leader of a fresh deal."""
     population: int | None
 
     @property
     def settings(self) -> dict[str, Any]:
-        """List all that the result depends on, so that a run file can refuse to resume another search."""
+        """All that the result depends on, so that a run file can refuse another search."""
         start = self.start and write_deal(self.start.deal, self.rules)
         played = {"rules": write_rules(self.rules), "max_turns": self.limits.max_turns}
         return {"command": "search", **played, "by": self.by, "from": start}
@@ -81,7 +81,7 @@ def plan_for(request: Request, start: Deal | None, by: str | None, population: i
 
 
 def _start(case: Case) -> tuple[Case, LongGame | None]:
-    """Check the game given to `--from`, and restate its rules so that its own cards are the deck."""
+    """Check the game given to `--from`, and make its own cards the deck of its rules."""
     rules = case.rules
     deal = case.deal.led_by_first_seat() if MIRRORED_SEATS.applies(rules) else case.deal
     reversible_game_for(rules)

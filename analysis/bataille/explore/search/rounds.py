@@ -1,7 +1,7 @@
-"""A search runs in rounds, and a round's jobs follow from the merged rounds before it.
+"""The rounds of a search. Each samples new deals, and extends the best games so far by backward walks.
 
-A round samples new deals, and extends the best games by playing them backwards. Since the sequence of rounds
-is fixed, a budget only chooses where it stops, on any machine and however often it is resumed.
+A round's jobs depend only on the rounds before it. So the search takes the same course on any machine,
+however often it is resumed, and the budget only decides where it stops.
 """
 
 from collections.abc import Iterator
@@ -24,38 +24,38 @@ from bataille.runs.executors import Executor
 from bataille.runs.spans import Spans
 
 WALK_MEMORY = 1400 * 10**6
-"""By default, all the backward walks of a round may together hold this many bytes of states."""
+"""The default number of bytes for all the backward walks of a round together."""
 EXTENSION_PACE = 50_000_000
-"""For each second of `--time`, a backward walk may hold this many states ÷ the square of the cards."""
+"""With `--time`, a walk's population is at most seconds × this ÷ cards²."""
 ONE_PROMISING_IN = 20_000
 FIRST_LOCAL_SEARCH_ROUND, LOCAL_SEARCH_POPULATION = 3, 2000
 
 
 class Extension(NamedTuple):
-    """This plans a job that will try to make one game longer, by playing it backwards."""
+    """The plan for an `ExtensionJob` or a `LocalSearchJob`, as a run file stores it."""
 
     number: int
-    """The extensions of a round are numbered, and the number seeds the job's random choices."""
+    """Its number in the round, which seeds its random choices."""
     deal: str
     length: int
-    """The job reports a game only if it is longer than this."""
+    """Report only a longer game than this."""
     population: int
     local_search: bool = False
 
 
 @dataclass(frozen=True)
 class Searched:
-    """This is all that a search has found and done, with the plan of its current round."""
+    """All that a search has done and found, with the plan of its current round."""
 
     kept: Finds
     round: int = 0
     round_start: int = 0
-    """The deals sampled in the current round are numbered from here on."""
+    """The number of the first deal that this round samples."""
     floor: int = 0
     promising: int | None = None
     extensions: tuple[Extension, ...] = ()
     walked_out: bool = False
-    """This is set once a backward walk has met every state that leads to the end of its game."""
+    """Whether a backward walk has met every state that leads to the end of its game."""
     done: Spans = field(default_factory=Spans)
     totals: Totals = field(default_factory=Totals)
 
@@ -78,16 +78,14 @@ class Searched:
 
     @property
     def waiting_cards(self) -> int:
-        """Count the cards laid in the longest game that the referee has yet to replay."""
+        """The length in cards of the longest game that the referee has yet to replay, or 0."""
         return sum(game.result.cards for game in self.kept.unreplayed[:1])
 
     def next_replay(self, final: bool) -> ReplayJob | None:
         return next(map(ReplayJob, self.kept.unreplayed), None)
 
     def narrowed(self) -> "Searched":
-        """Shrink the planned backward walks when `--time` let none finish, so that a resumed run gets
-        further.
-        """
+        """Shrink the planned walks, after `--time` let none finish, so that a resumed run gets further."""
         narrower = (
             extension._replace(population=max(extension.population // 8, 1)) for extension in self.extensions
         )
@@ -120,8 +118,7 @@ class Searched:
             "done": Spans.from_json(stored["done"]),
             "totals": Totals.from_json(stored["totals"]),
         }
-        # Version 0.1.0 set "exhausted" although it missed some wars when it played backwards, so that key
-        # is ignored.
+        # Ignore the key "exhausted": version 0.1.0 set it although its backward walks missed some wars.
         return cls(
             **{name: value for name, value in stored.items() if name not in ("exhausted", "climbs")} | parts
         )
@@ -129,12 +126,12 @@ class Searched:
 
 @dataclass(frozen=True)
 class Rounds:
-    """This plans each round of a search. Rounds grow, so that little time is lost waiting at their ends."""
+    """Plans each round. Rounds grow, so that little time is lost waiting for their last jobs."""
 
     plan: Plan
     sampler: Sampler
     seconds: float | None
-    """This is `--time` if the search has no other budget, and it then limits the width of backward walks."""
+    """`--time`, if it is the only budget. It then caps the population of backward walks."""
 
     def deals_in(self, round_: int) -> int:
         if self.plan.start:
@@ -143,12 +140,12 @@ class Rounds:
 
     @property
     def _room(self) -> int:
-        """Give the number of states that all the backward walks of a round may hold together."""
+        """How many states all the backward walks of a round may hold together."""
         return self.plan.population or WALK_MEMORY // bytes_per_state(self.plan.rules)
 
     @property
     def _widest_in_time(self) -> int:
-        """Give the most states that a backward walk can hold, if it is to take about a third of the time."""
+        """The largest population with which a walk takes about a third of `--time`."""
         if not self.seconds:
             return MAX_POPULATION
         return int(self.seconds * EXTENSION_PACE / max(len(self.plan.rules.dealing.cards), 52) ** 2) + 2
@@ -173,9 +170,9 @@ class Rounds:
         )
 
     def jobs(self, state: Searched, pool: Executor, end: int) -> Iterator[SampleJob | ExtensionJob]:
-        """List a round's jobs. The long backward walks go first, so short sampling jobs fill the gaps."""
+        """The slow backward walks go first, so that short sampling jobs fill the gaps."""
         aim, batch = state.aim, deals_per_step(self.plan.rules)
-        # A resumed round may have been planned with more memory or time than there is now, so it is capped.
+        # A resumed round may have been planned with more memory or time than there is now.
         wide = sum(not extension.local_search for extension in state.extensions)
         widest = max(min(self._room // max(wide, 2), self._widest_in_time), 1)
         for number, deal, length, planned, local_search in state.extensions:
@@ -185,7 +182,6 @@ class Rounds:
         yield from (SampleJob(self.sampler, aim, *span) for span in state.done.missing(end, size))
 
     def warm_up(self) -> None:
-        """Compile or load the kernels before the clock starts."""
         rules, by, unbeatable = self.plan.rules, self.plan.by, 2**62
         SampleJob(self.sampler, Aim(by, floor=unbeatable), 0, min(64, deals_per_step(rules)))()
         if PLAYING_BACKWARDS.applies(rules):
@@ -199,39 +195,34 @@ class Rounds:
         if plan.start:
             given = write_deal(plan.start.deal, plan.rules), games[0][1] if games else 0
             narrow, wide = 1000 * (round_ + 1) ** 2, 2 ** (round_ + 1)
-            # Narrow backward walks gain most at first. Wide ones restart from the given game, to find the
-            # branches that the narrow ones missed.
+            # Narrow walks from the best games gain most at first. Later, wide ones start again from the given
+            # game, to find the branches that the narrow ones dropped.
             games = games if games and narrow > wide else [given]
             wanted, population = 8, max(narrow, wide)
         else:
-            # With this many states, playing backwards takes about a quarter of the round's time.
+            # At this population, the walks take about a quarter of the round's time.
             wanted = round_ + 1
             population = 500 + 60 * self.deals_in(round_) // deals_per_step(plan.rules) // wanted
         population = min(population, self._room // 2, self._widest_in_time)
         chance = Chance(derive(self.sampler.seed or 0, Stream.SEARCH, round_))
         for number in range(min(wanted, self._room // population) if games else 0):
-            # The better a game, the more often it is picked.
+            # The least of three draws favours the longer games.
             place = min(chance.below(len(games)) for _ in range(3))
             yield Extension(number, *games[place if number else 0], population)
 
     def _local_searches(self, state: Searched) -> Iterator[Extension]:
-        """Plan the searches that swap a few cards of a position to make its game longer.
-
-        One in three starts from a long game, and the others from a position that is a few cards from a cycle.
-        """
+        """One in three starts from a long game, and the others from a nearly endless position."""
         round_, games = state.round, state.kept.longest
         if self.plan.start or round_ < FIRST_LOCAL_SEARCH_ROUND or not locks_of(self.plan.rules):
             return
         population = min(LOCAL_SEARCH_POPULATION, self._room // (round_ + 2) + 1)
         for number in range(round_):
             deal = games[number // 3 % len(games)].result.deal if games and number % 3 == 2 else ""
-            # The numbers up to the round's own are taken by the backward walks, so local searches come after.
+            # `_extensions` uses the numbers 0 to `round_`.
             yield Extension(round_ + 1 + number, deal, state.floor, population, local_search=True)
 
     def _promising(self, state: Searched) -> int | None:
-        """Give the turns that only the longest few sampled games reach. Such a game is worth playing
-        backwards.
-        """
+        """The turns that only the longest few sampled games reach, which makes one worth a backward walk."""
         lengths = sorted(state.totals.lengths, reverse=True)
         as_long = accumulate(state.totals.lengths[turns] for turns in lengths)
         few = max(state.deals // ONE_PROMISING_IN, MAX_BEST_GAMES)

@@ -1,4 +1,4 @@
-"""The search for the longest games plays round after round, until its budget is spent."""
+"""The main loop of a search: round after round, until the budget is spent."""
 
 from math import inf
 
@@ -12,9 +12,9 @@ from bataille.runs.long_run import HURRIED_SECONDS, LongRun, long_run
 from bataille.runs.options import RunOptions
 
 REPLAY_PACE = 120_000
-"""The referee replays about this many cards a second, which tells how much time to leave for it."""
+"""Cards that the referee replays in a second, roughly. Used to leave it enough time."""
 GRACE_SECONDS = 1
-"""The referee may go on replaying the longest games for this long after `--time` has run out."""
+"""How long the referee may go on replaying after `--time` has run out."""
 
 
 def run_search(plan: Plan, budget: Budget, seed: int | None, run_options: RunOptions) -> Search:
@@ -48,7 +48,7 @@ def _play_rounds(rounds: Rounds, budget: Budget, run: LongRun[Searched]) -> None
             if run.seconds >= seconds:
                 break
             run.report(done=_spent(budget, run))
-            # With hundreds of cards the referee needs seconds for one game, so time is left for the best.
+            # With hundreds of cards a replay takes seconds, so stop in time to replay the best game.
             if run.seconds + run.state.waiting_cards / REPLAY_PACE > seconds + GRACE_SECONDS / 2:
                 break
         if run.state.extensions or run.state.deals < end:

@@ -44,7 +44,7 @@ class CorseTeller(Teller):
     def _sequel(
         self, contest: CorseContest, laid: int, name: Callable[[AnySlap, Language], str]
     ) -> Iterator[str]:
-        """What follows once so many cards are laid: slaps, right or wrong, and the end of the turn."""
+        """What follows card number `laid`: slaps, right or wrong, and the end of the turn."""
         lay, slapped = contest.lays[laid - 1], is_slapped(contest, laid)
         if lay.patterns:
             names = self.words.listed(name(pattern, self.words) for pattern in lay.patterns)
@@ -56,7 +56,7 @@ class CorseTeller(Teller):
 
 
 def is_slapped(contest: CorseContest, laid: int) -> bool:
-    """Whether a slap takes the pile once so many cards are laid. That card then demands nothing."""
+    """Whether a slap takes the pile on card number `laid`. That card then demands nothing."""
     return contest.slapped and laid == contest.cards
 
 

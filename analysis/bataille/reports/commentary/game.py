@@ -21,7 +21,7 @@ SHORT_STRETCH = 4
 """Up to this many uneventful turns in a row are told one by one. More are summed up."""
 BIG_PILE = 12
 LONG_GAME = 2_000
-"""Of a game with more turns, only `EACH_END` are told at each end. `CHAPTERS` summaries cover the rest."""
+"""A longer game has only `EACH_END` turns told at each end, and `CHAPTERS` summaries in between."""
 EACH_END = 100
 CHAPTERS = 20
 _TELLERS: dict[str, Callable[..., Teller]] = {"war": WarTeller, "corse": CorseTeller}
@@ -35,7 +35,7 @@ class Commentary:
     """The account of one game. It keeps the totals as it goes, so it can be read only once."""
 
     def __init__(self, case: Case, result: Result, words: Language, last: int | None = None) -> None:
-        """`last` is the last turn to tell, where that is not the usual one."""
+        """`last` overrides the last turn to tell."""
         self._case = case
         self._result = result
         self._words = words

@@ -15,8 +15,6 @@ from bataille.reports.commentary.replay import PlayedTurn, card_namer, replay
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """Something that one player did."""
-
     seat: int
     action: Literal["up", "down", "pay", "slap", "burn", "shuffle"]
     """A card laid face up, face down or against a demand; the winning slap; a wrong slap; or a reshuffle."""
@@ -37,11 +35,11 @@ class TurnRecord:
     taker: int | None
     """The seat that took the table, or None if nobody did."""
     cards: int
-    """How many cards were laid."""
+    """Cards laid."""
     wars: int
     """How many times the highest cards tied: 2 in a double war."""
     hands: tuple[int, ...]
-    """The size of each hand after the turn."""
+    """Hand sizes after the turn."""
     state: str | None
     """The position after the turn, which `check` reads. None in a draw."""
 

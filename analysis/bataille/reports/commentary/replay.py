@@ -1,4 +1,4 @@
-"""A game played again for those who tell it: numbered turns, and cards as they are printed."""
+"""Replaying a game in order to tell it: numbered turns, and cards as they are printed."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -43,19 +43,18 @@ class PlayedTurn(NamedTuple, Generic[C]):
 
     @property
     def is_event(self) -> bool:
-        """Whether the turn has what `event_of` names."""
+        """Whether the turn has a war, a tie or a slap."""
         return bool(self.contest.wars) or self.contest.slapped or self.contest.taker is None
 
 
 def event_of(rules: Rules) -> str:
-    """What breaks the routine under these rules: a "war", a "tie", a "slap" or nothing."""
+    """The notable event of these rules: "war", "tie", "slap" or ""."""
     if isinstance(rules, WarRules):
         return "war" if rules.ties is Ties.WAR else "tie"
     return "slap" if rules.can_slap else ""
 
 
 def replay(case: Case, turns: int) -> Iterator[PlayedTurn[Any]]:
-    """The first turns of a game, one at a time."""
     if isinstance(case.rules, WarRules) and Pickup.RESHUFFLE in case.rules.pickups_used:
         return _with_won_piles(_numbered(case, turns), case.rules)
     return _numbered(case, turns)
@@ -94,7 +93,7 @@ def turns_told(result: Result) -> int:
 
 
 def proved_at(result: Result) -> int | None:
-    """The turn that completes the proof, for a game that is told only so far."""
+    """The turn that completes the proof, if the telling stops there. Otherwise None."""
     budget, (lap, mesh) = result.limits.max_turns, result.reason
     if result.count and result.count.turns <= budget:
         return None
@@ -124,7 +123,7 @@ def card_namer(case: Case) -> Callable[[int], str]:
 
 
 def position_after(case: Case, turns: int) -> tuple[State, Length]:
-    """The position after so many turns of a game that lasts as long, and the play that led to it."""
+    """The position after `turns`, which the game must last, and the length played."""
     state, cards = case.deal, 0
     for turn in replay(case, turns):
         state, cards = turn.after or state, cards + turn.contest.cards

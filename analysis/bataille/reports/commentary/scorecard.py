@@ -10,7 +10,7 @@ from bataille.reports.commentary.replay import PlayedTurn, seat_ahead
 
 
 class FirstWin(NamedTuple):
-    """The first card that went under a hand, which is the first to come round."""
+    """The first card that a seat won, and so the first to be played again."""
 
     seat: int
     card: int
@@ -18,15 +18,13 @@ class FirstWin(NamedTuple):
 
 
 class Noted(NamedTuple):
-    """A turn, with what a commentator would note about it."""
-
     step: PlayedTurn[Any]
     went_ahead: int | None
-    """The seat that now holds the most cards, unless it was also the last one to do so."""
+    """The seat that has just taken the lead in cards, if any."""
     overtaking: bool
-    """Whether another seat had been ahead before that one."""
+    """Whether it took the lead from another seat."""
     come_round: list[FirstWin]
-    """The first won cards that were played again in this turn, unless a shuffle came first."""
+    """The seats' first won cards that are played again in this turn, unless a shuffle came first."""
     emptied: list[int]
     """The seats that the turn left without cards."""
     comeback: bool
@@ -35,7 +33,7 @@ class Noted(NamedTuple):
 
 def noted_turns(deal: State, steps: Iterable[PlayedTurn[Any]]) -> Iterator[Noted]:
     last_ahead = seat_ahead(deal.sizes)
-    # The cards that lie above each seat's first won card. It is negative while that card is not in the hand.
+    # How many cards lie above each seat's first won card. Negative while that card is not in the hand.
     before_first_win = [-1] * len(deal.hands)
     first_wins: dict[int, FirstWin] = {}
     for step in steps:
@@ -68,10 +66,10 @@ class Scorecard:
     cards: int = 0
     taken: Counter[int] = field(default_factory=Counter)
     wars: int = 0
-    """The number of turns that had a war, so a double war counts once."""
+    """Turns with a war, so a double war counts once."""
     double_wars: int = 0
     ties: int = 0
-    """The number of turns that were ties without a war."""
+    """Turns that were ties without a war."""
     overtakings: int = 0
     biggest: tuple[int, int] = (0, 0)
     """The most cards that a turn moved, and the first turn to do so."""

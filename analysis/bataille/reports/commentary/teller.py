@@ -1,4 +1,4 @@
-"""What telling a turn takes in any family: the players' names, and cards as words."""
+"""What both families need to tell a turn: the players' names, and cards as words."""
 
 import re
 from abc import ABC, abstractmethod
@@ -11,7 +11,7 @@ from bataille.words.language import Language, score
 
 
 class Cue(NamedTuple):
-    """Sentences that can be said once so many cards of the turn are on the table."""
+    """Sentences to say once `laid` cards of the turn are on the table."""
 
     laid: int
     sentences: list[str]
@@ -34,21 +34,20 @@ class Teller(ABC):
 
     @abstractmethod
     def stands_out(self, turn: PlayedTurn[Any]) -> bool:
-        """Whether something happened that only this family has, and that is worth telling."""
+        """Whether the turn is always worth telling, as a war or a slap is."""
 
     def taking(self, turn: PlayedTurn[Any]) -> Iterator[str]:
         """Tell what becomes of the table at the end of the turn."""
         yield self.say("takes", turn.contest.taker, cards=turn.cards_moved, score=score(turn.sizes))
 
     def say(self, key: str, seat: int | None = None, /, **values: object) -> str:
-        """A sentence of the commentary, about a seat if one is given."""
         return self.words.say(f"play.{key}", who=None if seat is None else self.players[seat], **values)
 
     def spelled(self, cards: Sequence[int]) -> str:
         return self.words.cards(" ".join(map(self._name, cards)))
 
     def cards(self, cards: Sequence[int]) -> str:
-        """Cards within a sentence, where a dash would not read and a bare 2 would read as two cards."""
+        """Cards for use in a sentence, where "-" would be unreadable and a bare "2" would mean two cards."""
         if all(self._name(card) == FACELESS for card in cards):
             return self.say("plain_cards", count=len(cards))
         return self.words.listed(map(self._with_article, cards))

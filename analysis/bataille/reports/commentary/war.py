@@ -12,7 +12,7 @@ from bataille.reports.commentary.teller import Cue, Teller
 from bataille.words.language import score
 
 _HONOURS = 4
-"""So many of the best ranks are always named when they are lost face down: as a rule, A, K, Q and J."""
+"""How many top ranks are always named when lost face down: usually A, K, Q and J."""
 
 
 class WarTeller(Teller):
@@ -84,7 +84,7 @@ class WarTeller(Teller):
             yield self.say("face_up", cards=self._shown(fought.face_up))
 
     def _result(self, contest: WarContest, depth: int) -> Iterator[str]:
-        """What a round comes to, unless the best card simply wins."""
+        """Tell of an upset, a tie or a war. Nothing if the best card simply wins."""
         face_up, winners = contest.rounds[depth].face_up, contest.winners[depth]
         if face_up:
             best, winning = max(face_up.values(), key=self.rules.strengths.__getitem__), face_up[winners[0]]

@@ -41,7 +41,7 @@ def layout_html(case: Case, words: Language) -> str:
 
 
 def stepper_html(case: Case, result: Result, words: Language, most: int = MOST_STEPPED) -> str:
-    """The game to step through, for at `most` so many turns. Of a long cycle it holds only the start."""
+    """A stepper for the first `most` turns. Of a long cycle it holds only the start."""
     return _macro("stepper", "stepper", stepper_for(case, result, words, brief=True, most=most), words)
 
 

@@ -29,7 +29,7 @@ from bataille.reports.text.rules import changes_in_words, slap_defined
 from bataille.words.language import Language
 
 _HANDS_INCHES, _GRAPH_INCHES = (4, 3.8), (3.4, 4)
-"""The plots are this narrow so that their text can still be read when a telephone shrinks them."""
+"""Narrow, so that the text is still legible when a phone shrinks the plots."""
 MOST_GRAPH_TURNS = 10_000
 """A longer game is a bare spiral or ring, and takes seconds to draw."""
 
@@ -39,7 +39,7 @@ class Page:
     subject: Subject
     result: Result
     name: str
-    """The name that its files and its anchor are made from."""
+    """The stem of its file names and its anchor."""
     title: str
     summary: dict[str, str]
     """The page's cells in the index, by column."""
@@ -95,7 +95,7 @@ def seed_title(result: Result, words: Language) -> str:
 
 
 def rules_in_full(result: Result, words: Language) -> str:
-    """The rules for a reader who has no manual at hand, so with each pattern defined."""
+    """The rules in words, with each slap pattern defined for a reader who has no manual."""
     rules, told = result.rules, [rules_in_words(result.rules, words.code)]
     slaps = rules.slaps if isinstance(rules, CorseRules) else ()
     if defined := [slap_defined(slap, words) for slap in slaps if not isinstance(slap, RankSlap)]:

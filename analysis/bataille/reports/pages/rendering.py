@@ -1,4 +1,4 @@
-"""Filling the templates. In both formats, every value stays text unless a template says otherwise."""
+"""Filling the templates. In Markdown and HTML alike, values are escaped unless a template says otherwise."""
 
 import hashlib
 import re
@@ -18,7 +18,7 @@ _LIST_MARK = re.compile(r"^\d*(?=[-+.)=])")
 
 
 class _Verbatim(str):
-    """Our own Markdown, or what stands in a code block. In HTML: text whose spaces must be left alone."""
+    """Markdown that is not to be escaped. In HTML, text whose spaces must be left alone."""
 
 
 def markdown_templates(words: Language) -> Environment:
@@ -34,7 +34,7 @@ def html_templates(words: Language) -> Environment:
     environment.finalize = lambda value: unbreakable(value, words) if type(value) is str else value
     environment.filters["base64"] = _base64
     script = (files(__package__) / "templates" / "stepper.js").read_text("utf-8")
-    # The page lets the browser run this script and no other.
+    # The page's Content Security Policy allows only the script with this digest.
     digest = _base64(hashlib.sha256(script.encode()).digest())
     environment.globals |= {"script": script, "script_digest": digest, "shapes": SHAPES, "lang": words.code}
     return environment
@@ -58,7 +58,7 @@ def _base64(data: bytes) -> str:
 
 
 def unbreakable(text: str, words: Language) -> str:
-    """French sets some marks off by a space, at which a line must not break."""
+    """Make the spaces that French puts around some punctuation unbreakable."""
     return re.sub(" (?=[:;!?»])|(?<=«) ", "\N{NO-BREAK SPACE}", text) if words.code == "fr" else text
 
 

@@ -20,7 +20,7 @@ class Fact(NamedTuple):
     label: str
     text: str
     code: str = ""
-    """Cards or seats that follow the text, in a fixed width."""
+    """Cards or seats to show after the text, in monospace."""
 
 
 class LapTable(NamedTuple):
@@ -54,7 +54,6 @@ class LapStatistics:
         yield self._fact("physical", self._physical())
 
     def table(self) -> LapTable:
-        """The lap turn by turn, or its start if it is long."""
         rows = []
         for number, turn in islice(self._numbered(), MOST_ROWS):
             ahead = seat_ahead(turn.sizes)

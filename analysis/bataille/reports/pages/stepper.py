@@ -1,4 +1,4 @@
-"""A game as the data of a page that steps through it. Its script knows no rule, and only shows these."""
+"""The data for a page that steps through a game. The page's script knows no rules, and only displays it."""
 
 import json
 import zlib
@@ -24,9 +24,9 @@ from bataille.reports.text.result import outcome
 from bataille.words.language import Language
 
 MOST_STEPPED = 25_000
-"""A page holds at most this many turns, which a telephone opens in a moment."""
+"""The most turns on a page: few enough for a phone to open quickly."""
 MOST_PACKED = 3_500_000
-"""The turns take at most this many bytes, so that the page stays under 5 MB with them in base 64."""
+"""The most compressed bytes, so that the page stays under 5 MB with them in base 64."""
 _PATTERN_CARDS: dict[AnySlap, tuple[int, ...]] = {
     Slap.DOUBLE: (-2, -1),
     Slap.SANDWICH: (-3, -1),
@@ -44,13 +44,13 @@ class Stepper(NamedTuple):
     """A JSON array, compressed and in base 64: the table as it is dealt, and then each turn."""
     shown: int
     turns: int
-    """The turns that the page should hold. If they are more than are `shown`, it says so."""
+    """The turns that were wanted. The page says so if fewer are `shown`."""
     event: str
     """What the reader may jump to: a "war", a "tie", a "slap" or nothing."""
     marks: dict[str, int]
     """The turns of the "mesh", the "cycle" and the "count", where the page reaches them."""
     verdicts: dict[int, str]
-    """How the game turns out, by the turn after which that is said: the count's, and the last."""
+    """The verdict, keyed by the turns after which it is shown: the count's, and the last."""
     lent_suits: bool
 
 
@@ -81,13 +81,13 @@ def stepper_for(
 
 
 def _last_turn(result: Result, played_on: Result, brief: bool) -> int:
-    """The end or the first repeat. Where that is out of reach, some turns show the proof at work."""
+    """The game's end or first repeat. If that is out of reach, enough turns to show the proof at work."""
     last = played_on.turns
     if proved_at(played_on) is not None:
         last = last_plotted(played_on)
     elif brief:
         last = min(last, last_plotted(played_on))
-    # The count may lie many periods later, and is then only told.
+    # A count that lies many periods later is only stated, not played to.
     if result.count and result.count.turns <= MOST_STEPPED:
         return max(last, result.count.turns)
     return last
@@ -123,7 +123,7 @@ def _table(case: Case, words: Language) -> dict[str, Any]:
 
 
 def _turns(case: Case, suited: Case, result: Result, last: int, words: Language) -> Iterator[dict[str, Any]]:
-    """The words are about the deal as it was given, and the cards are those that are drawn."""
+    """The commentary uses `case`, the deal as it was given. The pictured cards come from `suited`."""
     commentary, name = Commentary(case, result, words, last), card_namer(suited)
     for noted, turn in zip(commentary.turns(), replay(suited, last), strict=True):
         contest = turn.contest

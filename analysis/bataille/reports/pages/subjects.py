@@ -40,7 +40,7 @@ def subject_of(deal: Deal | None, request: Request) -> Subject:
 
 @contextmanager
 def rereadable(name: FileName | None) -> Iterator[Path | None]:
-    """The file itself or, for a pipe, a copy: its first line tells how the whole must be read."""
+    """The file itself, or a temporary copy of a pipe. It is read twice: the first line tells its format."""
     piped = str(name) == "-"
     if name is None or not (piped or Path(name).is_fifo()):
         yield None if name is None else Path(name)
@@ -55,7 +55,7 @@ def rereadable(name: FileName | None) -> Iterator[Path | None]:
         try:
             yield copy
         except BatailleError as error:
-            # The user knows nothing of the copy.
+            # Name the pipe, not the copy.
             if isinstance(said := error.message, Message) and str(said.values.get("path")) == str(copy):
                 raise BatailleError(message(said.key, **said.values | {"path": source})) from None
             raise
@@ -82,7 +82,7 @@ def _printed_finds(path: Path, request: Request) -> Iterator[Subject | BadLine]:
         if isinstance(line, BadLine):
             yield line
             continue
-        # A search's best game is also its first leader.
+        # A search lists its best game twice: as "best", and first among "leaders".
         best = None
         try:
             for place, written in results_in(json_object(line.text)):

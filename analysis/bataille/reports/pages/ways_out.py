@@ -15,11 +15,10 @@ from bataille.reports.text.rules import rule_sentences
 from bataille.words.language import Language, Player
 
 _TRIAL = Limits(max_turns=5_000, period=False)
-"""A rule under which the game lasts longer is no help to anybody."""
+"""A rule under which the game lasts longer than this is no help."""
 _SEED = 1
 
 Amendment = Mapping[str, object]
-"""A change to the rules, as options and their values."""
 
 
 class WayOut(NamedTuple):
@@ -28,7 +27,7 @@ class WayOut(NamedTuple):
 
 
 def ways_out(case: Case, result: Result, words: Language, players: Sequence[Player]) -> Iterator[WayOut]:
-    """Of each kind of change, the one that ends the game soonest. Last comes the limit, which always does."""
+    """For each kind of change, the one that ends the game soonest. Last, a time limit, which always works."""
     usual = set(rule_sentences(case.rules, words))
     for kind in _AMENDMENTS[case.rules.family](case):
         endings = [(ended, options) for options in kind if (ended := _ending(_amended(result, options)))]

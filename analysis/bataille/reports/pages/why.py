@@ -43,7 +43,7 @@ _LONGEST_NAMED_RHYTHM = 4
 class Why(NamedTuple):
     kind: str
     paragraphs: list[str]
-    """The first gives the plain cause."""
+    """The first states the cause simply."""
     pictures: list[Picture]
     signs: list[str]
     """What to watch for, with real cards."""
@@ -134,7 +134,7 @@ class Explainer:
             rules, lower, is_lower_seat=True
         )
         rank = self._rank(mesh.rank)
-        # Under this order, wars put weak cards in strong places too.
+        # With `loser-pile`, wars put weak cards in strong places too.
         key = "loose_mesh" if Pickup.LOSER_PILE in rules.pickups_used else "mesh"
         paragraphs = [
             self._cause("unbeaten", mesh.turn, state, [self._say("mesh_safe_cards", rank=rank)]),

@@ -29,7 +29,7 @@ class LockExplainer:
         self._cause = cause_of(lap, self._meetings)
         self.cause = self._cause.kind
         self.needs_laps = lap.in_a_period > 1 and self.cause != "all_ties"
-        """Whether the lap says more than that the position comes back."""
+        """Whether laps are worth explaining, beyond saying that the position comes back."""
 
     @property
     def kind(self) -> str:
@@ -65,7 +65,6 @@ class LockExplainer:
         return self._teller.spelled(sorted(ranks, key=self._rules.strengths.__getitem__, reverse=True))
 
     def _kept_apart(self) -> Iterator[str]:
-        """Why the safe cards are never lost."""
         if self.cause == "kept":
             yield self._say("kept_apart_with_ties" if None in self._lap.rhythm else "kept_apart")
         elif self.cause == "unbeaten":

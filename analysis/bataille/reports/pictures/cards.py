@@ -51,7 +51,7 @@ The underscore keeps their ids apart from those of the deals on a page, which ne
 
 
 def card_face(name: str, words: Language) -> str:
-    """The card that the commentary calls `name`, with its corner at the origin and this language's index."""
+    """SVG for the card called `name`, with its corner at the origin and its rank in this language."""
     rank = name.rstrip("".join(_SUITS))
     suit = _SUITS.get(name[len(rank) :], "")
     colour = RED if suit in ("heart", "diamond") else INK
@@ -84,7 +84,7 @@ def _shape(name: str, x: int, y: int, scale: float, style: str = "") -> str:
 
 
 def with_suits(case: Case) -> Case:
-    """Lend suits to ordinary cards that were given none, so that the eye can follow each."""
+    """Give suits to cards that have none, so that the eye can follow each."""
     faces = [face_of(card) for card in case.deal.cards]
     if any(map(suit_of, case.deal.cards)) or is_numeric(tuple(filter(None, faces))):
         return case

@@ -44,7 +44,7 @@ def figure(width: float = 8, height: float = 4.5) -> Iterator["Figure"]:
 
 
 def can_write(text: str) -> bool:
-    """Inside `figure`: whether the text can be drawn, once the installed fonts that it needs are added."""
+    """Whether the text can be drawn. Adds the installed fonts that it needs, so call it inside `figure`."""
     from matplotlib import font_manager, rcParams
 
     def lacking(font: str, letters: set[str]) -> set[str]:
@@ -61,7 +61,6 @@ def can_write(text: str) -> bool:
 
 
 def save(drawn: "Figure", path: str | os.PathLike[str]) -> None:
-    """Write a figure in the format that the extension names."""
     target = picture_path(path)
     with replacing(target) as draft:
         draft.write_bytes(picture_bytes(drawn, _format_of(target)))
@@ -74,7 +73,7 @@ def picture_bytes(drawn: "Figure", picture_format: str) -> bytes:
 
 
 def small_png(drawn: "Figure") -> bytes:
-    """A plot for a report, which signs it. A palette of few colours makes it several times lighter."""
+    """A PNG with few colours, which is several times smaller. Its metadata marks it as a report's file."""
     from PIL import Image, PngImagePlugin
 
     written, signature = io.BytesIO(), PngImagePlugin.PngInfo()

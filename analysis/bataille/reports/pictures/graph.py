@@ -23,7 +23,6 @@ _CYCLE, _GAME, _EQUAL = SEAT_COLOURS[:3]
 _TREES, _INK = "#909090", "#222222"
 _MOST_PANELS = 12
 _MOST_LISTED = 30
-"""At most this many deals are spelled out under one row of panels."""
 _MOST_DOTS = 3_000
 _MOST_VECTOR_EDGES = 5_000
 _MOST_SPELLED_STATES, _LONGEST_SPELLING, _KEY_WIDTH = 16, 32, 46
@@ -50,9 +49,9 @@ def draw_graph(figure: Figure, graph: StateGraph, lang: str = "en") -> None:
 
 
 def _draw_gallery(figure: Figure, graph: StateGraph, parts: list[Component], words: Language) -> str:
-    """Draw the largest components, those with a cycle first. Returns a note on how many are shown.
+    """Draw the largest components, cycles first. Returns a note on how many are shown.
 
-    One panel stands for all the components that are alike in fate, size and depth.
+    Components with the same outcome, size and depth share one panel.
     """
     kinds = [(part.period, len(part.nodes), len(part.layers), _fate(graph, part, words)) for part in parts]
     alike, examples = Counter(kinds), dict(zip(reversed(kinds), reversed(parts), strict=True))
@@ -124,7 +123,7 @@ class _Panel:
         self._mark(nodes, word, marker="o", color=_EQUAL, markersize=size, markeredgewidth=0)
 
     def label_deals(self, most: int) -> None:
-        """Give letters to the deals, and spell them out below. If they are many, only a sample is."""
+        """Label the deals with letters, and spell them out below. If there are too many, take a sample."""
         deals = [node for node in self._places if int(node) < self._graph.graph["deals"]]
         deals.sort(key=lambda node: self._places[node][::-1])
         chosen = deals[:: ceil(len(deals) / min(most, len(ascii_lowercase)))]
@@ -142,7 +141,7 @@ class _Panel:
         self._axes.text(0.5, -0.02, "\n".join(lines), transform=self._axes.transAxes, **style)
 
     def label_game(self) -> bool:
-        """Say how the game goes. A few short states are spelled out; returns whether turns are numbered."""
+        """Label the outcome and, if few and short, the states. Otherwise number turns, and return True."""
         fate = _fate(self._graph, self._part, self._words)
         if self._part.period:
             self._axes.text(0, 0, fate, ha="center", va="center", fontsize=13, color=_CYCLE)
@@ -157,7 +156,7 @@ class _Panel:
         else:
             ticks = MaxNLocator(12, steps=[1, 2, 5, 10], integer=True).tick_values(0, len(self._game))
             arrival, apart = len(self._game) - (self._part.period or 1), (ticks[1] - ticks[0]) // 3
-            # The turn that enters the cycle or ends the game has a label, so no other label may come near it.
+            # Keep other labels away from the turn that enters the cycle or ends the game.
             turns = [int(tick) for tick in ticks if 0 < tick < len(self._game) - apart]
             turns = [0, arrival, *(turn for turn in turns if abs(turn - arrival) > apart)]
             labels = {self._game[turn]: self._words.number(turn) for turn in turns}

@@ -57,7 +57,7 @@ def _coiled_round_ring(game: list[str], period: int) -> dict[str, Polar]:
 def _with_trees(
     graph: StateGraph, spine: list[str], sweep: float, radius: float = CYCLE_RADIUS
 ) -> dict[str, Polar]:
-    """The spine on a circle, and behind each of its nodes a wedge for the tree that leads into it."""
+    """Put the `spine` nodes on a circle, and the tree that leads into each in a wedge outside it."""
     depth = dict.fromkeys(spine, 0)
     children: dict[str, list[str]] = {}
     outwards = list(spine)

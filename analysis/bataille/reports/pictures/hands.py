@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 HANDS_INCHES = 9, 4.8
 LONGEST_PERIOD = 5_000
-"""If the period has more turns than this, only its start is played and drawn."""
+"""Of a longer period, only the start is drawn."""
 _MOST_TURNS_TOGETHER, _MOST_SIZE_PANELS = 200, 4
 _LETTERS_AN_INCH = 10
 _MARKERS = "os^DvP<X>*"
@@ -34,17 +34,17 @@ class Column(NamedTuple):
     """The turns that share one column of the plot."""
 
     turn: int
-    """The number of the last of those turns."""
+    """The last turn in this column."""
     lows: tuple[int, ...]
     highs: tuple[int, ...]
     ahead: int | None
-    """The seat that would win the count after each of its turns."""
+    """The seat that leads after every one of them, if any."""
     events: int
     """How many wars, ties or slaps those turns had."""
 
 
 def last_plotted(result: Result) -> int:
-    """The turns that are told and, so that the eye sees a cycle repeat, one more period if it is short."""
+    """The last turn to plot: that of the commentary, plus one more period if the cycle is short."""
     told, start = turns_told(result), _endless_from(result)
     if start is None or (result.count and told == result.count.turns and told != result.turns):
         return told
@@ -66,7 +66,7 @@ def draw_hands(drawn: "Figure", case: Case, result: Result, words: Language, tit
     stride = max(ceil(last / MOST_COLUMNS), 1)
     columns = list(_columns(case, last, stride))
 
-    # Lines that cross all the time can be told apart only by colour, so they get a panel each.
+    # Lines that keep crossing could be told apart only by colour, so give each a panel.
     panels = len(players) if last > _MOST_TURNS_TOGETHER and len(players) <= _MOST_SIZE_PANELS else 1
     heights = [14 / panels] * panels + [1.2 * len(players)]
     if event_of(case.rules):

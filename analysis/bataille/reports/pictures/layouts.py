@@ -14,10 +14,10 @@ from bataille.theory.pieces import Pass
 PIECE_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _FELT = "#1f6145"
 COLUMNS = 10
-"""A line has room for this many squares, each with a card on it."""
+"""Cards to a line."""
 _SQUARE_WIDTH, _SQUARE_HEIGHT, _MARGIN = 56, 76, 34
 _NARROWEST_BOX = 138
-"""A box must hold its labels, in whichever font the reader has."""
+"""Wide enough for the labels in any font."""
 _SMALL = 0.8
 """The scale of a card in a group."""
 

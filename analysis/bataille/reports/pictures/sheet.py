@@ -17,7 +17,7 @@ GAP = 8
 
 class Picture(NamedTuple):
     name: str
-    """The file's name, with its extension."""
+    """The file name, with its extension."""
     caption: str
     content: bytes
 
@@ -34,7 +34,7 @@ class Sheet:
         self._parts.append(markup)
 
     def text(self, x: float, y: float, text: str, size: int = 20, anchor: str = "start") -> None:
-        """Text of a size under 20 is too small on a telephone."""
+        """Sizes under 20 are too small on a phone."""
         self.add(
             f'<text x="{x:.0f}" y="{y:.0f}" font-size="{size}" text-anchor="{anchor}" fill="{INK}">'
             f"{escape(text)}</text>"
@@ -76,7 +76,7 @@ class Sheet:
         self.y += 24
 
     def spread(self, cards: Sequence[int], rows: int = 1) -> None:
-        """Cards that overlap enough to fit in so many rows, if their indices allow it."""
+        """Overlap the cards to fit in `rows` rows, or in more if their corners would be hidden."""
         room = SHEET_WIDTH - 2 * GAP - CARD_WIDTH
         a_row = min(max(ceil(len(cards) / rows), 9), room // INDEX_WIDTH + 1)
         for first in range(0, len(cards), a_row):

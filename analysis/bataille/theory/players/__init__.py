@@ -1,1 +1,1 @@
-"""These players choose the order of the cards that they take, from what they have seen."""
+"""Players who choose the order of the cards that they take, from what they have seen."""

@@ -1,4 +1,4 @@
-"""A duel is a game of War in which one seat or both choose their pickups from what they have seen."""
+"""A game of War in which one seat or both choose their pickups."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -18,14 +18,14 @@ from bataille.theory.players.view import Remembered, Strategy, TakerView, name_o
 from bataille.words.language import message
 
 Memory = tuple[Remembered, ...]
-"""A player's memory holds both hands, with None for each card that they do not know."""
+"""Both hands as one player knows them."""
 
 
 class Duel(NamedTuple):
     rules: WarRules
-    """A seat that chooses has the pickup `random` in these rules, but its strategy is used instead."""
+    """A seat that chooses has the pickup `random` here, as a placeholder."""
     strategies: tuple[Strategy | None, Strategy | None]
-    """Each seat has a function that orders its won cards, or None if it picks up as the rules say."""
+    """None for a seat that picks up as the rules say."""
 
     @property
     def has_chance(self) -> bool:
@@ -33,10 +33,9 @@ class Duel(NamedTuple):
         return any(self.rules.pickup_for(seat, rows) in CHANCE_PICKUPS for seat in fixed for rows in (1, 2))
 
     def outcome(self, deal: State, seed: int | None, limits: Limits) -> int:
-        """Play the game, and give the seat that wins it or leads at the limit, or `DRAW`, `ENDLESS` or
-        `UNDECIDED`.
+        """The seat that wins or leads at the limit, or `DRAW`, `ENDLESS` or `UNDECIDED`.
 
-        A game is endless once its cards and all that its players remember have come back.
+        A game is endless once the cards and the players' memories all repeat.
         """
         last = min(limits.turns or limits.max_turns, limits.max_turns)
         counted, may_repeat = last == limits.turns, not self.has_chance
@@ -56,7 +55,7 @@ class Duel(NamedTuple):
         return DRAW
 
     def turns(self, deal: State, seed: int | None) -> Iterator[tuple[State, dict[int, Memory]]]:
-        """Yield the state after each turn but a drawn one, with what each seat that chooses remembers."""
+        """Yield the state after each turn but a draw, with the memory of each seat that chooses."""
         war = War(self.rules, Chance(derive(seed or 0, Stream.PLAY)))
         state, blank = deal, tuple((None,) * size for size in deal.sizes)
         memories: dict[int, Memory] = {seat: blank for seat in (0, 1) if self.strategies[seat]}
@@ -80,7 +79,7 @@ class Duel(NamedTuple):
     def _chosen(self, strategy: Strategy, contest: WarContest, taker: int, memory: Memory) -> Hand:
         table = tuple(card for row in contest.rows for card in row.values())
         if not contest.hands[1 - taker]:
-            return table  # The opponent has no cards left, so the order does not matter.
+            return table  # The game is over, so the order does not matter.
         laid_by = tuple(seat + 1 for row in contest.rows for seat in row)
         given = strategy(TakerView(table, laid_by, taker + 1, memory[taker], memory[1 - taker], self.rules))
         order = list(given) if isinstance(given, Iterable) else []
@@ -91,7 +90,7 @@ class Duel(NamedTuple):
         return tuple(map(int, order))
 
     def _followed(self, rows: list[dict[int, Any]], taker: int) -> Any:
-        """Give the won cards in the order in which the taker's opponent believes that they went under."""
+        """The won cards in the order that the taker's opponent can deduce, with None for the unknown."""
         pickup = self.rules.pickup_for(taker, len(rows))
         seen = [card for row in rows for card in row.values()]
         if pickup in CHANCE_PICKUPS or (pickup is Pickup.SORTED and None in seen):
@@ -100,7 +99,7 @@ class Duel(NamedTuple):
 
 
 def _watched(memory: Memory, contest: WarContest) -> tuple[Any, list[dict[int, Any]]]:
-    """Follow one turn as a player sees it, who learns only the face-up cards. Give the hands and the rows."""
+    """Play a turn on a remembered position, revealing only face-up cards. Returns the hands and the rows."""
     hands, rows = list(memory), []
     for fought in contest.rounds:
         last_row = {}

@@ -1,4 +1,4 @@
-"""The built-in players are written plainly here, and tests compare their kernels with these."""
+"""The built-in players, in plain Python. Tests hold their kernels to these."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -14,10 +14,11 @@ CHANCE_PICKUPS = Pickup.RANDOM, Pickup.RESHUFFLE
 
 
 def aces(view: TakerView) -> list[int]:
-    """Put the winning card of a pair where the other's losing card will come up, but an ace where their
-    winning card will, unless that is known to be an ace too. After a war, put the best card first.
+    """A player who remembers only the opponent's aces (the deck's best rank).
 
-    The ace is the best rank of the deck, and the other's aces are all that this player needs to remember.
+    After a turn without a war, it places the winning card to meet a card that the opponent took as a loser.
+    An ace is placed to meet one of their winners instead, unless that is known to be an ace too. After a war,
+    the best card goes first.
     """
     order, own_first = _blind_order(view), puts_own_card_first(view.rules, 2 - view.seat)
     if len(order) != 2 or own_first is None:
@@ -29,10 +30,9 @@ def aces(view: TakerView) -> list[int]:
 
 
 def memory(view: TakerView) -> list[int]:
-    """Start from the order that needs no memory, and try each swap of two cards once, keeping those that
-    gain.
+    """A player who remembers every card seen.
 
-    An order's gain is the worth that its cards should win, less what they should lose, when they come back.
+    It starts from `_blind_order`, tries each swap of two cards once, and keeps those that raise `_gain`.
     """
     sense = card_sense(view.rules)
     outlook, order = _outlook(view, sense), _blind_order(view)
@@ -49,20 +49,20 @@ BUILT_IN: dict[str, Strategy] = {"memory": memory, "aces": aces}
 
 
 def rank_values(rules: WarRules, cards: Iterable[int]) -> dict[int, int]:
-    """The r-th worst rank, from 0, is worth 12 + r², since high cards also win the others."""
+    """The r-th worst rank, from 0, is worth 12 + r²: a high card counts extra, since it wins other cards."""
     ranks = sorted(set(cards), key=rules.strengths.__getitem__)
     return {rank: 12 + place**2 for place, rank in enumerate(ranks)}
 
 
 class CardSense(NamedTuple):
-    """The `memory` player judges cards by these tables. An unseen card, None, is equally likely any rank.
+    """How the `memory` player values cards. An unseen card, None, is equally likely to be any rank.
 
-    Both tables are scaled to whole numbers, so that the kernel makes exactly the same choices.
+    Both tables are scaled to integers, so that the kernel makes exactly the same choices.
     """
 
     worth: dict[int | None, int]
     beats: dict[tuple[int | None, int | None], int]
-    """For each pair of cards, this is the chance that the first beats the second."""
+    """The chance that the first card beats the second."""
 
 
 @lru_cache(maxsize=32)
@@ -82,7 +82,7 @@ def card_sense(rules: WarRules) -> CardSense:
 
 
 def puts_own_card_first(rules: WarRules, seat: int) -> bool | None:
-    """Say whether a seat, from 0, puts its own card first after a plain turn. With a shuffle it is None."""
+    """Whether a seat, from 0, puts its own card under first when there is no war. None if it shuffles."""
     pickup = rules.pickup_for(seat, rows=1)
     if pickup in CHANCE_PICKUPS:
         return None
@@ -90,19 +90,19 @@ def puts_own_card_first(rules: WarRules, seat: int) -> bool | None:
 
 
 class _Outlook(NamedTuple):
-    """This is how a player expects the game to stand when the cards just won come up again."""
+    """How a player expects the game to stand when the cards just won come up again."""
 
     coming: list[int | None]
-    """These are the opponent's cards that the won cards will meet, as far as they can be foreseen."""
+    """The opponent's cards that they will meet, as far as can be foreseen."""
     hidden: int = 0
-    """If a war will be under way by then, this many rows are still to go face down."""
+    """Face-down rows still to lay, if a war is then under way."""
     own_stake: int = 0
-    """If a war will be under way, this is the worth of the player's own cards that are already in it."""
+    """The worth of the player's cards already in that war."""
     other_stake: int = 0
 
 
 def _outlook(view: TakerView, sense: CardSense) -> _Outlook:
-    """Play the remembered hands forward until the won cards come up. Unseen cards are taken not to tie."""
+    """Play the remembered hands forward until the won cards come up, assuming that unseen cards never tie."""
     other, own_first = list(view.other), puts_own_card_first(view.rules, 2 - view.seat)
     hidden = own_stake = other_stake = rows = 0
     sure = True
@@ -116,8 +116,7 @@ def _outlook(view: TakerView, sense: CardSense) -> _Outlook:
         elif card == met and card is not None:
             hidden = view.rules.down
         else:
-            # Once a turn's winner cannot be foreseen, neither can the places of the cards that the opponent
-            # wins.
+            # After a turn whose winner is unknown, the opponent's later cards cannot be placed.
             sure = sure and None not in (card, met)
             if sure and sense.beats[met, card]:
                 placed = rows == 1 and own_first is not None
@@ -127,7 +126,7 @@ def _outlook(view: TakerView, sense: CardSense) -> _Outlook:
 
 
 def _gain(order: list[int], outlook: _Outlook, sense: CardSense, down: int) -> int:
-    """Estimate the worth that this order wins, less what it loses, against the cards that it will meet."""
+    """The worth that this order should win, less what it should lose, when its cards come up."""
     coming, hidden, own_stake, other_stake = outlook
     gain = row = 0
     while row < len(order) or own_stake:
@@ -145,5 +144,5 @@ def _gain(order: list[int], outlook: _Outlook, sense: CardSense, down: int) -> i
 
 
 def _blind_order(view: TakerView) -> list[int]:
-    """Order the cards without memory, as does well against a shuffler: best first, except in a pair."""
+    """An order that needs no memory and does well against a shuffler: best first, except in a pair."""
     return sorted(view.table, key=view.rules.strengths.__getitem__, reverse=len(view.table) > 2)

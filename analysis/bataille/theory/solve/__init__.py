@@ -1,1 +1,1 @@
-"""Small games of War are solved exactly here."""
+"""Exact solutions of small games of War."""

@@ -1,7 +1,7 @@
-"""The linear equations of an absorbing Markov chain are solved exactly here.
+"""Exact solutions of the linear equations of an absorbing Markov chain.
 
-Elimination fills a sparse system with huge fractions. So a large one is expanded digit by digit instead,
-until the fractions can be recognised, and those are then checked against every equation.
+Elimination fills a sparse system with huge fractions. So a large system is solved digit by digit instead,
+until the fractions can be recognised. They are then checked against every equation.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,13 +16,13 @@ if TYPE_CHECKING:
     from bataille.kernels.long_division import Integers
 
 MOST_ELIMINATED = 60
-"""A system of up to this many unknowns is solved by elimination, in less time than a kernel loads."""
+"""Up to this many unknowns, elimination takes less time than loading a kernel."""
 _GUARD_BITS = 32
-"""This many of the last bits of an approximate solution may be wrong, so they are not relied on."""
+"""The last bits of an approximation, which may be wrong."""
 
 
 class Equation(NamedTuple):
-    """The equation for the unknown x[i] reads: diagonal · x[i] = constant + Σ weights[j] · x[j]."""
+    """diagonal · x[i] = constant + Σ weights[j] · x[j]"""
 
     diagonal: int
     weights: dict[int, int]
@@ -67,7 +67,7 @@ def by_expansion(system: Sequence[Equation]) -> Fractions:
 
 
 def _expansions(system: Sequence[Equation]) -> Iterator[tuple[Iterator[int], int]]:
-    """Approximate the solution ever more closely. Each time, yield the unknowns times 2**bits, and bits."""
+    """Ever closer approximations, each as (the unknowns times 2**bits, bits)."""
     import numpy as np
 
     from bataille.kernels.long_division import DIGIT_BITS, next_digits
@@ -98,7 +98,7 @@ def _expansions(system: Sequence[Equation]) -> Iterator[tuple[Iterator[int], int
 
 
 def _joined(digits: "list[Integers]") -> Iterator[int]:
-    """Join each unknown's digits into an integer. A digit may be negative or too large, and is carried."""
+    """Join each unknown's digits into an integer, carrying any digit that is negative or too large."""
     import numpy as np
 
     from bataille.kernels.long_division import DIGIT_BITS
@@ -112,7 +112,7 @@ def _joined(digits: "list[Integers]") -> Iterator[int]:
 
 
 def _recognised(scaled: Iterator[int], bits: int) -> Fractions | None:
-    """Guess the exact fractions from close approximations, or give None if more bits are needed."""
+    """Guess the exact fractions from their approximations. None if more bits are needed."""
     unit, largest = 1 << bits, 1 << bits // 2 - _GUARD_BITS
     denominator = 1
     found = []

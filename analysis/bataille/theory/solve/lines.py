@@ -1,4 +1,4 @@
-"""A game too large to solve is searched for choices that beat a fixed pickup. A replay proves the win."""
+"""Searching a game too large to solve for choices that beat a fixed pickup. A replay proves each win."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -27,10 +27,10 @@ SEARCHES_A_BATCH = 32
 @dataclass(frozen=True)
 class LineSearch:
     rules: WarRules
-    """The pickup of these rules is that of the seat which does not choose."""
+    """Their pickup is that of the seat which does not choose."""
     chooser: int
     seconds: float
-    """The search of each deal may take this many seconds."""
+    """The time allowed for each deal."""
 
     def of_deal(self, deal: State) -> ChosenSolution:
         line = self._line(without_suits(deal))
@@ -54,7 +54,6 @@ class LineSearch:
         return Counter(len(line) + 1 for line in lines if line is not None)
 
     def _solution(self, deals: int, lengths: Counter[int]) -> ChosenSolution:
-        """Build the answer from `lengths`, which counts the wins found by their number of turns."""
         won = lengths.total()
         return ChosenSolution(
             rules=self.rules,
@@ -71,9 +70,9 @@ class LineSearch:
 
 
 def replayed_line(rules: WarRules, deal: State, chooser: int, queue: Sequence[int]) -> list[BestPickup]:
-    """Replay a kernel's win by the plain rules, and list its pickups up to the last turn.
+    """Replay a kernel's win by the plain rules, and list its pickups before the last turn.
 
-    The kernel gives the win as `queue`: all the cards that the chooser lays, in order.
+    `queue` is every card that the chooser lays, in order.
     """
     war, state, line = War(rules, Chance(0)), deal, list[BestPickup]()
     to_come = iter(queue[len(deal.hands[chooser]) :])
@@ -87,7 +86,7 @@ def replayed_line(rules: WarRules, deal: State, chooser: int, queue: Sequence[in
             break
         table = after.hands[taker][-contest.cards :]
         if taker == chooser:
-            # The game may end before some won cards are laid again. Their order is free, so they go last.
+            # Won cards that the game ends without playing can go in any order, so put them last.
             wanted = list(islice(to_come, len(table)))
             if not Counter(wanted) <= Counter(table):
                 break

@@ -1,4 +1,4 @@
-"""When won cards are shuffled, War is an absorbing Markov chain, whose means can be solved exactly."""
+"""War with shuffled pickups is an absorbing Markov chain, whose means can be found exactly."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -21,24 +21,23 @@ class Expectation(NamedTuple):
 
 
 class Quantity(NamedTuple):
-    """This is a number that adds up over a game, such as its length, and whose mean is wanted."""
+    """A number that adds up over a game, such as its length."""
 
     at_end: Callable[[int | None], int]
-    """This gives what the end of the game adds, from the winning seat, or from None in a draw."""
+    """What the end of the game adds, given the winning seat or None for a draw."""
     each_turn: int = 0
     in_mirror: int = 1
-    """Swapping the two seats multiplies the quantity by this: 1 for a length, −1 for a seat's advantage."""
+    """The factor when the two seats are swapped: 1 for a length, −1 for a seat's advantage."""
 
 
 def expectation(graph: WonTableGraph, seats: int) -> Expectation:
-    """Work out the mean length and the chance of each outcome, over the deals that start the graph."""
     components = _components(graph)
 
     def mean(quantity: Quantity) -> Rational:
         return _mean(graph, components, quantity)
 
     def lead_of(seat: int) -> Quantity:
-        # We solve for a seat's wins minus seat 1's, since swapping two seats only changes the sign of that.
+        # Solve for a seat's wins minus seat 1's: swapping two seats only changes the sign of that.
         return Quantity(lambda winner: (winner == seat) - (winner == 0), in_mirror=-1)
 
     turns = mean(Quantity(lambda winner: 0, each_turn=1))
@@ -49,7 +48,7 @@ def expectation(graph: WonTableGraph, seats: int) -> Expectation:
 
 
 def _components(graph: WonTableGraph) -> list[list[int]]:
-    """List the chain's strongly connected components, each after all those that it leads to."""
+    """The strongly connected components, each after all those that it leads to."""
     chain: nx.DiGraph[int] = nx.DiGraph()
     chain.add_nodes_from(range(len(graph.nodes)))
     chain.add_edges_from((node, link.node) for node, links in enumerate(graph.links) for link in links)
@@ -67,7 +66,7 @@ def _components(graph: WonTableGraph) -> list[list[int]]:
 
 
 def _mean(graph: WonTableGraph, components: list[list[int]], quantity: Quantity) -> Rational:
-    # Fractions are kept as (numerator, denominator), since reducing thousands of digits would be slow.
+    # Unreduced (numerator, denominator) pairs, since reducing thousands of digits is slow.
     values: dict[int, tuple[int, int]] = {}
 
     def net_weights(links: Counter[Link]) -> dict[int, int]:
@@ -77,7 +76,7 @@ def _mean(graph: WonTableGraph, components: list[list[int]], quantity: Quantity)
         return {node: weight for node, weight in weights.items() if weight}
 
     def system_of(rows: list[Counter[Link]], places: dict[int, int]) -> tuple[list[Equation], int]:
-        """Write the equations of one component, scaled so that the values already solved are integers."""
+        """One component's equations, and the scale that makes the values already solved integers."""
         weighed = [net_weights(links) for links in rows]
         denominators = {values[node][1] for weights in weighed for node in weights if node not in places}
         scale = lcm(*denominators)

@@ -1,4 +1,4 @@
-"""`--pickup` tells `solve` what to find: the odds under shuffles, or best play by one seat or both."""
+"""What `--pickup` asks `solve` for: the odds under shuffles, or best play by one seat or both."""
 
 from dataclasses import replace
 from typing import NamedTuple, cast
@@ -16,12 +16,12 @@ from bataille.words.language import message
 class Question(NamedTuple):
     chosen: bool
     orders: list[str]
-    """These are the pickups of the seats that do not choose."""
+    """The pickups of the seats that do not choose."""
     chooser: int | None = None
-    """If only one seat chooses, this is that seat, counted from 0."""
+    """The one seat that chooses, from 0. None if both do, or neither."""
 
     def rules_from(self, rules: WarRules) -> WarRules:
-        """Put the pickups that were asked for into the rules, and refuse rules that no solver understands."""
+        """The rules with these pickups. Refuses rules that no solver understands."""
         if self.chosen and rules.seats != 2:
             raise BatailleError(message("solve.two_players"))
         made = replace(

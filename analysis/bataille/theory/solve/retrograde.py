@@ -1,4 +1,4 @@
-"""This solves War for two with open hands, where one seat or both choose the order of what they take."""
+"""Best play in War for two with open hands, where one seat or both choose their pickups."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from bataille.theory.solve.won_tables import Link, WonTableGraph
 
 
 class Win(NamedTuple):
-    """One seat can force a win in this many turns, however long the other tries to hold out."""
+    """`seat` can force a win within `turns`."""
 
     seat: int
     turns: int
@@ -23,10 +23,9 @@ class BestPickup(NamedTuple):
 
 
 class BestPlay:
-    """This is retrograde analysis: outcomes spread backwards from the ends of the game, the nearest first.
+    """Retrograde analysis: outcomes spread backwards from the ends of the game, nearest first.
 
-    The taker of a table wins as soon as some order wins, and loses once every order loses. What is never
-    settled is a draw: nobody can force a win.
+    A taker wins if some order wins, and loses if every order loses. Whatever is never settled is a draw.
     """
 
     def __init__(self, graph: WonTableGraph) -> None:
@@ -53,12 +52,12 @@ class BestPlay:
                     waiting.append(node)
 
     def win_by(self, link: Link) -> Win | None:
-        """Say who can force a win once the turn `link` is played, and count that turn in. None is a draw."""
+        """Who can force a win after `link`, counting that turn too. None for a draw."""
         win = self._wins.get(link.node)
         return win and Win(win.seat ^ link.mirrored, win.turns + 1)
 
     def line(self, state: State) -> Iterator[BestPickup]:
-        """List each turn's best pickup, up to the game's last turn or to the first state that comes back."""
+        """Each turn's best pickup, up to the last turn or the first repeat."""
         seen = set()
         while state not in seen:
             seen.add(state)
@@ -73,7 +72,7 @@ class BestPlay:
             yield BestPickup(taker ^ mirrored, order, state)
 
     def _worth(self, link: Link, seat: int) -> tuple[int, int]:
-        """Rank a choice for the seat that makes it: a quick win is best, then a draw, then a slow loss."""
+        """A sort key for the chooser: a quick win is best, then a draw, then a slow loss."""
         if (win := self.win_by(link)) is None:
             return 0, 0
         return (1, -win.turns) if win.seat == seat else (-1, win.turns)

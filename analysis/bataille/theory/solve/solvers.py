@@ -1,4 +1,4 @@
-"""A small game of War is solved over all its states, and one that has too many is refused."""
+"""Solving a small game of War over all its states, or refusing one that has too many."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ MOST_SOLVED_CARDS = 20
 MOST_CHOSEN_STATES = 1_100_000
 MOST_RANDOM_STATES = 200_000
 MOST_RANDOM_STATES_WITHOUT_TIES = 300_000
-"""A deck without ties may have more states, since it is wars that make the exact fractions long."""
+"""Higher, since it is wars that make the exact fractions long."""
 
 
 def solve_random(rules: WarRules, deal: State | None) -> RandomSolution:
@@ -34,7 +34,7 @@ def solve_random(rules: WarRules, deal: State | None) -> RandomSolution:
 
 
 def solve_chosen(rules: WarRules, deal: State | None, chooser: int | None = None) -> ChosenSolution:
-    """Find the outcome of best play. If only one seat chooses, the other picks up as the rules say."""
+    """If only `chooser` chooses, the other seat picks up as the rules say."""
     pickup = tuple(Pickup.RANDOM if chooser in (None, seat) else rules.pickup[0] for seat in (0, 1))
     advice = message("solve.smaller_chosen" if chooser is None else "solve.smaller_reply")
     graph = _graph(replace(rules, pickup=pickup), deal, MOST_CHOSEN_STATES, advice)
@@ -82,7 +82,7 @@ def _cards(rules: WarRules, deal: State | None) -> Hand:
 
 
 def _states(rules: WarRules, deal: State | None) -> int:
-    """Count the states: each order of the cards, cut into hands so that two players still hold some."""
+    """Each order of the cards, times the ways to cut it into hands so that the game is not over."""
     in_play = sum(deal.sizes if deal else rules.dealing.sizes)
     return count_orders(_cards(rules, deal)) * (comb(in_play + rules.seats - 1, in_play) - rules.seats)
 

@@ -1,6 +1,6 @@
-"""A small game of War forms a graph. Its nodes are the moments when a table is won but not picked up.
+"""A small game of War as a graph, whose nodes are the moments when a table is won but not yet picked up.
 
-Those are the only moments at which chance or a choice comes in, and many states share one.
+Only then does chance or a choice come in, and many states share one such node.
 """
 
 from collections import Counter
@@ -20,24 +20,24 @@ from bataille.games.war import War, fixed_order
 
 class WonTable(NamedTuple):
     taker: int | None
-    """This seat has won the table. It is None if the game is drawn."""
+    """None in a draw."""
     hands: tuple[Hand, ...] = ()
     table: Hand = ()
-    """The won cards are in their pickup's order, or sorted if that is open. A finished game has none."""
+    """The won cards: sorted if `any_order`, else in the pickup's order. Empty once the game is over."""
     any_order: bool = False
-    """This is set if a shuffle or the taker's choice decides the order of the won cards."""
+    """Whether a shuffle or the taker decides their order."""
 
     @property
     def orders(self) -> list[Hand]:
-        """List the distinct orders in which the won cards can go under. A shuffle favours none."""
+        """The distinct orders in which the won cards can go under. A shuffle makes them equally likely."""
         return _every_order(self.table) if self.any_order else [self.table] if self.table else []
 
 
 class Link(NamedTuple):
-    """This is the node that a turn leads to.
+    """The node that a turn leads to.
 
-    If neither seat has a fixed pickup, a table won by seat 2 is stored with the seats swapped, as `mirrored`
-    then says. That halves the graph.
+    If neither seat has a fixed pickup, a table won by seat 2 is stored with the seats swapped (`mirrored`),
+    which halves the graph.
     """
 
     node: int
@@ -50,24 +50,23 @@ def _every_order(table: Hand) -> list[Hand]:
 
 
 class WonTableGraph:
-    """This holds every won table that some deals can lead to. Each is known by its place in `nodes`.
+    """Every won table that the deals can lead to, numbered by its index in `nodes`.
 
-    Where the rules' pickup is `random`, every order is followed, so the graph also serves a seat that
-    chooses.
+    Under the pickup `random` every order is followed, so the graph also serves a seat that chooses.
     """
 
     def __init__(self, rules: WarRules, deals: Iterable[State]) -> None:
         self._war = War(rules, Chance(0))
-        # Seats can be swapped only with two players: with more, a table that all abandon goes to the lowest.
+        # Only two seats can be swapped: with more, a war that nobody can finish goes to the lowest seat.
         self._symmetric = rules.seats == 2 and rules.pickups_used == {Pickup.RANDOM}
         self._numbers: dict[WonTable, int] = {}
         self._known: dict[State, Link] = {}
         self.nodes: list[WonTable] = []
         self.openings = Counter(map(self.link_from, deals))
-        """For each possible first turn, this counts the deals that begin with it."""
-        # The list of won tables grows while it is read, until nothing new is found.
+        """How many deals begin with each first turn."""
+        # `nodes` grows during this loop, until nothing new is found.
         self.links = [tuple(map(self.link_from, self._pickups(node))) for node in self.nodes]
-        """For each won table, this lists the turn that follows each order in which it can be picked up."""
+        """`links[node][i]` is the turn that follows the node's i-th order."""
 
     def link_from(self, state: State) -> Link:
         if (link := self._known.get(state)) is None:

@@ -1,1 +1,1 @@
-"""This package plays strategies against one another, and finds the best mix of them."""
+"""Strategies played against one another, and the best mix of them."""

@@ -1,4 +1,4 @@
-"""These classes hold the answer of `tournament`. A payoff is 1 for a win, −1 for a loss, and else 0."""
+"""The answer of `tournament`. A payoff is 1 for a win, −1 for a loss, and otherwise 0."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,32 +11,32 @@ from bataille.theory.estimates import Estimate
 
 @dataclass(frozen=True)
 class Standings:
-    """This table shows how each strategy fares against each other, from one seat or from both."""
+    """How each strategy fares against each other, from one seat or from both."""
 
     payoffs: tuple[tuple[Estimate, ...], ...]
-    """The mean payoffs are indexed first by a player's own strategy, and then by the opponent's."""
+    """Mean payoffs, as `payoffs[own strategy][opponent's]`."""
     dominated: Mapping[str, tuple[str, ...]]
-    """For each strategy, this names those that do better against every opponent, beyond sampling error."""
+    """For each strategy, those that do better against every opponent, beyond sampling error."""
 
 
 @dataclass(frozen=True)
 class Tournament:
     rules: Rules
-    """Every game follows these rules, except that the strategies replace their pickup or slapping habit."""
+    """The strategies replace their pickup or slapping habit."""
     strategies: tuple[str, ...]
     deals: int
-    """Every pair of strategies played this many deals, and all pairs played the same ones."""
+    """Every pair of strategies plays the same deals."""
     seed: int
     turns: int | None
     undecided: int
-    """This many games, over all pairs of strategies, outlasted the budget of turns and were scored 0."""
+    """Games that outlasted `max_turns` and were scored 0, over all pairs."""
     seats: tuple[Standings, Standings]
     overall: Standings
-    """This table is the mean of the two seats' tables, as if each deal were played from both seats."""
+    """The mean of the two seats' tables."""
     value: Estimate
-    """This is seat 1's mean payoff when both seats play the equilibrium."""
+    """Seat 1's mean payoff at the equilibrium."""
     equilibrium: tuple[Mapping[str, float], Mapping[str, float]]
-    """This says how often each seat should play each strategy. It rests on a sample, so is an estimate."""
+    """How often each seat should play each strategy, as estimated from the sample."""
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)

@@ -1,4 +1,4 @@
-"""Each cell of a tournament's table plays one strategy in seat 1 against one in seat 2."""
+"""Playing one cell of a tournament's table: a strategy in seat 1 against one in seat 2."""
 
 from typing import cast
 
@@ -25,10 +25,7 @@ from bataille.words.language import message
 Cell = Rules | Duel
 
 _SAME_AS_TABLE = Pickup.WINNER_FIRST, Pickup.LOSER_FIRST
-"""The pickup `table` is the same as the first of these in seat 1, and as the second in seat 2.
-
-Cells that differ only in that way are played once.
-"""
+"""What the pickup `table` amounts to in seat 1, and in seat 2. Cells that are then equal are played once."""
 
 
 def cell_of(rules: Rules, first: Entrant, second: Entrant) -> Cell:
@@ -52,7 +49,7 @@ def batch_size(cells: list[Cell]) -> int:
 
 
 def cell_outcomes(cell: Cell, deals: Deals, limits: Limits) -> Array:
-    """Play the deals with one pair of strategies. A game that reaches `--turns` goes to the larger hand."""
+    """A game that reaches `--turns` goes to the larger hand."""
     if isinstance(cell, Duel):
         return duel_outcomes(cell, deals, limits)
     if not limits.turns:
@@ -65,7 +62,7 @@ def cell_outcomes(cell: Cell, deals: Deals, limits: Limits) -> Array:
 
 
 _COMPILED: dict[int, int] = {id(None): FIXED, id(memory): MEMORY, id(aces): ACES}
-"""The built-in players have kernels. They are looked up by identity, as a user's may not be hashable."""
+"""The players that have kernels. Keyed by `id`, since a user's strategy may not be hashable."""
 
 
 def is_compiled(duel: Duel) -> bool:
@@ -90,6 +87,6 @@ def _senses(rules: WarRules, players: list[int]) -> Senses:
         beats[codes[card], codes[met]] = chance
     habits = (puts_own_card_first(rules, seat) for seat in (0, 1))
     own_first = np.array([UNFORESEEN if habit is None else int(habit) for habit in habits])
-    # A player can foresee the opponent's hand, and two cards for each turn that their own hand lasts.
+    # Room for the opponent's hand, plus the two cards that they may win at each turn of ours.
     coming = np.empty(2 * len(rules.dealing.cards), np.int64)
     return Senses(worth, beats, unseen, np.array(players), own_first, coming)

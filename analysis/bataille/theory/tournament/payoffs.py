@@ -1,4 +1,4 @@
-"""A tournament plays every strategy against every other on the same deals, and solves the table."""
+"""Playing every strategy against every other on the same deals, and solving the table."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,10 +25,10 @@ from bataille.theory.tournament.strategies import Entrant
 
 @dataclass(frozen=True)
 class Scores:
-    """These are seat 1's payoffs for every pair of strategies (a cell), summed over the deals.
+    """Seat 1's payoffs in each cell (a pair of strategies), summed over the deals.
 
-    Cells share their deals, so they are not independent. The sums of their products give the true error of
-    any sum or difference of cells.
+    Cells share their deals, so they are correlated. `products` gives their covariances, and so the true error
+    of any sum or difference of cells.
     """
 
     deals: int
@@ -42,7 +42,7 @@ class Scores:
         )
 
     def mean(self, weights: Array, divisor: int = 1, claims: int = 1) -> Estimate:
-        """Estimate a weighted sum of cells. With 95% confidence, `claims` such intervals all hold."""
+        """A weighted sum of cells. The interval is widened so that `claims` of them all hold at 95%."""
         mean = mean_of(self.deals, int(weights @ self.totals), int(weights @ self.products @ weights))
         assert mean is not None
         quantile = NormalDist().inv_cdf
@@ -61,12 +61,11 @@ def play_tournament(
     twins = [cells.index(cell) for cell in cells]
     scores = tallied(sampler, partial(_play, cells, twins), deals, run_options)
 
-    # For each seat and pair of strategies, these weights pick that seat's payoff out of the list of cells.
+    # `first[i, j]` weighs the cells to give seat 1's payoff for strategy i against j. `second` is seat 2's.
     first = np.eye(len(cells), dtype=np.int64).reshape(len(strategies), len(strategies), -1)
     second = -first.transpose(1, 0, 2)
     solved = solve_matrix([[Rational(int(total), deals) for total in row] for row in first @ scores.totals])
-    # A game's value never falls when a payoff rises. So solving the tables of the payoffs' lower and upper
-    # bounds gives bounds for the value.
+    # A game's value never falls when a payoff rises, so the tables of lower and upper bounds bound it.
     bounds = [[scores.mean(cell, claims=len(cells)) for cell in row] for row in first]
     low = solve_matrix([[Rational(cell.low) for cell in row] for row in bounds]).value
     high = solve_matrix([[Rational(cell.high) for cell in row] for row in bounds]).value
@@ -89,7 +88,7 @@ def play_tournament(
 
 
 def _play(cells: list[Cell], twins: list[int], batch: Batch) -> Scores:
-    """Score a batch for every pair of strategies. Pairs that come to the same rules are played only once."""
+    """`twins[i]` is the first cell that equals cell i. Equal cells are played only once."""
     played = {twin: cell_outcomes(cells[twin], batch.deals, batch.sampler.limits) for twin in set(twins)}
     outcomes = np.stack([played[twin] for twin in twins])
     # NumPy multiplies floats far faster than integers, and a batch's sums are small enough to stay exact.
@@ -117,13 +116,13 @@ def _standings(scores: Scores, strategies: tuple[str, ...], table: Array, games:
 
 class Minimax(NamedTuple):
     value: Rational
-    """The row player can secure this mean payoff, and the column player can hold them to it."""
+    """The payoff that the row player can secure, and the column player can hold them to."""
     rows: tuple[Rational, ...]
     columns: tuple[Rational, ...]
 
 
 def solve_matrix(payoffs: Sequence[Sequence[Rational]]) -> Minimax:
-    """Solve a zero-sum game exactly, from the row player's payoffs. Give its value and one equilibrium."""
+    """The exact value and one equilibrium of a zero-sum game, from the row player's payoffs."""
     table = Matrix(payoffs)
     rows, columns = _safest_columns(-table.T), _safest_columns(table)
     secured, conceded = min(rows.T * table), max(table * columns)
@@ -134,10 +133,10 @@ def solve_matrix(payoffs: Sequence[Sequence[Rational]]) -> Minimax:
 
 
 def _safest_columns(table: Matrix) -> Matrix:
-    """Find how often the column player should pick each column, so as to concede least.
+    """The mix of columns that concedes least.
 
-    The payoffs are first raised above zero. The linear program then starts from a feasible point, and needs
-    no equality and no free variable, which sympy gets wrong.
+    The payoffs are first shifted above zero. The linear program then starts from a feasible point, and needs
+    no equality or free variable, which sympy gets wrong.
     """
     raised = table + ones(*table.shape) * (1 - min(table))
     _, weights = linprog(-ones(1, table.cols), raised, ones(table.rows, 1))

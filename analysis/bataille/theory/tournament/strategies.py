@@ -1,4 +1,4 @@
-"""A strategy is what the rules leave to a player: how to pick up in War, or when to slap in Corse."""
+"""What the rules leave to a player: how to pick up in War, or when to slap in Corse."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -19,18 +19,18 @@ COMPILED_DEALS, PYTHON_DEALS = 100_000, 1_000
 FEWEST_UNPROVED_TURNS = 10_000
 
 Entrant = str | Strategy
-"""A tournament's entrant is either the value of a rule option, or a function that chooses pickups."""
+"""A value of a rule option, or a function that chooses pickups."""
 Strategies = str | Sequence[Entrant] | Mapping[str, Entrant]
 
 
 class Freedom(NamedTuple):
-    """This describes the choice that a family of games leaves to its players."""
+    """The choice that a family of games leaves to its players."""
 
     option: str
-    """The strategies are the values of this rule option."""
+    """The rule option whose values are the strategies."""
     usual: tuple[str, ...]
     deals: int
-    """By default, each pair of strategies plays this many deals."""
+    """The default for each pair of strategies."""
 
 
 FREEDOMS = {
@@ -44,7 +44,7 @@ FREEDOMS = {
 
 
 def tournament_rules(rules: str | Rules | None, options: Mapping[str, object]) -> Rules:
-    """Build the rules that every pair of strategies plays under, and refuse those that leave no choice."""
+    """The rules that all pairs play under. Refuses rules that leave the players no choice."""
     for freedom in FREEDOMS.values():
         if options.get(freedom.option) is not None:
             raise BatailleError(message("tournament.contested", name=freedom.option))
@@ -59,12 +59,10 @@ def tournament_rules(rules: str | Rules | None, options: Mapping[str, object]) -
 
 
 def pairing(rules: Rules, first: str, second: str) -> Rules:
-    """Give the rules in which seat 1 plays the first strategy and seat 2 the second."""
     return make_rules(rules, {FREEDOMS[rules.family].option: [first, second]})
 
 
 def read_strategies(rules: Rules, given: Strategies | None) -> dict[str, Entrant]:
-    """Check the strategies that the user gave, or take the usual ones, and file each under its name."""
     if isinstance(given, Mapping):
         named = [(str(name), _entrant(rules, each)) for name, each in given.items()]
     else:
@@ -80,7 +78,6 @@ def read_strategies(rules: Rules, given: Strategies | None) -> dict[str, Entrant
 
 
 def usual_deals(rules: Rules, entrants: Iterable[Entrant]) -> int:
-    """Choose how many deals each pair plays by default, which is fewer if the players are slow to choose."""
     choosers = [each for each in entrants if callable(each)]
     if not choosers:
         return FREEDOMS[rules.family].deals
@@ -88,9 +85,10 @@ def usual_deals(rules: Rules, entrants: Iterable[Entrant]) -> int:
 
 
 def usual_limits(rules: Rules, entrants: Iterable[Entrant], limits: Limits) -> Limits:
-    """Lower the budget of turns if endless games cannot be proved so. Hardly any game that ends is that long.
+    """Lower `max_turns` where an endless game could not be proved so, and would use it all.
 
     That is so for a player who chooses, and for one who shuffles only after a war, since wars may cease.
+    Hardly any game that ends reaches the lower limit.
     """
     if not any(callable(each) or each.endswith(f"+{Pickup.RANDOM}") for each in entrants):
         return limits
