@@ -57,10 +57,10 @@ def endless(
     refuse_given("endless.needs_all", {"--shard": shard})
     seconds = DEFAULT_TIME if time is None else positive_number("--time", time)
     count = 1 if count is None else whole_number("--count", count, 1)
-    from bataille.explore.endless.run import Goal, hunt
+    from bataille.explore.endless.run import Goal, find_endless
 
     def watch(now: EndlessDeals) -> None:
         if progress:
             progress(Progress(done=min(now.seconds / seconds, 1), deals=now.deals, note=endless_note(now)))
 
-    return hunt(dealt, Goal(count, seconds), seed, run_options, watch if progress else None)
+    return find_endless(dealt, Goal(count, seconds), seed, run_options, watch if progress else None)

@@ -17,7 +17,7 @@ from bataille.runs.options import RunOptions
 from bataille.runs.progress import Progress
 from bataille.runs.spans import MAX_DEALS
 from bataille.theory.solve.answer import ChosenSolution, RandomSolution
-from bataille.theory.solve.question import read_question
+from bataille.theory.solve.question import read_problem
 from bataille.words.language import message
 
 USUAL_SEARCH_SECONDS = 1
@@ -43,10 +43,10 @@ def solve(
     is too large to solve is then searched for a winning line, for up to `time` seconds. So is each of `deals`
     shuffles.
     """
-    question = read_question(options.get("pickup"))
+    problem = read_problem(options.get("pickup"))
     if deal is not None and (seed is not None or deals is not None):
         raise BatailleError(message("solve.deal_and_shuffle"))
-    may_search = question.chooser is not None and (deal, seed, deals) != (None, None, None)
+    may_search = problem.chooser is not None and (deal, seed, deals) != (None, None, None)
     for name, given in {"deals": deals, "time": time}.items():
         if given is not None and not may_search:
             raise BatailleError(message("solve.only_searches", name=name))
@@ -63,16 +63,16 @@ def solve(
         start = None if request.seed is None else made.dealing.shuffled(request.seed)
     if not isinstance(made, WarRules):
         raise BatailleError(message("solve.only_war", preset=made.name))
-    made = question.rules_from(made)
+    made = problem.rules_from(made)
     from bataille.theory.solve.solvers import is_small, solve_chosen, solve_random
 
-    if not question.chosen:
+    if not problem.chosen:
         return replace(solve_random(made, start), seed=request.seed)
-    if question.chooser is None or not may_search or (deals is None and is_small(made, start)):
-        return replace(solve_chosen(made, start, question.chooser), seed=request.seed)
+    if problem.chooser is None or not may_search or (deals is None and is_small(made, start)):
+        return replace(solve_chosen(made, start, problem.chooser), seed=request.seed)
     from bataille.theory.solve.lines import LineSearch
 
-    search = LineSearch(made, question.chooser, seconds)
+    search = LineSearch(made, problem.chooser, seconds)
     if start and deals is None:
         return replace(search.of_deal(start), seed=request.seed)
     count, run_options = whole_number("--deals", deals, 1, MAX_DEALS), RunOptions(workers, progress=progress)

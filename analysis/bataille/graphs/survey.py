@@ -56,7 +56,7 @@ class _Edge(NamedTuple):
     wars: int
 
 
-class Survey:
+class GraphBuilder:
     """Nodes are numbered from 0, in the order in which they are added."""
 
     def __init__(self, rules: Rules, progress: StatesFound | None = None) -> None:

@@ -9,7 +9,7 @@ from bataille.errors import BatailleError
 from bataille.games.game import turns_from
 from bataille.games.rules import Rules
 from bataille.games.setup import game_for
-from bataille.graphs.survey import StateGraph, StatesFound, Survey, room_for, too_large
+from bataille.graphs.survey import GraphBuilder, StateGraph, StatesFound, room_for, too_large
 from bataille.words.language import message
 
 
@@ -27,22 +27,22 @@ def deck_graph(rules: Rules, progress: StatesFound | None = None) -> StateGraph:
     # sympy is slow to load, so refuse a large deck first.
     from sympy.utilities.iterables import multiset_permutations
 
-    survey, game = Survey(rules, progress), game_for(rules)
+    builder, game = GraphBuilder(rules, progress), game_for(rules)
     deals = [dealing.deal(order) for order in multiset_permutations(list(map(int, dealing.cards)), in_play)]
     for deal in deals:
-        survey.add(deal)
+        builder.add(deal)
     for node, deal in enumerate(deals):
         for contest, after in turns_from(game, deal):
-            first_new = len(survey)
-            before, node = node, survey.add(after)
-            survey.join(before, contest, node)
+            first_new = len(builder)
+            before, node = node, builder.add(after)
+            builder.join(before, contest, node)
             if node < first_new:
                 break
             # Discarded ties and users' variants reach states that `count_positions` does not count.
             if node >= room_for(in_play):
                 size = message("graph.long_deck", deck=rules.deck_in_use.name, most=node)
                 raise too_large(size, in_play, smaller)
-    return survey.graph(deals=len(deals), cut=False)
+    return builder.graph(deals=len(deals), cut=False)
 
 
 def count_positions(rules: Rules) -> int:

@@ -14,7 +14,7 @@ from bataille.theory.cycles import Lap, marked_turns, marks
 Outcome = Literal["wins", "ties", "loses", "hidden"]
 
 
-class Group(NamedTuple):
+class MeetingGroup(NamedTuple):
     """Cards that only meet each other face up, split by how they fare."""
 
     winners: list[int]
@@ -24,7 +24,7 @@ class Group(NamedTuple):
 
 
 class Meetings(NamedTuple):
-    groups: list[Group]
+    groups: list[MeetingGroup]
     opponents: dict[int, set[int]]
     """For each card that is ever turned up, the cards that it beats, ties with or loses to."""
     tying: set[int]
@@ -40,7 +40,7 @@ def meetings_in(lap: Lap, rules: Rules) -> Meetings:
     strengths = [rules.strengths[card] for card in lap.start.cards]
     groups = []
     for places in sorted(_components(opponents), key=lambda places: (-len(places), min(places))):
-        groups.append(group := Group([], [], []))
+        groups.append(group := MeetingGroup([], [], []))
         for place in sorted(places, key=lambda place: (-strengths[place], place)):
             shown = outcomes[place] - {"hidden"}
             if shown == {"wins"}:

@@ -9,9 +9,9 @@ from bataille import BatailleError, check, verify
 from bataille.api.endless import endless
 from bataille.cards.state import State
 from bataille.cases.case import Case, case_of
-from bataille.explore.endless import run as hunting
+from bataille.explore.endless import run as endless_run
 from bataille.explore.endless.answer import SearchedLap
-from bataille.explore.endless.methods import Proposal, Report
+from bataille.explore.endless.methods import JobOutput, Proposal
 from bataille.formats import catalogue
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.game import turns_from
@@ -208,9 +208,9 @@ def put_forward(monkeypatch, states, meshed=False):
             pass
 
         def jobs(self, round_, notes):
-            yield lambda: Report(tuple(Proposal(state, meshed=meshed) for state in states))
+            yield lambda: JobOutput(tuple(Proposal(state, meshed=meshed) for state in states))
 
-    monkeypatch.setattr(hunting, "methods_for", lambda rules, seed: [Scripted()])
+    monkeypatch.setattr(endless_run, "methods_for", lambda rules, seed: [Scripted()])
 
 
 @pytest.mark.parametrize("hands", [((5, 4, 3), (2, 1)), ((4, 1, 4), (2, 3))], ids=["ends", "wrong deck"])

@@ -10,7 +10,7 @@ from bataille.cards.chance import Chance
 from bataille.cards.state import State
 from bataille.cases.case import Case, case_of
 from bataille.explore.endless.ancestors import nearest_ancestor
-from bataille.explore.endless.lap_search import Bookmark, Lap, LapSearch
+from bataille.explore.endless.lap_search import Checkpoint, LapKind, LapSearch
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
@@ -26,7 +26,7 @@ def rules_for(**options):
 
 def cycles_of(rules, lap, until=NO_LIMIT):
     """One position for each cycle of classes that the deck fits."""
-    search = LapSearch(rules, lap, Bookmark())
+    search = LapSearch(rules, lap, Checkpoint())
     deck = Counter(sorted(rules.dealing.cards, key=rules.strengths.__getitem__, reverse=True))
     while cycle := search.next_cycle(until):
         if state := cycle.fitted(deck, Chance(1)):
@@ -59,14 +59,16 @@ def compare_with_brute_force(options, longest, longest_with_wars=0):
         for rows in range(1, limit + 1):
             if rows % 2 == 0:
                 found[False] |= {
-                    pattern_of(state, rules) for state in cycles_of(rules, Lap(rows, False, wars))
+                    pattern_of(state, rules) for state in cycles_of(rules, LapKind(rows, False, wars))
                 }
             if (
                 MIRRORED_SEATS.applies(rules)
                 and 2 * rows <= limit
                 and (rows + sum(rules.dealing.sizes)) % 2 == 0
             ):
-                found[True] |= {pattern_of(state, rules) for state in cycles_of(rules, Lap(rows, True, wars))}
+                found[True] |= {
+                    pattern_of(state, rules) for state in cycles_of(rules, LapKind(rows, True, wars))
+                }
     cards = sum(rules.dealing.sizes)
 
     def in_reach(pattern):
@@ -138,7 +140,7 @@ def test_it_finds_the_pattern_of_every_short_cycle_with_wars(options):
 )
 def test_every_position_that_it_builds_is_on_a_cycle(options):
     rules = rules_for(**options)
-    laps = [Lap(rows, False, wars) for rows in range(2, 13, 2) for wars in (False, True)]
+    laps = [LapKind(rows, False, wars) for rows in range(2, 13, 2) for wars in (False, True)]
     built = [(lap, state) for lap in laps for state in islice(cycles_of(rules, lap, until=300_000), 5)]
     assert built
     for lap, state in built:
@@ -148,13 +150,13 @@ def test_every_position_that_it_builds_is_on_a_cycle(options):
 
 
 def test_a_search_in_pieces_meets_the_cycles_of_a_search_in_one_go():
-    rules, lap = rules_for(deck="6x3"), Lap(12, False, True)
-    whole, bookmark, in_pieces = LapSearch(rules, lap, Bookmark()), Bookmark(), []
-    while not bookmark.finished:
-        search = LapSearch(rules, lap, bookmark)
+    rules, lap = rules_for(deck="6x3"), LapKind(12, False, True)
+    whole, checkpoint, in_pieces = LapSearch(rules, lap, Checkpoint()), Checkpoint(), []
+    while not checkpoint.finished:
+        search = LapSearch(rules, lap, checkpoint)
         if cycle := search.next_cycle(until=50):
             in_pieces.append(cycle.hands)
-        bookmark = search.bookmark
+        checkpoint = search.checkpoint
     assert in_pieces == [cycle.hands for cycle in iter(lambda: whole.next_cycle(NO_LIMIT), None)] != []
 
 

@@ -72,7 +72,7 @@ def test_shards_merge_to_the_whole_answer_and_claim_nothing_alone(deck):
 
 def test_a_stopped_walk_resumes_to_the_same_answer(tmp_path, monkeypatch):
     options = {"deck": "12x1", "all_deals": True, "workers": 1}
-    whole, merged = bataille.search("natural", **options), all_deals.Walked.merged
+    whole, merged = bataille.search("natural", **options), all_deals.TreeState.merged
 
     def stop_half_way(self, job, other):
         if self.done.total > 2000:
@@ -81,7 +81,7 @@ def test_a_stopped_walk_resumes_to_the_same_answer(tmp_path, monkeypatch):
 
     monkeypatch.setattr(all_deals, "NODES_A_JOB", 20_000)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt) as stopped:
-        patch.setattr(all_deals.Walked, "merged", stop_half_way)
+        patch.setattr(all_deals.TreeState, "merged", stop_half_way)
         bataille.search("natural", run=tmp_path / "r.db", **options)
     assert stopped.value.so_far.best
     assert not stopped.value.so_far.exhausted

@@ -14,7 +14,7 @@ from bataille.explore.replay import replayed
 from bataille.explore.search import jobs
 from bataille.explore.search.finds import MAX_CYCLES, Finds, key_of
 from bataille.explore.search.joint import joint_search
-from bataille.explore.search.rounds import Searched
+from bataille.explore.search.rounds import SearchState
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
 from bataille.notation.spelling import write_deal
@@ -144,11 +144,11 @@ def test_games_left_unreplayed_are_not_shown_and_the_run_file_keeps_them(tmp_pat
 def test_the_first_releases_cycle_keys_and_claim_of_exhaustion_are_not_trusted():
     [cycle, *_] = bataille.search("natural", deck="3x4", deals=1000, seed=1).cycles
     kept = {"by": "turns", "endings": [], "cycles": [[7, 123456789]]}
-    stored = json.loads(json.dumps(Searched(Finds("turns")).to_json())) | {"kept": kept, "exhausted": True}
+    stored = json.loads(json.dumps(SearchState(Finds("turns")).to_json())) | {"kept": kept, "exhausted": True}
     del stored["walked_out"]
-    state = Searched.from_json(stored, {"endless deal 7": cycle})
+    state = SearchState.from_json(stored, {"endless deal 7": cycle})
     assert state.kept.cycles == ((7, key_of(case_of(cycle).ruling(), cycle.rules), cycle),)
-    assert not state.walked_out
+    assert not state.exhausted
 
 
 def ctrl_c():

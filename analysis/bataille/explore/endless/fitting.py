@@ -18,15 +18,15 @@ from bataille.cards.state import State
 MAX_STEPS = 200_000
 """Fitting is a kind of bin packing, so a rare case could take for ever. Give up after this many steps."""
 
-Group = tuple[int, int]
+RankGroup = tuple[int, int]
 """(class, number within the class). A lower class is stronger."""
 
 
 class Meeting(NamedTuple):
     """`upper` must outrank `lower`, a group of another class, for the cycle to hold."""
 
-    upper: Group
-    lower: Group
+    upper: RankGroup
+    lower: RankGroup
     strict: bool
     """False if they may also be equal, as neighbours in a sorted pickup may."""
 
@@ -49,7 +49,7 @@ class _Needs(NamedTuple):
 class ClassCycle:
     """A position made of groups. It repeats for ever, given any ranks that satisfy `meetings`."""
 
-    def __init__(self, hands: list[list[Group]], meetings: Collection[Meeting]) -> None:
+    def __init__(self, hands: list[list[RankGroup]], meetings: Collection[Meeting]) -> None:
         self.hands, self.meetings = hands, meetings
         self.steps = len(meetings)
         """The work spent on fitting, which is charged to the lap search's budget."""
@@ -76,7 +76,7 @@ class ClassCycle:
                 )
         raise TooHardError
 
-    def _position(self, needs: dict[Group, _Needs], filled: dict[int, int]) -> State:
+    def _position(self, needs: dict[RankGroup, _Needs], filled: dict[int, int]) -> State:
         rank_of = {
             group: next(rank for rank, ranked in filled.items() if ranked & need.bit)
             for group, need in needs.items()
@@ -84,9 +84,9 @@ class ClassCycle:
         return State(tuple(tuple(rank_of[group] for group in hand) for hand in self.hands))
 
     @staticmethod
-    def _needs(cards: dict[Group, int], meetings: Collection[Meeting]) -> dict[Group, _Needs]:
+    def _needs(cards: dict[RankGroup, int], meetings: Collection[Meeting]) -> dict[RankGroup, _Needs]:
         bits = {group: 1 << number for number, group in enumerate(cards)}
-        above, below = Counter[tuple[Group, bool]](), Counter[tuple[Group, bool]]()
+        above, below = Counter[tuple[RankGroup, bool]](), Counter[tuple[RankGroup, bool]]()
         for upper, lower, strict in meetings:
             above[lower, strict] |= bits[upper]
             below[upper, strict] |= bits[lower]

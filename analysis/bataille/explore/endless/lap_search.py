@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bataille.explore.endless.fitting import ClassCycle, Group, Meeting
+from bataille.explore.endless.fitting import ClassCycle, Meeting, RankGroup
 from bataille.games.backwards import places_in_pickup, takers_place
 from bataille.games.choices import Pickup
 from bataille.games.rules import WarRules
@@ -24,7 +24,7 @@ PASS_RATIO = 4
 """Each pass divides by this the least weight (likelihood) that a branch needs to be explored."""
 
 
-class Lap(NamedTuple):
+class LapKind(NamedTuple):
     """Which laps to search."""
 
     rows: int
@@ -33,7 +33,7 @@ class Lap(NamedTuple):
     wars: bool
 
 
-class Bookmark(NamedTuple):
+class Checkpoint(NamedTuple):
     """Where a search paused. It makes pass after pass, each dropping fewer unlikely branches than the last.
 
     Run files store this, so a change in the order of the kernel's choices needs a migration.
@@ -62,34 +62,34 @@ def tie_chance(rules: WarRules) -> float:
 
 
 class LapSearch:
-    def __init__(self, rules: WarRules, lap: Lap, bookmark: Bookmark) -> None:
-        self.bookmark, self.steps = bookmark, 0
+    def __init__(self, rules: WarRules, lap: LapKind, checkpoint: Checkpoint) -> None:
+        self.checkpoint, self.steps = checkpoint, 0
         self.work = 0
         """The kernel's steps, plus all other costs converted to steps."""
         self._lap, self._rules = lap, _lap_rules(rules, lap)
         slots, cards = 2 * lap.rows, self._rules.cards
-        self._tapes = Tapes(
+        self._partial = Tapes(
             rows=np.zeros(lap.rows + 1, kernel.ROW),
             slots=np.zeros(slots, kernel.SLOT),
             classes=np.zeros(slots + 1, kernel.CLASS),
             steps=np.zeros(2 * slots + 2, kernel.STEP),
             choices=np.zeros(2 * slots + 2, np.int64),
         )
-        self._tapes.choices[: len(bookmark.choices)] = bookmark.choices
+        self._partial.choices[: len(checkpoint.choices)] = checkpoint.choices
         # Try nearly equal hands first: their cycles are the quickest to play back to a deal.
         hands = sorted(range(1, cards), key=lambda hand: abs(2 * hand - cards))
         self._first_hands = [hand for hand in hands if abs(self._closing(hand) - hand) <= lap.rows]
 
     def next_cycle(self, until: int) -> ClassCycle | None:
         """The next cycle that no earlier pass met. None once finished, or once `work` reaches `until`."""
-        while self.work < until and not self.bookmark.finished:
-            passes, hands_done, _, dropped, _ = self.bookmark
+        while self.work < until and not self.checkpoint.finished:
+            passes, hands_done, _, dropped, _ = self.checkpoint
             if hands_done == len(self._first_hands):
-                self.bookmark = Bookmark(passes + 1, finished=not dropped)
+                self.checkpoint = Checkpoint(passes + 1, finished=not dropped)
                 continue
             stop, dropped_now = self._search(self._first_hands[hands_done], until - self.work)
-            choices = tuple(np.trim_zeros(self._tapes.choices, "b").tolist())
-            self.bookmark = Bookmark(
+            choices = tuple(np.trim_zeros(self._partial.choices, "b").tolist())
+            self.checkpoint = Checkpoint(
                 passes, hands_done + (stop == kernel.FINISHED), choices, dropped | dropped_now
             )
             if stop == kernel.FOUND and self._is_new():
@@ -98,42 +98,42 @@ class LapSearch:
 
     @property
     def _least_weight(self) -> float:
-        return float(PASS_RATIO**-self.bookmark.passes)
+        return float(PASS_RATIO**-self.checkpoint.passes)
 
     def _closing(self, hand: int) -> int:
         return self._rules.cards - hand if self._lap.mirrored else hand
 
     def _search(self, hand: int, budget: int) -> tuple[int, bool]:
-        tapes, walks = self._tapes, self._rules.walks[self._lap.rows]
-        tapes.rows["hand"][[0, -1]] = hand, self._closing(hand)
-        tapes.steps["weight"][0] = walks[abs(self._closing(hand) - hand)] / walks.max()
+        partial, walks = self._partial, self._rules.walks[self._lap.rows]
+        partial.rows["hand"][[0, -1]] = hand, self._closing(hand)
+        partial.steps["weight"][0] = walks[abs(self._closing(hand) - hand)] / walks.max()
         # Retracing the saved choices takes steps too, so add those to the budget.
         stop, steps, dropped = kernel.search_laps(
-            self._rules, tapes, self._least_weight, budget + len(tapes.steps)
+            self._rules, partial, self._least_weight, budget + len(partial.steps)
         )
         self.steps, self.work = self.steps + steps, self.work + steps + STEPS_A_CALL
         return stop, dropped
 
     def _is_new(self) -> bool:
         """Whether neither an earlier pass nor the search without wars has met this cycle."""
-        steps = self._tapes.steps
-        lightest = steps["weight"][2 : np.argmax(steps["placed"] == len(self._tapes.slots)) + 1].min()
-        has_war = self._tapes.rows["turn_rows"].max() > 1
-        met_before = self.bookmark.passes > 0 and lightest >= PASS_RATIO * self._least_weight
+        steps = self._partial.steps
+        lightest = steps["weight"][2 : np.argmax(steps["placed"] == len(self._partial.slots)) + 1].min()
+        has_war = self._partial.rows["turn_rows"].max() > 1
+        met_before = self.checkpoint.passes > 0 and lightest >= PASS_RATIO * self._least_weight
         return bool(has_war == self._lap.wars and not met_before)
 
     def _cycle(self) -> ClassCycle:
         """Convert the lap that the kernel has just completed into a position and its meetings."""
-        hand, rules = int(self._tapes.rows["hand"][0]), self._rules
-        classes, times, places = (self._tapes.slots[field].tolist() for field in kernel.SLOT.names or ())
-        periods = self._tapes.classes["period"][classes].tolist()
+        hand, rules = int(self._partial.rows["hand"][0]), self._rules
+        classes, times, places = (self._partial.slots[field].tolist() for field in kernel.SLOT.names or ())
+        periods = self._partial.classes["period"][classes].tolist()
 
-        def group_at(slot: int, row: int) -> Group:
+        def group_at(slot: int, row: int) -> RankGroup:
             """The group in `slot` at that row of the game. A class's groups take turns there, lap by lap."""
             return classes[slot], (row - times[slot]) % periods[slot]
 
         pairs = []
-        for row, (_, taker, offset, turn_rows) in enumerate(self._tapes.rows[:-1].tolist()):
+        for row, (_, taker, offset, turn_rows) in enumerate(self._partial.rows[:-1].tolist()):
             if offset == turn_rows - 1:
                 pairs.append((2 * row + taker, 2 * row + 1 - taker, True))
                 if rules.places[taker, turn_rows, 0] == BY_RANK:
@@ -153,7 +153,7 @@ class LapSearch:
 
 
 @lru_cache(maxsize=512)
-def _lap_rules(rules: WarRules, lap: Lap) -> LapRules:
+def _lap_rules(rules: WarRules, lap: LapKind) -> LapRules:
     cards, copies = sum(rules.dealing.sizes), max(Counter(rules.dealing.cards).values())
     war_rows = rules.down + 1
     turn_rows = range(1, min(most_wars(rules) * war_rows + 1, lap.rows) + 1 if lap.wars else 2, war_rows)

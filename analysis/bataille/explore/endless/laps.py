@@ -12,8 +12,8 @@ from bataille.cards.state import State
 from bataille.explore.endless.ancestors import cards_off, nearest_ancestor
 from bataille.explore.endless.answer import SearchedLap
 from bataille.explore.endless.fitting import ClassCycle, TooHardError
-from bataille.explore.endless.lap_search import Bookmark, Lap, LapSearch, most_wars
-from bataille.explore.endless.methods import Job, Notes, Proposal, Report, round_size
+from bataille.explore.endless.lap_search import Checkpoint, LapKind, LapSearch, most_wars
+from bataille.explore.endless.methods import Job, JobOutput, Notes, Proposal, round_size
 from bataille.games.rules import WarRules
 from bataille.games.shortcuts import MIRRORED_SEATS
 from bataille.runs.executors import abandoned
@@ -35,14 +35,14 @@ FITTING_STEP_COST, WALK_BACK_COST = 50, 2000
 @dataclass(frozen=True)
 class LapProgress:
     searched: SearchedLap
-    bookmark: Bookmark
+    checkpoint: Checkpoint
 
     def to_json(self) -> list[Any]:
-        return [vars(self.searched), self.bookmark]
+        return [vars(self.searched), self.checkpoint]
 
     @classmethod
     def from_json(cls, stored: list[Any]) -> "LapProgress":
-        return cls(SearchedLap(**stored[0]), Bookmark(*stored[1]))
+        return cls(SearchedLap(**stored[0]), Checkpoint(*stored[1]))
 
 
 def searched_laps(notes: Notes) -> tuple[SearchedLap, ...]:
@@ -50,7 +50,7 @@ def searched_laps(notes: Notes) -> tuple[SearchedLap, ...]:
     return tuple(sorted(laps, key=lambda lap: (lap.wars, lap.mirrored, lap.rows)))
 
 
-def _name(lap: Lap) -> str:
+def _name(lap: LapKind) -> str:
     return f"lap {lap.rows} {lap.mirrored:d} {lap.wars:d}"
 
 
@@ -60,10 +60,10 @@ class Laps:
     seed: int
 
     def warm_up(self) -> None:
-        LapSearch(self.rules, Lap(2, mirrored=False, wars=False), Bookmark()).next_cycle(until=1)
+        LapSearch(self.rules, LapKind(2, mirrored=False, wars=False), Checkpoint()).next_cycle(until=1)
 
     def jobs(self, round_: int, notes: Notes) -> Iterator[Job]:
-        laps: list[tuple[Lap, LapProgress]] = []
+        laps: list[tuple[LapKind, LapProgress]] = []
         for mirrored, wars in product((False, True), repeat=2):
             if (MIRRORED_SEATS.applies(self.rules) or not mirrored) and (most_wars(self.rules) or not wars):
                 laps += islice(self._unfinished(mirrored, wars, notes), LAPS_AT_ONCE)
@@ -73,21 +73,21 @@ class Laps:
         for lap, progress in sorted(laps, key=lambda entry: entry[0]):
             yield partial(self._search, lap, progress, steps * worth[lap] // sum(worth.values()))
 
-    def _unfinished(self, mirrored: bool, wars: bool, notes: Notes) -> Iterator[tuple[Lap, LapProgress]]:
+    def _unfinished(self, mirrored: bool, wars: bool, notes: Notes) -> Iterator[tuple[LapKind, LapProgress]]:
         # Each row moves one card between the hands, so only a mirrored lap of an odd deck has an odd length.
         shortest = 1 if mirrored and sum(self.rules.dealing.sizes) % 2 else 2
         for rows in range(shortest, LONGEST_LAP + 1, 2):
-            lap = Lap(rows, mirrored, wars)
+            lap = LapKind(rows, mirrored, wars)
             note = notes.get(_name(lap))
-            progress = LapProgress.from_json(note) if note else LapProgress(SearchedLap(*lap), Bookmark())
-            if not progress.bookmark.finished:
+            progress = LapProgress.from_json(note) if note else LapProgress(SearchedLap(*lap), Checkpoint())
+            if not progress.checkpoint.finished:
                 yield lap, progress
 
-    def _search(self, lap: Lap, progress: LapProgress, budget: int) -> Report:
-        search, searched = LapSearch(self.rules, lap, progress.bookmark), progress.searched
+    def _search(self, lap: LapKind, progress: LapProgress, budget: int) -> JobOutput:
+        search, searched = LapSearch(self.rules, lap, progress.checkpoint), progress.searched
         chance = Chance(derive(self.seed, Stream.SEARCH, *lap, searched.steps))
         states: list[State] = []
-        while search.work < budget and not search.bookmark.finished and not abandoned():
+        while search.work < budget and not search.checkpoint.finished and not abandoned():
             if not (cycle := search.next_cycle(until=min(budget, search.work + STEPS_A_UNIT))):
                 continue
             try:
@@ -98,10 +98,10 @@ class Laps:
                 searched = replace(searched, cycles=searched.cycles + 1, fitted=searched.fitted + bool(fits))
                 states += fits
             search.work += FITTING_STEP_COST * cycle.steps
-        complete = search.bookmark.finished and not searched.undecided
+        complete = search.checkpoint.finished and not searched.undecided
         searched = replace(searched, steps=searched.steps + search.steps, complete=complete)
-        notes = {_name(lap): LapProgress(searched, search.bookmark).to_json()}
-        return Report(tuple(map(Proposal, states)), notes, patterns=search.steps, cycles=len(states))
+        notes = {_name(lap): LapProgress(searched, search.checkpoint).to_json()}
+        return JobOutput(tuple(map(Proposal, states)), notes, patterns=search.steps, cycles=len(states))
 
     def _fit_and_walk_back(
         self, cycle: ClassCycle, chance: Chance, search: LapSearch, budget: int

@@ -25,7 +25,7 @@ class Proposal(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Report:
+class JobOutput:
     proposals: tuple[Proposal, ...] = ()
     notes: Notes = field(default_factory=dict)
     """They replace earlier notes of the same names."""
@@ -34,7 +34,7 @@ class Report:
     cycles: int = 0
 
 
-Job = Callable[[], Report]
+Job = Callable[[], JobOutput]
 
 
 class Method(Protocol):

@@ -14,7 +14,7 @@ from typing import TypeVar
 from bataille.cards.card import PLAIN
 from bataille.cards.chance import Chance, Stream, derive
 from bataille.cards.state import Hand, State
-from bataille.explore.endless.methods import Job, Notes, Proposal, Report, round_size
+from bataille.explore.endless.methods import Job, JobOutput, Notes, Proposal, round_size
 from bataille.games.rules import Rules
 from bataille.games.shortcuts import PIECES
 from bataille.kernels.backward.basins import nearest_in_basins
@@ -76,14 +76,16 @@ class Pieces:
             else:
                 yield partial(self._find, known.draw(chance, KNOWN_A_JOB), chance.word())
 
-    def _find(self, known: list[Hand], seed: int) -> Report:
+    def _find(self, known: list[Hand], seed: int) -> JobOutput:
         deck = (JACK_DEMAND, *(card for card in _free_cards(self.rules).elements() if card != JACK_DEMAND))
         pieces = find_pieces(deck, known, 2**12 // len(deck) + 1, seed)
-        return Report(notes={f"piece {shape} {_tally(piece):x}": (shape, piece) for shape, piece in pieces})
+        return JobOutput(
+            notes={f"piece {shape} {_tally(piece):x}": (shape, piece) for shape, piece in pieces}
+        )
 
-    def _walk_basins(self, cycles: list[State]) -> Report:
+    def _walk_basins(self, cycles: list[State]) -> JobOutput:
         proposals = tuple(map(Proposal, nearest_in_basins(cycles, self.rules)))
-        return Report(proposals, cycles=len(proposals))
+        return JobOutput(proposals, cycles=len(proposals))
 
 
 class _KnownPieces:

@@ -13,7 +13,7 @@ from bataille.explore.endless.ancestors import cards_off
 from bataille.explore.endless.answer import EndlessDeals
 from bataille.explore.endless.lap_search import tie_chance
 from bataille.explore.endless.laps import Laps, searched_laps
-from bataille.explore.endless.methods import Job, Method, Notes, Proposal, Report
+from bataille.explore.endless.methods import Job, JobOutput, Method, Notes, Proposal
 from bataille.explore.endless.pieces import Pieces, can_assemble
 from bataille.explore.endless.sampling import FULL_SHARE, ShuffledDeals, Stacking, layers_of
 from bataille.explore.slow_path import say_if_slow
@@ -55,7 +55,7 @@ def methods_for(rules: Rules, seed: int) -> list[Method]:
 
 
 @dataclass(frozen=True)
-class Hunt:
+class EndlessState:
     """All that a search has done and found, as its run file keeps it."""
 
     round: int = 0
@@ -84,20 +84,20 @@ class Hunt:
     def next_replay(self, final: bool) -> None:
         """None, since the referee replays each proposal as it arrives."""
 
-    def merged(self, job: Job, report: Report) -> "Hunt":
+    def merged(self, job: Job, output: JobOutput) -> "EndlessState":
         return replace(
-            self.counted(report), jobs_done=self.jobs_done + 1, new_notes={**self.new_notes, **report.notes}
+            self.counted(output), jobs_done=self.jobs_done + 1, new_notes={**self.new_notes, **output.notes}
         )
 
-    def counted(self, report: Report) -> "Hunt":
+    def counted(self, output: JobOutput) -> "EndlessState":
         return replace(
             self,
-            deals=self.deals + report.deals,
-            patterns=self.patterns + report.patterns,
-            cycles=self.cycles + report.cycles,
+            deals=self.deals + output.deals,
+            patterns=self.patterns + output.patterns,
+            cycles=self.cycles + output.cycles,
         )
 
-    def next_round(self) -> "Hunt":
+    def next_round(self) -> "EndlessState":
         return replace(
             self, round=self.round + 1, jobs_done=0, notes={**self.notes, **self.new_notes}, new_notes={}
         )
@@ -106,12 +106,12 @@ class Hunt:
         return {name: value for name, value in vars(self).items() if name not in ("found", "nearest")}
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any], finds: dict[str, Result]) -> "Hunt":
+    def from_json(cls, stored: dict[str, Any], finds: dict[str, Result]) -> "EndlessState":
         found = tuple(result for name, result in finds.items() if name != "nearest")
         return cls(**stored, found=found, nearest=finds.get("nearest"))
 
 
-def hunt(
+def find_endless(
     rules: Rules,
     goal: Goal,
     seed: int | None,
@@ -121,22 +121,22 @@ def hunt(
     """`watch` gets the answer so far, after each small step."""
     say_if_slow(rules)
     settings = {"command": "endless", "all": False, "rules": write_rules(rules), "seed": seed}
-    run: LongRun[Hunt]
+    run: LongRun[EndlessState]
     with long_run(run_options, settings) as run:
-        run.resume(Hunt.from_json(*run.stored) if run.stored else Hunt())
-        launch = _Launch(rules, goal, run)
+        run.resume(EndlessState.from_json(*run.stored) if run.stored else EndlessState())
+        runner = _Runner(rules, goal, run)
         with run.stoppable():
-            for _ in launch.steps():
+            for _ in runner.steps():
                 run.report(done=run.seconds / goal.seconds)
                 if watch:
-                    watch(launch.answer())
-        return run.conclude(launch.answer())
+                    watch(runner.answer())
+        return run.conclude(runner.answer())
 
 
-class _Launch:
+class _Runner:
     """Runs a search from its saved state. The seed fixes its course, and the goal only where it stops."""
 
-    def __init__(self, rules: Rules, goal: Goal, run: LongRun[Hunt]) -> None:
+    def __init__(self, rules: Rules, goal: Goal, run: LongRun[EndlessState]) -> None:
         self._rules, self._goal, self._run = rules, goal, run
         self._methods = methods_for(rules, run.settings["seed"])
         self._known = _KnownCycles(rules)
@@ -163,16 +163,16 @@ class _Launch:
         for result in run.state.found:
             self._known.add(case_of(result).ruling())
         run.begin(partial(_warm_up, self._methods))
-        for finished in self._reports():
-            for job, report in finished:
-                for proposal in report.proposals:
+        for finished in self._outputs():
+            for job, output in finished:
+                for proposal in output.proposals:
                     self._consider(proposal)
                     if self._is_over():
                         # Leave the job unfinished, so that a resumed run sees its other proposals.
-                        run.state = run.state.counted(report)
+                        run.state = run.state.counted(output)
                         return
                     yield
-                run.merge([(job, report)])
+                run.merge([(job, output)])
                 read_any = True
             # However short the time, finish one job, so that resuming always makes progress.
             if read_any and self._is_over():
@@ -182,19 +182,19 @@ class _Launch:
     def _is_over(self) -> bool:
         return len(self._run.state.found) >= self._goal.count or self._run.seconds >= self._goal.seconds
 
-    def _reports(self) -> Iterator[list[tuple[Job, Report]]]:
+    def _outputs(self) -> Iterator[list[tuple[Job, JobOutput]]]:
         """Lists of newly finished jobs, in the order in which they were planned. A list may be empty."""
         while True:
             state, read = self._run.state, 0
-            reports: dict[Job, Report] = {}
+            outputs: dict[Job, JobOutput] = {}
             planned = chain.from_iterable(method.jobs(state.round, state.notes) for method in self._methods)
             jobs = list(islice(planned, state.jobs_done, None))
             for finished in self._run.pool.poll(jobs):
-                reports.update(finished)
+                outputs.update(finished)
                 first = read
-                while read < len(jobs) and jobs[read] in reports:
+                while read < len(jobs) and jobs[read] in outputs:
                     read += 1
-                yield [(job, reports.pop(job)) for job in jobs[first:read]]
+                yield [(job, outputs.pop(job)) for job in jobs[first:read]]
             self._run.state = self._run.state.next_round()
 
     def _consider(self, proposal: Proposal) -> None:

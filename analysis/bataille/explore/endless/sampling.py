@@ -11,7 +11,7 @@ import numpy as np
 from bataille.cards.chance import Chance, Stream, derive
 from bataille.cards.deck import Dealing, deck_of
 from bataille.cards.state import State
-from bataille.explore.endless.methods import Job, Notes, Proposal, Report, round_size
+from bataille.explore.endless.methods import Job, JobOutput, Notes, Proposal, round_size
 from bataille.games.game import turns_from
 from bataille.games.rules import Rules
 from bataille.games.setup import game_for
@@ -76,14 +76,14 @@ class ShuffledDeals:
         share = self.early_share if round_ < EARLY_ROUNDS else 1
         return (partial(self._play, round_, index) for index in range(share * round_size(round_)))
 
-    def _play(self, round_: int, index: int) -> Report:
+    def _play(self, round_: int, index: int) -> JobOutput:
         seed = derive(self.seed, Stream.SEARCH, round_, index)
         deals = sample(self.rules.dealing, seed, 0, deals_per_batch(self.rules))
         cyclic, meshed = endless_among(deals, self.rules)
         proposals = list(map(Proposal, cyclic))
         if round_ >= ROUNDS_FOR_A_PERIOD:
             proposals += [Proposal(state, meshed=True) for state in meshed]
-        return Report(tuple(proposals), deals=deals.count)
+        return JobOutput(tuple(proposals), deals=deals.count)
 
 
 def _rising(dealing: Dealing, rules: Rules) -> list[int]:
@@ -124,11 +124,11 @@ class Stacking:
             layer = layers[(round_ + index) % len(layers)]
             yield partial(self._stack, layer, derive(self.seed, Stream.SEARCH, round_, index))
 
-    def _stack(self, layer: Dealing, seed: int) -> Report:
+    def _stack(self, layer: Dealing, seed: int) -> JobOutput:
         endless, _ = endless_among(sample(layer, seed, 0, 2**20 // len(layer.cards) ** 2), self.rules)
         stackable = [state for deal in endless[:4] for state in self._even_states(deal, layer)]
         if not stackable:
-            return Report()
+            return JobOutput()
         chance, dealing = Chance(seed), self.rules.dealing
         ranks, height = np.array(_rising(dealing, self.rules)), len(set(layer.cards))
         # A stack has a random small cycle for each band of ranks, shifted up to that band.
@@ -139,7 +139,7 @@ class Stacking:
             for _ in range(LANES)
         ]
         endless, _ = endless_among(Deals.of(np.reshape(stacks, (LANES, -1)), dealing), self.rules)
-        return Report(tuple(map(Proposal, endless)))
+        return JobOutput(tuple(map(Proposal, endless)))
 
     def _even_states(self, deal: State, layer: Dealing) -> list[Array]:
         """The states with equal hands, well into an endless game. Their ranks count from 0."""

@@ -55,23 +55,23 @@ class BranchJob:
     start: int
     stop: int
 
-    def __call__(self) -> "Walked":
+    def __call__(self) -> "TreeState":
         tree, rules = order_tree(self.rules), self.rules
         assert tree
         _, turns, branch, order = tree.longest(self.start, self.stop, abandoned)
         if not turns:
-            return Walked(Spans().plus(self.start, self.stop))
+            return TreeState(Spans().plus(self.start, self.stop))
         if turns > self.limits.max_turns:
             raise BatailleError(message("search.outlasts", turns=turns))
         ranks = sorted(rules.dealing.cards, key=rules.strengths.__getitem__)
         result = Case(rules.dealing.deal([ranks[card] for card in order]), rules, self.limits).result()
         if (result.verdict, result.turns) != (Verdict.ENDS, turns):
             raise disagreement(result.deal)
-        return Walked(Spans().plus(self.start, self.stop), result, branch)
+        return TreeState(Spans().plus(self.start, self.stop), result, branch)
 
 
 @dataclass(frozen=True)
-class Walked:
+class TreeState:
     """The branches of the tree that are done, and their longest game. The lowest branch wins ties."""
 
     done: Spans = field(default_factory=Spans)
@@ -104,9 +104,9 @@ class Walked:
 def _walk_orders(tree: OrderTree, plan: Plan, shard: Shard | None, run_options: RunOptions) -> Search:
     rules, limits, settings = plan.rules, plan.limits, {"all": True} | plan.settings
     first, end = (shard or WHOLE_RUN).span(tree.branches)
-    run: LongRun[Walked]
+    run: LongRun[TreeState]
     with long_run(run_options, settings, shard) as run:
-        run.resume(Walked.from_json(*run.stored) if run.stored else Walked())
+        run.resume(TreeState.from_json(*run.stored) if run.stored else TreeState())
         with run.stoppable():
             nodes = run.pool.result(tree.estimated_nodes)
             if nodes > MOST_NODES:
@@ -140,7 +140,7 @@ def merged_search(parts: list[Part], seconds: float) -> Search:
     rules, by = read_rules(settings["rules"]), settings["by"]
     if not (tree := order_tree(rules)):
         return _listed(merged_count(parts, seconds), by)
-    walks = (Walked.from_json(*part.stored) for part in parts)
+    walks = (TreeState.from_json(*part.stored) for part in parts)
     walked = reduce(lambda walked, more: walked.merged(None, more), walks)
     return Search.of_whole_deck(rules, by, walked.best, walked.done.total == tree.branches, seconds, None)
 

@@ -34,7 +34,7 @@ OVERLAP = 0.06
 Orbit = tuple[int, ...]
 
 
-class Layers(NamedTuple):
+class OrbitRanking(NamedTuple):
     """A ranking of the places in both hands, seat 1's first, that makes a pattern of wins repeat."""
 
     sizes: tuple[int, int]
@@ -82,16 +82,16 @@ def _uniform(bits: PCG64, *shape: int) -> Array:
 
 
 @lru_cache(maxsize=4)
-def locks_of(rules: Rules) -> list[Layers]:
+def locks_of(rules: Rules) -> list[OrbitRanking]:
     """The locks that this deck's size allows, the shortest patterns first."""
     cards = sum(rules.dealing.sizes)
     if not isinstance(rules, WarRules) or not PLAYING_BACKWARDS.applies(rules) or cards > MOST_LOCKED_CARDS:
         return []
     winner_places = [takers_place(rules, taker) for taker in (0, 1)]
     tried = (
-        _layers(takers, size, cards, winner_places) for takers in _patterns() for size in range(1, cards)
+        _ranking(takers, size, cards, winner_places) for takers in _patterns() for size in range(1, cards)
     )
-    return [layers for layers in tried if layers]
+    return [ranking for ranking in tried if ranking]
 
 
 def _patterns() -> Iterator[tuple[int, ...]]:
@@ -106,7 +106,9 @@ def _patterns() -> Iterator[tuple[int, ...]]:
                 yield takers
 
 
-def _layers(takers: tuple[int, ...], size: int, cards: int, winner_places: Sequence[int]) -> Layers | None:
+def _ranking(
+    takers: tuple[int, ...], size: int, cards: int, winner_places: Sequence[int]
+) -> OrbitRanking | None:
     """Play the pattern once on numbered places, with `size` cards for seat 1, to see which must beat which.
 
     None if a hand runs out, or if no ranking satisfies all those wins.
@@ -123,7 +125,7 @@ def _layers(takers: tuple[int, ...], size: int, cards: int, winner_places: Seque
     for winner, loser in meetings:
         beats[orbit_of[winner]].add(orbit_of[loser])
     try:
-        return Layers(
+        return OrbitRanking(
             (size, cards - size), {each: beats[each] for each in TopologicalSorter(beats).static_order()}
         )
     except CycleError:

@@ -29,6 +29,8 @@ EXTENSION_PACE = 50_000_000
 """With `--time`, a walk's population is at most seconds × this ÷ cards²."""
 ONE_PROMISING_IN = 20_000
 FIRST_LOCAL_SEARCH_ROUND, LOCAL_SEARCH_POPULATION = 3, 2000
+_STORED_AS = {"extensions": "climbs", "exhausted": "walked_out"}
+"""The fields of `SearchState` that have another name in run files."""
 
 
 class Extension(NamedTuple):
@@ -44,7 +46,7 @@ class Extension(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Searched:
+class SearchState:
     """All that a search has done and found, with the plan of its current round."""
 
     kept: Finds
@@ -54,7 +56,7 @@ class Searched:
     floor: int = 0
     promising: int | None = None
     extensions: tuple[Extension, ...] = ()
-    walked_out: bool = False
+    exhausted: bool = False
     """Whether a backward walk has met every state that leads to the end of its game."""
     done: Spans = field(default_factory=Spans)
     totals: Totals = field(default_factory=Totals)
@@ -84,14 +86,14 @@ class Searched:
     def next_replay(self, final: bool) -> ReplayJob | None:
         return next(map(ReplayJob, self.kept.unreplayed), None)
 
-    def narrowed(self) -> "Searched":
+    def narrowed(self) -> "SearchState":
         """Shrink the planned walks, after `--time` let none finish, so that a resumed run gets further."""
         narrower = (
             extension._replace(population=max(extension.population // 8, 1)) for extension in self.extensions
         )
         return replace(self, extensions=tuple(narrower))
 
-    def merged(self, job: SampleJob | ExtensionJob | ReplayJob, found: Found) -> "Searched":
+    def merged(self, job: SampleJob | ExtensionJob | ReplayJob, found: Found) -> "SearchState":
         if isinstance(job, ReplayJob):
             return replace(self, kept=self.kept.plus_replayed(*found.games))
         kept = self.kept.plus(found.games, found.cycles) if found.games or found.cycles else self.kept
@@ -100,7 +102,7 @@ class Searched:
                 self, kept=kept, done=self.done.plus(job.start, job.stop), totals=self.totals + found.totals
             )
         extensions = tuple(extension for extension in self.extensions if extension.number != job.number)
-        return replace(self, kept=kept, extensions=extensions, walked_out=self.walked_out or found.exhausted)
+        return replace(self, kept=kept, extensions=extensions, exhausted=self.exhausted or found.exhausted)
 
     def to_json(self) -> dict[str, Any]:
         stored = vars(self) | {
@@ -108,19 +110,20 @@ class Searched:
             "done": self.done.spans,
             "totals": vars(self.totals),
         }
-        return {"climbs" if name == "extensions" else name: value for name, value in stored.items()}
+        return {_STORED_AS.get(name, name): value for name, value in stored.items()}
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any], finds: dict[str, Result]) -> "Searched":
+    def from_json(cls, stored: dict[str, Any], finds: dict[str, Result]) -> "SearchState":
         parts: dict[str, Any] = {
             "kept": Finds.from_json(stored["kept"], finds),
             "extensions": tuple(Extension(*extension) for extension in stored["climbs"]),
             "done": Spans.from_json(stored["done"]),
             "totals": Totals.from_json(stored["totals"]),
+            # Not the key "exhausted": version 0.1.0 set that although its backward walks missed some wars.
+            "exhausted": stored.get("walked_out", False),
         }
-        # Ignore the key "exhausted": version 0.1.0 set it although its backward walks missed some wars.
         return cls(
-            **{name: value for name, value in stored.items() if name not in ("exhausted", "climbs")} | parts
+            **{name: value for name, value in stored.items() if name not in _STORED_AS.values()} | parts
         )
 
 
@@ -150,14 +153,14 @@ class Rounds:
             return MAX_POPULATION
         return int(self.seconds * EXTENSION_PACE / max(len(self.plan.rules.dealing.cards), 52) ** 2) + 2
 
-    def first(self) -> Searched:
-        state = Searched(Finds(self.plan.by))
+    def first(self) -> SearchState:
+        state = SearchState(Finds(self.plan.by))
         if self.plan.start:
-            state = Searched(state.kept.plus([self.plan.given] if self.plan.given else []))
+            state = SearchState(state.kept.plus([self.plan.given] if self.plan.given else []))
             return replace(state, extensions=tuple(self._extensions(state)))
         return state
 
-    def after(self, finished: Searched) -> Searched:
+    def after(self, finished: SearchState) -> SearchState:
         state = replace(
             finished, round=finished.round + 1, round_start=finished.deals, floor=finished.kept.floor
         )
@@ -169,7 +172,7 @@ class Rounds:
             promising=self._promising(state),
         )
 
-    def jobs(self, state: Searched, pool: Executor, end: int) -> Iterator[SampleJob | ExtensionJob]:
+    def jobs(self, state: SearchState, pool: Executor, end: int) -> Iterator[SampleJob | ExtensionJob]:
         """The slow backward walks go first, so that short sampling jobs fill the gaps."""
         aim, batch = state.aim, deals_per_step(self.plan.rules)
         # A resumed round may have been planned with more memory or time than there is now.
@@ -189,7 +192,7 @@ class Rounds:
                 self.sampler, by, write_deal(rules.dealing.shuffled(0), rules), unbeatable, 1, 0, 0
             )()
 
-    def _extensions(self, state: Searched) -> Iterator[Extension]:
+    def _extensions(self, state: SearchState) -> Iterator[Extension]:
         plan, kept, round_ = self.plan, state.kept, state.round
         games = [(game.result.deal, kept.length(game.result)) for game in kept.longest]
         if plan.start:
@@ -210,7 +213,7 @@ class Rounds:
             place = min(chance.below(len(games)) for _ in range(3))
             yield Extension(number, *games[place if number else 0], population)
 
-    def _local_searches(self, state: Searched) -> Iterator[Extension]:
+    def _local_searches(self, state: SearchState) -> Iterator[Extension]:
         """One in three starts from a long game, and the others from a nearly endless position."""
         round_, games = state.round, state.kept.longest
         if self.plan.start or round_ < FIRST_LOCAL_SEARCH_ROUND or not locks_of(self.plan.rules):
@@ -221,7 +224,7 @@ class Rounds:
             # `_extensions` uses the numbers 0 to `round_`.
             yield Extension(round_ + 1 + number, deal, state.floor, population, local_search=True)
 
-    def _promising(self, state: Searched) -> int | None:
+    def _promising(self, state: SearchState) -> int | None:
         """The turns that only the longest few sampled games reach, which makes one worth a backward walk."""
         lengths = sorted(state.totals.lengths, reverse=True)
         as_long = accumulate(state.totals.lengths[turns] for turns in lengths)

@@ -5,7 +5,7 @@ from math import inf
 from bataille.explore.sampler import Sampler, deals_per_step
 from bataille.explore.search.answer import Search
 from bataille.explore.search.plan import Budget, Plan
-from bataille.explore.search.rounds import Rounds, Searched
+from bataille.explore.search.rounds import Rounds, SearchState
 from bataille.explore.slow_path import say_if_slow
 from bataille.kernels.deals import ENDLESS, UNDECIDED
 from bataille.runs.long_run import HURRIED_SECONDS, LongRun, long_run
@@ -19,14 +19,14 @@ GRACE_SECONDS = 1
 
 def run_search(plan: Plan, budget: Budget, seed: int | None, run_options: RunOptions) -> Search:
     say_if_slow(plan.rules)
-    run: LongRun[Searched]
+    run: LongRun[SearchState]
     with long_run(run_options, plan.settings | {"seed": seed}) as run:
         only_time = None if budget.deals or budget.rounds else budget.seconds
         sampler = Sampler(
             plan.rules, plan.limits, run.settings["seed"], batch_size=deals_per_step(plan.rules)
         )
         rounds = Rounds(plan, sampler, only_time)
-        run.resume(Searched.from_json(*run.stored) if run.stored else rounds.first())
+        run.resume(SearchState.from_json(*run.stored) if run.stored else rounds.first())
         if budget.deals:
             run.state.done.check_within(budget.deals)
         with run.stoppable():
@@ -39,9 +39,9 @@ def run_search(plan: Plan, budget: Budget, seed: int | None, run_options: RunOpt
         return run.conclude(_summed_up(plan, run))
 
 
-def _play_rounds(rounds: Rounds, budget: Budget, run: LongRun[Searched]) -> None:
+def _play_rounds(rounds: Rounds, budget: Budget, run: LongRun[SearchState]) -> None:
     began, seconds = run.state, budget.seconds or inf
-    while _spent(budget, run) < 1 and not (rounds.plan.start and run.state.walked_out):
+    while _spent(budget, run) < 1 and not (rounds.plan.start and run.state.exhausted):
         end = run.state.round_start + rounds.deals_in(run.state.round)
         for finished in run.pool.poll(rounds.jobs(run.state, run.pool, min(end, budget.deals or end))):
             run.merge(finished)
@@ -58,7 +58,7 @@ def _play_rounds(rounds: Rounds, budget: Budget, run: LongRun[Searched]) -> None
         run.state = run.state.narrowed()
 
 
-def _spent(budget: Budget, run: LongRun[Searched]) -> float:
+def _spent(budget: Budget, run: LongRun[SearchState]) -> float:
     state, deals = run.state, run.state.deals
     # A budget of deals counts as spent only once the last round's extensions have finished too.
     if state.extensions and deals > state.round_start:
@@ -66,7 +66,7 @@ def _spent(budget: Budget, run: LongRun[Searched]) -> float:
     return budget.spent(state.round, deals, run.seconds)
 
 
-def _summed_up(plan: Plan, run: LongRun[Searched]) -> Search:
+def _summed_up(plan: Plan, run: LongRun[SearchState]) -> Search:
     state = run.state
     return Search(
         rules=plan.rules,
@@ -74,7 +74,7 @@ def _summed_up(plan: Plan, run: LongRun[Searched]) -> Search:
         seed=run.settings["seed"],
         deals=state.deals,
         rounds=state.round,
-        exhausted=bool(plan.start) and state.walked_out and not state.kept.unreplayed,
+        exhausted=bool(plan.start) and state.exhausted and not state.kept.unreplayed,
         best=state.best,
         leaders=tuple(game.result for game in state.kept.replayed),
         unreplayed=len(state.kept.unreplayed),

@@ -13,7 +13,7 @@ from bataille.theory.solve.answer import CHOSEN
 from bataille.words.language import message
 
 
-class Question(NamedTuple):
+class Problem(NamedTuple):
     chosen: bool
     orders: list[str]
     """The pickups of the seats that do not choose."""
@@ -40,13 +40,13 @@ class Question(NamedTuple):
         return made
 
 
-def read_question(pickup: object) -> Question:
+def read_problem(pickup: object) -> Problem:
     if pickup is None:
         raise BatailleError(message("solve.pickup"))
     seats = items("--pickup", pickup)
     orders = [order for order in seats if order != CHOSEN]
     if orders == seats:
-        return Question(False, orders)
+        return Problem(False, orders)
     if len(seats) > 2:
         raise BatailleError(message("solve.two_players"))
-    return Question(True, orders, seats.index(CHOSEN) if orders else None)
+    return Problem(True, orders, seats.index(CHOSEN) if orders else None)
