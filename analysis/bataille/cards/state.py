@@ -33,6 +33,10 @@ class State(NamedTuple):
     def holders(self) -> list[int]:
         return [seat for seat, hand in enumerate(self.hands) if hand]
 
+    def without_suits(self) -> "State":
+        """The same position, with each `Card` reduced to its bare rank."""
+        return State(tuple(tuple(map(int, hand)) for hand in self.hands), self.leader)
+
     def led_by_first_seat(self) -> "State":
         """The same position, with the table turned until the leader sits first."""
         return State(self.hands[self.leader :] + self.hands[: self.leader])

@@ -148,9 +148,9 @@ class Rules(ABC):
         deck = self.deck or (self.crowded_deck if self.seats > 3 else None) or self.usual_deck
         return Deck(deck.name, deck.cards + (JOKER,) * self.jokers)
 
-    @abstractmethod
     def even_hands(self, cards: int) -> tuple[int, ...]:
         """The hand sizes that dealing that many cards gives."""
+        return (cards // self.seats,) * self.seats
 
     @abstractmethod
     def key_card(self, cards: Hand) -> int | None:
@@ -223,9 +223,6 @@ class WarRules(Rules):
         """The order in which that seat picks up a table of so many rows."""
         pickup = self.pickup[taker % len(self.pickup)]
         return pickup[rows > 1] if isinstance(pickup, PickupPair) else pickup
-
-    def even_hands(self, cards: int) -> tuple[int, ...]:
-        return (cards // self.seats,) * self.seats
 
     def key_card(self, cards: Hand) -> int:
         return max(cards, key=self.strengths.__getitem__)

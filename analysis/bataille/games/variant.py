@@ -45,9 +45,6 @@ class VariantRules(Rules):
     def ranks_named(self) -> dict[int, str]:
         return {}
 
-    def even_hands(self, cards: int) -> tuple[int, ...]:
-        return (cards // self.seats,) * self.seats
-
     def key_card(self, cards: Hand) -> None:
         return None
 

@@ -46,9 +46,9 @@ def _add_game(builder: GraphBuilder, case: Case, judge: Callable[[Case], Ruling]
     # The last turn of a cycle leads to a state that is already there.
     if (turns if ruling.cycle and not cut else turns + 1) > most:
         raise too_large(message("graph.long_game", most=most), cards, message("graph.try_max_turns"))
-    without_suits = case.deal._replace(hands=tuple(tuple(map(int, hand)) for hand in case.deal.hands))
-    node = builder.add(without_suits)
-    for contest, after in islice(turns_from(game_for(case.rules, case.seed), without_suits), turns):
+    deal = case.deal.without_suits()
+    node = builder.add(deal)
+    for contest, after in islice(turns_from(game_for(case.rules, case.seed), deal), turns):
         before, node = node, builder.add(after)
         builder.join(before, contest, node)
     return cut

@@ -36,9 +36,8 @@ class LapStatistics:
 
     def facts(self) -> Iterator[Fact]:
         lap, before = self._lap, self._cycle.lead_in.turns
-        without_suits = lap.start._replace(hands=tuple(tuple(map(int, hand)) for hand in lap.start.hands))
         span = {"first": before + 1, "last": before + self._length, "turns": self._length}
-        position = self._words.cards(write_deal(without_suits, self._rules))
+        position = self._words.cards(write_deal(lap.start.without_suits(), self._rules))
         yield self._fact("lap", [self._say("lap", **span, laps=lap.in_a_period)], position)
         seats = " ".join("=" if taker is None else str(taker + 1) for taker in lap.rhythm[:MOST_ROWS])
         yield self._fact("takers", self._takers(), f"{seats} …" if len(lap.rhythm) > MOST_ROWS else seats)

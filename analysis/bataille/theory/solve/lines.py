@@ -19,7 +19,7 @@ from bataille.runs.options import RunOptions
 from bataille.theory.players.memory import rank_values
 from bataille.theory.solve.answer import ChosenSolution
 from bataille.theory.solve.retrograde import BestPickup
-from bataille.theory.solve.solvers import without_suits, written_line
+from bataille.theory.solve.solvers import written_line
 
 SEARCHES_A_BATCH = 32
 
@@ -33,7 +33,7 @@ class LineSearch:
     """The time allowed for each deal."""
 
     def of_deal(self, deal: State) -> ChosenSolution:
-        line = self._line(without_suits(deal))
+        line = self._line(deal.without_suits())
         found = self._solution(1, Counter([] if line is None else [len(line) + 1]))
         return replace(found, deal=write_deal(deal, self.rules), line=written_line(line or (), self.rules))
 

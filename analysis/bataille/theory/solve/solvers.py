@@ -72,11 +72,6 @@ def is_small(rules: WarRules, deal: State | None, most: int = MOST_CHOSEN_STATES
     return len(_cards(rules, deal)) <= MOST_SOLVED_CARDS and _states(rules, deal) <= most
 
 
-def without_suits(deal: State) -> State:
-    """Drop the suits, since the solvers treat cards of one rank as the same card."""
-    return State(tuple(tuple(map(int, hand)) for hand in deal.hands))
-
-
 def _cards(rules: WarRules, deal: State | None) -> Hand:
     return deal.cards if deal else rules.dealing.cards
 
@@ -93,4 +88,4 @@ def _graph(rules: WarRules, deal: State | None, most: int, advice: str) -> WonTa
         size = states if states < 10**12 else f"{Decimal(states):.1e}"
         limits = {"most_cards": MOST_SOLVED_CARDS, "most": most}
         raise BatailleError(message("solve.too_large", cards=cards, states=size, advice=advice, **limits))
-    return WonTableGraph(rules, [without_suits(deal)] if deal else rules.dealing.every_deal())
+    return WonTableGraph(rules, [deal.without_suits()] if deal else rules.dealing.every_deal())
