@@ -22,7 +22,6 @@ class State(NamedTuple):
 
     @property
     def cards(self) -> Hand:
-        """Every card in play, seat by seat."""
         return sum(self.hands, ())
 
     @property
@@ -32,8 +31,11 @@ class State(NamedTuple):
 
     @property
     def holders(self) -> list[int]:
-        """The seats that hold cards."""
         return [seat for seat, hand in enumerate(self.hands) if hand]
+
+    def without_suits(self) -> "State":
+        """The same position, with each `Card` reduced to its bare rank."""
+        return State(tuple(tuple(map(int, hand)) for hand in self.hands), self.leader)
 
     def led_by_first_seat(self) -> "State":
         """The same position, with the table turned until the leader sits first."""

@@ -11,10 +11,10 @@ from bataille.explore.census.count import Count, CountPlan
 from bataille.explore.census.run import merged_census
 from bataille.explore.endless.all_deals import merged_endless
 from bataille.explore.endless.answer import EndlessDeals
-from bataille.explore.search.all_deals import Walked, merged_search, order_tree
+from bataille.explore.search.all_deals import TreeState, merged_search, order_tree
 from bataille.explore.search.answer import Search
 from bataille.explore.search.joint import joint_search
-from bataille.explore.search.rounds import Searched
+from bataille.explore.search.rounds import SearchState
 from bataille.explore.search.run import summed_up
 from bataille.formats.results import Result
 from bataille.formats.written_rules import read_rules
@@ -75,7 +75,7 @@ def answer_in_run_file(path: Path) -> dict[str, Any]:
     if settings.get("all"):
         return merged_search([Part.holding(WHOLE_RUN, True, settings, progress, finds)], 0).to_json()
     return summed_up(
-        Searched.from_json(progress, finds), read_rules(settings["rules"]), settings, 0
+        SearchState.from_json(progress, finds), read_rules(settings["rules"]), settings, 0
     ).to_json()
 
 
@@ -85,5 +85,5 @@ def _is_finished(
     plan = replace(CountPlan.from_settings(settings), shard=shard)
     if plan.command == "search" and (tree := order_tree(plan.rules)):
         first, end = shard.span(tree.branches)
-        return Walked.from_json(progress, finds).done.total == end - first
+        return TreeState.from_json(progress, finds).done.total == end - first
     return Count.from_json(plan, progress, finds).finished

@@ -40,17 +40,17 @@ class Rules(ABC):
     """What both families share. `players`, `deck` and `hands` are None where the deal decides them."""
 
     family: ClassVar[str]
-    """Its key among the words, and in any table that has a row for each family."""
+    """The key of this family in `words/`, and in tables that have a row for each family."""
     has_leader: ClassVar[bool]
     """Whether one seat lays first, and so is part of the state."""
     deals_every_card: ClassVar[bool]
     measure: ClassVar[str]
-    """What its records are counted in: turns or cards."""
+    """The unit of record lengths: "turns" or "cards"."""
 
     name: str
     usual_deck: Deck = FULL_DECK
     numbered: bool = False
-    """Whether its literature writes the ranks as 1 to N, so that a 1 is not taken for an ace."""
+    """Whether ranks are written 1 to N, as in the papers on this game, so that a 1 is not an ace."""
     crowded_deck: Deck | None = None
     """The usual deck for more than three players, if it is another."""
 
@@ -97,7 +97,7 @@ class Rules(ABC):
 
     @property
     def as_typed(self) -> str:
-        """How the user asked for this family of games."""
+        """How the user asked for these rules, for error messages."""
         return f"--rules {self.name}"
 
     @property
@@ -152,16 +152,16 @@ class Rules(ABC):
         deck = self.deck or (self.crowded_deck if self.seats > 3 else None) or self.usual_deck
         return Deck(deck.name, deck.cards + (JOKER,) * self.jokers)
 
-    @abstractmethod
     def even_hands(self, cards: int) -> tuple[int, ...]:
         """The hand sizes that dealing that many cards gives."""
+        return (cards // self.seats,) * self.seats
 
     @abstractmethod
     def key_card(self, cards: Hand) -> int | None:
         """The rank among these that is most worth being dealt."""
 
     def seen(self, cards: Hand) -> Hand:
-        """The cards as these rules tell them apart."""
+        """The cards as these rules see them: without slaps, all plain cards are the same."""
         if not self.plain_alike:
             return cards
         return tuple(card if card == PLAIN or card in self.demand_of else as_plain(card) for card in cards)
@@ -229,9 +229,6 @@ class WarRules(Rules):
         """The order in which that seat picks up a table of so many rows."""
         pickup = self.pickup[taker % len(self.pickup)]
         return pickup[rows > 1] if isinstance(pickup, PickupPair) else pickup
-
-    def even_hands(self, cards: int) -> tuple[int, ...]:
-        return (cards // self.seats,) * self.seats
 
     def key_card(self, cards: Hand) -> int:
         return max(cards, key=self.strengths.__getitem__)

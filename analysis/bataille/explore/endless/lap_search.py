@@ -1,4 +1,4 @@
-"""The search of one length of lap, a piece at a time. `kernels/laps.py` explains the method."""
+"""A search of the laps of one kind, which can pause. `kernels/laps.py` explains the method."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bataille.explore.endless.fitting import ClassCycle, Group, Meeting
+from bataille.explore.endless.fitting import ClassCycle, Meeting, RankGroup
 from bataille.games.backwards import places_in_pickup, takers_place
 from bataille.games.choices import Pickup
 from bataille.games.rules import WarRules
@@ -19,36 +19,34 @@ from bataille.kernels.compiling import Array
 from bataille.kernels.laps import BY_RANK, LapRules, PartialLap
 
 STEPS_A_CALL = 1000
-"""One call to the kernel costs about as much as this many of its steps."""
+"""The overhead of one call to the kernel, in steps."""
 PASS_RATIO = 4
-"""Each pass keeps branches this many times lighter than the one before it did."""
+"""Each pass divides by this the least weight (likelihood) that a branch needs to be explored."""
 
 
-class Lap(NamedTuple):
-    """The laps of one length and kind."""
+class LapKind(NamedTuple):
+    """Which laps to search."""
 
     rows: int
     mirrored: bool
-    """Whether the same rows then come again with the seats changed round."""
+    """Whether each lap repeats the one before with the seats swapped."""
     wars: bool
-    """Whether they have a war."""
 
 
-class Bookmark(NamedTuple):
-    """How far a search has got. It makes pass after pass, and each drops fewer branches than the last.
+class Checkpoint(NamedTuple):
+    """Where a search paused. It makes pass after pass, each dropping fewer unlikely branches than the last.
 
-    Run files hold bookmarks, so a change in the order of the kernel's choices needs a migration.
+    Run files store this, so a change in the order of the kernel's choices needs a migration.
     """
 
     passes: int = 0
     hands_done: int = 0
-    """How many of seat 1's first hand sizes this pass has finished."""
+    """How many of seat 1's starting hand sizes this pass has finished."""
     choices: Sequence[int] = ()
-    """The kernel goes on from these choices, one for each step of the branch where it paused."""
+    """The kernel's choice at each step of the branch where it paused."""
     dropped: bool = False
-    """Whether this pass has dropped a branch."""
     finished: bool = False
-    """Whether a whole pass dropped no branch, so that the search is complete."""
+    """Whether a whole pass dropped no branch, which makes the search complete."""
 
 
 def most_wars(rules: WarRules) -> int:
@@ -64,34 +62,34 @@ def tie_chance(rules: WarRules) -> float:
 
 
 class LapSearch:
-    def __init__(self, rules: WarRules, lap: Lap, bookmark: Bookmark) -> None:
-        self.bookmark, self.steps = bookmark, 0
+    def __init__(self, rules: WarRules, lap: LapKind, checkpoint: Checkpoint) -> None:
+        self.checkpoint, self.steps = checkpoint, 0
         self.work = 0
-        """This counts the kernel's steps, plus every other cost of the search as a number of such steps."""
+        """The kernel's steps, plus all other costs converted to steps."""
         self._lap, self._rules = lap, _lap_rules(rules, lap)
         slots, cards = 2 * lap.rows, self._rules.cards
-        self._tapes = PartialLap(
+        self._partial = PartialLap(
             rows=np.zeros(lap.rows + 1, kernel.ROW),
             slots=np.zeros(slots, kernel.SLOT),
             classes=np.zeros(slots + 1, kernel.CLASS),
             steps=np.zeros(2 * slots + 2, kernel.STEP),
             choices=np.zeros(2 * slots + 2, np.int64),
         )
-        self._tapes.choices[: len(bookmark.choices)] = bookmark.choices
-        # Cycles with hands that are nearly equal are the quickest to play back to a deal.
+        self._partial.choices[: len(checkpoint.choices)] = checkpoint.choices
+        # Try nearly equal hands first: their cycles are the quickest to play back to a deal.
         hands = sorted(range(1, cards), key=lambda hand: abs(2 * hand - cards))
         self._first_hands = [hand for hand in hands if abs(self._closing(hand) - hand) <= lap.rows]
 
     def next_cycle(self, until: int) -> ClassCycle | None:
-        """Go on to the next cycle that no earlier pass met. None if it ends, or `work` reaches `until`."""
-        while self.work < until and not self.bookmark.finished:
-            passes, hands_done, _, dropped, _ = self.bookmark
+        """The next cycle that no earlier pass met. None once finished, or once `work` reaches `until`."""
+        while self.work < until and not self.checkpoint.finished:
+            passes, hands_done, _, dropped, _ = self.checkpoint
             if hands_done == len(self._first_hands):
-                self.bookmark = Bookmark(passes + 1, finished=not dropped)
+                self.checkpoint = Checkpoint(passes + 1, finished=not dropped)
                 continue
             stop, dropped_now = self._search(self._first_hands[hands_done], until - self.work)
-            choices = tuple(np.trim_zeros(self._tapes.choices, "b").tolist())
-            self.bookmark = Bookmark(
+            choices = tuple(np.trim_zeros(self._partial.choices, "b").tolist())
+            self.checkpoint = Checkpoint(
                 passes, hands_done + (stop == kernel.FINISHED), choices, dropped | dropped_now
             )
             if stop == kernel.FOUND and self._is_new():
@@ -100,42 +98,42 @@ class LapSearch:
 
     @property
     def _least_weight(self) -> float:
-        return float(PASS_RATIO**-self.bookmark.passes)
+        return float(PASS_RATIO**-self.checkpoint.passes)
 
     def _closing(self, hand: int) -> int:
         return self._rules.cards - hand if self._lap.mirrored else hand
 
     def _search(self, hand: int, budget: int) -> tuple[int, bool]:
-        tapes, walks = self._tapes, self._rules.walks[self._lap.rows]
-        tapes.rows["hand"][[0, -1]] = hand, self._closing(hand)
-        tapes.steps["weight"][0] = walks[abs(self._closing(hand) - hand)] / walks.max()
-        # The way back to the bookmark takes steps too, and must not use up the whole budget.
+        partial, walks = self._partial, self._rules.walks[self._lap.rows]
+        partial.rows["hand"][[0, -1]] = hand, self._closing(hand)
+        partial.steps["weight"][0] = walks[abs(self._closing(hand) - hand)] / walks.max()
+        # Retracing the saved choices takes steps too, so add those to the budget.
         stop, steps, dropped = kernel.search_laps(
-            self._rules, tapes, self._least_weight, budget + len(tapes.steps)
+            self._rules, partial, self._least_weight, budget + len(partial.steps)
         )
         self.steps, self.work = self.steps + steps, self.work + steps + STEPS_A_CALL
         return stop, dropped
 
     def _is_new(self) -> bool:
         """Whether neither an earlier pass nor the search without wars has met this cycle."""
-        steps = self._tapes.steps
-        lightest = steps["weight"][2 : np.argmax(steps["placed"] == len(self._tapes.slots)) + 1].min()
-        has_war = self._tapes.rows["turn_rows"].max() > 1
-        met_before = self.bookmark.passes > 0 and lightest >= PASS_RATIO * self._least_weight
+        steps = self._partial.steps
+        lightest = steps["weight"][2 : np.argmax(steps["placed"] == len(self._partial.slots)) + 1].min()
+        has_war = self._partial.rows["turn_rows"].max() > 1
+        met_before = self.checkpoint.passes > 0 and lightest >= PASS_RATIO * self._least_weight
         return bool(has_war == self._lap.wars and not met_before)
 
     def _cycle(self) -> ClassCycle:
-        """Read the full tapes as a first position, and the meetings that it leads to."""
-        hand, rules = int(self._tapes.rows["hand"][0]), self._rules
-        classes, times, places = (self._tapes.slots[field].tolist() for field in kernel.SLOT.names or ())
-        periods = self._tapes.classes["period"][classes].tolist()
+        """Convert the lap that the kernel has just completed into a position and its meetings."""
+        hand, rules = int(self._partial.rows["hand"][0]), self._rules
+        classes, times, places = (self._partial.slots[field].tolist() for field in kernel.SLOT.names or ())
+        periods = self._partial.classes["period"][classes].tolist()
 
-        def group_at(slot: int, row: int) -> Group:
-            """A class brings its next group to a slot with each lap, until its period is up."""
+        def group_at(slot: int, row: int) -> RankGroup:
+            """The group in `slot` at that row of the game. A class's groups take turns there, lap by lap."""
             return classes[slot], (row - times[slot]) % periods[slot]
 
         pairs = []
-        for row, (_, taker, offset, turn_rows) in enumerate(self._tapes.rows[:-1].tolist()):
+        for row, (_, taker, offset, turn_rows) in enumerate(self._partial.rows[:-1].tolist()):
             if offset == turn_rows - 1:
                 pairs.append((2 * row + taker, 2 * row + 1 - taker, True))
                 if rules.places[taker, turn_rows, 0] == BY_RANK:
@@ -155,7 +153,7 @@ class LapSearch:
 
 
 @lru_cache(maxsize=512)
-def _lap_rules(rules: WarRules, lap: Lap) -> LapRules:
+def _lap_rules(rules: WarRules, lap: LapKind) -> LapRules:
     cards, copies = sum(rules.dealing.sizes), max(Counter(rules.dealing.cards).values())
     war_rows = rules.down + 1
     turn_rows = range(1, min(most_wars(rules) * war_rows + 1, lap.rows) + 1 if lap.wars else 2, war_rows)
@@ -176,7 +174,11 @@ def _lap_rules(rules: WarRules, lap: Lap) -> LapRules:
 
 
 def _turns(turn_rows: range, tie: float) -> Array:
-    """A card in a turn's last row wins it. In an earlier row either seat may, with half the weight each."""
+    """Every way for a new row to be part of a turn, with its weight: a factor of `tie` for each war.
+
+    In a turn's last row, the card being followed wins. In an earlier row either seat may take the turn, with
+    half the weight each.
+    """
     turns = []
     for wars, rows in enumerate(turn_rows):
         turns.append((tie**wars, rows, rows - 1, False))
@@ -199,10 +201,11 @@ def _places(rules: WarRules, turn_rows: range) -> Array:
 
 
 def _may_start(places: Array, turn_rows: range) -> Array:
-    """When a card comes up again, its holder's hand size has the parity of its place in the last pickup.
+    """`[seat, parity of its hand size]`: whether a class that is never beaten may start in such a slot.
 
-    So a class that wins all its rows lies only where a winning card does, and a class that is first in each
-    sorted table has a slot with an even hand. After other wars, it may lie anywhere.
+    When a card comes up again, its holder's hand size has the parity of the card's place in the last pickup.
+    A card that always wins has the winner's place, and one that heads each sorted table has place 0. After
+    other kinds of war, it may be anywhere.
     """
     winners = [places[taker, 1, taker] for taker in (0, 1)]
     if len(turn_rows) > 1 and (any(winners) or (places[:, 2:] != BY_RANK).any()):

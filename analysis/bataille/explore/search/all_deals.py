@@ -1,7 +1,8 @@
-"""`search --all` finds the exact longest game of a deck.
+"""`search --all`: the exact longest game of a deck.
 
-If no two cards tie, it works backwards from the end of the game. Each undone turn says that one card beats
-another, so the possible pasts form a tree of partial orders. Any other deck is played deal by deal.
+If no two cards tie, it works backwards from the end of the game without fixing the ranks. Each undone turn
+only says that one card beats another, so the possible pasts form a tree of partial orders. Any other deck is
+played deal by deal.
 """
 
 import logging
@@ -32,13 +33,13 @@ from bataille.runs.spans import Spans
 from bataille.words.language import message
 
 NODES_A_SECOND = 40_000_000
-"""One thread walks roughly this many nodes of the tree in a second, which gives the expected wait."""
+"""Roughly, on one thread. Only used to estimate the wait."""
 NODES_A_JOB = 10**7
 MOST_NODES = 10**15
 
 
 def order_tree(rules: Rules) -> OrderTree | None:
-    """Build the tree of partial orders, if no two cards tie and a turn only compares two cards."""
+    """None unless all cards differ and a turn only compares two of them."""
     cards, sizes = rules.dealing.cards, rules.dealing.sizes
     if not isinstance(rules, WarRules) or not PARTIAL_ORDERS.applies(rules):
         return None
@@ -54,24 +55,24 @@ class BranchJob:
     start: int
     stop: int
 
-    def __call__(self) -> "Walked":
+    def __call__(self) -> "TreeState":
         tree, rules = order_tree(self.rules), self.rules
         assert tree
         _, turns, branch, order = tree.longest(self.start, self.stop, abandoned)
         if not turns:
-            return Walked(Spans().plus(self.start, self.stop))
+            return TreeState(Spans().plus(self.start, self.stop))
         if turns > self.limits.max_turns:
             raise BatailleError(message("search.outlasts", turns=turns))
         ranks = sorted(rules.dealing.cards, key=rules.strengths.__getitem__)
         result = Case(rules.dealing.deal([ranks[card] for card in order]), rules, self.limits).result()
         if (result.verdict, result.turns) != (Verdict.ENDS, turns):
             raise disagreement(result.deal)
-        return Walked(Spans().plus(self.start, self.stop), result, branch)
+        return TreeState(Spans().plus(self.start, self.stop), result, branch)
 
 
 @dataclass(frozen=True)
-class Walked:
-    """This records which branches are done, and their longest game. The lowest branch wins ties."""
+class TreeState:
+    """The branches of the tree that are done, and their longest game. The lowest branch wins ties."""
 
     done: Spans = field(default_factory=Spans)
     best: Result | None = None
@@ -83,7 +84,7 @@ class Walked:
         return {"longest": self.best} if self.best else {}
 
     def next_replay(self, final: bool) -> None:
-        """No game ever waits for the referee here, since each job replays its own longest."""
+        """None, since each job replays its own longest game."""
 
     def merged(self, job: object, other: Self) -> Self:
         done = self.done
@@ -103,9 +104,9 @@ class Walked:
 def _walk_orders(tree: OrderTree, plan: Plan, shard: Shard | None, run_options: RunOptions) -> Search:
     rules, limits, settings = plan.rules, plan.limits, {"all": True} | plan.settings
     first, end = (shard or WHOLE_RUN).span(tree.branches)
-    run: LongRun[Walked]
+    run: LongRun[TreeState]
     with long_run(run_options, settings, shard) as run:
-        run.resume(Walked.from_json(*run.stored) if run.stored else Walked())
+        run.resume(TreeState.from_json(*run.stored) if run.stored else TreeState())
         with run.stoppable():
             nodes = run.pool.result(tree.estimated_nodes)
             if nodes > MOST_NODES:
@@ -139,7 +140,7 @@ def merged_search(parts: list[Part], seconds: float) -> Search:
     rules, by = read_rules(settings["rules"]), settings["by"]
     if not (tree := order_tree(rules)):
         return _listed(merged_count(parts, seconds), by)
-    walks = (Walked.from_json(*part.stored) for part in parts)
+    walks = (TreeState.from_json(*part.stored) for part in parts)
     walked = reduce(lambda walked, more: walked.merged(None, more), walks)
     return Search.of_whole_deck(rules, by, walked.best, walked.done.total == tree.branches, seconds, None)
 

@@ -1,4 +1,4 @@
-"""The search for the longest games plays round after round, until its budget is spent."""
+"""The main loop of a search: round after round, until the budget is spent."""
 
 from math import inf
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from bataille.explore.sampler import Sampler, deals_per_step
 from bataille.explore.search.answer import Search
 from bataille.explore.search.plan import Budget, Plan
-from bataille.explore.search.rounds import Rounds, Searched
+from bataille.explore.search.rounds import Rounds, SearchState
 from bataille.explore.slow_path import say_if_slow
 from bataille.games.rules import Rules
 from bataille.kernels.deals import ENDLESS, UNDECIDED
@@ -14,21 +14,21 @@ from bataille.runs.long_run import HURRIED_SECONDS, LongRun, long_run
 from bataille.runs.options import RunOptions
 
 REPLAY_PACE = 120_000
-"""The referee replays about this many cards a second, which tells how much time to leave for it."""
+"""Cards that the referee replays in a second, roughly. Used to leave it enough time."""
 GRACE_SECONDS = 1
-"""The referee may go on replaying the longest games for this long after `--time` has run out."""
+"""How long the referee may go on replaying after `--time` has run out."""
 
 
 def run_search(plan: Plan, budget: Budget, seed: int | None, run_options: RunOptions) -> Search:
     say_if_slow(plan.rules)
-    run: LongRun[Searched]
+    run: LongRun[SearchState]
     with long_run(run_options, plan.settings | {"seed": seed}) as run:
         only_time = None if budget.deals or budget.rounds else budget.seconds
         sampler = Sampler(
             plan.rules, plan.limits, run.settings["seed"], batch_size=deals_per_step(plan.rules)
         )
         rounds = Rounds(plan, sampler, only_time)
-        run.resume(Searched.from_json(*run.stored) if run.stored else rounds.first())
+        run.resume(SearchState.from_json(*run.stored) if run.stored else rounds.first())
         if budget.deals:
             run.state.done.check_within(budget.deals)
         with run.stoppable():
@@ -41,16 +41,16 @@ def run_search(plan: Plan, budget: Budget, seed: int | None, run_options: RunOpt
         return run.conclude(summed_up(run.state, plan.rules, run.settings, run.seconds))
 
 
-def _play_rounds(rounds: Rounds, budget: Budget, run: LongRun[Searched]) -> None:
+def _play_rounds(rounds: Rounds, budget: Budget, run: LongRun[SearchState]) -> None:
     began, seconds = run.state, budget.seconds or inf
-    while _spent(budget, run) < 1 and not (rounds.plan.start and run.state.walked_out):
+    while _spent(budget, run) < 1 and not (rounds.plan.start and run.state.exhausted):
         end = run.state.round_start + rounds.deals_in(run.state.round)
         for finished in run.pool.poll(rounds.jobs(run.state, run.pool, min(end, budget.deals or end))):
             run.merge(finished)
             if run.seconds >= seconds:
                 break
             run.report(done=_spent(budget, run))
-            # With hundreds of cards the referee needs seconds for one game, so time is left for the best.
+            # With hundreds of cards a replay takes seconds, so stop in time to replay the best game.
             if run.seconds + run.state.waiting_cards / REPLAY_PACE > seconds + GRACE_SECONDS / 2:
                 break
         if run.state.extensions or run.state.deals < end:
@@ -60,7 +60,7 @@ def _play_rounds(rounds: Rounds, budget: Budget, run: LongRun[Searched]) -> None
         run.state = run.state.narrowed()
 
 
-def _spent(budget: Budget, run: LongRun[Searched]) -> float:
+def _spent(budget: Budget, run: LongRun[SearchState]) -> float:
     state, deals = run.state, run.state.deals
     # A budget of deals counts as spent only once the last round's extensions have finished too.
     if state.extensions and deals > state.round_start:
@@ -68,14 +68,14 @@ def _spent(budget: Budget, run: LongRun[Searched]) -> float:
     return budget.spent(state.round, deals, run.seconds)
 
 
-def summed_up(state: Searched, rules: Rules, settings: dict[str, Any], seconds: float) -> Search:
+def summed_up(state: SearchState, rules: Rules, settings: dict[str, Any], seconds: float) -> Search:
     return Search(
         rules=rules,
         by=settings["by"],
         seed=settings["seed"],
         deals=state.deals,
         rounds=state.round,
-        exhausted=bool(settings["from"]) and state.walked_out and not state.kept.unreplayed,
+        exhausted=bool(settings["from"]) and state.exhausted and not state.kept.unreplayed,
         best=state.best,
         leaders=tuple(game.result for game in state.kept.replayed),
         unreplayed=len(state.kept.unreplayed),

@@ -20,7 +20,7 @@ class Fact(NamedTuple):
     label: str
     text: str
     code: str = ""
-    """Cards or seats that follow the text, in a fixed width."""
+    """Cards or seats to show after the text, in monospace."""
 
 
 class LapTable(NamedTuple):
@@ -36,9 +36,8 @@ class LapStatistics:
 
     def facts(self) -> Iterator[Fact]:
         lap, before = self._lap, self._cycle.lead_in.turns
-        without_suits = lap.start._replace(hands=tuple(tuple(map(int, hand)) for hand in lap.start.hands))
         span = {"first": before + 1, "last": before + self._length, "turns": self._length}
-        position = self._words.cards(write_deal(without_suits, self._rules))
+        position = self._words.cards(write_deal(lap.start.without_suits(), self._rules))
         yield self._fact("lap", [self._say("lap", **span, laps=lap.in_a_period)], position)
         seats = " ".join("=" if taker is None else str(taker + 1) for taker in lap.rhythm[:MOST_ROWS])
         yield self._fact("takers", self._takers(), f"{seats} …" if len(lap.rhythm) > MOST_ROWS else seats)
@@ -54,7 +53,6 @@ class LapStatistics:
         yield self._fact("physical", self._physical())
 
     def table(self) -> LapTable:
-        """The lap turn by turn, or its start if it is long."""
         rows = []
         for number, turn in islice(self._numbered(), MOST_ROWS):
             ahead = seat_ahead(turn.sizes)

@@ -49,7 +49,7 @@ def caption(drawn: "Figure", lines: Iterable[str]) -> None:
 
 
 def can_write(text: str) -> bool:
-    """Inside `figure`: whether the text can be drawn, once the installed fonts that it needs are added."""
+    """Whether the text can be drawn. Adds the installed fonts that it needs, so call it inside `figure`."""
     from matplotlib import font_manager, rcParams
 
     def lacking(font: str, letters: set[str]) -> set[str]:
@@ -66,7 +66,6 @@ def can_write(text: str) -> bool:
 
 
 def save(drawn: "Figure", path: str | os.PathLike[str]) -> None:
-    """Write a figure in the format that the extension names."""
     target = picture_path(path)
     with replacing(target) as draft:
         draft.write_bytes(picture_bytes(drawn, _format_of(target)))

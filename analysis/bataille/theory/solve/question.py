@@ -1,4 +1,4 @@
-"""`--pickup` tells `solve` what to find: the odds under shuffles, or best play by one seat or both."""
+"""What `--pickup` asks `solve` for: the odds under shuffles, or best play by one seat or both."""
 
 from dataclasses import replace
 from typing import NamedTuple, cast
@@ -13,15 +13,15 @@ from bataille.theory.solve.answer import CHOSEN
 from bataille.words.language import message
 
 
-class Question(NamedTuple):
+class Problem(NamedTuple):
     chosen: bool
     orders: list[str]
-    """These are the pickups of the seats that do not choose."""
+    """The pickups of the seats that do not choose."""
     chooser: int | None = None
-    """If only one seat chooses, this is that seat, counted from 0."""
+    """The one seat that chooses, from 0. None if both do, or neither."""
 
     def rules_from(self, rules: WarRules) -> WarRules:
-        """Put the pickups that were asked for into the rules, and refuse rules that no solver understands."""
+        """The rules with these pickups. Refuses rules that no solver understands."""
         if self.chosen and rules.seats != 2:
             raise BatailleError(message("solve.two_players"))
         made = replace(
@@ -40,13 +40,13 @@ class Question(NamedTuple):
         return made
 
 
-def read_question(pickup: object) -> Question:
+def read_problem(pickup: object) -> Problem:
     if pickup is None:
         raise BatailleError(message("solve.pickup"))
     seats = items("--pickup", pickup)
     orders = [order for order in seats if order != CHOSEN]
     if orders == seats:
-        return Question(False, orders)
+        return Problem(False, orders)
     if len(seats) > 2:
         raise BatailleError(message("solve.two_players"))
-    return Question(True, orders, seats.index(CHOSEN) if orders else None)
+    return Problem(True, orders, seats.index(CHOSEN) if orders else None)
