@@ -4,16 +4,16 @@ import sys
 def run() -> None:
     # The imports take a moment, and Ctrl-C during them must show no traceback either.
     try:
-        from bataille.cli import output
+        from bataille.cli import terminal
 
         try:
-            output.spell_out_for_narrow_consoles()
-            output.choose_language(output.language_asked(sys.argv[1:]))
+            terminal.spell_out_for_narrow_consoles()
+            terminal.choose_language(terminal.language_asked(sys.argv[1:]))
             from bataille.cli.main import main
 
             main()
         except Exception as error:
-            output.leave_after(error)
+            terminal.leave_after(error)
     except KeyboardInterrupt:
         raise SystemExit(130) from None
 

@@ -1,13 +1,15 @@
 import csv
 import json
 import sys
+from functools import partial
 
 import pytest
 
 import bataille
 from bataille import BatailleError
-from bataille.cli.census import census
+from tests.in_process import command
 
+census = partial(command, "census")
 SMALL = {"deck": "4x2", "deals": 100, "seed": 1}
 
 

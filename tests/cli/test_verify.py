@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 import bataille
 from bataille import BatailleError
 from bataille.cli.main import build_app
-from bataille.cli.options import expand_wildcards
+from bataille.cli.terminal import expand_wildcards
 from bataille.reports.text.commands import check_command
 
 SMALL = "--rules natural --deck 3x2"

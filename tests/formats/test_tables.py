@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import bataille
 from bataille import BatailleError
-from bataille.cli.tables import row_printer
+from bataille.cli.terminal import row_printer
 from bataille.formats.options import make_rules
 from bataille.formats.results import json_line
 from bataille.formats.tables import COLUMNS, table_row

@@ -5,8 +5,8 @@ import pytest
 import bataille
 from bataille import BatailleError, Interrupted
 from bataille.api.merge import merge
-from bataille.cli import merge as command
 from bataille.runs import long_run
+from tests.in_process import command
 
 SAMPLE = {"deck": "4x3", "deals": 1001, "seed": 1}
 
@@ -36,7 +36,7 @@ def test_shards_merge_to_exactly_the_whole_run(function, rules, options, shards)
 def test_the_command_reads_files_with_any_number_of_shards(tmp_path, capsys):
     first, *others = (bataille.census(shard=f"{number}/3", **SAMPLE) for number in (1, 2, 3))
     files = saved(tmp_path / "a.json", first, encoding="utf-16"), saved(tmp_path / "b.json", *others)
-    command.merge(list(map(str, files)), plot=tmp_path / "all.svg")
+    command("merge", *files, plot=tmp_path / "all.svg")
     assert capsys.readouterr().out.startswith("1,001 random deals, from --seed 1.")
     assert "of 1,001 deals" in (tmp_path / "all.svg").read_text()
 

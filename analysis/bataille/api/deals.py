@@ -25,8 +25,8 @@ def deals(
     where: str | Iterable[str] = (),
     count: int = 1,
     seed: int | None = None,
-    pace: float | None = None,
     time: float = 60,
+    pace: float | None = None,
     progress: Callable[[Progress], None] | None = None,
     **options: Unpack[RuleOptions],
 ) -> DealsFound:

@@ -33,8 +33,8 @@ def search(
     max_turns: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
-    run: str | os.PathLike[str] | None = None,
     shard: str | tuple[int, int] | None = None,
+    run: str | os.PathLike[str] | None = None,
     progress: Callable[[Progress], None] | None = None,
     **options: Unpack[DealOptions],
 ) -> Search:

@@ -1,32 +1,19 @@
-"""`bataille app`."""
-
-from pathlib import Path
-from typing import Annotated
-
-from typer import Option
-
-from bataille.api import app as api
-from bataille.cli import options as shared
+from bataille.api.app import app
+from bataille.cli.declaring import Asked, Help, command
 from bataille.words.language import language
 
 
-def app(
-    port: Annotated[int | None, Option(metavar="N", help="The port. Default: any free one.")] = None,
-    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
-    out: Annotated[
-        Path | None, Option(metavar="FOLDER", help="Write a static site for any web host, and serve nothing.")
-    ] = None,
-    pyodide: Annotated[
-        Path | None, Option(metavar="FOLDER", help="For --out: a copy of Pyodide. Default: npm fetches one.")
-    ] = None,
-    lang: shared.Lang = "en",
-) -> None:
+@command(
+    app,
+    first="port browser",
+    port=Help("N", "The port. Default: any free one."),
+    browser="Only print the address.",
+    out=Help("FOLDER", "Write a static site for any web host, and serve nothing."),
+    pyodide=Help("FOLDER", "For --out: a copy of Pyodide. Default: npm fetches one."),
+)
+def main(asked: Asked, lang: str) -> None:
     """Open a page for players in the browser: will our game end, who wins, and how soon?"""
     words = language(lang)
-
-    def ready(address: str) -> None:
-        print(words.say("app.serving", address=address), flush=True)
-
-    api.app(out, pyodide=pyodide, port=port, browser=not no_browser, ready=ready)
-    if out is not None:
-        print(words.say("app.written", folder=out))
+    app(**asked, ready=lambda address: print(words.say("app.serving", address=address), flush=True))
+    if asked["out"]:
+        print(words.say("app.written", folder=asked["out"]))

@@ -1,72 +1,44 @@
-"""`bataille census`."""
-
 from collections.abc import Sequence
-from functools import partial
-from pathlib import Path
-from typing import Annotated, Any, Unpack
-
-from typer import Option
 
 from bataille.amounts import positive_number
-from bataille.api import census as api
-from bataille.cli import options as shared
-from bataille.cli.output import print_json
-from bataille.cli.running import Run, Scheduler, ShardOption, VaryOption, how_to_resume, run_and_show
-from bataille.cli.tables import Separator, row_printer
+from bataille.api.census import census, vary_census
+from bataille.cli.declaring import Asked, Help, command
+from bataille.cli.terminal import how_to_resume, print_json, respond, row_printer
 from bataille.errors import BatailleError
 from bataille.explore.census.answer import Census, CensusRow
-from bataille.formats.options import RuleOptions
 from bataille.reports.census_sheet import census_sheet
 from bataille.reports.text.census import census_lines
 from bataille.reports.text.variations import census_table
 from bataille.words.language import message
 
 
-def census(
-    deals: Annotated[int | None, Option(metavar="N", help="Play this many random deals.")] = None,
-    all_deals: Annotated[bool, Option("--all", help="Play every distinct deal of a small --deck.")] = False,
-    vary: VaryOption = None,
-    minutes: Annotated[
-        float | None, Option(metavar="M", help="Also count the games that are over within this time.")
-    ] = None,
-    pace: Annotated[
-        float | None,
-        Option(metavar="SECONDS", help="Time to lay a card, for lengths in minutes. Default: 1."),
-    ] = None,
-    plot: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Draw the games' lengths, or --vary's table: .png, .svg or .pdf."),
-    ] = None,
-    seed: shared.Seed = None,
-    max_turns: shared.MaxTurns = None,
-    no_period: shared.NoPeriod = False,
-    workers: shared.Workers = None,
-    run: Run = None,
-    scheduler: Scheduler = None,
-    shard: ShardOption = None,
-    json: shared.Json = False,
-    csv: Annotated[
-        bool, Option("--csv", help="Print a row for a spreadsheet, or one for each of --vary's.")
-    ] = False,
-    separator: Separator = None,
-    lang: shared.Lang = "en",
-    rules: shared.Preset = None,
-    **options: Unpack[RuleOptions],
+@command(
+    census,
+    first="deals all_deals vary",
+    deals=Help("N", "Play this many random deals."),
+    all_deals="Play every distinct deal of a small --deck.",
+    minutes=Help("M", "Also count the games that are over within this time."),
+    pace=Help("SECONDS", "Time to lay a card, for lengths in minutes. Default: 1."),
+    plot=Help("FILE", "Draw the games' lengths, or --vary's table: .png, .svg or .pdf."),
+    csv="Print a row for a spreadsheet, or one for each of --vary's.",
+)
+def main(
+    asked: Asked, vary: list[str] | None, json: bool, csv: bool, separator: str | None, lang: str
 ) -> None:
     """Count wins, endless deals and game lengths, over a sample or over a whole deck.
 
     It takes either --deals N or --all.
     """
+    run, shard = asked.pop("run"), asked.pop("shard")
+    pace, timed = asked["pace"], asked["minutes"] is not None
     if json and csv:
         raise BatailleError(message("vary.json_or_csv"))
     if vary and (run or shard):
         raise BatailleError(message("vary.one_run", option="run" if run else "shard"))
-    if pace is not None and minutes is None and (json or (csv and not vary)) and not (vary and plot):
+    if pace is not None and not timed and (json or (csv and not vary)) and not (vary and asked["plot"]):
         raise BatailleError(message("census.pace_unused"))
-    seconds_a_card, print_row = (
-        1 if pace is None else positive_number("--pace", pace),
-        row_printer(csv, separator),
-    )
+    seconds_a_card = 1 if pace is None else positive_number("--pace", pace)
+    print_row = row_printer(csv, separator)
 
     def show(answer: Census | Sequence[CensusRow]) -> None:
         if csv:
@@ -80,22 +52,11 @@ def census(
         else:
             print(*census_table(answer, seconds_a_card, lang), sep="\n")
 
-    asked: dict[str, Any] = {"deals": deals, "all_deals": all_deals, "seed": seed, "max_turns": max_turns}
-    asked |= {
-        "workers": workers,
-        "scheduler": scheduler,
-        "plot": plot,
-        "lang": lang,
-        "minutes": minutes,
-        **options,
-    }
     if vary:
-        # The table shows no period, so it need not wait for any.
-        period = (json or csv) and not no_period
-        work = partial(api.vary_census, vary, rules, period=period, pace=seconds_a_card, **asked)
-        run_and_show(work, show, message("vary.stopped"))
+        # The text shows no period, so it need not wait for any.
+        asked.update(vary=vary, period=(json or csv) and asked["period"], pace=seconds_a_card)
+        respond(vary_census, asked, show, message("vary.stopped"))
     else:
-        # Without --minutes, the pace only words the mean.
-        asked["pace"] = None if minutes is None else pace
-        count = partial(api.census, rules, period=not no_period, run=run, shard=shard, **asked)
-        run_and_show(count, show, how_to_resume(run))
+        # Without --minutes, only the text uses the pace.
+        asked.update(run=run, shard=shard, pace=pace if timed else None)
+        respond(census, asked, show, how_to_resume(run))

@@ -1,88 +1,57 @@
-"""`bataille check`."""
-
 import os
 import stat
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Unpack
 
-from typer import Exit, Option
-
-from bataille.api import check as api
+from bataille.api.check import check, check_file, vary_check
 from bataille.api.notices import log_warnings
 from bataille.cases.case import case_of
 from bataille.cases.lines import BadLine, line_named
-from bataille.cases.options import FileOptions
-from bataille.cli import options as shared
-from bataille.cli.output import BAD_INPUT, progress_bar, tell_error
-from bataille.cli.reading import Names, reads_deals
-from bataille.cli.running import VaryOption
-from bataille.cli.tables import ResultPrinter, Separator, result_printer
+from bataille.cli.declaring import Asked, Help, command
+from bataille.cli.terminal import BAD_INPUT, ResultPrinter, progress_bar, respond, result_printer, tell_error
 from bataille.errors import BatailleError
 from bataille.explore.check.bulk import Answer
 from bataille.formats.results import Result
 from bataille.formats.variations import Variation
 from bataille.reports.text.result import answer, rule_lines, short_answer
 from bataille.runs.progress import Progress
-from bataille.saving import showing_anyway
 from bataille.words.language import language, message
 
 MAX_WARNINGS = 20
 
 
-@reads_deals
-def check(
-    deal: shared.DealArgument = None,
-    file: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="A file of deals: text, CSV or JSON. - is standard input."),
-    ] = None,
-    seed: shared.Seed = None,
-    turns: shared.Turns = None,
-    minutes: shared.Minutes = None,
-    pace: shared.Pace = None,
-    max_turns: shared.MaxTurns = None,
-    no_period: shared.NoPeriod = False,
-    final: Annotated[bool, Option("--final", help="Also give the position after the last pickup.")] = False,
-    names: Names = None,
-    vary: VaryOption = None,
-    plot: Annotated[
-        Path | None, Option(metavar="FILE", help="Draw --vary's table: .png, .svg or .pdf.")
-    ] = None,
-    lang: shared.Lang = "en",
-    json: shared.Json = False,
-    table: Annotated[
-        bool, Option("--csv", help="Print a table for a spreadsheet, which --file reads back.")
-    ] = False,
-    separator: Separator = None,
-    rules: shared.Preset = None,
-    **options: Unpack[FileOptions],
+@command(
+    check,
+    first="file",
+    file=Help("FILE", "A file of deals: text, CSV or JSON. - is standard input."),
+    final="Also give the position after the last pickup.",
+    plot=Help("FILE", "Draw --vary's table: .png, .svg or .pdf."),
+    csv="Print a table for a spreadsheet, which --file reads back.",
+)
+def main(
+    asked: Asked,
+    file: Path | None,
+    encoding: str | None,
+    vary: list[str] | None,
+    plot: Path | None,
+    lang: str,
+    json: bool,
+    csv: bool,
+    separator: str | None,
 ) -> None:
     """Say whether a deal ends and who wins it, or from which turn it repeats for ever.
 
     With no deal and no file, a shuffled deck is dealt.
     """
-    printer = result_printer(json, table, separator)
+    printer, deal = result_printer(json, csv, separator), asked["deal"]
     if file and deal:
         raise BatailleError(message("check.deal_or_file", word=repr(deal[0])))
     if (vary and file) or (plot and not vary):
         raise BatailleError(message("check.vary_file" if vary else "check.plot_alone"))
-    asked: dict[str, Any] = {"seed": seed, "turns": turns, "minutes": minutes, "pace": pace, **options}
-    asked |= {"max_turns": max_turns, "period": False if no_period else None, "final": final, "names": names}
-    if file:
-        _refuse_own_output(file)
-        _print_all(api.check_file(file, rules, **asked), printer, lang)
-    elif vary:
-        show = partial(_print_varied, printer=printer, pace=pace or 1, lang=lang)
-        with showing_anyway(show), progress_bar() as bar:
-            rows = api.vary_check(deal or None, rules, vary=vary, plot=plot, lang=lang, progress=bar, **asked)
-        show(rows)
-    else:
-        with progress_bar() as bar:
-            result = api.check(deal or None, rules, progress=bar, **asked)
+
+    def show(result: Result) -> None:
         log_warnings(result.warnings)
         if printer:
             printer(None, result)
@@ -90,6 +59,17 @@ def check(
             if any("\n" in part.strip() for part in deal or ()):
                 print(_cards_read(result, lang))
             print(answer(result, lang))
+
+    asked["encoding"] = encoding
+    if file:
+        _refuse_own_output(file)
+        del asked["deal"]
+        _print_all(check_file(file, **asked), printer, lang)
+    elif vary:
+        asked.update(vary=vary, plot=plot, lang=lang)
+        respond(vary_check, asked, lambda rows: _print_varied(rows, printer, asked["pace"] or 1, lang))
+    else:
+        respond(check, asked, show)
 
 
 def _refuse_own_output(file: Path) -> None:
@@ -154,4 +134,4 @@ def _print_all(answers: Iterable[Answer], printer: ResultPrinter | None, lang: s
     if warned > MAX_WARNINGS:
         log_warnings([message("check.more_warnings", deals=warned - MAX_WARNINGS)])
     if bad:
-        raise Exit(BAD_INPUT)
+        sys.exit(BAD_INPUT)

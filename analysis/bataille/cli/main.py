@@ -1,7 +1,6 @@
 """The `bataille` command: its subcommands, and how it ends."""
 
 import errno
-import inspect
 import logging
 import signal
 import sys
@@ -14,16 +13,9 @@ from typing import Annotated
 import typer
 
 from bataille.api.notices import logger
-from bataille.cli.help import Commands
-from bataille.cli.options import with_rule_options
-from bataille.cli.output import (
-    BAD_INPUT,
-    INTERRUPTED,
-    leave,
-    tell,
-    tell_error,
-)
-from bataille.cli.parsing import DealCommand, UsageError, usage_fault
+from bataille.cli.options import for_typer
+from bataille.cli.parsing import Commands, DealCommand, UsageError, usage_fault
+from bataille.cli.terminal import BAD_INPUT, INTERRUPTED, leave, tell, tell_error
 from bataille.errors import BatailleError
 from bataille.words.language import Message, message
 from bataille.words.system import system_cause
@@ -32,16 +24,14 @@ COMMANDS = (
     *("app", "check", "play", "odds", "deals", "diagnose", "census", "report", "catalogue"),
     *("search", "endless", "graph", "solve", "tournament", "verify", "merge"),
 )
-"""Each is a function in the module of the same name."""
+"""Each is the `main` of the module of that name."""
 
 
 def build_app(commands: Sequence[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(cls=Commands, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_bataille)
     for name in commands:
-        command = getattr(import_module(f"bataille.cli.{name}"), name)
-        takes_rules = "options" in inspect.signature(command).parameters
-        app.command(cls=DealCommand)(with_rule_options(command) if takes_rules else command)
+        app.command(name, cls=DealCommand)(for_typer(import_module(f"bataille.cli.{name}").main))
     return app
 
 

@@ -1,96 +1,37 @@
-"""The options that several commands share."""
+"""From a declared command to the function that typer expects."""
 
-import inspect
-import sys
 from collections.abc import Callable
-from functools import wraps
-from glob import glob
-from typing import Annotated, Any
+from inspect import Parameter, Signature
 
-from typer import Argument, Option
+import typer
 
-from bataille.cli.output import choose_language
-from bataille.games.rules import OPTIONS, PRESETS
-
-DealArgument = Annotated[
-    list[str] | None,
-    Argument(
-        metavar="DEAL",
-        help='The hands, top card first, such as "K 4 7 / 9 J 7", or @name from the catalogue.',
-    ),
-]
-Preset = Annotated[
-    str | None,
-    Option(
-        "--rules",
-        metavar="NAME",
-        help=f"A preset: {', '.join(PRESETS)}. Default: bataille.",
-    ),
-]
-Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on standard output.")]
-Seed = Annotated[
-    int | None,
-    Option(metavar="N", help="Fixes the dealing and all chance. Default: one is drawn and reported."),
-]
-Lang = Annotated[
-    str,
-    Option(
-        metavar="en|fr",
-        help="The language of answers and messages. Default: $BATAILLE_LANG, or en.",
-        envvar="BATAILLE_LANG",
-        show_envvar=False,
-        is_eager=True,
-        callback=choose_language,
-    ),
-]
-Workers = Annotated[int | None, Option(metavar="N", help="Threads to use. Default: every core.")]
-Turns = Annotated[int | None, Option(metavar="N", help="The agreed limit: count the cards after this turn.")]
-Minutes = Annotated[
-    float | None, Option(metavar="M", help="The agreed limit: count the cards after this much play.")
-]
-Pace = Annotated[
-    float | None, Option(metavar="SECONDS", help="Time to lay a card, for --minutes. Default: 1.")
-]
-MaxTurns = Annotated[
-    int | None, Option(metavar="N", help="Play at most this many turns. Default: 1,000,000.")
-]
-NoPeriod = Annotated[
-    bool, Option("--no-period", help="Stop at the first proof that a game never ends, even with no period.")
-]
-Encoding = Annotated[
-    str | None, Option(metavar="NAME", help="That of the files, such as cp1252. Default: UTF-8, 16 or 32.")
-]
+from bataille.cli.declaring import Argument, Command, CommandOption
+from bataille.cli.terminal import choose_language
 
 
-def expand_wildcards(files: list[str]) -> list[str]:
-    """The shells of Windows leave this to the program. typer would also expand the * that is a joker."""
-    if sys.platform != "win32":
-        return files
-    # Square brackets are ordinary characters in a name there.
-    return [found for name in files for found in sorted(glob(name.replace("[", "[[]"))) or [name]]  # noqa: PTH207
+def for_typer(command: Command) -> Callable[..., None]:
+    options = command.options()
+    negated = {option.name for option in options if option.flag.startswith("--no-")}
+
+    def run(**parsed: object) -> None:
+        # An option that was left out comes as None or False, which is not to be confused with 0.
+        given = {name: value for name, value in parsed.items() if value is not None and value is not False}
+        command(given | dict.fromkeys(negated & given.keys(), False))
+
+    run.__doc__ = command.main.__doc__
+    vars(run)["__signature__"] = Signature([_parameter(option) for option in options])
+    return run
 
 
-def _rule_parameter(name: str) -> inspect.Parameter:
-    declared = OPTIONS[name]
-    shown = Option(
-        f"--{name}",
-        metavar=declared.metavar,
-        help=declared.help.format(choices=", ".join(declared.kind.choices)),
-    )
-    annotation = Annotated[declared.kind.typed | None, shown]  # type: ignore[name-defined]
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
-
-
-def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show typer every rule option in place of the command's `**options`, which receives those given."""
-    signature = inspect.signature(command)
-    own = [parameter for parameter in signature.parameters.values() if parameter.name != "options"]
-    shared = list(map(_rule_parameter, OPTIONS))
-
-    @wraps(command)
-    def wrapper(**given: Any) -> None:
-        command(**{key: value for key, value in given.items() if value is not None or key not in OPTIONS})
-
-    wrapper.__signature__ = signature.replace(parameters=own + shared)  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in own + shared}
-    return wrapper
+def _parameter(option: CommandOption) -> Parameter:
+    metavar, text, _ = option.help
+    default = ... if option.required else False if option.kind is bool else None
+    if isinstance(option.help, Argument):
+        shown = typer.Argument(default, metavar=metavar, help=text)
+    else:
+        shown = typer.Option(default, option.flag, metavar=metavar or None, help=text)
+    if option.name == "lang":
+        # It is read first, so that errors in the other options are in its language.
+        shown.is_eager, shown.callback = True, choose_language
+        shown.default, shown.envvar, shown.show_envvar = "en", "BATAILLE_LANG", False
+    return Parameter(option.name, Parameter.KEYWORD_ONLY, default=shown, annotation=option.kind)
