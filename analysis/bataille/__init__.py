@@ -7,12 +7,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from bataille.api.public import *  # noqa: F403
+    from bataille.public import *  # noqa: F403
 else:
     # Loaded on first use, so that a command imports only what it needs.
 
     def __getattr__(name: str) -> object:
-        public = import_module("bataille.api.public")
+        public = import_module("bataille.public")
         if name not in ("__all__", *public.__all__):
             raise AttributeError(f"module 'bataille' has no attribute {name!r}")
         return getattr(public, name)

@@ -4,7 +4,7 @@ import sys
 def run() -> None:
     # The imports take a moment, and Ctrl-C during them must show no traceback either.
     try:
-        from bataille.cli import terminal
+        from bataille.commands import terminal
 
         try:
             terminal.spell_out_for_narrow_consoles()

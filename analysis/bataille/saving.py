@@ -12,7 +12,7 @@ from typing import Any
 
 from bataille.errors import BatailleError
 from bataille.words.language import message
-from bataille.words.system import system_cause
+from bataille.words.notices import system_cause
 
 FileName = str | os.PathLike[str]
 _Digests = set[tuple[str, str]]

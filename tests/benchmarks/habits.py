@@ -6,12 +6,12 @@ python tests/benchmarks/habits.py [DEALS]
 import sys
 
 from bataille.cards.card import ACE, KING
+from bataille.commands.tournament.cells import cell_of, cell_outcomes
 from bataille.formats.options import dealt_rules, make_rules
+from bataille.games.players import aces, memory
 from bataille.kernels.dealer import sample
+from bataille.playing.estimates import mean_of
 from bataille.referee.ruling import Limits
-from bataille.theory.estimates import mean_of
-from bataille.theory.players.memory import aces, memory
-from bataille.theory.tournament.cells import cell_of, cell_outcomes
 
 SEED = 1
 

@@ -9,7 +9,7 @@ lap. It may find more, since it also meets the cycles that no deal with these ha
 import sys
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "explore" / "endless"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "commands" / "endless"))
 from test_lap_search import compare_with_brute_force
 
 PICKUPS = "winner-first", "loser-first", "table"

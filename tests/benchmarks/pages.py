@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import bataille
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
-from tests.reports.pages.browser import Browser
+from tests.browser import Browser
 
 GAMES = {
     "War, 2 players, 52 cards": {"deal": "@longest-bataille"},

@@ -9,9 +9,9 @@ from itertools import count
 
 import numpy as np
 
-from bataille.explore.sampler import Sampler, deals_per_step
-from bataille.explore.search import jobs
+from bataille.commands.search import jobs
 from bataille.formats.options import dealt_rules, make_rules
+from bataille.playing.sampler import Sampler, deals_per_step
 from bataille.referee.ruling import Limits
 
 SPLITS = [(None, 0), (2000, 12), (20_000, 12), (200_000, 40)]

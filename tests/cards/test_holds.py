@@ -3,9 +3,8 @@ from collections import Counter
 import pytest
 
 from bataille import BatailleError
-from bataille.cards.deck import FULL_DECK, Dealing
+from bataille.cards.deck import FULL_DECK, Dealing, game_seed, sampled_deal
 from bataille.cards.holds import Holds
-from bataille.cards.samples import game_seed, sampled_deal
 
 DECK = (1, 1, 1, 2, 2, 3, 4)
 

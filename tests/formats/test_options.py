@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 import bataille
 from bataille import BatailleError
 from bataille.cases.case import Case
-from bataille.formats.options import dealt_rules
+from bataille.formats.options import dealt_rules, read_rules, read_rules_label, rules_label, write_rules
 from bataille.formats.results import json_line
-from bataille.formats.written_rules import read_rules, read_rules_label, rules_label, write_rules
 from bataille.games.rules import OPTIONS
 from tests.strategies import any_rules, deals
 

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 import bataille
 from bataille import BatailleError
-from bataille.cli.terminal import row_printer
+from bataille.cards.state import state_hash
+from bataille.commands.terminal import row_printer
 from bataille.formats.options import make_rules
 from bataille.formats.results import json_line
 from bataille.formats.tables import COLUMNS, table_row
 from bataille.notation.spelling import write_deal
-from bataille.referee.hashing import state_hash
 from tests.strategies import any_rules, deals
 
 LIMITS = st.fixed_dictionaries(

@@ -6,10 +6,9 @@ import pytest
 
 from bataille import check
 from bataille.cards.card import ACE, JACK, KING, PLAIN, QUEEN
-from bataille.formats.options import make_rules
-from bataille.formats.written_rules import write_rules
+from bataille.formats.options import make_rules, write_rules
 from bataille.games.choices import FRENCH_SLAPS
-from bataille.games.slaps import shows
+from bataille.games.corse import shows
 from tests.games.turns import after, contest_of
 
 # Presets and dealing

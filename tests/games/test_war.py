@@ -6,9 +6,8 @@ from math import factorial
 import pytest
 
 from bataille import check
-from bataille.formats.options import make_rules
-from bataille.formats.written_rules import write_rules
-from bataille.reports.text.result import answer
+from bataille.formats.options import make_rules, write_rules
+from bataille.telling.result import answer
 from tests.games.turns import after, contest_of
 
 # Presets and dealing

@@ -7,14 +7,15 @@ import pytest
 from hypothesis import given, settings
 
 from bataille import BatailleError, check, play
-from bataille.api.graph import graph_summary, state_graph
 from bataille.cards.state import State
 from bataille.cases.case import Case
 from bataille.cases.request import Request
-from bataille.formats.written_rules import read_rules
+from bataille.commands.graph import graph_summary, state_graph
+from bataille.formats.options import read_rules
 from bataille.games.setup import game_for
-from bataille.graphs import one_game, survey
-from bataille.graphs.one_game import game_graph
+from bataille.graphs import states as one_game
+from bataille.graphs import states as survey
+from bataille.graphs.states import game_graph
 from bataille.notation.reading import read_deal
 from bataille.notation.spelling import write_deal
 from bataille.referee.ruling import Limits

@@ -5,10 +5,10 @@ import networkx as nx
 import pytest
 
 from bataille import BatailleError, check, variant
-from bataille.api.graph import graph_summary, state_graph
+from bataille.commands.graph import graph_summary, state_graph
 from bataille.formats.options import make_rules
-from bataille.graphs import survey
-from bataille.graphs.whole_deck import count_positions
+from bataille.graphs import states as survey
+from bataille.graphs.states import count_positions
 from bataille.notation.spelling import write_deal
 
 DECKS = [

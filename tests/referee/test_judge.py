@@ -7,13 +7,11 @@ from hypothesis import strategies as st
 
 import bataille
 from bataille import Count, Limits, Verdict
-from bataille.cards.state import State
+from bataille.cards.state import State, state_hash
 from bataille.cases.case import case_of
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
-from bataille.referee.count import without_proofs
-from bataille.referee.hashing import state_hash
-from bataille.referee.judge import TRAIL_CAPACITY, judge
+from bataille.referee.judge import TRAIL_CAPACITY, judge, without_proofs
 from tests.strategies import any_rules, deals
 
 CASELLA = case_of(bataille.check("@casella-2024"))

@@ -13,7 +13,7 @@ from bataille.kernels.deals import Deals
 from bataille.kernels.play.batch import play_batch
 from bataille.notation.reading import read_deal
 from bataille.referee.mesh import mesh_rank
-from bataille.reports.text.result import answer
+from bataille.telling.result import answer
 from tests.referee.brute_force import every_position, played_out
 from tests.strategies import FIXED_PICKUPS, deals, war_rules
 

@@ -8,7 +8,7 @@ import pytest
 
 import bataille
 from bataille import Interrupted
-from bataille.explore.census import count
+from bataille.playing import census as count
 from bataille.runs import long_run, run_file
 from bataille.runs.run_file import open_run_file
 from bataille.saving import NotWrittenError

@@ -13,8 +13,8 @@ import pytest
 
 import bataille
 from bataille import BatailleError
-from bataille.explore.census import run as counting
-from bataille.explore.sampler import Sampler
+from bataille.commands.census import run as counting
+from bataille.playing.sampler import Sampler
 from bataille.runs.run_file import open_run_file, sqlite_uri, stored_results
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")

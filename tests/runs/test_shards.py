@@ -4,7 +4,7 @@ import pytest
 
 import bataille
 from bataille import BatailleError, Interrupted
-from bataille.api.merge import merge
+from bataille.commands.merge import merge
 from bataille.runs import long_run
 from tests.in_process import command
 

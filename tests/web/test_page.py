@@ -4,7 +4,7 @@ import pytest
 
 import bataille
 from bataille.web.server import Server
-from tests.reports.pages.browser import DESK
+from tests.browser import DESK
 from tests.web.visitor import running
 
 MARKUP = "<img src=x onerror=alert(1)>&lt;"

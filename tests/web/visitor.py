@@ -9,7 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlencode
 
-from tests.reports.pages.browser import PHONE, Browser
+from tests.browser import PHONE, Browser
 
 _KEY_CODES = {"Tab": 9, "Enter": 13, "Backspace": 8, "ArrowUp": 38, "ArrowDown": 40, "ArrowRight": 39}
 

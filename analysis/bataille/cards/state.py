@@ -1,5 +1,7 @@
 """The position between two turns. A deal is the first one."""
 
+import hashlib
+import struct
 from typing import NamedTuple
 
 MAX_CARDS = 520
@@ -40,3 +42,15 @@ class State(NamedTuple):
     def led_by_first_seat(self) -> "State":
         """The same position, with the table turned until the leader sits first."""
         return State(self.hands[self.leader :] + self.hands[: self.leader])
+
+
+def state_hash(state: State) -> str:
+    """The first 16 hexadecimal digits of the SHA-256 of a list of big-endian 16-bit numbers.
+
+    The list is the leader's seat, from 1, and then for each hand its size and its ranks from the top.
+    """
+    numbers = [state.leader + 1]
+    for hand in state.hands:
+        numbers.append(len(hand))
+        numbers += hand
+    return hashlib.sha256(struct.pack(f">{len(numbers)}H", *numbers)).hexdigest()[:16]

@@ -4,13 +4,12 @@ from typing import NamedTuple, cast
 
 from bataille.cards.card import suit_of
 from bataille.cards.chance import chosen_seed
-from bataille.cards.state import State
+from bataille.cards.state import State, state_hash
 from bataille.cases.slips import fit_deal
 from bataille.formats.results import Reason, Result
 from bataille.games.rules import Rules
 from bataille.notation.reading import Written, read_deal
 from bataille.notation.spelling import write_deal
-from bataille.referee.hashing import state_hash
 from bataille.referee.judge import judge
 from bataille.referee.ruling import Limits, Ruling
 

@@ -17,7 +17,7 @@ from bataille.notation.names import DATE, MARK
 from bataille.notation.reading import MAX_LINE
 from bataille.notation.tokens import BadToken, cards_in_any_spelling, tokens_of
 from bataille.words.language import message
-from bataille.words.system import system_cause
+from bataille.words.notices import system_cause
 
 LINES_AHEAD = 1000
 """How far a reader looks before it answers."""

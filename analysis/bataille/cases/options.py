@@ -12,9 +12,8 @@ from bataille.cards.chance import chosen_seed
 from bataille.cases.case import Case, typed_case
 from bataille.errors import BatailleError
 from bataille.formats.catalogue import entry_named
-from bataille.formats.options import RuleOptions, applies, chosen_rules, make_rules
+from bataille.formats.options import RuleOptions, applies, chosen_rules, make_rules, typed_value
 from bataille.formats.results import Result, Settings
-from bataille.formats.written_rules import typed_value
 from bataille.games.options import choice
 from bataille.games.rules import OPTIONS, Rules
 from bataille.games.variant import VariantRules, refuse_variant

@@ -17,6 +17,7 @@ from bataille.notation.names import RESULT_LABEL
 from bataille.notation.reading import MAX_LINE, join_hands
 from bataille.notation.spelling import write_deal
 from bataille.words.language import message
+from bataille.words.notices import log_warnings
 
 _ONLY_IN_FILES = re.compile(r'(?m)#|^\s*(?://\s|```|\|.*\|\s*\n)|\{\s*"')
 """A comment, Markdown or a JSON object."""
@@ -106,3 +107,11 @@ class Request(CaseMaker):
                 cause = message("notation.with_hint", cause=cause, hint=hint)
             raise BatailleError(cause)
         return case
+
+
+def game_in_progress(request: Request, deal: Deal) -> Case:
+    case = request.case(deal)
+    log_warnings(case.warnings)
+    if case.deal.over:
+        raise BatailleError(message("theory.over"))
+    return case

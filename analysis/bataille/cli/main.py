@@ -5,20 +5,20 @@ import logging
 import signal
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
+from inspect import Parameter, Signature
 from math import inf
 from typing import Annotated
 
 import typer
 
-from bataille.api.notices import logger
-from bataille.cli.options import for_typer
 from bataille.cli.parsing import Commands, DealCommand, UsageError, usage_fault
-from bataille.cli.terminal import BAD_INPUT, INTERRUPTED, leave, tell, tell_error
+from bataille.commands.declaring import Argument, Command, CommandOption
+from bataille.commands.terminal import BAD_INPUT, INTERRUPTED, choose_language, leave, tell, tell_error
 from bataille.errors import BatailleError
 from bataille.words.language import Message, message
-from bataille.words.system import system_cause
+from bataille.words.notices import logger, system_cause
 
 COMMANDS = (
     *("app", "check", "play", "odds", "deals", "diagnose", "census", "report", "catalogue"),
@@ -31,7 +31,7 @@ def build_app(commands: Sequence[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(cls=Commands, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_bataille)
     for name in commands:
-        app.command(name, cls=DealCommand)(for_typer(import_module(f"bataille.cli.{name}").main))
+        app.command(name, cls=DealCommand)(for_typer(import_module(f"bataille.commands.{name}").main))
     return app
 
 
@@ -108,3 +108,31 @@ def _is_closed_pipe(error: BaseException | None) -> bool:
     """Windows reports a write to a closed pipe as an invalid argument, with no file name."""
     on_windows = sys.platform == "win32" and isinstance(error, OSError) and not error.filename
     return isinstance(error, BrokenPipeError) or (on_windows and getattr(error, "errno", 0) == errno.EINVAL)
+
+
+def for_typer(command: Command) -> Callable[..., None]:
+    options = command.options()
+    negated = {option.name for option in options if option.flag.startswith("--no-")}
+
+    def run(**parsed: object) -> None:
+        # An option that was left out comes as None or False, which is not to be confused with 0.
+        given = {name: value for name, value in parsed.items() if value is not None and value is not False}
+        command(given | dict.fromkeys(negated & given.keys(), False))
+
+    run.__doc__ = command.main.__doc__
+    vars(run)["__signature__"] = Signature([_parameter(option) for option in options])
+    return run
+
+
+def _parameter(option: CommandOption) -> Parameter:
+    metavar, text, _ = option.help
+    default = ... if option.required else False if option.kind is bool else None
+    if isinstance(option.help, Argument):
+        shown = typer.Argument(default, metavar=metavar, help=text)
+    else:
+        shown = typer.Option(default, option.flag, metavar=metavar or None, help=text)
+    if option.name == "lang":
+        # It is read first, so that errors in the other options are in its language.
+        shown.is_eager, shown.callback = True, choose_language
+        shown.default, shown.envvar, shown.show_envvar = "en", "BATAILLE_LANG", False
+    return Parameter(option.name, Parameter.KEYWORD_ONLY, default=shown, annotation=option.kind)

@@ -7,9 +7,9 @@ from typing import Any
 import typer
 from typer.core import TyperArgument, TyperCommand, TyperGroup
 
-from bataille.api.notices import logger
 from bataille.games.rules import OPTIONS, PRESETS, CorseRules, Rules, WarRules
 from bataille.words.language import Message, message
+from bataille.words.notices import logger
 
 UsageError: Any = typer.BadParameter.__base__
 """typer exports `BadParameter`, but not its base class, which all usage errors share."""

@@ -2,19 +2,21 @@
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, is_dataclass
+from decimal import Decimal
 from functools import lru_cache
+from html import escape
+from numbers import Rational
 from typing import Any, NamedTuple
 
 from bataille.cards.chance import chosen_seed
 from bataille.errors import BatailleError
-from bataille.formats.notebook import deal_as_html
-from bataille.formats.written_rules import read_rules, rules_label, write_rules
+from bataille.formats.options import read_rules, rules_label, write_rules
 from bataille.games.rules import Rules
 from bataille.notation.names import names_found, one_line
 from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Verdict
-from bataille.words.language import message, score
+from bataille.words.language import language, message, score
 
 FORMAT = 1
 MAX_JSON_LINE = 16 * 2**20
@@ -189,3 +191,56 @@ def read_result(written: Any) -> Result:
         raise BatailleError(message("files.no_field", field=error)) from None
     except (TypeError, ValueError) as error:
         raise BatailleError(message("files.malformed", cause=error)) from None
+
+
+def write_fraction(value: Rational) -> str:
+    # Python refuses to print an int of more than 4,300 digits, but prints a Decimal.
+    over, under = Decimal(int(value.numerator)), Decimal(int(value.denominator))
+    return f"{over}" if under == 1 else f"{over}/{under}"
+
+
+def as_json(answer: object) -> dict[str, Any]:
+    return {"format": FORMAT, **_written(vars(answer))}
+
+
+def _written(value: object) -> Any:
+    match value:
+        case None | int() | float() | str():
+            return value
+        case Rational():
+            return write_fraction(value)
+        case Result():
+            return value.to_json()
+        case Rules():
+            return write_rules(value)
+        case tuple() | list():
+            return list(map(_written, value))
+        case Mapping():
+            return {str(key): _written(item) for key, item in value.items()}
+    return _written(vars(value)) if is_dataclass(value) else str(value)
+
+
+_CARD = (
+    '<span style="display:inline-block;min-width:1.3em;margin:1px;padding:2px 3px;text-align:center;'
+    'border:1px solid #888;border-radius:4px;background:#fff;color:{colour}">{card}</span>'
+)
+
+
+def deal_as_html(deal: str, names: Sequence[str], facts: Iterable[tuple[str, object]]) -> str:
+    """A table with a row of cards for each hand, then a row for each fact that is not None."""
+    hands = deal.split("/")
+    players = language("en").players(len(hands), names)
+    rows = [(player.name, _cards(hand, " " in deal)) for player, hand in zip(players, hands, strict=True)]
+    rows += [(label, escape(str(value))) for label, value in facts if value is not None]
+    cells = (
+        f'<tr><th>{escape(label)}</th><td style="text-align:left">{cell}</td></tr>' for label, cell in rows
+    )
+    return f"<table>{''.join(cells)}</table>"
+
+
+def _cards(hand: str, spaced: bool) -> str:
+    text = hand.strip(" +.")
+    return "".join(
+        _CARD.format(card=escape(card), colour="#c00" if card.endswith(("♥", "♦")) else "#000")
+        for card in (text.split() if spaced else text)
+    )

@@ -8,8 +8,8 @@ from typing import Any
 
 from bataille.cards.chance import chosen_seed
 from bataille.errors import BatailleError
+from bataille.formats.options import read_rules_label, rules_label
 from bataille.formats.results import Result, Settings
-from bataille.formats.written_rules import read_rules_label, rules_label
 from bataille.games.rules import Rules
 from bataille.referee.ruling import Limits
 from bataille.words.language import message

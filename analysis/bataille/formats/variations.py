@@ -8,7 +8,7 @@ from math import prod
 from typing import Any
 
 from bataille.errors import BatailleError
-from bataille.formats.written_rules import as_typed, typed_value
+from bataille.formats.options import as_typed, typed_value
 from bataille.games.rules import OPTIONS, PRESETS, Rules
 from bataille.words.language import message
 

@@ -23,8 +23,22 @@ from bataille.games.choices import (
     Ties,
     Upset,
 )
-from bataille.games.option_kinds import DECK, DEMANDS, HABIT, PICKUP, SIZES, SLAPS, UPSET, Demands
-from bataille.games.options import Option, amount, by_seat, choice, option, whole
+from bataille.games.options import (
+    DECK,
+    DEMANDS,
+    HABIT,
+    PICKUP,
+    SIZES,
+    SLAPS,
+    UPSET,
+    Demands,
+    Option,
+    amount,
+    by_seat,
+    choice,
+    option,
+    whole,
+)
 from bataille.words.language import message
 
 USUAL_DEMANDS = (JACK, 1), (QUEEN, 2), (KING, 3), (ACE, 4), (JOKER, 5)

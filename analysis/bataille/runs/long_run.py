@@ -29,11 +29,9 @@ from bataille.errors import BatailleError
 from bataille.formats.results import Result
 from bataille.runs import run_file
 from bataille.runs.executors import Job, executor
-from bataille.runs.options import RunOptions
-from bataille.runs.progress import Interrupted, run_progress
+from bataille.runs.progress import Interrupted, RunOptions, run_progress
 from bataille.runs.run_file import HeldError, open_run_file
-from bataille.runs.settings import first_difference
-from bataille.runs.shards import Part, Shard
+from bataille.runs.shards import Part, Shard, first_difference
 from bataille.saving import NotWrittenError
 from bataille.words.language import message
 

@@ -1,7 +1,9 @@
 """Progress reports, and the answer so far after Ctrl-C."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
+from pathlib import Path
 from typing import Any
 
 from bataille.formats.catalogue import known_record
@@ -51,3 +53,13 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, so_far: Any) -> None:
         super().__init__()
         self.so_far = so_far
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """Where a run works, saves and reports. None of this changes its result."""
+
+    workers: int | None = None
+    scheduler: str | None = None
+    run_file: Path | None = None
+    progress: Callable[[Progress], None] | None = None

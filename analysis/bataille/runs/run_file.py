@@ -5,16 +5,16 @@ import json
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
 from bataille.errors import BatailleError
 from bataille.formats.results import Result, read_result
-from bataille.runs.lock import only_writer
 from bataille.saving import NotWrittenError
 from bataille.words.language import message
+from bataille.words.notices import system_cause
 
 T = TypeVar("T")
 RUN_FILE_FORMAT = 1
@@ -206,3 +206,27 @@ def checksum_of(settings: str, progress: str, finds: Mapping[str, str]) -> str:
 
 def _damaged(path: Path, cause: object) -> BatailleError:
     return BatailleError(message("runs.damaged", path=path, cause=cause))
+
+
+@contextmanager
+def only_writer(path: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    if not path.parent.is_dir():
+        raise BatailleError(message("runs.no_folder", path=path, folder=path.parent))
+    real = path.resolve()
+    # The lock is deleted afterwards, so it has a name that no other program would use.
+    lock = FileLock(real.parent / f".{real.name}.bataille-lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise BatailleError(message("runs.in_use", path=path)) from None
+    except OSError as error:
+        raise BatailleError(message("runs.unwritable", path=path, cause=system_cause(error))) from None
+    try:
+        yield
+    finally:
+        # The file is deleted while still locked, so that filelock does not trust a later lock on it.
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
+        lock.release()

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 from bataille.errors import BatailleError
+from bataille.formats.options import as_typed
 from bataille.formats.results import Result, read_result
 from bataille.runs.run_file import checksum_of
-from bataille.runs.settings import first_difference
 from bataille.words.language import message
 
 MAX_SHARDS = 10**6
@@ -108,3 +108,79 @@ def whole_run(parts: Sequence[tuple[str, Part]]) -> list[Part]:
         listed = ", ".join(map(str, missing[:_NAMED_MISSING])) + (", ..." if missing[_NAMED_MISSING:] else "")
         raise BatailleError(message("shards.missing", count=len(missing), shards=listed))
     return sorted((part for _, part in parts), key=lambda part: part.number)
+
+
+_SWITCHES = {"all": ("--all", True), "period": ("--no-period", False)}
+"""Each setting that comes from a flag, with the flag and the value that it sets."""
+_NAMES = {"name": "--rules", "command": "bataille", "shards": "shards", "variant": "variant"}
+"""What messages call the settings that are not named after an option."""
+
+
+def first_difference(found: dict[str, Any], wanted: dict[str, Any]) -> str | None:
+    """A message on the first setting in which `found` differs from `wanted`, if any."""
+    # A setting may be written only when it is set, so either side may have one more.
+    for name in wanted | found:
+        one, other = found.get(name), wanted.get(name)
+        if isinstance(one, dict) and isinstance(other, dict):
+            if difference := first_difference(one, other):
+                return difference
+        elif one != other:
+            return _difference(name, one, other)
+    return None
+
+
+def _difference(name: str, found: object, wanted: object) -> str:
+    if name in _SWITCHES:
+        switch, when_given = _SWITCHES[name]
+        return message("runs.with" if found is when_given else "runs.without", option=switch)
+    option = _NAMES.get(name, "--" + name.replace("_", "-"))
+    if found is None:
+        return message("runs.without", option=f"{option} {as_typed(wanted)}")
+    if wanted is None:
+        return message("runs.with", option=f"{option} {as_typed(found)}")
+    return message("runs.differs", name=option, found=as_typed(found), wanted=as_typed(wanted))
+
+
+MAX_DEALS = 10**14
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Sorted (start, stop) pairs. Those that touch are joined."""
+
+    spans: tuple[tuple[int, int], ...] = ()
+
+    @classmethod
+    def from_json(cls, stored: list[list[int]]) -> "Spans":
+        return cls(tuple((start, stop) for start, stop in stored))
+
+    @property
+    def total(self) -> int:
+        return sum(stop - start for start, stop in self.spans)
+
+    def check_within(self, budget: int) -> None:
+        if self.spans and (reached := self.spans[-1][1]) > budget:
+            raise BatailleError(message("runs.lowered", reached=reached))
+
+    def plus(self, start: int, stop: int) -> "Spans":
+        merged: list[tuple[int, int]] = []
+        for span in sorted((*self.spans, (start, stop))):
+            if merged and merged[-1][1] == span[0]:
+                span = merged.pop()[0], span[1]
+            merged.append(span)
+        return Spans(tuple(merged))
+
+    def missing(self, end: int, size: int, first: int = 0) -> Iterator[tuple[int, int]]:
+        """The ranges between `first` and `end` that are still to play, in pieces of at most `size`."""
+        position = first
+        for start, stop in (*self.spans, (end, end)):
+            yield from pieces(position, min(start, end), size)
+            position = stop
+
+
+def pieces(start: int, stop: int, size: int) -> Iterator[tuple[int, int]]:
+    """Cut a range of numbers at every multiple of `size`."""
+    while start < stop:
+        cut = min(start - start % size + size, stop)
+        yield start, cut
+        start = cut

@@ -9,9 +9,9 @@ from bataille.cases.case import case_of
 from bataille.formats.catalogue import entry_named
 from bataille.formats.options import make_rules
 from bataille.notation.names import MAX_NAME
-from bataille.reports.commentary.replay import FACELESS, card_namer
-from bataille.reports.pages.rendering import unbreakable
-from bataille.reports.pictures.cards import SHAPES, card_face, with_suits
+from bataille.telling.commentary.replay import FACELESS, card_namer
+from bataille.telling.pages.rendering import unbreakable
+from bataille.telling.pictures.cards import SHAPES, card_face, with_suits
 from bataille.web.answers import MOST_BYTES
 from bataille.web.one_deal import pad_key
 from bataille.web.table import HOUSE_RULES, KEY_CARDS, MOST_PLAYERS, PACES, PACKS
@@ -36,7 +36,7 @@ _PICTURED = [rank + suit for rank in "479JKA" for suit in "♠♥♦♣"]
 
 def page_files(engine: Literal["server", "worker"]) -> dict[str, bytes]:
     """By name. They all lie in one folder."""
-    templates = files("bataille.reports.pages") / "templates"
+    templates = files("bataille.telling.pages") / "templates"
     found = [*(files(__package__) / "page").iterdir(), templates / "stepper.js", templates / "stepper.css"]
     page = {
         file.name: file.read_bytes() for file in found if file.name.endswith((".html", ".css", ".js", ".svg"))

@@ -12,9 +12,9 @@ from bataille.formats.results import Result
 from bataille.games.choices import Pickup, RankSlap, Slapper
 from bataille.games.rules import CorseRules
 from bataille.referee.ruling import Limits, Verdict
-from bataille.reports.text.reasons import duration_in_words
-from bataille.reports.text.result import conditions
-from bataille.reports.text.rules import pickup_in_words, rule_sentences, slap_defined
+from bataille.telling.reasons import duration_in_words
+from bataille.telling.result import conditions
+from bataille.telling.rules import pickup_in_words, rule_sentences, slap_defined
 from bataille.web.mistakes import in_plain_words
 from bataille.web.table import MistakeError, Question, Reply, Table, number_in, table_of
 from bataille.words.language import Language, Player, message, sentences
@@ -81,7 +81,7 @@ def all_about(case: Case, table: Table, further: bool) -> Iterator[Reply]:
         yield {}
 
     # Jinja2 is slow to load in a browser, so it waits until the verdict is out.
-    from bataille.reports.pages.one_game import layout_html, stepper_html, why_html
+    from bataille.telling.pages.stepper import layout_html, stepper_html, why_html
 
     yield {"layout": layout_html(case, words)}
     yield {"why": why_html(case, result, words)}

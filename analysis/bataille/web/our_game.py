@@ -5,11 +5,10 @@ from time import monotonic
 from typing import NamedTuple
 
 from bataille.cards.holds import Holds
+from bataille.commands.odds.answer import SampledOdds
+from bataille.playing.sample import USUAL_LIMITS, Sample, Tally, add_game
 from bataille.referee.ruling import UNDECIDED, Limits
-from bataille.reports.text.estimates import roughly
-from bataille.theory.odds.answer import SampledOdds
-from bataille.theory.odds.plainly import add_game
-from bataille.theory.odds.sampled import USUAL_LIMITS, Sample, Tally
+from bataille.telling.figures import roughly
 from bataille.web.table import KEY_CARDS, Question, Reply, Table, table_of, unreadable
 
 SEED = 1

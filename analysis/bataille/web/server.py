@@ -10,7 +10,7 @@ from bataille.errors import BatailleError
 from bataille.web.answers import MOST_BYTES, answer
 from bataille.web.files import CONTENT_TYPES, page_files
 from bataille.words.language import message
-from bataille.words.system import system_cause
+from bataille.words.notices import system_cause
 
 MOST_AT_ONCE = 4
 _PATIENCE_SECONDS = 10

@@ -7,8 +7,7 @@ from time import monotonic
 
 from bataille.cards.state import State
 from bataille.cases.case import Case, case_of
-from bataille.explore.to_order.conditions import read_conditions
-from bataille.explore.to_order.run import trials
+from bataille.commands.deals.conditions import read_conditions, trials
 from bataille.formats.catalogue import entries
 from bataille.games.rules import Rules
 from bataille.notation.reading import read_deal

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from bataille.cards.chance import INCREMENT, MAX_SEED, MULTIPLIERS, Stream, derive
 from bataille.cards.deck import Dealing
 from bataille.cases.case import Case, case_of
-from bataille.explore.check.rulings import batch_rulings
 from bataille.formats.catalogue import entries
 from bataille.formats.options import make_rules
 from bataille.games.choices import Debt, Order, Pickup, Short, Slap, Slapper, Ties
@@ -19,6 +18,7 @@ from bataille.games.rules import PRESETS
 from bataille.kernels.dealer import listed, sample
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED, UNPLAYED, Deals, Outcomes
 from bataille.kernels.play.batch import play_batch, tuned_kernels
+from bataille.playing.batches import batch_rulings
 from bataille.referee.ruling import Limits, Verdict
 from tests.strategies import any_rules, corse_rules, ranks_for, war_rules
 

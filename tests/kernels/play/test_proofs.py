@@ -7,10 +7,10 @@ import pytest
 import bataille
 from bataille import Limits
 from bataille.cases.case import case_of
-from bataille.explore.check import single
-from bataille.explore.check.rulings import rulings
 from bataille.kernels.deals import TOO_LONG
 from bataille.kernels.play.batch import play_batch
+from bataille.playing import deals as single
+from bataille.playing.batches import rulings
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_a_period_past_64_bits_is_left_to_python(monkeypatch):
         played.period[:], played.period_cards[:] = TOO_LONG, 0
         return played
 
-    monkeypatch.setattr("bataille.explore.check.rulings.play_batch", overflowing)
+    monkeypatch.setattr("bataille.playing.batches.play_batch", overflowing)
     case = case._replace(limits=Limits(turns=10**12))
     assert case.result(next(rulings([case]))) == case.result()
     assert outcomes

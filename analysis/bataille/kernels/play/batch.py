@@ -13,10 +13,11 @@ from bataille.games.shortcuts import GENERAL_KERNEL
 from bataille.kernels.cache import NotCompiledError, without_compiling
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNPLAYED, Deals, Outcomes
-from bataille.kernels.play import beggar_lanes, corse_lanes, multiplayer, plainly, shuffles, war_lanes
+from bataille.kernels.play import beggar_lanes, corse_lanes, multiplayer, shuffles, war_lanes
 from bataille.kernels.play.follow import Wanted, count_all, follow_all, play_to
 from bataille.kernels.play.proofs import Workspace
 from bataille.kernels.table import RING, kernel_input, new_tables
+from bataille.playing import batches as plainly
 from bataille.referee.mesh import starts_strong
 from bataille.referee.ruling import Limits
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from bataille.cards.card import ACE, JOKER, KING, QUEEN
 from bataille.games.choices import Slap, Slapper
-from bataille.games.slaps import BLIND_HEAD_START
+from bataille.games.corse import BLIND_HEAD_START
 from bataille.kernels.compiling import Array, inline, inner
 from bataille.kernels.draws import bell, happens
 from bataille.kernels.settings import bit_of, number_of

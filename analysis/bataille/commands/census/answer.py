@@ -1,0 +1,211 @@
+"""These classes hold the answer of `census`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import floor, log10
+from typing import Any
+
+from bataille.commands.census.comparison import minutes_in_words
+from bataille.formats.options import rules_label
+from bataille.formats.results import Result, as_json
+from bataille.formats.tables import TEXT_MARK
+from bataille.games.rules import Rules
+from bataille.playing.estimates import FEWEST_GAMES_FOR_A_MEAN, Interval, share_interval
+from bataille.runs.shards import Part
+from bataille.telling.command_lines import check_command
+from bataille.telling.figures import columns
+from bataille.telling.result import deck_lines
+from bataille.words.language import Language, language, message
+
+
+@dataclass(frozen=True, kw_only=True)
+class Intervals:
+    """A sampled census has these 95% confidence intervals, for its shares of deals and for its means."""
+
+    endless: Interval
+    undecided: Interval
+    draws: Interval
+    wins: tuple[Interval, ...]
+    mean_turns: Interval | None
+    mean_cards: Interval | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Census:
+    rules: Rules
+    max_turns: int
+    period: bool = True
+    """If this is False, play stopped at the first proof that a game never ends, so `periods` is empty."""
+    seed: int | None
+    """The seed chose the sample. A census of every deal has none."""
+    deals: int
+    endless: int
+    undecided: int
+    meshed: int = 0
+    """This many undecided deals are known never to end, but have a period beyond `max_turns`."""
+    draws: int
+    wins: tuple[int, ...]
+    """This counts the games won by each seat, starting with seat 1."""
+    mean_turns: float | None
+    """The means are taken over the games that end, draws included."""
+    mean_cards: float | None
+    intervals: Intervals | None
+    longest: Result | None
+    """The longest game is None if no game ended, or if Ctrl-C left the referee no time to replay it."""
+    lengths: Mapping[int, int]
+    """For each number of turns, this counts the games that end after exactly that many."""
+    periods: Mapping[int, int]
+    """For each period, this counts the endless deals that have it. Only the 10,000 shortest are kept."""
+    longest_period: int | None = None
+    seconds: float = field(compare=False)
+    shard: Part | None = None
+    """When the census is one shard of a larger run, this holds what `merge` needs to join it."""
+    finished: int | None = None
+    """This many of all the deals end within `minutes`, at `pace` seconds a card, if that was asked."""
+    minutes: float | None = None
+    pace: float | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return as_json(self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CensusRow:
+    """`vary_census` gives one such row for each set of rules that it compares."""
+
+    values: Mapping[str, str]
+    """These are the values that the varied options have in this row."""
+    census: Census
+    usual_cards: int | None
+    """Half of the games that end lay at most this many cards."""
+    long_cards: int | None
+    """Of the games that end, 19 in 20 lay at most this many cards."""
+
+    def to_json(self) -> dict[str, Any]:
+        return self.census.to_json()
+
+
+def census_lines(census: Census, lang: str = "en", pace: float | None = None) -> Iterator[str]:
+    words = language(lang)
+    if census.shard:
+        yield words.say("shards.part", shard=census.shard.shard)
+    if not census.deals:
+        yield words.say("census.none")
+        return
+    yield _what_was_played(census, words)
+    if not census.intervals:
+        yield from how_deals_count(census.rules, words)
+    yield from columns(list(_outcome_rows(census, words)), "<>><")
+    if census.meshed:
+        yield words.say("census.meshed", deals=census.meshed, turns=str(census.max_turns))
+    if census.undecided > census.meshed:
+        key = "census.others_undecided" if census.meshed else "census.undecided"
+        yield words.say(key, turns=str(census.max_turns))
+    if len(periods := census.periods) == 1:
+        yield words.say("census.one_period", turns=min(periods))
+    elif periods and census.longest_period not in periods:
+        yield words.say("census.many_periods", least=min(periods), most=census.longest_period)
+    elif periods:
+        common = max(periods, key=periods.__getitem__)
+        yield words.say("census.periods", least=min(periods), most=max(periods), common=common)
+    if census.lengths:
+        intervals = census.intervals if sum(census.lengths.values()) >= FEWEST_GAMES_FOR_A_MEAN else None
+        yield words.say(
+            "census.means",
+            turns=census.mean_turns,
+            turns_interval=_bracketed(intervals.mean_turns if intervals else None, words),
+            cards=census.mean_cards,
+            cards_interval=_bracketed(intervals.mean_cards if intervals else None, words),
+        )
+    if pace and census.mean_cards:
+        minutes = minutes_in_words(census.mean_cards, pace, words)
+        yield words.say("census.minutes", minutes=minutes, pace=words.decimal(pace))
+    if census.longest:
+        yield words.say("census.longest", length=length_in_words(census.longest))
+        yield f"  {check_command(census.longest)}"
+    yield from deck_lines(census.rules, lang)
+
+
+def _what_was_played(census: Census, words: Language) -> str:
+    deals, dealing = census.deals, census.rules.dealing
+    if census.intervals:
+        return words.say("census.sample", deals=deals, seed=str(census.seed))
+    # If several cards are set aside, several orders of the deck give the same hands.
+    counted = "orders" if dealing.aside > 1 else "deals"
+    if deals == dealing.orders:
+        return words.say(f"census.all_{counted}", deals=deals)
+    return words.say(f"census.some_{counted}", deals=deals, total=dealing.orders)
+
+
+def how_deals_count(rules: Rules, words: Language) -> list[str]:
+    """For an answer that went through every order of the deck."""
+    return [words.say("census.orders_count")] if rules.dealing.aside > 1 else []
+
+
+def _outcome_rows(census: Census, words: Language) -> Iterator[tuple[str, ...]]:
+    counts = [(words.say("census.wins", seat=seat + 1), won) for seat, won in enumerate(census.wins)]
+    counts.append((words.say("census.draws"), census.draws))
+    if not census.rules.random:
+        counts.append((words.say("census.endless"), census.endless))
+    if census.undecided:
+        counts.append((words.say("census.no_verdict"), census.undecided))
+    if census.finished is not None:
+        counts.append(
+            (words.say("census.finished", minutes=census.minutes, pace=census.pace), census.finished)
+        )
+    for name, count in counts:
+        low, high = (_share(bound, words) for bound in share_interval(count, census.deals))
+        interval = words.say("census.interval", low=low, high=high) if census.intervals else ""
+        yield name, words.number(count), _share(count / census.deals, words), interval
+
+
+def length_in_words(result: Result) -> str:
+    return message("census.length", turns=result.turns, cards=result.cards)
+
+
+def _share(share: float, words: Language) -> str:
+    """A rare share keeps two significant digits."""
+    return words.say("census.share", share=share, digits=max(3, -1 - floor(log10(share))) if share else 3)
+
+
+def _bracketed(interval: Interval | None, words: Language) -> str:
+    return words.say("census.mean_interval", low=interval[0], high=interval[1]) if interval else ""
+
+
+def census_sheet(answer: Census | Sequence[CensusRow], pace: float) -> Iterator[Sequence[object]]:
+    """The header, then the rows."""
+    if isinstance(answer, Census):
+        records = [_cells(answer, len(answer.wins))]
+    else:
+        seats = max((len(row.census.wins) for row in answer), default=0)
+        records = [_row_cells(row, seats, pace) for row in answer]
+    if records:
+        yield list(records[0])
+    yield from (list(record.values()) for record in records)
+
+
+def _row_cells(row: CensusRow, seats: int, pace: float) -> dict[str, object]:
+    # Unless it is marked as text, a spreadsheet takes 2:14 for a time, and 3,2 for a number.
+    values = {
+        f"vary_{name}": text if text.isdecimal() or text[0].isalpha() else TEXT_MARK + text
+        for name, text in row.values.items()
+    }
+    cards = {"usual_minutes": row.usual_cards, "long_minutes": row.long_cards}
+    minutes = {name: laid and laid * pace / 60 for name, laid in cards.items()}
+    return values | _cells(row.census, seats) | minutes
+
+
+def _cells(census: Census, seats: int) -> dict[str, object]:
+    wins = dict(enumerate(census.wins, 1))
+    return {
+        **{name: getattr(census, name) for name in ("deals", "endless", "undecided", "draws")},
+        **{f"wins_{seat}": wins.get(seat) for seat in range(1, seats + 1)},
+        "mean_turns": census.mean_turns,
+        "mean_cards": census.mean_cards,
+        "longest_turns": census.longest and census.longest.turns,
+        "rules": rules_label(census.rules, exact=True),
+        "seed": None if census.seed is None else f"{TEXT_MARK}{census.seed}",
+        "max_turns": census.max_turns,
+        "shard": census.shard and f"{TEXT_MARK}{census.shard.shard}",
+        **({} if census.finished is None else {"finished": census.finished}),
+    }

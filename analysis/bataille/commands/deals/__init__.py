@@ -1,0 +1,100 @@
+"""Deals to order."""
+
+from collections.abc import Callable, Iterable
+from time import monotonic
+from typing import Unpack
+
+from bataille.amounts import positive_number, whole_number
+from bataille.cards.chance import chosen_seed
+from bataille.cases.request import Request
+from bataille.commands.deals.conditions import DealsFound, read_conditions, trials
+from bataille.commands.declaring import Asked, Help, command
+from bataille.commands.terminal import respond, result_printer, tell
+from bataille.formats.options import RuleOptions, dealt_rules
+from bataille.formats.results import Result
+from bataille.games.rules import Rules
+from bataille.referee.ruling import pace_of
+from bataille.runs.progress import Interrupted, Progress
+from bataille.telling.result import deck_lines, short_answer
+from bataille.words.language import language, message
+
+MOST_DEALS = 100_000
+_SECONDS_BETWEEN_REPORTS = 0.1
+
+
+def deals(
+    rules: str | Rules | None = None,
+    *,
+    where: str | Iterable[str] = (),
+    count: int = 1,
+    seed: int | None = None,
+    time: float = 60,
+    pace: float | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    **options: Unpack[RuleOptions],
+) -> DealsFound:
+    """The first `count` games, among those of `seed` and the seeds after it, that meet every condition.
+
+    `where` has conditions such as "turns=..30", "winner=2" or "endless". A time in "minutes" is at `pace`
+    seconds a card. After `time` seconds, the answer holds the games found so far.
+    """
+    dealt = dealt_rules(Request(rules, options, takes_variants=True).own_rules)
+    conditions = read_conditions(where, dealt, None if pace is None else pace_of(pace))
+    count, seconds = whole_number("--count", count, 1, MOST_DEALS), positive_number("--time", time)
+    first, began = chosen_seed(seed), monotonic()
+    found: list[Result] = []
+    tried, reported = 0, began
+
+    def so_far() -> DealsFound:
+        return DealsFound(dealt, tuple(found), first, tried, round(monotonic() - began, 3))
+
+    try:
+        for result in trials(dealt, conditions, first, seconds):
+            tried += 1
+            if result:
+                found.append(result)
+            if len(found) == count:
+                break
+            if progress and (now := monotonic()) > reported + _SECONDS_BETWEEN_REPORTS:
+                done, reported = min(max(len(found) / count, (now - began) / seconds), 1), now
+                note = message("where.progress", found=len(found), tried=tried)
+                progress(Progress(done=done, deals=tried, note=note, so_far=so_far()))
+    except KeyboardInterrupt:
+        raise Interrupted(so_far()) from None
+    return so_far()
+
+
+@command(
+    deals,
+    where=Help(
+        "CONDITION",
+        "ends, endless, draw, short, winner=2, or a range of turns, cards, minutes, wars or "
+        "deepest, such as turns=10..30 or deepest=2.. Give it again for each condition.",
+        many=True,
+    ),
+    count=Help("N", "How many deals to give. Default: 1."),
+    seed=Help("N", "The first seed to try. Default: one is drawn and reported."),
+    time=Help("SECONDS", "Stop after this long. Default: 60."),
+    pace=Help("SECONDS", "Time to lay a card, for minutes=. Default: 1."),
+    csv="Print a table for a spreadsheet, which check and diagnose read back.",
+)
+def main(asked: Asked, json: bool, csv: bool, separator: str | None, lang: str) -> None:
+    """Give deals to order, with their answers: for an exercise, or a game that must end before bedtime."""
+    printer, words = result_printer(json, csv, separator), language(lang)
+
+    def show(answer: DealsFound) -> None:
+        if not printer:
+            print(*deck_lines(answer.rules, lang), sep="\n")
+        for place, result in enumerate(answer, 1):
+            if printer:
+                printer(place, result)
+            else:
+                told = f"{short_answer(result, lang)} (--seed {result.seed})"
+                print(words.say("check.short", line=str(place), answer=told))
+                print(" ", words.cards(result.deal))
+        if len(answer) < asked["count"]:
+            key = "where.out_of_time" if answer.seconds >= asked["time"] else "where.so_far"
+            next_seed = str(answer.seed + answer.tried)
+            tell(message(key, found=len(answer), count=asked["count"], tried=answer.tried, next=next_seed))
+
+    respond(deals, asked, show, message("where.stopped"))

@@ -1,0 +1,162 @@
+"""Joining the answers of shards, or of separate searches."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from bataille.cases.case import case_of
+from bataille.commands.census.answer import Census
+from bataille.commands.census.run import merged_census
+from bataille.commands.endless.answer import EndlessDeals
+from bataille.commands.endless.run import merged_endless
+from bataille.commands.search.all_deals import TreeState, merged_search, order_tree
+from bataille.commands.search.answer import Search
+from bataille.commands.search.finds import CycleFind, Finds, key_of, long_game
+from bataille.commands.search.rounds import SearchState, summed_up
+from bataille.errors import BatailleError
+from bataille.formats.options import read_rules
+from bataille.formats.results import Result, read_result
+from bataille.playing.census import Count, CountPlan
+from bataille.referee.ruling import Ruling
+from bataille.runs.run_file import stored_run
+from bataille.runs.shards import WHOLE_RUN, Part, Shard, first_difference, read_shard, whole_run
+from bataille.words.language import message
+
+_BY_COMMAND: dict[str, Callable[[list[Part], float], Census | Search | EndlessDeals]] = {
+    "census": merged_census,
+    "search": merged_search,
+    "endless": merged_endless,
+}
+_SEARCH_FIELDS: dict[str, Any] = {
+    "rules": dict,
+    "by": str,
+    "seed": int | None,
+    "leaders": list,
+    "cycles": list,
+    "seconds": int | float,
+    **dict.fromkeys(("deals", "rounds", "endless", "undecided"), int),
+    "unreplayed": int | None,
+    "seeds": list | None,
+}
+
+
+def merged(answers: Sequence[tuple[str, Any]]) -> Census | Search | EndlessDeals:
+    """Join answers given as JSON. Each comes after the name that an error calls it by."""
+    for name, answer in answers:
+        if not isinstance(answer, dict) or not (answer.get("shard") or _is_search(answer)):
+            raise BatailleError(message("shards.no_shard", name=name))
+    shards = [name for name, answer in answers if answer.get("shard")]
+    if not shards:
+        return joint_search(answers)
+    if others := [name for name, answer in answers if not answer.get("shard")]:
+        raise BatailleError(message("shards.not_a_shard", name=others[0], first=shards[0]))
+    parts = whole_run([(name, Part.from_json(answer["shard"], name)) for name, answer in answers])
+    times = (answer.get("seconds") for _, answer in answers)
+    seconds = sum(time for time in times if isinstance(time, int | float))
+    return _BY_COMMAND[parts[0].settings["command"]](parts, seconds)
+
+
+def _is_search(answer: dict[str, Any]) -> bool:
+    has_fields = all(isinstance(answer.get(key), kind) for key, kind in _SEARCH_FIELDS.items())
+    return (
+        "seed" in answer and has_fields and all(isinstance(seed, int) for seed in answer.get("seeds") or ())
+    )
+
+
+def answer_in_run_file(path: Path) -> dict[str, Any]:
+    """As much of its run's JSON as `merged` needs. The file keeps no time."""
+    settings, progress, finds = stored_run(path)
+    command, shard = settings.get("command"), read_shard(settings.pop("shard", None))
+    if shard:
+        finished = _is_finished(shard, settings, progress, finds)
+        return {"shard": vars(Part.holding(shard, finished, settings, progress, finds))}
+    if command != "search":
+        raise BatailleError(message("shards.whole_run", name=str(path), command=command))
+    if settings.get("all"):
+        return merged_search([Part.holding(WHOLE_RUN, True, settings, progress, finds)], 0).to_json()
+    return summed_up(
+        SearchState.from_json(progress, finds), read_rules(settings["rules"]), settings, 0
+    ).to_json()
+
+
+def _is_finished(
+    shard: Shard, settings: dict[str, Any], progress: dict[str, Any], finds: dict[str, Result]
+) -> bool:
+    plan = replace(CountPlan.from_settings(settings), shard=shard)
+    if plan.command == "search" and (tree := order_tree(plan.rules)):
+        first, end = shard.span(tree.branches)
+        return TreeState.from_json(progress, finds).done.total == end - first
+    return Count.from_json(plan, progress, finds).finished
+
+
+_SUMS = "deals", "rounds", "unreplayed", "endless", "undecided", "seconds"
+
+
+def joint_search(searches: Sequence[tuple[str, dict[str, Any]]]) -> Search:
+    """Join searches from their JSON, and replay every game. Each comes with a name for error messages."""
+    first_name, first = searches[0]
+    kept, sums = Finds(first["by"]), dict.fromkeys(_SUMS, 0)
+    seeded: dict[int, list[tuple[str, dict[str, Any]]]] = defaultdict(list)
+    for name, search in searches:
+        if difference := first_difference(
+            *({key: each[key] for key in ("rules", "by")} for each in (search, first))
+        ):
+            raise BatailleError(message("search.foreign", name=name, first=first_name, difference=difference))
+        for seed in _seeds(search):
+            for other_name, other in seeded[seed]:
+                if not _went_their_own_ways(search, other):
+                    raise BatailleError(
+                        message("search.same_seed", name=name, first=other_name, seed=str(seed))
+                    )
+            seeded[seed].append((name, search))
+        for result, ruling in _confirmed(search["leaders"], name):
+            kept = kept.plus_replayed(long_game(result, ruling.last or case_of(result).deal))
+        cycles = enumerate(_confirmed(search["cycles"], name), start=len(kept.cycles))
+        kept = kept.plus(
+            (), (CycleFind(at, key_of(ruling, game.rules), game) for at, (game, ruling) in cycles)
+        )
+        # A whole deck holds every deal that the others sampled, so it brings only its games.
+        if not search.get("all_deals"):
+            sums = {key: total + (search.get(key) or 0) for key, total in sums.items()}
+    if lost := [name for name, search in searches if _lacks_seeds(search)]:
+        logging.getLogger("bataille").warning(message("search.seeds_lost", names=", ".join(lost)))
+    leaders = tuple(game.result for game in kept.replayed)
+    return Search(
+        rules=read_rules(first["rules"]),
+        by=kept.by,
+        seed=None,
+        seeds=tuple(sorted(seeded)),
+        seeds_lost=bool(lost),
+        exhausted=False,
+        best=leaders[0] if leaders else None,
+        leaders=leaders,
+        cycles=tuple(cycle.result for cycle in kept.cycles),
+        **sums,  # type: ignore[arg-type]
+    )
+
+
+def _seeds(search: dict[str, Any]) -> list[int]:
+    return search.get("seeds") or [] if search["seed"] is None else [search["seed"]]
+
+
+def _lacks_seeds(search: dict[str, Any]) -> bool:
+    is_merged = search["seed"] is None and not search.get("all_deals")
+    return is_merged and (search.get("seeds") is None or bool(search.get("seeds_lost")))
+
+
+def _went_their_own_ways(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    """A search with `--from` samples nothing, so it may share its seed with one that found another game."""
+    if one["seed"] is None or other["seed"] is None or (one["deals"] and other["deals"]):
+        return False
+    return bool(one["leaders"][:1] != other["leaders"][:1])
+
+
+def _confirmed(stored: list[Any], name: str) -> Iterator[tuple[Result, Ruling]]:
+    for result in map(read_result, stored):
+        case = case_of(result)
+        if case.result(ruling := case.ruling()) != result:
+            raise BatailleError(message("search.false_game", name=name, deal=result.deal))
+        yield result, ruling

@@ -1,1 +1,0 @@
-"""This package plays many deals at once: bulk checks, the census, the longest games and endless deals."""

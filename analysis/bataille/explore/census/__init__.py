@@ -1,1 +1,0 @@
-"""A census gives statistics over many deals."""

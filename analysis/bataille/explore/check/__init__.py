@@ -1,1 +1,0 @@
-"""This package gives verdicts on the deals and results that the user brings."""

@@ -1,1 +1,0 @@
-"""`diagnose` finds the rules under which another program's answers are right."""

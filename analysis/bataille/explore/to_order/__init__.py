@@ -1,1 +1,0 @@
-"""Deals to order: the first seeds whose games meet some conditions."""

@@ -1,1 +1,0 @@
-"""What people read: answers, commentary, pictures and pages."""

@@ -1,1 +1,0 @@
-"""A game told turn by turn."""

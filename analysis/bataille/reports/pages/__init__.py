@@ -1,1 +1,0 @@
-"""Pages about deals, in Markdown and HTML."""

@@ -1,1 +1,0 @@
-"""Answers for the terminal: a module for each command."""

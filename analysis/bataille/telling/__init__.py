@@ -1,0 +1,1 @@
+"""What several commands show: sentences, commentary, pictures and pages."""

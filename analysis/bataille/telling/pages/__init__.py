@@ -1,0 +1,1 @@
+"""HTML about one game."""

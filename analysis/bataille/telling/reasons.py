@@ -1,0 +1,105 @@
+"""Why a game never ends and how to get out of it, in a few sentences. The pages start from the same ones."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bataille.cases.case import Case, case_of
+from bataille.formats.results import Result
+from bataille.notation.spelling import is_numeric, write_card
+from bataille.referee.ruling import Cycle, Length
+from bataille.telling.commentary.replay import position_after, replay
+from bataille.telling.cycles import Lap, Meetings, lap_of, meetings_in
+from bataille.words.language import Language
+
+MOST_REPLAYED = 25_000
+"""An answer replays at most this many turns to look for the cards that are never lost."""
+_UNITS = {"years": 31_557_600, "days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
+
+
+class Cause(NamedTuple):
+    """What keeps the players of a locked game of War from running out."""
+
+    kind: str
+    """It is "all_ties", "unbeaten", "kept" or "balance", and names a sentence of the topic `reason`."""
+    safe: dict[int, int]
+    """The places of the cards that the sentence is about, each with its owner's seat."""
+
+
+def cause_of(lap: Lap, meetings: Meetings) -> Cause:
+    """The plainest cause that holds for every player who is still in the game."""
+    if lap.rhythm == [None]:
+        return Cause("all_ties", {})
+    for kind, safe in ("unbeaten", meetings.unbeaten), ("kept", lap.keepers):
+        if set(safe.values()) == set(lap.start.holders):
+            return Cause(kind, safe)
+    return Cause("balance", {})
+
+
+def cause_in_words(kind: str, turn: int, holders: int, seats: int, words: Language) -> str:
+    """The cause holds after that turn, for the `holders` who are left of all the `seats`."""
+    return words.say(
+        f"reason.{kind}",
+        since=words.say("reason.since" if turn else "reason.since_dealt", turn=turn),
+        each=words.say("reason.each" if holders == seats else "reason.each_left"),
+        none=words.say("reason.neither" if holders == 2 else "reason.none"),
+    )
+
+
+def lap_in_words(cycle: Cycle, lap: int, words: Language) -> list[str]:
+    """What a lap of so many turns is, and how the period follows from it."""
+    laps = cycle.period.turns // lap
+    return [words.say("reason.lap", turns=lap), words.say("reason.laps", laps=laps, turns=cycle.period.turns)]
+
+
+def duration_in_words(seconds: int, words: Language) -> str:
+    """In the largest unit that rounds to two or more."""
+    unit = next((unit for unit, length in _UNITS.items() if seconds >= 1.5 * length), "seconds")
+    return words.say(f"reason.{unit}", n=(2 * seconds + _UNITS[unit]) // (2 * _UNITS[unit]))
+
+
+def first_lap(case: Case, cycle: Cycle, length: Length) -> Lap:
+    return lap_of(position_after(case, cycle.lead_in.turns)[0], case.rules, length)
+
+
+def shows_a_pattern(result: Result) -> bool:
+    """Whether a game without chance has a slap in it, and so depends on who is quickest."""
+    return any(turn.contest.slapped for turn in replay(case_of(result), result.turns))
+
+
+def reason_and_advice(result: Result, words: Language) -> list[str]:
+    """Nothing is said unless the game is proved endless."""
+    if not (result.cycle or result.proof):
+        return []
+    return list(_for_corse(result, words) if result.rules.has_leader else _for_war(result, words))
+
+
+def _for_corse(result: Result, words: Language) -> Iterator[str]:
+    if result.rules.can_slap:
+        yield words.say("answer.slapper_decides" if shows_a_pattern(result) else "answer.no_pattern")
+    if not result.count:
+        yield words.say("answer.limit")
+
+
+def _for_war(result: Result, words: Language) -> Iterator[str]:
+    case, cycle, length = case_of(result), result.cycle, result.reason.lap
+    if mesh := result.proof or result.reason.mesh:
+        rank = words.cards(write_card(mesh.rank, is_numeric(case.deal.cards)))
+        yield words.say("answer.mesh" if mesh.turn else "answer.mesh_as_dealt", turn=mesh.turn, rank=rank)
+        yield words.say("answer.mesh_owners" if case.rules.seats == 2 else "answer.mesh_owners_left")
+    elif cycle and length:
+        if cycle.lead_in.turns + length.turns <= MOST_REPLAYED:
+            lap = first_lap(case, cycle, length)
+            kind = cause_of(lap, meetings_in(lap, case.rules)).kind
+            if length != cycle.period or kind == "all_ties":
+                yield cause_in_words(
+                    kind, cycle.lead_in.turns, len(lap.start.holders), case.rules.seats, words
+                )
+            if kind == "all_ties":
+                yield words.say("answer.limit")
+                return
+        elif length != cycle.period:
+            yield words.say("answer.lock", turn=cycle.lead_in.turns)
+        if length != cycle.period:
+            yield from lap_in_words(cycle, length.turns, words)
+    yield words.say("answer.pickup_decides")
+    yield words.say("answer.limit_or_shuffle")

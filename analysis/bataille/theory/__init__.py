@@ -1,1 +1,0 @@
-"""Exact odds, Markov chains, solved games and equilibria."""

@@ -1,1 +1,0 @@
-"""Strategies played against one another, and the best mix of them."""
