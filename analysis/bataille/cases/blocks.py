@@ -77,7 +77,7 @@ def without_results(lines: Lines) -> Lines:
     above = 0
     players = set()
     for line in lines:
-        label = RESULT_LABEL.search(line.bare) if MARK.search(line.text) else None
+        label = RESULT_LABEL.search(line.bare) if ":" in line.text or "=" in line.text else None
         if label and label[1] not in players and not OBJECT.match(line.text):
             before, after = line.bare[: label.start()], line.bare[label.end() :].strip()
             labels = RESULT_LABEL.findall(line.bare, label.start())
@@ -166,6 +166,9 @@ def labelled_blocks(lines: Lines, maker: CaseMaker) -> Lines:
     """Make one line of each labelled deal."""
     block: _Block | None = None
     for line in lines:
+        if not block and ":" not in line.text and "=" not in line.text:
+            yield line
+            continue
         heading = block.heading_of_the_next(line) if block else []
         if block and (heading or not block.takes(line, maker)):
             yield from block.closed(None if heading else line)
@@ -180,7 +183,7 @@ def labelled_blocks(lines: Lines, maker: CaseMaker) -> Lines:
 
 
 def _block_from(line: Line) -> _Block | None:
-    if (":" not in line.text and "=" not in line.text) or OBJECT.match(line.text):
+    if OBJECT.match(line.text):
         return None
     if (label := PLAYER_LABEL.search(line.bare)) and int(label[1]) == 1:
         return _Block(by_player=True)
