@@ -6,6 +6,8 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from bataille.playing import handover
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -35,3 +37,24 @@ def program():
         return path
 
     return program
+
+
+@pytest.fixture(autouse=True)
+def fresh_handovers(monkeypatch):
+    """Many tests hold a kernel to `check`, so its short games must stay the referee's in a warm process."""
+    monkeypatch.setattr(handover, "_HANDOVERS", {})
+    monkeypatch.setattr("bataille.playing.deals.handover_for", lambda rules: handover.Handover())
+
+
+@pytest.fixture
+def played_by(monkeypatch):
+    """From the call on, the "referee" or the "kernels" play all that they can."""
+    on_a_kernel = handover.Handover.on_a_kernel
+
+    def played_by(who):
+        way = {"referee": lambda *_: None, "kernels": on_a_kernel}[who]
+        monkeypatch.setattr(handover.Handover, "on_a_kernel", way)
+        monkeypatch.setattr(handover.Handover, "is_due", lambda *_: True)
+        monkeypatch.setattr(handover, "COMPILE_SECONDS", 0)
+
+    return played_by

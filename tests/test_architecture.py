@@ -20,11 +20,11 @@ LAYERS = [
     "graphs",
     "kernels",
     "runs",
-    "explore",
-    "theory",
-    "reports",
+    "playing",
+    "telling",
+    "commands",
     "web",
-    "api",
+    "public",
     "cli",
 ]
 

@@ -51,7 +51,7 @@ def test_a_game_that_a_kernel_would_take_over(tmp_path):
 def test_a_file_that_the_kernels_would_take_over(tmp_path):
     games = [bataille.check(seed=seed, deck="4x2") for seed in range(20)]
     (tmp_path / "deals.txt").write_text("".join(game.deal + "\n" for game in games))
-    script = "from bataille.explore.check import bulk; bulk.answers.__defaults__ = (0,)\n"
+    script = "from bataille.playing import handover; handover.LOAD_SECONDS = 0\n"
     script += "import bataille; print([result.turns for _, result in bataille.check_file('deals.txt')])"
     assert bare(script, tmp_path).stdout == f"{[game.turns for game in games]}\n"
 

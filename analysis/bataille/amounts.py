@@ -29,3 +29,9 @@ def _plain(value: object) -> float | None:
     if isinstance(value, bool) or not isinstance(value, Real):
         return None
     return int(value) if isinstance(value, Integral) else float(value)
+
+
+def refuse_given(refusal: str, options: dict[str, object]) -> None:
+    for option, value in options.items():
+        if value is not None:
+            raise BatailleError(message(refusal, option=option))

@@ -134,7 +134,7 @@ def test_mistakes_are_refused_before_any_work(function, arguments, message):
 
 
 def test_the_functions_and_their_types_load_no_heavy_library():
-    script = "import sys, bataille.commands.odds, bataille.commands.solve, bataille.commands.tournament; print(*sys.modules)"
+    script = "import sys, bataille.public; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert set(loaded.split()).isdisjoint({"numba", "numpy", "sympy", "networkx", "matplotlib"})
 

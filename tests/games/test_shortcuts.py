@@ -82,7 +82,8 @@ def test_check_and_verify():
 
 
 def test_a_long_check_stays_with_the_plain_referee(monkeypatch, caplog):
-    monkeypatch.setattr("bataille.playing.deals.PLAIN_TURNS", 2)
+    monkeypatch.setattr("bataille.playing.deals.SHORT_GAME", 2)
+    monkeypatch.setattr("bataille.playing.handover.TURNS_A_SECOND", 4)
     with caplog.at_level(logging.INFO, "bataille"):
         for seed in range(20):
             assert_true(bataille.check(seed=seed, **LARGER))

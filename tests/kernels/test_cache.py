@@ -52,8 +52,8 @@ def test_the_digest_covers_what_a_kernel_reads(changed, matters, monkeypatch):
 
 SMALL_CENSUS = """
 import bataille
-from bataille.kernels.play import plainly
-plainly._Allowance.seconds = {}
+from bataille.playing import handover
+handover.COMPILE_SECONDS = {}
 census = bataille.census(rules="beggar", deals=100, seed=1)
 print(census.wins, census.lengths, census.mean_cards, census.longest.deal)
 """

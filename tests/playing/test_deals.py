@@ -11,7 +11,7 @@ from bataille.playing import deals as bulk
 
 
 @pytest.mark.parametrize("limits", [{}, {"turns": 10**12}, {"minutes": 0.3, "max_turns": 9}])
-def test_the_kernels_answer_a_mixed_file_as_the_referee_does(tmp_path, monkeypatch, limits):
+def test_the_kernels_answer_a_mixed_file_as_the_referee_does(tmp_path, monkeypatch, played_by, limits):
     tables = [
         {"rules": "beggar", "deck": "------JJQ"},
         {"rules": "bataille", "deck": "4x3"},
@@ -28,20 +28,22 @@ def test_the_kernels_answer_a_mixed_file_as_the_referee_does(tmp_path, monkeypat
     real = rulings.rulings
     monkeypatch.setattr(rulings, "rulings", lambda cases, last: on_kernels.extend(cases) or real(cases, last))
 
-    def answers(plain_seconds):
+    def answers(who):
+        played_by(who)
         request = Request(limit_options=limits, with_final=True)
-        found = bulk.answers(read_file(path, request), plain_seconds)
+        found = bulk.answers(read_file(path, request))
         return [
             item if isinstance(item, bataille.BadLine) else (item[0], item[1].to_json()) for item in found
         ]
 
-    assert answers(0) == answers(float("inf"))
+    assert answers("kernels") == answers("referee")
     assert len(on_kernels) == 178
 
 
-def test_a_file_of_any_length_streams():
+def test_a_file_of_any_length_streams(played_by):
+    played_by("kernels")
     case = Request("beggar").case("--J/J-Q")
     lines = count(1)
-    answers = bulk.answers((FileDeal(line, case) for line in lines), plain_seconds=0)
+    answers = bulk.answers(FileDeal(line, case) for line in lines)
     assert [line for line, _ in islice(answers, 3)] == [1, 2, 3]
     assert next(lines) == bulk.DEALS_AT_ONCE + 1

@@ -5,7 +5,6 @@ import pytest
 from bataille import BatailleError
 from bataille.cards.state import State
 from bataille.cases.case import Case, case_of
-from bataille.commands.census.run import count_deals, merged_count
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.game import turns_from
 from bataille.games.setup import game_for
@@ -13,6 +12,7 @@ from bataille.games.shortcuts import MIRRORED_SEATS
 from bataille.kernels.deals import ENDLESS
 from bataille.playing import census as count
 from bataille.playing import whole_deck as cycles
+from bataille.playing.census import count_deals, merged_count
 from bataille.referee.ruling import Limits
 from bataille.runs.progress import RunOptions
 from bataille.runs.shards import Shard

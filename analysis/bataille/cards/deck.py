@@ -47,6 +47,11 @@ class Dealing:
     sizes: tuple[int, ...]
     leader: int = 0
 
+    @classmethod
+    def of(cls, deal: State) -> "Dealing":
+        """The cards, hand sizes and leader of a position."""
+        return cls(tuple(sorted(deal.cards)), deal.sizes, deal.leader)
+
     @property
     def aside(self) -> int:
         return len(self.cards) - sum(self.sizes)

@@ -1,9 +1,12 @@
 """From what a user asks to a case: a typed deal, a seeded one, an `@name` or a stored result."""
 
+import os
 import re
-from collections.abc import Sequence
+import reprlib
+from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import Protocol, cast, runtime_checkable
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, cast, runtime_checkable
 
 from bataille.cards.chance import chosen_seed
 from bataille.cases.case import Case
@@ -18,6 +21,12 @@ from bataille.notation.reading import MAX_LINE, join_hands
 from bataille.notation.spelling import write_deal
 from bataille.words.language import message
 from bataille.words.notices import log_warnings
+
+if TYPE_CHECKING:
+    from bataille.cases.files import Source
+
+DealFile = str | os.PathLike[str] | Iterable[str]
+"""A file's name, "-" for standard input, or a file's lines."""
 
 _ONLY_IN_FILES = re.compile(r'(?m)#|^\s*(?://\s|```|\|.*\|\s*\n)|\{\s*"')
 """A comment, Markdown or a JSON object."""
@@ -115,3 +124,21 @@ def game_in_progress(request: Request, deal: Deal) -> Case:
     if case.deal.over:
         raise BatailleError(message("theory.over"))
     return case
+
+
+def source_of(file: DealFile, request: Request) -> "Source":
+    # The readers of files are loaded only now, so that `check` starts at once.
+    from bataille.cases.files import Source
+
+    if isinstance(file, str | os.PathLike):
+        return Source.of_file(Path(file), request.encoding)
+    if request.encoding:
+        raise BatailleError(message("notation.no_file"))
+    return Source.of_text(map(_line, file if isinstance(file, Iterable) else [file]))
+
+
+def _line(given: object) -> str:
+    """The names of several files are no lines."""
+    if not isinstance(given, str) or re.search(r"\.(txt|[ct]sv|jsonl?)$", given):
+        raise BatailleError(message("files.not_lines", given=reprlib.repr(given)))
+    return given.replace("\n", " ")

@@ -244,3 +244,18 @@ def _cards(hand: str, spaced: bool) -> str:
         _CARD.format(card=escape(card), colour="#c00" if card.endswith(("♥", "♦")) else "#000")
         for card in (text.split() if spaced else text)
     )
+
+
+class Shown:
+    """An answer that shows itself: `str` and a notebook give the command's text."""
+
+    __slots__ = ()
+
+    def _lines(self, lang: str) -> Iterable[str]:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return "\n".join(self._lines("en"))
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return {"text/plain": str(self)}

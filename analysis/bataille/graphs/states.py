@@ -28,7 +28,7 @@ from bataille.referee.ruling import Limits, Ruling, Verdict
 from bataille.words.language import message
 
 if TYPE_CHECKING:
-    import networkx as nx
+    pass
 
 StateGraph: TypeAlias = "nx.DiGraph[str]"
 StatesFound = Callable[[int], None]

@@ -33,12 +33,13 @@ _may_compile = ContextVar("may_compile", default=True)
 
 
 class NotCompiledError(Exception):
-    """A kernel that is not in the cache was called under `without_compiling`."""
+    """A kernel that is not in the cache was called where `compiling_if` forbids compiling."""
 
 
 @contextmanager
-def without_compiling() -> Iterator[None]:
-    token = _may_compile.set(False)
+def compiling_if(allowed: bool) -> Iterator[None]:
+    """An inner block cannot allow what an outer one forbids."""
+    token = _may_compile.set(allowed and _may_compile.get())
     try:
         yield
     finally:

@@ -10,7 +10,7 @@ from bataille.cards.chance import Stream
 from bataille.cards.deck import Dealing
 from bataille.kernels.compiling import Array, Arrays, inline, kernel
 from bataille.kernels.deals import LANES, Deals
-from bataille.kernels.draws import GAMMA, derive, mix
+from bataille.kernels.draws import GAMMA, below, derive, mix
 from bataille.kernels.vectors import high_product, lane_bits, load, resized, store, where
 
 WORDS_A_ROW = LANES // 4
@@ -18,6 +18,7 @@ WORDS_A_ROW = LANES // 4
 STATE_ROWS = 4
 _STATE_WORDS = STATE_ROWS * WORDS_A_ROW
 _SEEDING = GAMMA * np.arange(1, _STATE_WORDS + 1, dtype=np.uint64)
+_DEAL = int(Stream.DEAL)
 
 NO_RANK = JOKER + 1
 """Stands for any value in a user's array that is not a rank."""
@@ -39,6 +40,13 @@ def sample(dealing: Dealing, seed: int, start: int, stop: int, random: bool = Fa
     seeds = game_seeds(seed, start, stop) if random else None
     deals = Deals(blocks, count, dealing, seeds)
     return Deals.of(deals.orders(np.arange(count) + skipped), dealing, seeds) if skipped else deals
+
+
+def of_seeds(dealing: Dealing, first: int, count: int) -> Deals:
+    """The deals that `Dealing.shuffled` gives for so many seeds in a row, each with its seed."""
+    blocks = np.empty((-(-count // LANES), len(dealing.cards), LANES), np.uint16)
+    _shuffle(blocks, np.array(dealing.cards, np.uint16), np.uint64(first), np.empty(1, np.uint64))
+    return Deals(blocks, count, dealing, first + np.arange(count))
 
 
 def listed(dealing: Dealing, start: int, stop: int) -> Deals:
@@ -107,6 +115,18 @@ def _draw_rows(words: Array, first_row: int, stop_row: int) -> None:
         store(words, row * WORDS_A_ROW, drawn)
     for row, state in enumerate((a, b, c, counter)):
         store(words, row * WORDS_A_ROW, state)
+
+
+@kernel
+def _shuffle(blocks: Array, deck: Array, first: np.uint64, generator: Array) -> None:
+    for index in range(len(blocks) * LANES):
+        cards = blocks[index // LANES, :, index % LANES]
+        generator[0] = derive(first + np.uint64(index), _DEAL)
+        for place in range(len(deck)):
+            cards[place] = deck[place]
+        for place in range(len(deck) - 1, 0, -1):
+            other = below(generator, place + 1)
+            cards[place], cards[other] = cards[other], cards[place]
 
 
 @kernel

@@ -34,11 +34,6 @@ class Deals:
     dealing: Dealing
     seeds: Array | None = None
     """A seed for each game's shuffles, if the rules have chance."""
-    leader: int = 0
-
-    def __post_init__(self) -> None:
-        # Where seat 1 is dealt no card, the dealing says who leads.
-        vars(self)["leader"] = self.leader or self.dealing.leader
 
     @classmethod
     def of(cls, orders: Array, dealing: Dealing, seeds: Array | None = None) -> Self:
@@ -50,7 +45,7 @@ class Deals:
     @classmethod
     def of_states(cls, states: Sequence[State], dealing: Dealing, seeds: Array | None = None) -> Self:
         cards = np.fromiter(chain.from_iterable(hand for state in states for hand in state.hands), np.uint16)
-        return replace(cls.of(cards.reshape(len(states), -1), dealing, seeds), leader=states[0].leader)
+        return cls.of(cards.reshape(len(states), -1), replace(dealing, leader=states[0].leader), seeds)
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -61,9 +56,7 @@ class Deals:
         return self.blocks[indexes // LANES, :, indexes % LANES]
 
     def state(self, index: int) -> State:
-        return self.dealing.deal(self.blocks[index // LANES, :, index % LANES].tolist())._replace(
-            leader=self.leader
-        )
+        return self.dealing.deal(self.blocks[index // LANES, :, index % LANES].tolist())
 
     def seed(self, index: int) -> int | None:
         return None if self.seeds is None else int(self.seeds[index])

@@ -185,7 +185,7 @@ def _watch(
 
 @inner
 def _choose(pile: Array, laid: int, belief: Record, seat: int, down: int, sense: Senses) -> None:
-    """Order the won `pile` as `theory.players.memory` does. The real hands are never read.
+    """Order the won `pile` as `games.players.memory` does. The real hands are never read.
 
     belief, own hand      9 ? K           | the pile goes here
     belief, other hand    4 ? A 7 7 Q ...   `coming` starts as a copy, and grows by what the other should win

@@ -57,7 +57,7 @@ _FIELDS = [
 
 
 @lru_cache(maxsize=64)
-def settings_for(rules: Rules, dealing: Dealing, leader: int = 0) -> Array:
+def settings_for(rules: Rules, dealing: Dealing) -> Array:
     """Write the rules as an array of one record, whose type names their family for `by_family`."""
     seats = range(len(dealing.sizes))
     settings = np.zeros(1, np.dtype([*_FIELDS, (f"is_{rules.family}", np.uint8)], align=True))
@@ -65,7 +65,7 @@ def settings_for(rules: Rules, dealing: Dealing, leader: int = 0) -> Array:
     settings["code_of"][0, list(codes)] = list(codes.values())
     settings["rank_of"][0, list(codes.values())] = list(codes)
     settings["demand_of"][0, list(rules.demand_of)] = list(rules.demand_of.values())
-    shared = {"seats": len(seats), "random": rules.random, "sizes": dealing.sizes, "leader": leader}
+    shared = {"seats": len(seats), "random": rules.random, "sizes": dealing.sizes, "leader": dealing.leader}
     for name, value in (shared | _FAMILY_SETTINGS[rules.family](rules, seats, codes)).items():
         if isinstance(value, list | tuple):
             settings[name][0, : len(value)] = value

@@ -67,7 +67,7 @@ class KernelInput(NamedTuple):
 def kernel_input(rules: Rules, deals: Deals) -> KernelInput:
     assert deals.seeds is not None or not rules.random, "random rules need a seed for each game"
     seeds = np.empty(0, np.int64) if deals.seeds is None else deals.seeds
-    return KernelInput(settings_for(rules, deals.dealing, deals.leader), deals.blocks, seeds)
+    return KernelInput(settings_for(rules, deals.dealing), deals.blocks, seeds)
 
 
 def new_tables(count: int) -> Array:

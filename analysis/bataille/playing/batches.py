@@ -1,10 +1,14 @@
-"""This turns the kernels' arrays of outcomes into the rulings that the referee would give."""
+"""Playing a batch of deals, and reading its arrays of outcomes as rulings and results.
 
-import time
+Where no kernel is due, the plain referee fills the same arrays. `ahead` is always as in `Handover.play`.
+"""
+
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
-from dataclasses import astuple, replace
+from dataclasses import astuple
+from functools import partial
 from itertools import islice
+from math import inf
 from typing import cast
 
 import numpy as np
@@ -19,7 +23,9 @@ from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import DRAW, ENDLESS, NEVER, NO_PERIOD, TOO_LONG, UNDECIDED, Deals, Outcomes
-from bataille.kernels.play.batch import count_batch, deals_per_batch, play_batch, state_after
+from bataille.kernels.play import batch as compiled
+from bataille.kernels.play.follow import new_watch
+from bataille.playing.handover import handover_for
 from bataille.referee.judge import count_at_limit, judge
 from bataille.referee.mesh import mesh_rank
 from bataille.referee.pattern import Lock, lock_at
@@ -27,25 +33,128 @@ from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Ruling,
 from bataille.referee.trail import Moment, moments
 from bataille.runs.executors import abandoned
 
+_LONGEST_PERIOD = 2**62
 
-def rulings(cases: Sequence[Case], with_last: bool = False, watch: Array | None = None) -> Iterator[Ruling]:
-    """Rule on games that are not over, and that share their rules, limits, cards, hand sizes and leader.
 
-    `with_last` adds the last state to each ruling. `watch` lets another thread follow or stop the play.
+def play_batch(
+    rules: Rules,
+    deals: Deals,
+    max_turns: int,
+    *,
+    lead_ins: bool = True,
+    period: bool = True,
+    ahead: float = inf,
+) -> Outcomes:
+    """Without `lead_ins`, an endless game may get its period but not the turn at which its cycle starts."""
+
+    def plainly(most_turns: int) -> Outcomes | None:
+        outcomes, limits = (
+            Outcomes.unplayed(deals.count),
+            Limits(max_turns=min(max_turns, most_turns), period=period),
+        )
+        for index in range(deals.count):
+            ruling = judge(deals.state(index), rules, limits, deals.seed(index))
+            if ruling.verdict is Verdict.UNDECIDED and most_turns < max_turns:
+                return None
+            for column, value in zip(outcomes, _as_row(ruling), strict=True):
+                column[index] = value
+        return outcomes
+
+    on_kernels = partial(compiled.play_batch, rules, deals, max_turns, lead_ins=lead_ins, period=period)
+    return handover_for(rules).play(rules, plainly, on_kernels, ahead)
+
+
+def count_batch(
+    rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits, ahead: float = inf
+) -> tuple[Array, Array]:
+    """The turn of each game's count at the agreed limit, or 0 if it has none, and a row of hand sizes.
+
+    The outcomes must have their lead-ins.
     """
-    deal, rules, limits = cases[0].deal, cases[0].rules, cases[0].limits
-    dealing = Dealing(tuple(sorted(deal.cards)), deal.sizes)
-    size = deals_per_batch(rules, dealing)
-    for batch in (cases[start : start + size] for start in range(0, len(cases), size)):
-        seeds = np.array([case.seed for case in batch], np.int64) if rules.random else None
-        deals = Deals.of_states([case.deal for case in batch], dealing, seeds)
-        yield from batch_rulings(rules, deals, limits, with_last, watch)
+
+    def plainly(_: int) -> tuple[Array, Array]:
+        turns, hands = np.zeros(deals.count, np.int64), np.zeros((deals.count, len(deals.sizes)), np.int64)
+        for index in range(deals.count):
+            game = game_for(rules, deals.seed(index))
+            if counted := count_at_limit(game, deals.state(index), _enough_to_count(outcomes, index), limits):
+                turns[index], hands[index] = counted.turns, counted.hands
+        return turns, hands
+
+    on_a_kernel = partial(compiled.count_batch, rules, deals, outcomes, limits)
+    return handover_for(rules).play(rules, plainly, on_a_kernel, ahead)
 
 
-def batch_rulings(
-    rules: Rules, deals: Deals, limits: Limits, with_last: bool = False, watch: Array | None = None
+def outcomes_at(limits: Limits, rules: Rules, deals: Deals, outcomes: Outcomes) -> tuple[Array, Array]:
+    """Which games reach the limit, and every game's outcome: by the count, if it reaches it."""
+    counted_at, hands = count_batch(rules, deals, outcomes, limits)
+    alone_ahead = (hands == hands.max(axis=1, keepdims=True)).sum(axis=1) == 1
+    by_count = np.where(alone_ahead, hands.argmax(axis=1) + 1, DRAW)
+    return counted_at > 0, np.where(counted_at > 0, by_count, outcomes.outcome)
+
+
+def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:
+    """The game must last that long."""
+
+    def plainly(_: int) -> State:
+        played = moments(game_for(rules, deals.seed(index)), Moment(0, 0, deals.state(index)))
+        return next(islice(played, turns, None)).state
+
+    on_a_kernel = partial(compiled.state_after, rules, deals, index, turns)
+    return handover_for(rules).play(rules, plainly, on_a_kernel, inf)
+
+
+def _as_row(ruling: Ruling) -> tuple[int, ...]:
+    played, period = Length(ruling.turns, ruling.cards), Length(NO_PERIOD, 0)
+    if ruling.cycle:
+        period = ruling.cycle.period
+        if period.cards > _LONGEST_PERIOD:
+            played, period = ruling.cycle.lead_in, Length(TOO_LONG, 0)
+    lengths = *astuple(played), *astuple(period), *astuple(ruling.lap or period)
+    return ruling.outcome, *lengths, ruling.mesh.turn if ruling.mesh else NEVER
+
+
+def _enough_to_count(outcomes: Outcomes, index: int) -> Ruling:
+    outcome, turns, cards, period, period_cards, lap, lap_cards, _ = (int(each[index]) for each in outcomes)
+    if outcome != ENDLESS or period == NO_PERIOD:
+        return Ruling(Verdict.ENDLESS if outcome == ENDLESS else Verdict.ENDS, None, turns, cards)
+    cycle = Cycle(Length(turns - max(period, 0), cards - period_cards), Length(period, period_cards))
+    return Ruling(Verdict.ENDLESS, None, turns, cards, cycle, lap=Length(lap, lap_cards))
+
+
+def general_ruling(case: Case, watch: Array | None = None) -> Ruling:
+    """One game, on the general kernel. Through `watch`, another thread can follow it and stop it."""
+    deals, limits = _as_deals([case]), case.limits
+    outcomes = compiled.play_batch(
+        case.rules,
+        deals,
+        limits.max_turns,
+        period=limits.period,
+        watch=new_watch() if watch is None else watch,
+    )
+    return next(_read(case.rules, deals, outcomes, limits, case.with_final))
+
+
+def rulings(cases: Sequence[Case], with_last: bool = False) -> Iterator[Ruling]:
+    """Rule on games that are not over, and that share their rules, limits, cards, hand sizes and leader."""
+    deal, rules, limits, *_ = cases[0]
+    size = compiled.deals_per_batch(rules, Dealing.of(deal))
+    for start in range(0, len(cases), size):
+        yield from batch_rulings(rules, _as_deals(cases[start : start + size]), limits, with_last)
+
+
+def batch_rulings(rules: Rules, deals: Deals, limits: Limits, with_last: bool = False) -> Iterator[Ruling]:
+    outcomes = play_batch(rules, deals, limits.max_turns, period=limits.period)
+    return _read(rules, deals, outcomes, limits, with_last)
+
+
+def _as_deals(cases: Sequence[Case]) -> Deals:
+    seeds = np.array([case.seed for case in cases], np.int64) if cases[0].rules.random else None
+    return Deals.of_states([case.deal for case in cases], Dealing.of(cases[0].deal), seeds)
+
+
+def _read(
+    rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits, with_last: bool
 ) -> Iterator[Ruling]:
-    outcomes = play_batch(rules, deals, limits.max_turns, period=limits.period, watch=watch)
     counts: list[Count | None] = [None] * deals.count
     if limits.agreed:
         counted = zip(*(each.tolist() for each in count_batch(rules, deals, outcomes, limits)), strict=True)
@@ -62,15 +171,6 @@ def batch_rulings(
             turns = ruling.cycle.lead_in.turns if ruling.cycle else played
             ruling = ruling._replace(last=state_after(rules, deals, index, turns))
         yield ruling
-
-
-def lock_of(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> Lock:
-    """A kernel claims that a game of War repeats a pattern for ever. Have the plain checker prove it."""
-    start = state_after(rules, deals, index, int(outcomes.turns[index] - max(outcomes.period[index], 0)))
-    lock = lock_at(start, int(outcomes.lap[index]), cast(WarRules, rules))
-    if lock is None:
-        raise disagreement(deals.state(index))
-    return lock
 
 
 def _unending(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> Ruling:
@@ -93,23 +193,24 @@ def _unending(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> Rul
     return Ruling(Verdict.ENDLESS, None, turns, cards, cycle, lap=Length(lap, lap_cards), mesh=mesh)
 
 
-def outcomes_at(limits: Limits, rules: Rules, deals: Deals, outcomes: Outcomes) -> tuple[Array, Array]:
-    """Tell which games reach the limit, and give every game's outcome, by the count if it reaches it."""
-    counted_at, hands = count_batch(rules, deals, outcomes, limits)
-    alone_ahead = (hands == hands.max(axis=1, keepdims=True)).sum(axis=1) == 1
-    by_count = np.where(alone_ahead, hands.argmax(axis=1) + 1, DRAW)
-    return counted_at > 0, np.where(counted_at > 0, by_count, outcomes.outcome)
+def lock_of(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> Lock:
+    """The plain checker's proof of a pattern that a kernel found in a game of War."""
+    start = state_after(rules, deals, index, int(outcomes.turns[index] - max(outcomes.period[index], 0)))
+    lock = lock_at(start, int(outcomes.lap[index]), cast(WarRules, rules))
+    if lock is None:
+        raise disagreement(deals.state(index))
+    return lock
 
 
 def claimed(rules: Rules, limits: Limits, deals: Deals, outcomes: Outcomes, index: int) -> Result:
-    """Record a kernel's result for a game that ends, unchecked. Most such games are beaten before replay."""
+    """A kernel's result for a game that ends, unchecked. Most are beaten before they need `replayed`."""
     winner, turns, cards = (int(column[index]) for column in outcomes[:3])
     case = Case(deals.state(index), rules, limits, deals.seed(index))
     return case.result(Ruling(Verdict.ENDS, winner or None, turns, cards))
 
 
 def replayed(claim: Result) -> Result:
-    """Have the referee play a game that a kernel reported, and raise an error unless the results agree."""
+    """The claim, once the plain referee agrees. No deal is put forward on a kernel's word."""
     case = case_of(claim)
     ruling = _played_out(case, claim.turns)
     if not ruling or case.result(ruling) != claim:
@@ -118,7 +219,7 @@ def replayed(claim: Result) -> Result:
 
 
 def _played_out(case: Case, most_turns: int) -> Ruling | None:
-    """Rule on a game, if it ends within `most_turns`. Such a game never repeats, so no cycle is sought."""
+    """A game that ends never repeats, so no cycle is sought."""
     cards = 0
     played = islice(turns_from(game_for(case.rules, case.seed), case.deal), most_turns)
     for turns, (contest, after) in enumerate(played, start=1):
@@ -128,72 +229,3 @@ def _played_out(case: Case, most_turns: int) -> Ruling | None:
         if turns % 1000 == 0 and abandoned():
             raise CancelledError
     return None
-
-
-_LONGEST_PERIOD = 2**62
-_QUICK_TURNS = 50_000
-
-
-class _Allowance:
-    """A process lets the referee play for so many seconds in all, before it compiles the kernels instead."""
-
-    seconds = 4.0
-
-
-def play(rules: Rules, deals: Deals, limits: Limits) -> Outcomes:
-    outcomes = Outcomes.unplayed(deals.count)
-    for index in range(deals.count):
-        _play_one(rules, deals, index, limits, outcomes)
-    return outcomes
-
-
-def play_if_quick(rules: Rules, deals: Deals, limits: Limits) -> Outcomes | None:
-    """Play the deals, unless one is very long or the time allowed for avoiding the compiler runs out."""
-    outcomes = Outcomes.unplayed(deals.count)
-    brief = replace(limits, max_turns=min(limits.max_turns, _QUICK_TURNS))
-    for index in range(deals.count):
-        if _Allowance.seconds <= 0:
-            return None
-        began = time.thread_time()
-        _play_one(rules, deals, index, brief, outcomes)
-        _Allowance.seconds -= time.thread_time() - began
-        if outcomes.outcome[index] == UNDECIDED and brief != limits:
-            return None
-    return outcomes
-
-
-def _play_one(rules: Rules, deals: Deals, index: int, limits: Limits, outcomes: Outcomes) -> None:
-    # The referee checks that states with equal hashes are equal, so Python's quick hash is safe here.
-    ruling = judge(deals.state(index), rules, limits, deals.seed(index), hasher=hash)
-    played, period = Length(ruling.turns, ruling.cards), Length(NO_PERIOD, 0)
-    if ruling.cycle:
-        period = ruling.cycle.period
-        if period.cards > _LONGEST_PERIOD:
-            played, period = ruling.cycle.lead_in, Length(TOO_LONG, 0)
-    lengths = *astuple(played), *astuple(period), *astuple(ruling.lap or period)
-    row = ruling.outcome, *lengths, ruling.mesh.turn if ruling.mesh else NEVER
-    for column, value in zip(outcomes, row, strict=True):
-        column[index] = value
-
-
-def count(rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits) -> tuple[Array, Array]:
-    turns, hands = np.zeros(deals.count, np.int64), np.zeros((deals.count, len(deals.sizes)), np.int64)
-    for index in range(deals.count):
-        game = game_for(rules, deals.seed(index))
-        if counted := count_at_limit(game, deals.state(index), _ruling(outcomes, index), limits):
-            turns[index], hands[index] = counted.turns, counted.hands
-    return turns, hands
-
-
-def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:
-    played = moments(game_for(rules, deals.seed(index)), Moment(0, 0, deals.state(index)))
-    return next(islice(played, turns, None)).state
-
-
-def _ruling(outcomes: Outcomes, index: int) -> Ruling:
-    """Rebuild from a game's outcome as much of the referee's ruling as is needed to count its hands."""
-    outcome, turns, cards, period, period_cards, lap, lap_cards, _ = (int(each[index]) for each in outcomes)
-    if outcome != ENDLESS or period == NO_PERIOD:
-        return Ruling(Verdict.ENDLESS if outcome == ENDLESS else Verdict.ENDS, None, turns, cards)
-    cycle = Cycle(Length(turns - max(period, 0), cards - period_cards), Length(period, period_cards))
-    return Ruling(Verdict.ENDLESS, None, turns, cards, cycle, lap=Length(lap, lap_cards))

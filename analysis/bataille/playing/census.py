@@ -1,11 +1,15 @@
 """A count goes through a sample or a whole deck, for `census`, `search --all` and `endless --all`."""
 
+import logging
+import timeit
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import partial, reduce
 from heapq import nsmallest
 from itertools import islice
+from math import inf
+from operator import add
 from typing import Any, Self
 
 import numpy as np
@@ -17,18 +21,25 @@ from bataille.kernels.deals import DRAW, LANES, NO_PERIOD, UNDECIDED, Outcomes
 from bataille.kernels.play.batch import deals_per_batch
 from bataille.kernels.play.sums import Sums
 from bataille.playing.batches import lock_of, replayed
-from bataille.playing.sampler import Batch, Sampler
+from bataille.playing.handover import LOAD_SECONDS, plain_seconds, say_if_slow
+from bataille.playing.sampler import Batch, Sampler, TallyJob
 from bataille.playing.whole_deck import (
     CycleReplays,
     Cycles,
     CycleTally,
     GroupingSampler,
     Reached,
+    can_group,
     merged_cycles,
 )
 from bataille.referee.ruling import Clock, Limits
-from bataille.runs.executors import Job
+from bataille.runs.executors import Executor, Job
+from bataille.runs.long_run import TICK_SECONDS, LongRun, long_run
+from bataille.runs.progress import RunOptions, wait_in_words
 from bataille.runs.shards import WHOLE_RUN, Part, Shard, Spans
+from bataille.words.language import message
+
+_logger = logging.getLogger("bataille")
 
 MAX_PERIODS = 10_000
 _COUNTERS = "outcomes", "lengths", "periods", "card_lengths"
@@ -89,8 +100,6 @@ def _shortest(periods: Counter[int]) -> Counter[int]:
     return periods if len(periods) <= MAX_PERIODS else Counter(dict(nsmallest(MAX_PERIODS, periods.items())))
 
 
-SMALL_SAMPLE = 500
-"""The plain referee plays this many deals in less time than their kernels take to compile."""
 _TURNS_A_REPLAY = 10_000
 """Short cycles are given to the referee several at a time, in jobs of about this many turns."""
 
@@ -201,8 +210,9 @@ class Count:
             # A small sample can be slow too, so it is still cut up for the progress bar and the other cores.
             size = min(deals_per_batch(plan.rules), (plan.deals // (16 * LANES) + 1) * LANES)
         kind = GroupingSampler if self.grouped else Sampler
-        small = plan.command == "census" and 0 < (plan.deals or 0) <= SMALL_SAMPLE
-        return kind(plan.rules, plan.limits, plan.seed, batch_size=size, small=small)
+        # A count loads numba to deal and to add up, so only compiling is left to avoid.
+        ahead = LOAD_SECONDS + plain_seconds(plan.deals, sum(plan.rules.dealing.sizes)) if plan.deals else inf
+        return kind(plan.rules, plan.limits, plan.seed, batch_size=size, ahead=ahead)
 
     @property
     def span(self) -> tuple[int, int]:
@@ -295,3 +305,55 @@ class Count:
                 bytes.fromhex(name.split()[1]): deal for name, deal in finds.items() if name != "longest"
             },
         )
+
+
+def count_deals(plan: CountPlan, run_options: RunOptions) -> LongRun[Count]:
+    """Play the plan's deals. The caller makes its answer from `run.state`, and gives it to `run.conclude`."""
+    rules = plan.rules
+    say_if_slow(rules)
+    run: LongRun[Count]
+    with long_run(run_options, plan.settings, plan.shard) as run:
+        plan = replace(plan, seed=run.settings.get("seed"))
+        grouped = not plan.deals and can_group(rules, plan.limits)
+        count = Count.from_json(plan, *run.stored) if run.stored else Count(plan, grouped)
+        run.resume(count)
+        if count.unproved and not rules.random and not rules.has_leader:
+            _logger.info(message("census.unproved", path=run_options.run_file, deals=count.unproved))
+        sampler, (first, end) = count.sampler, count.span
+        count.done.check_within(end)
+        with run.stoppable():
+            # A slice of grouped deals may be empty, so the warm-up looks for a batch in all of them.
+            run.begin(partial(_tally_one_batch, plan, sampler, sampler.size if count.grouped else 1))
+            if not plan.deals:
+                _announce_wait(count, run.pool)
+            spans = sampler.spans(run.pool, count.done, end, first)
+            for finished in run.pool.poll(TallyJob(sampler, plan.tally, *span) for span in spans):
+                run.merge(finished)
+                run.report(done=run.state.done.total / max(end - first, 1))
+            cycles, share_replayed = len(run.state.cycles), 0.0
+            while run.replay(TICK_SECONDS, done=share_replayed if cycles else 1):
+                share_replayed = len(run.state.endless_deals) / max(cycles, 1)
+        part = run.part(run.state.finished)
+        run.state = replace(run.state, seconds=run.seconds, part=part)
+    return run
+
+
+def _tally_one_batch(plan: CountPlan, sampler: Sampler, stop: int) -> None:
+    plan.tally(islice(sampler.batches(0, stop), 1))
+
+
+def _announce_wait(count: Count, pool: Executor) -> None:
+    """Tell the user how many deals the deck has and, by timing a few of them, how long they will take."""
+    plan, (first, end), (typical, numbers) = count.plan, count.span, count.sampler.trial()
+    # The trial is timed twice, since the first time may still have a kernel to load.
+    times = pool.result(partial(timeit.repeat, TallyJob(typical, plan.tally, 0, numbers), number=1, repeat=2))
+    wait = wait_in_words(min(times) / numbers * (end - first - count.done.total) / pool.threads())
+    deals = plan.rules.dealing.orders
+    key = "census.size_shard" if plan.shard else "census.size_left" if count.deals else "census.size"
+    _logger.info(message(key, deals=deals, left=deals - count.deals, shard=plan.shard, wait=wait))
+
+
+def merged_count(parts: list[Part], seconds: float) -> Count:
+    plan = CountPlan.from_settings(parts[0].settings)
+    counts = (Count.from_json(plan, *part.stored) for part in parts)
+    return replace(reduce(add, counts), seconds=seconds)

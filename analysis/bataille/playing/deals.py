@@ -1,82 +1,95 @@
-"""One deal is checked here. The plain referee starts, and a kernel takes over if the game is long."""
+"""Playing one deal, a stream of deals, or the deals of one seed after another. None of it needs NumPy."""
 
-import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import cast
 
+from bataille.cards.chance import MAX_SEED
 from bataille.cases.case import Case
 from bataille.cases.lines import BadLine, FileDeal
 from bataille.errors import disagreement
 from bataille.formats.results import Result
-from bataille.games.rules import WarRules
-from bataille.playing.handover import say_if_slow, why_slow
+from bataille.games.rules import Rules, WarRules
+from bataille.playing.handover import handover_for, plain_seconds, say_if_slow
 from bataille.referee.judge import judge
 from bataille.referee.pattern import lock_at
-from bataille.referee.ruling import Ruling, Verdict
+from bataille.referee.ruling import MAX_TURNS, Limits, Ruling, Verdict
 from bataille.runs.executors import executor
-from bataille.runs.progress import Progress
+from bataille.runs.progress import Progress, Throttle
 from bataille.words.language import message
 
-PLAIN_TURNS = 25_000
-"""The plain referee plays this many turns before a kernel takes over, as loading one takes as long."""
-_TURNS_A_REPORT = 2048
+SHORT_GAME = 25_000
+"""Past this many turns a game shows its progress, and a kernel plays it where Ctrl-C can stop it."""
+DEALS_AT_ONCE = 2048
+
+Answer = tuple[int, Result] | BadLine
+"""A line's number and its result, or why it cannot be read."""
+Report = Callable[[int], None]
+"""Takes the turns played so far."""
 
 
 def ruling_on(case: Case, progress: Callable[[Progress], None] | None = None) -> Ruling:
-    """Give the same ruling as `case.ruling()`, but quickly even if the game is long."""
-    limits = case.limits
-    if limits.max_turns <= PLAIN_TURNS:
+    """The ruling of `case.ruling()`, but sooner. It may lack `last`, unless the case is `with_final`."""
+    if case.deal.over:
         return case.ruling()
-    ruling = case._replace(limits=replace(limits, max_turns=PLAIN_TURNS)).ruling()
-    count_is_further = ruling.proof and limits.agreed and not ruling.at_limit
-    if ruling.verdict is not Verdict.UNDECIDED and not count_is_further:
-        return ruling
-    return long_ruling(case, progress)
-
-
-def long_ruling(case: Case, progress: Callable[[Progress], None] | None = None) -> Ruling:
-    """For a game that is expected to be long, and so goes straight to a kernel if there is one."""
-    limits = case.limits
+    throttle = Throttle()
 
     def report(turns: int) -> None:
-        if progress:
+        if progress and throttle.is_due():
             note = message("answer.turns_played", turns=turns)
-            progress(Progress(done=min(turns / limits.max_turns, 1), note=note))
+            progress(Progress(done=min(turns / case.limits.max_turns, 1), note=note))
 
-    def watch(turns: int, *_: object) -> None:
-        if turns % _TURNS_A_REPORT == 0:
-            report(turns)
+    plainly, compiled = partial(_plainly, case, report), partial(_compiled, case, report)
+    return handover_for(case.rules).play(case.rules, plainly, compiled)
 
-    if why_slow(case.rules):
+
+def _plainly(case: Case, report: Report, most_turns: int) -> Ruling | None:
+    def watched(case: Case) -> Ruling:
+        return judge(case.deal, case.rules, case.limits, case.seed, watch=lambda turns, _: report(turns))
+
+    if ruling := _within(case, min(most_turns, SHORT_GAME), Case.ruling):
+        return ruling
+    if most_turns == MAX_TURNS:
         say_if_slow(case.rules)
-        return judge(case.deal, case.rules, limits, case.seed, watch=watch)
-    return _confirmed(_on_a_kernel(case, report), case)
+    return _within(case, most_turns, watched) if most_turns > SHORT_GAME else None
 
 
-def _on_a_kernel(case: Case, report: Callable[[int], None]) -> Ruling:
-    """Play the game in a kernel, on a thread of its own, since compiled code does not notice Ctrl-C."""
-    import numpy as np
+def _compiled(case: Case, report: Report) -> Ruling:
+    from bataille.playing.batches import general_ruling
 
-    from bataille.kernels.play.follow import STOP, TURNS_PLAYED
-    from bataille.playing.batches import rulings
+    return _within(case, SHORT_GAME, general_ruling) or _confirmed(_on_a_thread(case, report), case)
 
-    shared = np.zeros(2, np.int64)
 
+def _within(case: Case, turns: int, rule_on: Callable[[Case], Ruling]) -> Ruling | None:
+    """The ruling, if that many turns settle it."""
+    if case.limits.max_turns <= turns:
+        return rule_on(case)
+    ruling = rule_on(case._replace(limits=replace(case.limits, max_turns=turns)))
+    count_is_further = ruling.proof and case.limits.agreed and not ruling.at_limit
+    return None if ruling.verdict is Verdict.UNDECIDED or count_is_further else ruling
+
+
+def _on_a_thread(case: Case, report: Report) -> Ruling:
+    """Compiled code does not notice Ctrl-C, so the calling thread only watches."""
+    from bataille.kernels.play.follow import STOP, TURNS_PLAYED, new_watch
+    from bataille.playing.batches import general_ruling
+
+    watch = new_watch()
     try:
         with executor(workers=1) as thread:
-            polls = thread.poll([lambda: next(rulings([case], True, shared))])
+            polls = thread.poll([partial(general_ruling, case._replace(with_final=True), watch)])
             while not (finished := next(polls)):
-                report(int(shared[TURNS_PLAYED]))
+                report(int(watch[TURNS_PLAYED]))
     finally:
-        shared[STOP] = True
+        watch[STOP] = True
     return cast(Ruling, finished[0][1])
 
 
 def _confirmed(ruling: Ruling, case: Case) -> Ruling:
-    """If a kernel worked out a period without playing all of it, have the plain checker prove it too."""
+    """Have the plain checker prove a period that the kernel worked out without playing all of it."""
     if ruling.cycle and ruling.last and ruling.lap and ruling.lap != ruling.cycle.period:
         lock = lock_at(ruling.last, ruling.lap.turns, cast(WarRules, case.rules))
         if not lock or lock.period != ruling.cycle.period:
@@ -84,41 +97,68 @@ def _confirmed(ruling: Ruling, case: Case) -> Ruling:
     return ruling
 
 
-PLAIN_SECONDS = 1.0
-"""The referee works this long before the kernels take over, since loading them takes about as long."""
-DEALS_AT_ONCE = 2048
-FEWEST_FOR_KERNELS = 8
-
-Answer = tuple[int, Result] | BadLine
-"""Each line of the file gives either its number and its result, or the reason why it cannot be read."""
-
-
-def answers(items: Iterator[FileDeal | BadLine], plain_seconds: float = PLAIN_SECONDS) -> Iterator[Answer]:
-    """Answer the deals in the file's order, holding only a few thousand in memory at a time."""
-    while plain_seconds > 0 and (item := next(items, None)):
-        began = time.perf_counter()
-        answer = item if isinstance(item, BadLine) else (item.line, item.case.result(ruling_on(item.case)))
-        plain_seconds -= time.perf_counter() - began
-        yield answer
-    while chunk := list(islice(items, DEALS_AT_ONCE)):
-        yield from _on_kernels(chunk)
+def answers(items: Iterator[FileDeal | BadLine]) -> Iterator[Answer]:
+    """Answer a file's deals in order: one by one for the referee, a few thousand at a time for a kernel."""
+    for first in items:
+        chunk = [first]
+        if not isinstance(first, BadLine) and handover_for(first.case.rules).is_due():
+            chunk += islice(items, DEALS_AT_ONCE - 1)
+        ruled = _rulings_on([item.case for item in chunk if not isinstance(item, BadLine)])
+        for item in chunk:
+            yield item if isinstance(item, BadLine) else (item.line, item.case.result(next(ruled)))
 
 
-def _on_kernels(chunk: list[FileDeal | BadLine]) -> Iterator[Answer]:
+def _rulings_on(cases: Sequence[Case]) -> Iterator[Ruling]:
+    """Games with the same rules, cards and hand sizes go to the kernels together."""
     alike = defaultdict(list)
-    cases = {place: item.case for place, item in enumerate(chunk) if isinstance(item, FileDeal)}
-    for place, (deal, rules, limits, *_) in cases.items():
-        if not deal.over and not why_slow(rules):
-            alike[rules, limits, deal.sizes, deal.leader, *sorted(deal.cards)].append(place)
+    for place, (deal, rules, limits, *_) in enumerate(cases):
+        alike[rules, limits, deal.sizes, deal.leader, *sorted(deal.cards)].append(place)
     ruled: dict[int, Ruling] = {}
     for places in alike.values():
-        if len(places) >= FEWEST_FOR_KERNELS:
-            from bataille.playing.batches import rulings
+        deal, rules, *_ = cases[places[0]]
+        if len(places) > 1 and not deal.over:
+            together = partial(_together, [cases[place] for place in places])
+            ahead = plain_seconds(len(places), len(deal.cards))
+            ruled.update(
+                zip(places, handover_for(rules).on_a_kernel(rules, together, ahead) or (), strict=False)
+            )
+    return (ruled.get(place) or ruling_on(case) for place, case in enumerate(cases))
 
-            group = [cases[place] for place in places]
-            ruled.update(zip(places, rulings(group, group[0].with_final), strict=True))
-    for place, item in enumerate(chunk):
-        if isinstance(item, BadLine):
-            yield item
+
+def _together(cases: Sequence[Case]) -> list[Ruling]:
+    from bataille.playing.batches import rulings
+
+    return list(rulings(cases, cases[0].with_final))
+
+
+def sifted_seeds(
+    rules: Rules, limits: Limits, first: int, will_do: Callable[[int, int, int], bool]
+) -> Iterator[tuple[int, bool]]:
+    """Each seed from `first` on, and whether its game is worth the referee's look.
+
+    Until a kernel takes over, every game is. From then on, one that the kernel decides is worth a look only
+    if `will_do(outcome, turns, cards)`.
+    """
+    handover, seed = handover_for(rules), first
+    while seed <= MAX_SEED:
+        if marks := handover.on_a_kernel(rules, partial(_sift, rules, limits, seed, will_do)):
+            yield from enumerate(marks, seed)
+            seed += len(marks)
         else:
-            yield item.line, item.case.result(ruled.get(place) or ruling_on(item.case))
+            with handover.timing():
+                yield seed, True
+            seed += 1
+
+
+def _sift(rules: Rules, limits: Limits, first: int, will_do: Callable[[int, int, int], bool]) -> list[bool]:
+    from bataille.kernels.dealer import of_seeds
+    from bataille.kernels.deals import UNDECIDED
+    from bataille.kernels.play.batch import deals_per_batch, play_batch, tuned_budget
+
+    count = min(deals_per_batch(rules), DEALS_AT_ONCE, MAX_SEED + 1 - first)
+    deals = of_seeds(rules.dealing, first, count)
+    # Nothing can stop a batch, so the rare long games are left to the referee.
+    budget = min(limits.max_turns, tuned_budget(deals))
+    played = play_batch(rules, deals, budget, lead_ins=False, period=False)
+    games = zip(*(column.tolist() for column in played[:3]), strict=True)
+    return [game[0] == UNDECIDED or will_do(*game) for game in games]

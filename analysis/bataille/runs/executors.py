@@ -56,7 +56,7 @@ class Executor:
                     return
                 # Waking up now and then also lets Ctrl-C through on Windows.
                 done = futures.wait(running, _TICK, futures.FIRST_COMPLETED).done
-                yield [(running.pop(future), future.result()) for future in done]
+                yield [(running.pop(future), future.result()) for future in list(running) if future in done]
         finally:
             for future in running:
                 future.cancel()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from bataille.formats.catalogue import known_record
@@ -25,6 +26,20 @@ class Progress:
     """A few words to show beside a progress bar."""
     so_far: Any = None
     """The answer so far, from the calls that can give one at any time."""
+
+
+class Throttle:
+    """Lets a loop report its progress ten times a second at most."""
+
+    SECONDS = 0.1
+
+    def __init__(self) -> None:
+        self._last = monotonic()
+
+    def is_due(self) -> bool:
+        if due := (now := monotonic()) - self._last >= self.SECONDS:
+            self._last = now
+        return due
 
 
 def run_progress(done: float, deals: int, rate: float, best: Result | None, by: str | None) -> Progress:

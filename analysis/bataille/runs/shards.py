@@ -9,6 +9,7 @@ from typing import Any, Self
 from bataille.errors import BatailleError
 from bataille.formats.options import as_typed
 from bataille.formats.results import Result, read_result
+from bataille.games.rules import Rules
 from bataille.runs.run_file import checksum_of
 from bataille.words.language import message
 
@@ -184,3 +185,10 @@ def pieces(start: int, stop: int, size: int) -> Iterator[tuple[int, int]]:
         cut = min(start - start % size + size, stop)
         yield start, cut
         start = cut
+
+
+def refuse_unlistable(rules: Rules) -> None:
+    if rules.random:
+        raise BatailleError(message("census.all_with_chance"))
+    if (orders := rules.dealing.orders) > MAX_DEALS:
+        raise BatailleError(message("census.too_many", power=str(len(str(orders)) - 1), most=MAX_DEALS))

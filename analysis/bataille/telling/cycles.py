@@ -125,8 +125,8 @@ def lap_of(start: State, rules: Rules, length: Length) -> Lap:
 
 # In a locked game of War: which cards ever meet which, and how they fare.
 #
-# A card is named by its place at the start of the lap. Later laps take it through every place of its orbit, so
-# what holds for all those places in one lap holds for the card for ever.
+# A card is named by its place at the start of the lap. Later laps take it through every place of its orbit,
+# so what holds for all those places in one lap holds for the card for ever.
 
 Outcome = Literal["wins", "ties", "loses", "hidden"]
 
@@ -217,9 +217,9 @@ def _components(opponents: dict[int, set[int]]) -> list[set[int]]:
 
 # A cycle of Beggar-my-neighbour, seen as pieces (Casella and others, 2024).
 #
-# One player holds only a jack and a plain card. The leader holds several *pieces*, runs of cards that each end
-# with their only jack, and then a plain card. In one *pass* the first piece is played out and a new one is won,
-# which leaves both hands in the same form as before.
+# One player holds only a jack and a plain card. The leader holds several *pieces*, runs of cards that each
+# end with their only jack, and then a plain card. In one *pass* the first piece is played out and a new one
+# is won, which leaves both hands in the same form as before.
 
 
 class Pass(NamedTuple):

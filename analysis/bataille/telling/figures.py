@@ -60,3 +60,10 @@ def columns(rows: Sequence[Sequence[str]], align: str = "<>") -> Iterator[str]:
     for row in rows:
         cells = (f"{cell:{side}{width}}" for cell, side, width in zip(row, sides, widths, strict=False))
         yield ("  " + "  ".join(cells)).rstrip()
+
+
+def minutes_in_words(cards: float | None, pace: float, words: Language) -> str:
+    if cards is None:
+        return "-"
+    minutes = cards * pace / 60
+    return words.figure(minutes, ",.0f" if minutes >= 10 else ".1f" if minutes >= 1 else ".2g")

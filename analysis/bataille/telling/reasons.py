@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from bataille.cases.case import Case, case_of
 from bataille.formats.results import Result
+from bataille.games.rules import WarRules
 from bataille.notation.spelling import is_numeric, write_card
+from bataille.referee.pattern import lock_at
 from bataille.referee.ruling import Cycle, Length
 from bataille.telling.commentary.replay import position_after, replay
 from bataille.telling.cycles import Lap, Meetings, lap_of, meetings_in
@@ -57,6 +59,15 @@ def duration_in_words(seconds: int, words: Language) -> str:
     return words.say(f"reason.{unit}", n=(2 * seconds + _UNITS[unit]) // (2 * _UNITS[unit]))
 
 
+def lap_length(result: Result) -> Length | None:
+    """The least lap. A kernel that sees a position come back looks for none shorter than the period."""
+    cycle, lap, rules = result.cycle, result.reason.lap, result.rules
+    if cycle and lap == cycle.period and isinstance(rules, WarRules) and result.turns <= MOST_REPLAYED:
+        lock = lock_at(position_after(case_of(result), cycle.lead_in.turns)[0], cycle.period.turns, rules)
+        return lock.lap if lock else lap
+    return lap
+
+
 def first_lap(case: Case, cycle: Cycle, length: Length) -> Lap:
     return lap_of(position_after(case, cycle.lead_in.turns)[0], case.rules, length)
 
@@ -81,7 +92,7 @@ def _for_corse(result: Result, words: Language) -> Iterator[str]:
 
 
 def _for_war(result: Result, words: Language) -> Iterator[str]:
-    case, cycle, length = case_of(result), result.cycle, result.reason.lap
+    case, cycle, length = case_of(result), result.cycle, lap_length(result)
     if mesh := result.proof or result.reason.mesh:
         rank = words.cards(write_card(mesh.rank, is_numeric(case.deal.cards)))
         yield words.say("answer.mesh" if mesh.turn else "answer.mesh_as_dealt", turn=mesh.turn, rank=rank)

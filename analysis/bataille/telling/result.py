@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from bataille.cases.case import case_of
 from bataille.cases.slips import has_whole_deck
 from bataille.formats.results import Result
-from bataille.games.rules import Rules
+from bataille.games.choices import RankSlap
+from bataille.games.rules import CorseRules, Rules
 from bataille.notation.spelling import is_numeric, write_card, write_deal
 from bataille.referee.ruling import Verdict
 from bataille.telling.reasons import reason_and_advice
-from bataille.telling.rules import dealing_sentences, rule_sentences
-from bataille.words.language import Language, Player, language, paragraph, score
+from bataille.telling.rules import dealing_sentences, rule_sentences, slap_defined
+from bataille.words.language import Language, Player, language, message, paragraph, score
 
 
 def answer(result: Result, lang: str = "en") -> str:
@@ -134,3 +135,26 @@ def was_dealt(result: Result) -> bool:
     """Whether the seed dealt these cards. A typed deal has one too, if its rules are random."""
     rules = result.rules
     return result.seed is not None and write_deal(rules.dealing.shuffled(result.seed), rules) == result.deal
+
+
+def seed_title(result: Result, words: Language) -> str:
+    """A title for a deal that a seed dealt, or "" for any other."""
+    return words.say("page.seeded", seed=str(result.seed)) if was_dealt(result) else ""
+
+
+def rules_in_full(result: Result, words: Language) -> str:
+    """The rules in words, with each slap pattern defined for a reader who has no manual."""
+    rules, told = result.rules, [rules_in_words(result.rules, words.code)]
+    slaps = rules.slaps if isinstance(rules, CorseRules) else ()
+    if defined := [slap_defined(slap, words) for slap in slaps if not isinstance(slap, RankSlap)]:
+        told.append(words.say("rules.patterns", patterns=words.listed(defined)))
+    return " ".join([*told, *conditions(result, words)])
+
+
+def how_deals_count(rules: Rules, words: Language) -> list[str]:
+    """For an answer that went through every order of the deck."""
+    return [words.say("census.orders_count")] if rules.dealing.aside > 1 else []
+
+
+def length_in_words(result: Result) -> str:
+    return message("census.length", turns=result.turns, cards=result.cards)

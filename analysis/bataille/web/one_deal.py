@@ -11,6 +11,7 @@ from bataille.formats.catalogue import entry_for, full_credit
 from bataille.formats.results import Result
 from bataille.games.choices import Pickup, RankSlap, Slapper
 from bataille.games.rules import CorseRules
+from bataille.playing.deals import ruling_on
 from bataille.referee.ruling import Limits, Verdict
 from bataille.telling.reasons import duration_in_words
 from bataille.telling.result import conditions
@@ -64,7 +65,7 @@ def all_about(case: Case, table: Table, further: bool) -> Iterator[Reply]:
     words, budgets = table.words, [FURTHER_BUDGET] if further else BUDGETS
     for budget in budgets:
         case = case._replace(limits=Limits(max_turns=budget, period=False))
-        if (result := case.result()).verdict is not Verdict.UNDECIDED:
+        if (result := case.result(ruling_on(case))).verdict is not Verdict.UNDECIDED:
             break
         yield {"note": words.say("app.still_playing", turns=budget)}
     if result.verdict is Verdict.UNDECIDED and not further:
@@ -74,7 +75,7 @@ def all_about(case: Case, table: Table, further: bool) -> Iterator[Reply]:
 
     for budget in budgets if result.proof else ():
         with_period = case._replace(limits=Limits(max_turns=budget))
-        if (periodic := with_period.result()).cycle:
+        if (periodic := with_period.result(ruling_on(with_period))).cycle:
             case, result = with_period, periodic
             yield _verdict(result, table)
             break

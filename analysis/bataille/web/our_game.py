@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from bataille.cards.holds import Holds
 from bataille.commands.odds.answer import SampledOdds
-from bataille.playing.sample import USUAL_LIMITS, Sample, Tally, add_game
+from bataille.commands.odds.sampled import USUAL_LIMITS, odds_from
+from bataille.playing.sample import Sample, Tally
 from bataille.referee.ruling import UNDECIDED, Limits
 from bataille.telling.figures import roughly
 from bataille.web.table import KEY_CARDS, Question, Reply, Table, table_of, unreadable
@@ -18,7 +19,6 @@ _FEWEST_SHOWN = 20
 _MANY_UNDECIDED = 20
 """Such games are slow to play, so after this many the advice does not wait for the first sample."""
 _LIMITS = Limits(max_turns=10_000, period=False)
-_STEP_SECONDS = 0.15
 _SHARPENING_SECONDS = 40
 """After this long, sharper figures are not worth a telephone's battery."""
 _AN_EVENING = 3600
@@ -41,11 +41,11 @@ class Games(NamedTuple):
 
     @property
     def played(self) -> int:
-        return self.tally.outcomes.total()
+        return self.tally.games
 
     @property
     def odds(self) -> SampledOdds:
-        return self.sample.odds_from(self.tally)
+        return odds_from(self.sample, self.tally)
 
     @property
     def mean_length(self) -> float:
@@ -55,12 +55,7 @@ class Games(NamedTuple):
 
     def play_up_to(self, games: int) -> Iterator[None]:
         """It pauses several times a second, and after the last game."""
-        paused = monotonic()
-        for number in range(self.played, games):
-            add_game(self.tally, self.sample, number)
-            if number == games - 1 or monotonic() - paused > _STEP_SECONDS:
-                yield
-                paused = monotonic()
+        return self.sample.play(self.tally, games)
 
 
 class Hands(NamedTuple):

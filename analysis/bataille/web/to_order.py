@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import islice
 from math import inf
-from time import monotonic
 
 from bataille.cards.state import State
 from bataille.cases.case import Case, case_of
@@ -11,7 +10,9 @@ from bataille.commands.deals.conditions import read_conditions, trials
 from bataille.formats.catalogue import entries
 from bataille.games.rules import Rules
 from bataille.notation.reading import read_deal
+from bataille.playing.deals import ruling_on
 from bataille.referee.ruling import Limits, Verdict
+from bataille.runs.progress import Throttle
 from bataille.web.one_deal import all_about
 from bataille.web.table import HOUSE_RULES, Question, Reply, Table, number_in, one_of, table_of
 
@@ -21,7 +22,6 @@ MOST_SEED = 10**9
 _TIMED_TRIES, _ENDLESS_TRIES = 5_000, 200
 _ENDLESS_LIMITS = Limits(max_turns=2_000, period=False)
 """Players would give up on a game that takes longer to settle into its cycle."""
-_STEP_SECONDS = 0.15
 _KNOWN_TO_CYCLE = {"bataille": {"pickup": "table"}, "corse": {"slapper": "layer"}, "beggar": {}}
 """With these, and the usual answer to every other house rule, two players with 52 cards can play for ever."""
 
@@ -36,14 +36,13 @@ def deal_to_order(question: Question) -> Iterator[Reply]:
         where = [f"minutes={MINUTES[length]}", f"winner={winner}" if winner else "ends"]
         found = islice(trials(rules, read_conditions(where, rules, table.pace), seed, inf), _TIMED_TRIES)
         candidates, tries = (case_of(result) if result else None for result in found), _TIMED_TRIES
-    paused = monotonic()
+    throttle = Throttle()
     for tried, case in enumerate(candidates):
         if case:
             yield from all_about(case._replace(names=names), table, further=bool(question.get("further")))
             return
-        if monotonic() - paused > _STEP_SECONDS:
+        if throttle.is_due():
             yield {"progress": min(tried / tries, 1), "note": table.words.say("app.shuffling", tried=tried)}
-            paused = monotonic()
     yield _none_found(length, table)
 
 
@@ -53,7 +52,7 @@ def _endless(rules: Rules, first_seed: int) -> Iterator[Case | None]:
     for deals in shuffles, _catalogued(rules):
         for deal in deals:
             case = Case(deal, rules, _ENDLESS_LIMITS)
-            yield case if case.ruling().verdict is Verdict.ENDLESS else None
+            yield case if ruling_on(case).verdict is Verdict.ENDLESS else None
 
 
 def _catalogued(rules: Rules) -> Iterator[State]:

@@ -5,9 +5,10 @@ import pytest
 import bataille
 from bataille.commands.census import vary_census
 from bataille.commands.census.answer import census_lines, census_sheet
-from bataille.commands.census.comparison import census_table, deal_table
+from bataille.commands.census.comparison import census_table
 from bataille.commands.odds.answer import odds_answer
 from bataille.formats.variations import variations
+from bataille.telling.variations import deal_table
 
 
 def told(census, lang="en"):

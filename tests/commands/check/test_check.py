@@ -26,9 +26,10 @@ def test_the_final_position_is_there_only_on_request_and_for_a_win():
     ("deal", "options"),
     [("K♠ 4♥ 4♠ 3♦ / 9♦ 2♣ 4♦ 2♥", {"down": 1}), (None, {"deck": "4x3", "pickup": "reshuffle", "seed": 2})],
 )
-def test_a_kernel_gives_the_same_final_position_with_its_suits(monkeypatch, deal, options):
+def test_a_kernel_gives_the_same_final_position_with_its_suits(monkeypatch, played_by, deal, options):
     *_, last = bataille.play(deal, **options).turns()
-    monkeypatch.setattr(single, "PLAIN_TURNS", 1)
+    played_by("kernels")
+    monkeypatch.setattr(single, "SHORT_GAME", 1)
     assert last.turn > 1
     assert bataille.check(deal, final=True, **options).final == last.state
 

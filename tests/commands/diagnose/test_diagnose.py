@@ -4,7 +4,6 @@ import pytest
 
 from bataille import BatailleError, check, play
 from bataille.commands.diagnose import diagnose
-from bataille.commands.diagnose import inquiry as search
 from bataille.commands.diagnose.answer import diagnosis_lines
 from bataille.runs.progress import Interrupted
 
@@ -223,7 +222,7 @@ def test_ctrl_c_keeps_the_fits_so_far(monkeypatch):
         if len(progress.so_far.fits) == 2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(search, "_SECONDS_BETWEEN_REPORTS", -1)
+    monkeypatch.setattr("bataille.runs.progress.Throttle.SECONDS", 0)
     with pytest.raises(Interrupted) as stopped:
         diagnose(["deal,turns", f"{WAR},2"], progress=stop_at_two)
     assert len(stopped.value.so_far.fits) == 2

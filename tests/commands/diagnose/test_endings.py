@@ -1,7 +1,7 @@
 """Shared games and the kernel are held to the referee, on decks so small that players often run short."""
 
 from dataclasses import replace
-from math import inf
+from functools import partial
 
 import pytest
 
@@ -34,7 +34,7 @@ def true_claim(deal, suspect):
         ("corse", {"deck": "2 3 J Q K 2 3 Q 4", "players": 3}),
     ],
 )
-def test_every_suspect_gets_the_referees_answer_with_or_without_the_kernel(preset, options):
+def test_every_suspect_gets_the_referees_answer_with_or_without_the_kernel(preset, options, played_by):
     start = make_rules(preset, options)
     deals = [start.dealing.shuffled(seed) for seed in range(3)]
     samples = [Question(1, 1, dict.fromkeys(Top, deal), Claim(turns=1)) for deal in deals]
@@ -45,6 +45,7 @@ def test_every_suspect_gets_the_referees_answer_with_or_without_the_kernel(prese
         false = [replace(each, claim=Claim(cards=(each.claim.cards or 0) + 2)) for each in true] + [
             replace(each, claim=Claim(endless=not each.claim.endless)) for each in true
         ]
-        plain, compiled = (Examiner(true + false, seconds) for seconds in (inf, 0))
-        assert [plain.glance(suspect, each) for each in true + false] == [True] * 3 + [False] * 6, suspect
-        assert [compiled.glance(suspect, each) for each in true + false] == [None] * 3 + [False] * 6, suspect
+        for who, if_true in ("referee", True), ("kernels", None):
+            played_by(who)
+            found = map(partial(Examiner(true + false).holds_at_once, suspect), true + false)
+            assert list(found) == [if_true] * 3 + [False] * 6, suspect

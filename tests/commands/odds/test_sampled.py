@@ -111,16 +111,11 @@ IN_PROGRESS = {"deck": "4x4", "hands": "9,7", "holds": "4 4 4 / .", "down": 1}
     ],
     ids=range(6),
 )
-def test_a_seed_gives_the_same_odds_with_or_without_the_kernels(asked, monkeypatch):
+def test_a_seed_gives_the_same_odds_with_or_without_the_kernels(asked, played_by):
+    played_by("referee")
     plain = odds(deals=150, seed=3, **asked)
-    monkeypatch.setattr("bataille.playing.sample.FEW_GAMES", 0)
+    played_by("kernels")
     assert odds(deals=150, seed=3, **asked) == plain
-
-
-def test_the_kernels_take_over_from_a_few_games_that_are_slow(monkeypatch):
-    whole = odds(deals=100, seed=3, **IN_PROGRESS)
-    monkeypatch.setattr("bataille.playing.sample.PLAIN_SECONDS", 1e-9)
-    assert odds(deals=100, seed=3, **IN_PROGRESS) == whole
 
 
 def test_held_aces_agree_with_their_row_among_fresh_deals():
@@ -144,7 +139,7 @@ def test_finished_counts_all_games_with_the_clock_in_exact_decimals():
 
 
 def test_each_step_gives_the_odds_so_far_and_ctrl_c_keeps_them(monkeypatch):
-    monkeypatch.setattr("bataille.playing.sample.STEP_SECONDS", 0)
+    monkeypatch.setattr("bataille.runs.progress.Throttle.SECONDS", 0)
 
     def stop(progress):
         if progress.so_far.sampled.games == 7:

@@ -251,5 +251,5 @@ def test_the_tuned_kernels_hand_over_next_to_nothing(preset, options):
 def test_a_seat_may_be_dealt_no_card(preset, options, hands):
     rules = make_rules(preset, options | {"hands": hands})
     deals = sample(rules.dealing, 1, 0, 8, rules.random)
-    assert deals.leader == (rules.has_leader and hands.startswith("0"))
+    assert deals.dealing.leader == (rules.has_leader and hands.startswith("0"))
     assert_conforms(rules, deals, Limits(max_turns=300))

@@ -23,21 +23,24 @@ from bataille.playing.batches import rulings
         {"pickup": "reshuffle", "seed": 1},
     ],
 )
-def test_a_check_that_a_kernel_takes_over_has_the_referees_answer(options, monkeypatch):
-    monkeypatch.setattr(single, "PLAIN_TURNS", 1)
+def test_a_check_that_a_kernel_takes_over_has_the_referees_answer(options, monkeypatch, played_by):
+    played_by("kernels")
+    monkeypatch.setattr(single, "SHORT_GAME", 1)
     result = bataille.check(**options)
     assert case_of(result).result() == result
 
 
-def test_a_lap_that_the_checker_rejects_is_never_reported(monkeypatch):
-    monkeypatch.setattr(single, "PLAIN_TURNS", 1)
+def test_a_lap_that_the_checker_rejects_is_never_reported(monkeypatch, played_by):
+    played_by("kernels")
+    monkeypatch.setattr(single, "SHORT_GAME", 1)
     monkeypatch.setattr(single, "lock_at", lambda *_: None)
     with pytest.raises(RuntimeError, match="disagree"):
         bataille.check(deck="12x2", down=0, seed=0)
 
 
-def test_ctrl_c_stops_a_long_check_and_its_kernel(monkeypatch):
-    monkeypatch.setattr(single, "PLAIN_TURNS", 1)
+def test_ctrl_c_stops_a_long_check_and_its_kernel(monkeypatch, played_by):
+    played_by("kernels")
+    monkeypatch.setattr(single, "SHORT_GAME", 1)
     before = set(threading.enumerate())
 
     def interrupt(progress):

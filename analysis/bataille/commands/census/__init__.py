@@ -8,9 +8,8 @@ from typing import Unpack
 from bataille.amounts import whole_number
 from bataille.cards.chance import chosen_seed
 from bataille.cases.request import Request
-from bataille.commands.census.answer import Census, CensusRow, census_lines, census_sheet
-from bataille.commands.census.comparison import census_table
-from bataille.commands.census.pictures import draw_census, draw_census_table
+from bataille.commands.census.answer import Census, CensusRow, census_lines, census_sheet, draw_census
+from bataille.commands.census.comparison import census_table, draw_census_table
 from bataille.commands.declaring import Asked, Help, command
 from bataille.commands.terminal import how_to_resume, print_json, respond, row_printer
 from bataille.errors import BatailleError
@@ -20,7 +19,7 @@ from bataille.games.rules import Rules
 from bataille.games.variant import refuse_saving_a_variant
 from bataille.referee.ruling import Limits, clock_of, pace_of
 from bataille.runs.progress import Progress, RunOptions
-from bataille.runs.shards import MAX_DEALS, read_shard
+from bataille.runs.shards import MAX_DEALS, read_shard, refuse_unlistable
 from bataille.saving import keeping, refuse_overwriting
 from bataille.telling.pictures.figures import picture_path
 from bataille.words.language import language, message
@@ -116,13 +115,6 @@ def vary_census(
         with keeping(rows):
             draw_census_table(rows, pace, picture, words)
     return rows
-
-
-def refuse_unlistable(rules: Rules) -> None:
-    if rules.random:
-        raise BatailleError(message("census.all_with_chance"))
-    if (orders := rules.dealing.orders) > MAX_DEALS:
-        raise BatailleError(message("census.too_many", power=str(len(str(orders)) - 1), most=MAX_DEALS))
 
 
 def _sample_size(deals: int | None, all_deals: bool, seed: int | None) -> int | None:

@@ -1,11 +1,11 @@
 """These classes hold the answer of `census`."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import floor, log10
 from typing import Any
 
-from bataille.commands.census.comparison import minutes_in_words
 from bataille.formats.options import rules_label
 from bataille.formats.results import Result, as_json
 from bataille.formats.tables import TEXT_MARK
@@ -13,9 +13,13 @@ from bataille.games.rules import Rules
 from bataille.playing.estimates import FEWEST_GAMES_FOR_A_MEAN, Interval, share_interval
 from bataille.runs.shards import Part
 from bataille.telling.command_lines import check_command
-from bataille.telling.figures import columns
-from bataille.telling.result import deck_lines
-from bataille.words.language import Language, language, message
+from bataille.telling.figures import columns, minutes_in_words
+from bataille.telling.pictures.figures import SEAT_COLOURS, caption, figure, save
+from bataille.telling.result import deck_lines, how_deals_count, length_in_words
+from bataille.telling.rules import deck_caption
+from bataille.words.language import Language, language
+
+BARS = 80
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,11 +141,6 @@ def _what_was_played(census: Census, words: Language) -> str:
     return words.say(f"census.some_{counted}", deals=deals, total=dealing.orders)
 
 
-def how_deals_count(rules: Rules, words: Language) -> list[str]:
-    """For an answer that went through every order of the deck."""
-    return [words.say("census.orders_count")] if rules.dealing.aside > 1 else []
-
-
 def _outcome_rows(census: Census, words: Language) -> Iterator[tuple[str, ...]]:
     counts = [(words.say("census.wins", seat=seat + 1), won) for seat, won in enumerate(census.wins)]
     counts.append((words.say("census.draws"), census.draws))
@@ -157,10 +156,6 @@ def _outcome_rows(census: Census, words: Language) -> Iterator[tuple[str, ...]]:
         low, high = (_share(bound, words) for bound in share_interval(count, census.deals))
         interval = words.say("census.interval", low=low, high=high) if census.intervals else ""
         yield name, words.number(count), _share(count / census.deals, words), interval
-
-
-def length_in_words(result: Result) -> str:
-    return message("census.length", turns=result.turns, cards=result.cards)
 
 
 def _share(share: float, words: Language) -> str:
@@ -209,3 +204,30 @@ def _cells(census: Census, seats: int) -> dict[str, object]:
         "shard": census.shard and f"{TEXT_MARK}{census.shard.shard}",
         **({} if census.finished is None else {"finished": census.finished}),
     }
+
+
+def draw_census(census: Census, path: str | os.PathLike[str], words: Language) -> None:
+    """The lengths twice: on a plain scale for the bulk, and on a logarithmic one for the long games."""
+    longest = max(census.lengths, default=1)
+    # Many rules favour even or odd lengths, so bars of an odd width would be jagged.
+    width = 1 if longest <= BARS else 2 * -(-longest // (2 * BARS))
+    edges = [turns + 0.5 for turns in range(0, longest + width, width)]
+    with figure(10, 4.2) as drawn:
+        for axes, log in zip(drawn.subplots(1, 2), (False, True), strict=True):
+            weights = list(census.lengths.values())
+            axes.hist(list(census.lengths), edges, weights=weights, log=log and bool(weights))
+            axes.set_xlabel(words.say("census.turns" if width == 1 else "census.turns_a_bar", width=width))
+            axes.set_ylabel(words.say("census.games_log" if log else "census.games"))
+            axes.yaxis.set_major_formatter(lambda games, _: words.number(round(games)))
+            axes.yaxis.set_minor_formatter("")
+            if census.mean_turns:
+                axes.axvline(
+                    census.mean_turns,
+                    color=SEAT_COLOURS[1],
+                    label=words.say("census.mean", turns=census.mean_turns),
+                )
+                axes.legend()
+        rules, ended = rules_label(census.rules), sum(census.lengths.values())
+        drawn.suptitle(words.say("census.title", rules=rules, ended=ended, deals=census.deals), wrap=True)
+        caption(drawn, deck_caption(census.rules, words))
+        save(drawn, path)

@@ -1,35 +1,26 @@
-"""The table of `--vary`, for a deal or for a census."""
+"""The table of `census --vary`, in text and as a picture."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import os
+from collections.abc import Iterator, Sequence
 
 from bataille.commands.census.answer import Census, CensusRow
-from bataille.formats.options import rules_label
-from bataille.formats.results import Result
-from bataille.formats.variations import Variation, as_options
-from bataille.games.rules import Rules
 from bataille.playing.estimates import share_interval
-from bataille.referee.ruling import Verdict
-from bataille.telling.figures import columns
-from bataille.telling.result import short_answer, was_dealt
-from bataille.telling.rules import dealing_sentences, rule_sentences, slapper_sentences
+from bataille.telling.figures import columns, minutes_in_words
+from bataille.telling.pictures.figures import SEAT_COLOURS, caption, figure, save
+from bataille.telling.variations import (
+    DRAW_COLOUR,
+    ENDLESS_COLOUR,
+    INCHES_A_NOTE,
+    INCHES_A_ROW,
+    UNDECIDED_COLOUR,
+    first_row_label,
+    first_row_lines,
+    hands_of,
+    label_minutes,
+    label_rows,
+    slappers_of,
+)
 from bataille.words.language import Language, language, paragraph
-
-
-def deal_table(rows: Sequence[tuple[Variation, Result]], pace: float, lang: str = "en") -> Iterator[str]:
-    words, names = language(lang), [f"--{name}" for name in rows[0][0].values]
-    table = [[*names, words.say("vary.minutes"), words.say("vary.outcome")]]
-    for variation, result in rows:
-        cards = result.cards if result.verdict is Verdict.ENDS else None
-        minutes = minutes_in_words(cards, pace, words)
-        table.append([*variation.values.values(), minutes, short_answer(result, lang)])
-    yield from columns(table, "<" * len(names) + "><")
-    notes = [words.say("vary.clock", pace=words.decimal(pace))]
-    if seeds := {result.seed for _, result in rows} - {None}:
-        chance = any(result.rules.random for _, result in rows)
-        notes.append(words.say("vary.chance" if chance else "vary.dealt", seed=str(seeds.pop())))
-    yield from paragraph(notes)
-    yield from deal_notes(rows, words)
-    yield from _first_row(rows[0][1].rules, words)
 
 
 def census_table(rows: Sequence[CensusRow], pace: float, lang: str = "en") -> Iterator[str]:
@@ -60,41 +51,12 @@ def census_table(rows: Sequence[CensusRow], pace: float, lang: str = "en") -> It
     if any(row.census.undecided for row in rows):
         yield words.say("census.undecided", turns=str(first.max_turns))
     yield from census_notes(rows, words)
-    yield from _first_row(first.rules, words)
-
-
-def deal_notes(rows: Sequence[tuple[Variation, Result]], words: Language) -> list[str]:
-    dealt = [(variation.values, result.rules) for variation, result in rows if was_dealt(result)]
-    return [*_hands_of(dealt, words), *_slappers([result.rules for _, result in rows], words)]
+    yield from first_row_lines(first.rules, words)
 
 
 def census_notes(rows: Sequence[CensusRow], words: Language) -> list[str]:
     dealt = [(row.values, row.census.rules) for row in rows]
-    return [*_hands_of(dealt, words), *_slappers([rules for _, rules in dealt], words)]
-
-
-def _hands_of(rows: Sequence[tuple[Mapping[str, str], Rules]], words: Language) -> list[str]:
-    """How the rows were dealt: once for all if they agree, or else under the options that bear on it."""
-    dealings = {}
-    for values, rules in rows:
-        label = as_options(
-            {name: value for name, value in values.items() if name in ("rules", *Rules.options())}
-        )
-        dealings[label] = " ".join(dealing_sentences(rules, words))
-    if len(set(dealings.values())) == 1:
-        return list(dealings.values())[:1]
-    return [words.say("vary.dealing", row=label, hands=hands) for label, hands in dealings.items()]
-
-
-def _slappers(rows: Sequence[Rules], words: Language) -> list[str]:
-    return list(dict.fromkeys(sentence for rules in rows for sentence in slapper_sentences(rules, words)))
-
-
-def _first_row(rules: Rules, words: Language) -> Iterator[str]:
-    yield words.say("vary.first_row", rules=rules_label(rules))
-    said = set(slapper_sentences(rules, words))
-    game, *others = (sentence for sentence in rule_sentences(rules, words) if sentence not in said)
-    yield from paragraph([f"  {game}", *others])
+    return [*hands_of(dealt, words), *slappers_of([rules for _, rules in dealt], words)]
 
 
 def outcome_shares(censuses: Sequence[Census], words: Language) -> dict[str, list[float | None]]:
@@ -113,13 +75,6 @@ def outcome_shares(censuses: Sequence[Census], words: Language) -> dict[str, lis
     }
 
 
-def minutes_in_words(cards: float | None, pace: float, words: Language) -> str:
-    if cards is None:
-        return "-"
-    minutes = cards * pace / 60
-    return words.figure(minutes, ",.0f" if minutes >= 10 else ".1f" if minutes >= 1 else ".2g")
-
-
 def _percent(share: float | None, words: Language) -> str:
     """Rounding never makes a rare outcome look impossible, or a common one certain."""
     if share is None:
@@ -129,3 +84,35 @@ def _percent(share: float | None, words: Language) -> str:
     if 0.999 < share < 1:
         return ">" + words.figure(0.999, ".1%")
     return words.figure(share, ".1%")
+
+
+def draw_census_table(
+    rows: Sequence[CensusRow], pace: float, path: str | os.PathLike[str], words: Language
+) -> None:
+    """How the games come out, and beside it how long those that end last."""
+    censuses, places = [row.census for row in rows], range(len(rows))
+    seats = max(len(census.wins) for census in censuses)
+    drawn_games = [DRAW_COLOUR] if any(census.draws for census in censuses) else []
+    notes = [first_row_label(censuses[0].rules, words), *census_notes(rows, words)]
+    with figure(11, 1.8 + INCHES_A_ROW * len(rows) + INCHES_A_NOTE * len(notes)) as drawn:
+        caption(drawn, notes)
+        outcomes, times = drawn.subplots(1, 2, sharey=True)
+        left = [0.0] * len(rows)
+        colours = ENDLESS_COLOUR, *SEAT_COLOURS[:seats], *drawn_games, UNDECIDED_COLOUR
+        for (name, shares), colour in zip(outcome_shares(censuses, words).items(), colours, strict=False):
+            widths = [share or 0 for share in shares]
+            outcomes.barh(places, widths, left=left, color=colour, label=name)
+            left = [start + width for start, width in zip(left, widths, strict=True)]
+        outcomes.set(xlim=(0, 1), xlabel=words.say("vary.share_of_deals"))
+        outcomes.xaxis.set_major_formatter(lambda share, _: words.figure(share, ".0%"))
+        for name, colour, layer in ("usual", "#8a6d1f", 2), ("long", "#d9c9a3", 1):
+            minutes = [(getattr(row, f"{name}_cards") or 0) * pace / 60 for row in rows]
+            times.barh(places, minutes, color=colour, zorder=layer, label=words.say(f"vary.{name}_bar"))
+        if minutes_asked := censuses[0].minutes:
+            times.axvline(minutes_asked, color=ENDLESS_COLOUR, linestyle=":", zorder=3)
+        for axes in outcomes, times:
+            axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, columnspacing=1)
+        times.set_xlim(left=0)
+        label_rows(outcomes, [row.values for row in rows])
+        label_minutes(times, pace, words)
+        save(drawn, path)

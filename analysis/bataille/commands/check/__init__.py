@@ -1,21 +1,19 @@
 """Does this deal end?"""
 
 import os
-import re
-import reprlib
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from bataille.cards.chance import chosen_seed
 from bataille.cases.case import case_of
 from bataille.cases.lines import BadLine, FileDeal, Read, line_named
 from bataille.cases.options import DealOptions, FileOptions
-from bataille.cases.request import Deal, Request
+from bataille.cases.request import Deal, DealFile, Request, source_of
 from bataille.commands.declaring import Asked, Help, command
 from bataille.commands.terminal import (
     BAD_INPUT,
@@ -31,16 +29,10 @@ from bataille.formats.variations import Variation, Vary, naming_the_row, variati
 from bataille.games.rules import Rules
 from bataille.playing.deals import Answer, answers, ruling_on
 from bataille.referee.ruling import pace_of
-from bataille.runs.progress import Progress
+from bataille.runs.progress import Progress, Throttle
 from bataille.telling.result import answer, rule_lines, short_answer
 from bataille.words.language import language, message
 from bataille.words.notices import log_warnings, logger
-
-if TYPE_CHECKING:
-    from bataille.cases.files import Source
-
-DealFile = str | os.PathLike[str] | Iterable[str]
-"""A file's name, "-" for standard input, or a file's lines."""
 
 
 def check(
@@ -92,9 +84,9 @@ def vary_check(
     All the rows share one seed. `plot` draws them, with times at `pace` seconds a card. The other options
     are those of `check`.
     """
-    from bataille.commands.census.pictures import draw_deal_table
     from bataille.saving import keeping
     from bataille.telling.pictures.figures import picture_path
+    from bataille.telling.variations import draw_deal_table
 
     seed = chosen_seed(getattr(deal, "seed", None) if seed is None else seed)
     seconds_a_card = pace_of(pace)
@@ -136,36 +128,18 @@ def check_file(
     return _compared_with_claims(source_of(file, request).deals(request))
 
 
-def source_of(file: DealFile, request: Request) -> "Source":
-    # The readers of files are loaded only now, so that `check` starts at once.
-    from bataille.cases.files import Source
-
-    if isinstance(file, str | os.PathLike):
-        return Source.of_file(Path(file), request.encoding)
-    if request.encoding:
-        raise BatailleError(message("notation.no_file"))
-    return Source.of_text(map(_line, file if isinstance(file, Iterable) else [file]))
-
-
 def _compared_with_claims(items: Read) -> Iterator[Answer]:
     """Answer the deals, and say at the end if the file has other answers of its own."""
     from bataille.cases.claims import contradicts
 
     to_answer, to_compare = tee(items)
     first = differing = 0
-    for answer, item in zip(answers(to_answer), to_compare, strict=True):
-        if isinstance(item, FileDeal) and isinstance(answer, tuple) and contradicts(item, answer[1]):
+    for answered, item in zip(answers(to_answer), to_compare, strict=True):
+        if isinstance(item, FileDeal) and isinstance(answered, tuple) and contradicts(item, answered[1]):
             first, differing = first or item.line, differing + 1
-        yield answer
+        yield answered
     if differing:
         logger.info(message("diagnose.differs", deals=differing, line=str(first)))
-
-
-def _line(given: object) -> str:
-    """The names of several files are no lines."""
-    if not isinstance(given, str) or re.search(r"\.(txt|[ct]sv|jsonl?)$", given):
-        raise BatailleError(message("files.not_lines", given=reprlib.repr(given)))
-    return given.replace("\n", " ")
 
 
 MAX_WARNINGS = 20
@@ -244,7 +218,7 @@ def _cards_read(result: Result, lang: str) -> str:
 def _print_varied(
     rows: Sequence[tuple[Variation, Result]], printer: ResultPrinter | None, pace: float, lang: str
 ) -> None:
-    from bataille.commands.census.comparison import deal_table
+    from bataille.telling.variations import deal_table
 
     log_warnings(dict.fromkeys(warning for _, result in rows for warning in result.warnings))
     if printer:
@@ -256,11 +230,11 @@ def _print_varied(
 
 def _print_all(answers: Iterable[Answer], printer: ResultPrinter | None, lang: str) -> None:
     bad = warned = answered = 0
-    rules, words = None, language(lang)
+    rules, words, throttle = None, language(lang), Throttle()
     # Answers on the terminal show the progress themselves.
     with progress_bar(wanted=not sys.stdout.isatty()) as show:
         for done, item in enumerate(answers):
-            if done % 1024 == 0:
+            if throttle.is_due():
                 show(Progress(done=None, deals=done, note=message("check.deals", deals=done)))
             if isinstance(item, BadLine):
                 bad += 1

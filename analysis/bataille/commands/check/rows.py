@@ -16,8 +16,9 @@ from bataille.games.rules import Rules
 from bataille.kernels.compiling import Array
 from bataille.kernels.dealer import NO_RANK, blocks_of, sign
 from bataille.kernels.deals import DRAW, ENDLESS, NO_PERIOD, UNDECIDED, Deals, Outcomes
-from bataille.kernels.play.batch import deals_per_batch, play_batch, tuned_kernels
+from bataille.kernels.play.batch import deals_per_batch, tuned_kernels
 from bataille.kernels.play.cycles import trace_lead_ins
+from bataille.playing.batches import play_batch
 from bataille.playing.handover import say_if_slow
 from bataille.referee.lookout import can_mesh
 from bataille.referee.ruling import Limits
@@ -80,7 +81,7 @@ def answer_rows(
     jobs = (
         partial(_play, rows, indexes[start : start + size], case, row, columns)
         for indexes, case, row in groups
-        for size in [deals_per_batch(case.rules, _dealing(case))]
+        for size in [deals_per_batch(case.rules, Dealing.of(case.deal))]
         for start in range(0, len(indexes), size)
     )
     for played in accumulate(count for _, count in pool.results(jobs)):
@@ -119,7 +120,7 @@ def _play(rows: Array, indexes: Indexes, case: Case, row: list[int], columns: di
     rank_of = np.zeros(NO_RANK, np.uint16)
     rank_of[row] = case.deal.cards
     seeds = None if case.seed is None else np.full(len(indexes), case.seed, np.int64)
-    deals = Deals(blocks_of(rows[where], rank_of), len(indexes), _dealing(case), seeds)
+    deals = Deals(blocks_of(rows[where], rank_of), len(indexes), Dealing.of(case.deal), seeds)
     played = _exact_outcomes(case.rules, deals, case.limits)
     outcome, endless = played.outcome, played.outcome == ENDLESS
     period = np.where(endless, played.period.clip(0), 0)
@@ -149,10 +150,6 @@ def _exact_outcomes(rules: Rules, deals: Deals, limits: Limits) -> Outcomes:
     if not meshes and tuned_kernels(rules, deals.dealing):
         trace_lead_ins(rules, deals, played)
     return played
-
-
-def _dealing(case: Case) -> Dealing:
-    return Dealing(tuple(sorted(case.deal.cards)), case.deal.sizes)
 
 
 def _bad_row(index: int, cause: str) -> BatailleError:

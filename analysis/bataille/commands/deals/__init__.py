@@ -14,12 +14,11 @@ from bataille.formats.options import RuleOptions, dealt_rules
 from bataille.formats.results import Result
 from bataille.games.rules import Rules
 from bataille.referee.ruling import pace_of
-from bataille.runs.progress import Interrupted, Progress
+from bataille.runs.progress import Interrupted, Progress, Throttle
 from bataille.telling.result import deck_lines, short_answer
 from bataille.words.language import language, message
 
 MOST_DEALS = 100_000
-_SECONDS_BETWEEN_REPORTS = 0.1
 
 
 def deals(
@@ -43,7 +42,7 @@ def deals(
     count, seconds = whole_number("--count", count, 1, MOST_DEALS), positive_number("--time", time)
     first, began = chosen_seed(seed), monotonic()
     found: list[Result] = []
-    tried, reported = 0, began
+    tried, throttle = 0, Throttle()
 
     def so_far() -> DealsFound:
         return DealsFound(dealt, tuple(found), first, tried, round(monotonic() - began, 3))
@@ -55,8 +54,8 @@ def deals(
                 found.append(result)
             if len(found) == count:
                 break
-            if progress and (now := monotonic()) > reported + _SECONDS_BETWEEN_REPORTS:
-                done, reported = min(max(len(found) / count, (now - began) / seconds), 1), now
+            if progress and throttle.is_due():
+                done = min(max(len(found) / count, (monotonic() - began) / seconds), 1)
                 note = message("where.progress", found=len(found), tried=tried)
                 progress(Progress(done=done, deals=tried, note=note, so_far=so_far()))
     except KeyboardInterrupt:

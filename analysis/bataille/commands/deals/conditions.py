@@ -9,7 +9,6 @@ from fractions import Fraction
 from math import ceil, floor, inf
 from typing import Any, NamedTuple
 
-from bataille.cards.chance import MAX_SEED
 from bataille.cases.case import Case
 from bataille.errors import BatailleError
 from bataille.formats.results import Result, as_json
@@ -18,7 +17,7 @@ from bataille.games.game import Turn
 from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import IMPOSSIBLE_GAMES
 from bataille.games.war import WarContest, ran_short
-from bataille.playing.deals import ruling_on
+from bataille.playing.deals import ruling_on, sifted_seeds
 from bataille.referee.judge import judge
 from bataille.referee.ruling import DRAW, ENDLESS, Limits, cards_in, clock_of
 from bataille.words.language import message
@@ -34,6 +33,9 @@ class Range(NamedTuple):
     least: int = 0
     most: float = inf
 
+    def holds(self, value: int) -> bool:
+        return self.least <= value <= self.most
+
     def within(self, other: "Range") -> "Range":
         return Range(max(self.least, other.least), min(self.most, other.most))
 
@@ -47,6 +49,12 @@ class Conditions:
 
     def range_of(self, measure: str) -> Range:
         return self.ranges.get(measure, Range())
+
+    def allow(self, outcome: int, turns: int, cards: int) -> bool:
+        """Whether a game may qualify, for all that a kernel tells of it."""
+        if outcome not in self.outcomes:
+            return False
+        return self.range_of("turns").holds(turns) and self.range_of("cards").holds(cards)
 
 
 def read_conditions(where: str | Iterable[str], rules: Rules, pace: float | None) -> Conditions:
@@ -177,11 +185,12 @@ class _RuledOutError(Exception):
 def trials(rules: Rules, conditions: Conditions, first_seed: int, seconds: float) -> Iterator[Result | None]:
     """For each seed in turn, until the time is up: its result if it qualifies, and otherwise None."""
     deadline = time.monotonic() + seconds
-    for seed in range(first_seed, MAX_SEED + 1):
+    for seed, is_worth_a_look in sifted_seeds(rules, Limits(), first_seed, conditions.allow):
+        if time.monotonic() > deadline:
+            return
         try:
-            yield _result_if_met(
-                Case(rules.dealing.shuffled(seed), rules, Limits(), seed), conditions, deadline
-            )
+            case = is_worth_a_look and Case(rules.dealing.shuffled(seed), rules, Limits(), seed)
+            yield _result_if_met(case, conditions, deadline) if case else None
         except _RuledOutError:
             yield None
         except TimeoutError:

@@ -6,8 +6,7 @@ from typing import Unpack
 
 from bataille.cases.lines import FileDeal, line_named
 from bataille.cases.options import FileOptions
-from bataille.cases.request import Request
-from bataille.commands.check import DealFile, source_of
+from bataille.cases.request import DealFile, Request, source_of
 from bataille.commands.declaring import Argument, Asked, command
 from bataille.commands.diagnose.answer import Diagnosis, diagnosis_lines
 from bataille.commands.diagnose.endings import Examiner

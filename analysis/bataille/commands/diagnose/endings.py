@@ -24,14 +24,12 @@ from bataille.games.setup import game_for
 from bataille.games.shortcuts import PICKUPS_OF_ONE_ROW, SHARED_UNTIL_SHORT
 from bataille.games.war import WarContest, fixed_order, ran_short
 from bataille.notation.layout import Top
-from bataille.playing.deals import long_ruling
-from bataille.playing.handover import why_slow
+from bataille.playing.deals import ruling_on
+from bataille.playing.handover import handover_for
 from bataille.referee.judge import judge
 from bataille.referee.mesh import mesh_rank
 from bataille.referee.ruling import DRAW, ENDLESS, UNDECIDED, Limits
 
-PLAIN_SECONDS = 2.0
-"""The plain rules spend this long on wrong suspects before a kernel is loaded. Most fits are found sooner."""
 _GAMES_KEPT = 2**17
 _GAMES_A_CALL = 32
 _TURNS_BETWEEN_LOOKS = 32
@@ -99,11 +97,9 @@ def next_position(state: State, rules: Rules) -> State | None:
 class Examiner:
     """Answers the questions of one file, and keeps the games that it has played."""
 
-    def __init__(self, questions: Sequence[Question], plain_seconds: float = PLAIN_SECONDS) -> None:
+    def __init__(self, questions: Sequence[Question]) -> None:
         self.questions = sorted(questions, key=lambda question: question.last_turn)
         """The shortest games come first, since they rule a suspect out at the least cost."""
-        self.plain_seconds = plain_seconds
-        """The time that is left for ruling suspects out without a kernel."""
         self._met_a_long_game = False
         self._played = lru_cache(_GAMES_KEPT)(_played)
         self._followed = lru_cache(_GAMES_KEPT)(_followed)
@@ -114,7 +110,7 @@ class Examiner:
         """Whether a claim is true, or None if the referee cannot decide it."""
         # Once the kernel for long games is loaded, it finds a miss sooner than the plain rules would.
         kernel_first = (
-            self._met_a_long_game and not question.claim.lengths and self._suits_a_kernel(suspect, question)
+            self._met_a_long_game and not question.claim.lengths and handover_for(suspect.rules).is_due()
         )
         if kernel_first and not (holds := self._holds_at_the_end(suspect, question)):
             return holds
@@ -123,7 +119,7 @@ class Examiner:
         self._met_a_long_game = True
         return self._holds_at_the_end(suspect, question)
 
-    def glance(self, suspect: Suspect, question: Question) -> bool | None:
+    def holds_at_once(self, suspect: Suspect, question: Question) -> bool | None:
         """Whether a claim is true, or None if only `holds` can tell. A kernel never confirms one."""
         if not (ending := self._on_a_kernel(suspect, question)):
             return self._holds_within_horizon(suspect, question)
@@ -167,12 +163,12 @@ class Examiner:
         return self._followed(_rules_for(suspect, question), suspect.top, question)
 
     def _on_a_kernel(self, suspect: Suspect, question: Question) -> Ending | None:
-        if self.plain_seconds > 0 or not self._suits_a_kernel(suspect, question):
+        if suspect.rules.random or not (batch := self._batches.get(question)):
             return None
-        return self._compiled(_rules_for(suspect, question), suspect.top, self._batches[question])[question]
-
-    def _suits_a_kernel(self, suspect: Suspect, question: Question) -> bool:
-        return question in self._batches and not suspect.rules.random and not why_slow(suspect.rules)
+        rules = _rules_for(suspect, question)
+        return handover_for(suspect.rules).on_a_kernel(
+            rules, lambda: self._compiled(rules, suspect.top, batch)[question]
+        )
 
 
 def _played(rules: Rules, top: Top, question: Question) -> Ending:
@@ -192,7 +188,7 @@ def _played(rules: Rules, top: Top, question: Question) -> Ending:
 
 def _followed(rules: Rules, top: Top, question: Question) -> Ending:
     """As far as `check` follows a game."""
-    ruling = long_ruling(Case(question.deal[top], rules, Limits(period=False), question.seed))
+    ruling = ruling_on(Case(question.deal[top], rules, Limits(period=False), question.seed))
     return Ending(ruling.outcome, ruling.turns, ruling.cards)
 
 
@@ -242,7 +238,7 @@ def _compiled(rules: Rules, top: Top, batch: tuple[Question, ...]) -> dict[Quest
     from bataille.kernels.play.endings import endings
 
     states = [question.deal[top] for question in batch]
-    deals = Deals.of_states(states, Dealing(tuple(sorted(states[0].cards)), states[0].sizes))
+    deals = Deals.of_states(states, Dealing.of(states[0]))
     rows = endings(rules, deals, [question.last_turn for question in batch])
     return {
         question: Ending(outcome, turns, cards, range(2) if rules.has_leader else range(fewest, most + 1))

@@ -15,11 +15,11 @@ from bataille.commands.diagnose.questions import Question, Suspect
 from bataille.formats.options import changed_options
 from bataille.games.rules import Rules
 from bataille.notation.spelling import write_deal
-from bataille.runs.progress import Interrupted, Progress
+from bataille.playing.handover import handover_for
+from bataille.runs.progress import Interrupted, Progress, Throttle
 from bataille.words.language import message
 
 MOST_FITS = 20
-_SECONDS_BETWEEN_REPORTS = 0.1
 
 
 class Miss(NamedTuple):
@@ -37,7 +37,7 @@ class Inquiry:
         self._examiner = examiner
         self._progress = progress
         self._so_far = Diagnosis(start, len(examiner.questions), ())
-        self._asked, self._reported = 0, time.monotonic()
+        self._asked, self._throttle = 0, Throttle()
 
     def diagnosis(self, suspects: Sequence[Suspect]) -> Diagnosis:
         """The suspects come from the simplest on, and the answer keeps that order."""
@@ -76,7 +76,7 @@ class Inquiry:
         began = time.process_time()
         # The plain rules must play a fit in any case, so only the time spent on misses calls for a kernel.
         if miss := next(misses, None):
-            self._examiner.plain_seconds -= time.process_time() - began
+            handover_for(self._so_far.rules).spent += time.process_time() - began
         return miss
 
     def _misses(self, suspect: Suspect, hasty: bool = False) -> Iterator[Miss]:
@@ -84,7 +84,7 @@ class Inquiry:
         unsure = []
         for question in self._examiner.questions:
             self._report()
-            if (holds := self._examiner.glance(suspect, question)) is None:
+            if (holds := self._examiner.holds_at_once(suspect, question)) is None:
                 unsure.append(question)
             elif not holds:
                 yield Miss(question)
@@ -128,8 +128,7 @@ class Inquiry:
 
     def _report(self) -> None:
         self._asked += 1
-        if self._progress and (now := time.monotonic()) > self._reported + _SECONDS_BETWEEN_REPORTS:
-            self._reported = now
+        if self._progress and self._throttle.is_due():
             note = message("diagnose.progress", tried=self._asked, fits=len(self._so_far.fits))
             self._progress(Progress(done=None, deals=self._asked, note=note, so_far=self._so_far))
 

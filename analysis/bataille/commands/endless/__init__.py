@@ -7,18 +7,16 @@ from functools import partial
 from pathlib import Path
 from typing import Unpack
 
-from bataille.amounts import positive_number, whole_number
-from bataille.commands.census import refuse_unlistable
+from bataille.amounts import positive_number, refuse_given, whole_number
 from bataille.commands.declaring import Asked, Help, command
 from bataille.commands.endless.answer import EndlessDeals, endless_lines, endless_note
-from bataille.commands.search import refuse_given
 from bataille.commands.terminal import how_to_resume, json_or_text, respond
 from bataille.errors import BatailleError
 from bataille.formats.options import RuleOptions, chosen_rules, dealt_rules
 from bataille.games.rules import Rules
 from bataille.games.variant import refuse_saving_a_variant
 from bataille.runs.progress import Progress, RunOptions
-from bataille.runs.shards import read_shard
+from bataille.runs.shards import read_shard, refuse_unlistable
 from bataille.words.language import message
 
 DEFAULT_TIME = 60

@@ -7,14 +7,13 @@ from functools import reduce
 from itertools import groupby, takewhile
 from typing import Any
 
-from bataille.commands.census.answer import how_deals_count
 from bataille.formats.results import Result, as_json
 from bataille.games.rules import Rules
 from bataille.games.shortcuts import MIRRORED_SEATS
 from bataille.runs.shards import Part
 from bataille.telling.command_lines import check_command
 from bataille.telling.figures import columns
-from bataille.telling.result import deck_lines, short_answer
+from bataille.telling.result import deck_lines, how_deals_count, short_answer
 from bataille.words.language import Language, language, message
 
 

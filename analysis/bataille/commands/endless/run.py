@@ -8,7 +8,6 @@ from typing import Any
 
 from bataille.cases.case import Case, case_of
 from bataille.cases.slips import has_whole_deck
-from bataille.commands.census.run import count_deals, merged_count
 from bataille.commands.endless.answer import CycleDeal, EndlessDeals
 from bataille.commands.endless.laps import Laps, searched_laps, tie_chance
 from bataille.commands.endless.methods import Job, JobOutput, Method, Notes, Proposal, cards_off
@@ -18,7 +17,7 @@ from bataille.formats.options import write_rules
 from bataille.formats.results import Result
 from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import LAP_SEARCH, STACKING
-from bataille.playing.census import Count, CountPlan
+from bataille.playing.census import Count, CountPlan, count_deals, merged_count
 from bataille.playing.cycle_keys import turned_keys
 from bataille.playing.handover import say_if_slow
 from bataille.referee.judge import judge

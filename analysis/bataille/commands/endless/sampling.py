@@ -19,7 +19,8 @@ from bataille.games.shortcuts import GENERAL_KERNEL
 from bataille.kernels.compiling import Array
 from bataille.kernels.dealer import sample
 from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNDECIDED, Deals
-from bataille.kernels.play.batch import deals_per_batch, play_batch
+from bataille.kernels.play.batch import deals_per_batch
+from bataille.playing.batches import play_batch
 from bataille.referee.ruling import DEFAULT_MAX_TURNS
 
 FULL_SHARE = 8

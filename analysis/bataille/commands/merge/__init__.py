@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bataille.cases.lines import BadLine, line_named
-from bataille.commands.census.answer import Census, census_lines, census_sheet
-from bataille.commands.census.pictures import draw_census
+from bataille.commands.census.answer import Census, census_lines, census_sheet, draw_census
 from bataille.commands.declaring import ENCODING_OF_FILES, Argument, Asked, Help, command
 from bataille.commands.endless.answer import EndlessDeals, endless_lines
 from bataille.commands.search.answer import Search, search_lines

@@ -12,6 +12,7 @@ from bataille.cases.options import DealOptions
 from bataille.cases.request import Deal, Request, game_in_progress
 from bataille.commands.declaring import Asked, Help, command
 from bataille.commands.odds.answer import Odds
+from bataille.commands.odds.sampled import USUAL_LIMITS, odds_from
 from bataille.commands.terminal import json_or_text, respond
 from bataille.errors import BatailleError
 from bataille.formats.options import dealt_rules, make_rules
@@ -22,7 +23,7 @@ from bataille.notation.names import seated
 from bataille.notation.reading import read_deal
 from bataille.notation.spelling import write_deal
 from bataille.playing.deals import ruling_on
-from bataille.playing.sample import USUAL_LIMITS, Sample, odds_in_steps
+from bataille.playing.sample import Sample, Tally
 from bataille.referee.ruling import clock_of, pace_of
 from bataille.runs.executors import MAX_WORKERS
 from bataille.runs.progress import Interrupted, Progress
@@ -78,10 +79,11 @@ def odds(
             raise BatailleError(message("odds.exact_refused", option=EXACT_ODDS.obstacle(answer.rules)))
         return answer
     judged = [limits.turns] if limits.turns else [each for each in USUAL_LIMITS if each <= limits.max_turns]
-    sample = Sample(answer.rules, replace(limits, turns=None), chosen_seed(seed), start, tuple(judged), clock)
+    sample = Sample(answer.rules, replace(limits, turns=None), chosen_seed(seed), start, tuple(judged))
+    tally = Tally()
     try:
-        for sampled in odds_in_steps(sample, games, workers):
-            answer, played = replace(answer, sampled=sampled), sampled.games
+        for _ in sample.play(tally, games, workers):
+            answer, played = replace(answer, sampled=odds_from(sample, tally, clock)), tally.games
             if progress:
                 note = message("runs.played", played=played, deals=games)
                 progress(Progress(done=played / games, deals=played, note=note, so_far=answer))

@@ -3,17 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from numbers import Rational
 from typing import TYPE_CHECKING, Any
 
-from bataille.commands.census.comparison import minutes_in_words
 from bataille.errors import BatailleError
 from bataille.formats.options import write_rules
 from bataille.formats.results import Result, as_json, write_fraction
 from bataille.games.rules import Rules
 from bataille.games.shortcuts import EXACT_ODDS
 from bataille.playing.estimates import FEWEST_GAMES_FOR_A_MEAN, Estimate
-from bataille.telling.figures import columns, margin, percent, roughly, terms_lines
+from bataille.telling.figures import columns, margin, minutes_in_words, percent, roughly, terms_lines
 from bataille.telling.result import outcome
 from bataille.telling.rules import dealing_sentences
 from bataille.words.language import Language, Player, language, message
@@ -218,7 +216,7 @@ def _exact(exact: ExactOdds, events: dict[str, Probability], words: Language) ->
         yield from columns([(event, str(each).replace("**", "^")) for event, each in formulas.items()], "<")
 
 
-def _short(value: Rational) -> str:
+def _short(value: "Rational") -> str:
     fraction = write_fraction(value)
     return fraction if len(fraction) <= WIDEST_ODDS else ""
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from bataille.cards.card import JOKER, PLAIN, face_of, rank_name
+from bataille.cards.card import JOKER, rank_name
 from bataille.cases.case import Case
 from bataille.cases.request import Request
 from bataille.commands.report.statistics import LapStatistics
@@ -14,21 +14,22 @@ from bataille.commands.report.subjects import Subject
 from bataille.errors import BatailleError
 from bataille.formats.catalogue import full_credit, origin_of
 from bataille.formats.results import Result
-from bataille.games.choices import RankSlap
-from bataille.games.rules import CorseRules, WarRules
-from bataille.games.shortcuts import GENERAL_KERNEL
-from bataille.notation.spelling import is_numeric
 from bataille.playing.deals import ruling_on
 from bataille.referee.ruling import Limits, Verdict
 from bataille.telling.command_lines import check_command
 from bataille.telling.commentary.game import teller_for
 from bataille.telling.pages.why import Explainer, Why
-from bataille.telling.pictures.cards import Picture, Sheet, with_suits
+from bataille.telling.pictures.cards import Picture
 from bataille.telling.pictures.figures import figure, small_png
 from bataille.telling.pictures.hands import draw_hands
-from bataille.telling.pictures.layouts import draw_position
-from bataille.telling.result import conditions, outcome, rules_in_words, short_answer, was_dealt
-from bataille.telling.rules import changes_in_words, rule_sentences, slap_defined
+from bataille.telling.pictures.layouts import layout_of
+from bataille.telling.result import (
+    outcome,
+    rules_in_full,
+    seed_title,
+    short_answer,
+)
+from bataille.telling.rules import changes_in_words, rule_sentences
 from bataille.words.language import Language, Player
 
 _TRIAL = Limits(max_turns=5_000, period=False)
@@ -78,7 +79,7 @@ def _amended(result: Result, options: Amendment) -> Case | None:
 
 
 def _ending(case: Case | None) -> Result | None:
-    result = case._replace(limits=_TRIAL).result() if case else None
+    result = case.result(ruling_on(case)) if (case := case and case._replace(limits=_TRIAL)) else None
     return result if result and result.verdict is Verdict.ENDS else None
 
 
@@ -170,39 +171,6 @@ def page_for(subject: Subject, words: Language, name: str = "") -> Page:
         plots=list(_plots(case, result, has_graph, words)) if can_plot() else [],
         too_long_for_graph=not has_graph,
     )
-
-
-def seed_title(result: Result, words: Language) -> str:
-    """A title for a deal that a seed dealt, or "" for any other."""
-    return words.say("page.seeded", seed=str(result.seed)) if was_dealt(result) else ""
-
-
-def rules_in_full(result: Result, words: Language) -> str:
-    """The rules in words, with each slap pattern defined for a reader who has no manual."""
-    rules, told = result.rules, [rules_in_words(result.rules, words.code)]
-    slaps = rules.slaps if isinstance(rules, CorseRules) else ()
-    if defined := [slap_defined(slap, words) for slap in slaps if not isinstance(slap, RankSlap)]:
-        told.append(words.say("rules.patterns", patterns=words.listed(defined)))
-    return " ".join([*told, *conditions(result, words)])
-
-
-def layout_of(case: Case, words: Language) -> Picture:
-    """The hands as they are dealt, with a caption that says how to lay them out at home."""
-    suited = with_suits(case)
-    draw_position(sheet := Sheet(suited, words), suited.deal, case.rules.has_leader)
-    faces = [face_of(card) for card in case.deal.cards]
-    ranks = tuple({*faces} - {PLAIN, JOKER})
-    if not is_numeric(ranks):
-        cards = "pick_cards"
-    else:
-        # A pack has 13 ranks, and they can stand for others only if nothing but their order matters.
-        rules = case.rules
-        only_order = isinstance(rules, WarRules) and not rules.upset and GENERAL_KERNEL.applies(rules)
-        cards = "numbered_cards" if only_order and len(ranks) <= 13 else "write_slips"
-    caption = [words.say(f"page.{cards}"), words.say("page.lay_out")]
-    if case.rules.plain_alike and PLAIN in faces:
-        caption.append(words.say("page.blank_cards"))
-    return sheet.picture("deal", caption)
 
 
 def can_plot() -> bool:

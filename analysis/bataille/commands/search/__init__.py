@@ -5,19 +5,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Unpack
 
+from bataille.amounts import refuse_given
 from bataille.cases.options import DealOptions
 from bataille.cases.request import Deal, Request
-from bataille.commands.census import refuse_unlistable
 from bataille.commands.declaring import Asked, Help, command
 from bataille.commands.search.answer import Search, search_lines
 from bataille.commands.search.plan import budget_for, plan_for
 from bataille.commands.terminal import how_to_resume, json_or_text, respond
-from bataille.errors import BatailleError
 from bataille.games.rules import Rules
 from bataille.games.variant import refuse_saving_a_variant
 from bataille.runs.progress import Progress, RunOptions
-from bataille.runs.shards import read_shard
-from bataille.words.language import message
+from bataille.runs.shards import read_shard, refuse_unlistable
 
 
 def search(
@@ -63,12 +61,6 @@ def search(
     if not order_tree(plan.rules):
         refuse_unlistable(plan.rules)
     return search_all(plan, part, run_options)
-
-
-def refuse_given(refusal: str, options: dict[str, object]) -> None:
-    for option, value in options.items():
-        if value is not None:
-            raise BatailleError(message(refusal, option=option))
 
 
 @command(

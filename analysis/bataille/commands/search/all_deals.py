@@ -11,7 +11,6 @@ from functools import reduce
 from typing import Any, Self
 
 from bataille.cases.case import Case
-from bataille.commands.census.run import count_deals, merged_count
 from bataille.commands.search.answer import Search
 from bataille.commands.search.plan import Plan
 from bataille.errors import BatailleError, disagreement
@@ -22,7 +21,7 @@ from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import PARTIAL_ORDERS
 from bataille.kernels.backward.partial_orders import MOST_NAMED, OrderTree
 from bataille.kernels.deals import ENDLESS, UNDECIDED
-from bataille.playing.census import Count, CountPlan
+from bataille.playing.census import Count, CountPlan, count_deals, merged_count
 from bataille.referee.ruling import Limits, Verdict
 from bataille.runs.executors import abandoned
 from bataille.runs.long_run import LongRun, long_run

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from bataille.commands.census.answer import how_deals_count, length_in_words
 from bataille.formats.catalogue import credit_in_words, known_record
 from bataille.formats.results import Result, as_json
 from bataille.games.rules import Rules
 from bataille.runs.shards import Part
 from bataille.telling.command_lines import check_command
-from bataille.telling.result import deck_lines
+from bataille.telling.result import deck_lines, how_deals_count, length_in_words
 from bataille.words.language import Language, language
 
 

@@ -26,11 +26,10 @@ from bataille.games.shortcuts import PLAYING_BACKWARDS
 from bataille.kernels.backward.walk import Walker
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import DRAW, ENDLESS, UNPLAYED, Deals, Outcomes
-from bataille.kernels.play.batch import play_batch, state_after
 from bataille.kernels.play.sums import Sums
 from bataille.notation.reading import read_deal
 from bataille.notation.spelling import write_deal
-from bataille.playing.batches import batch_rulings, claimed, replayed
+from bataille.playing.batches import batch_rulings, claimed, play_batch, replayed, state_after
 from bataille.playing.census import Totals
 from bataille.playing.sampler import Sampler, deals_per_step
 from bataille.referee.pattern import Lock

@@ -94,7 +94,7 @@ def _start(case: Case) -> tuple[Case, LongGame | None]:
         rules, {"deck": rules.deck.name if rules.deck else deck_name(deal, rules), "hands": sizes}
     )
     start = Case(deal, rules, replace(case.limits, turns=None, minutes=None, pace=1), warnings=case.warnings)
-    ruling = ruling_on(start._replace(limits=replace(start.limits, period=False)))
+    ruling = ruling_on(start._replace(limits=replace(start.limits, period=False), with_final=True))
     if ruling.verdict is not Verdict.ENDS:
         raise BatailleError(message(f"search.from_{ruling.verdict}"))
     fresh = deal.sizes == sizes and not deal.leader

@@ -14,7 +14,7 @@ from bataille.telling.figures import columns, terms_lines
 from bataille.words.language import Language, language
 
 if TYPE_CHECKING:
-    from sympy import Rational
+    pass
 
 CHOSEN = "chosen"
 """The `--pickup` that lets the taker choose the order. Only `solve` accepts it: it is never in `Rules`."""

@@ -34,10 +34,10 @@ from bataille.games.shortcuts import CHOOSING_PLAYERS
 from bataille.games.war import War, WarContest, fixed_order
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import DRAW, ENDLESS, LANES, UNDECIDED, Deals
-from bataille.kernels.play.batch import deals_per_batch, play_batch
+from bataille.kernels.play.batch import deals_per_batch
 from bataille.kernels.players import ACES, FIRST_SAVE, FIXED, MEMORY, UNFORESEEN, Senses, play_duels
 from bataille.kernels.settings import codes_for
-from bataille.playing.batches import outcomes_at
+from bataille.playing.batches import outcomes_at, play_batch
 from bataille.playing.estimates import Estimate, mean_of
 from bataille.playing.sampler import Batch, Sampler, tallied
 from bataille.referee.ruling import Count, Limits

@@ -1,7 +1,6 @@
 """Deals go to the tuned kernels that fit their rules, and the general kernel plays what those leave."""
 
-from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 from types import ModuleType
 
 import numpy as np
@@ -10,23 +9,19 @@ from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import GENERAL_KERNEL
-from bataille.kernels.cache import NotCompiledError, without_compiling
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNPLAYED, Deals, Outcomes
 from bataille.kernels.play import beggar_lanes, corse_lanes, multiplayer, shuffles, war_lanes
-from bataille.kernels.play.follow import Wanted, count_all, follow_all, play_to
+from bataille.kernels.play.follow import Wanted, count_all, follow_all, new_watch, play_to
 from bataille.kernels.play.proofs import Workspace
 from bataille.kernels.table import RING, kernel_input, new_tables
-from bataille.playing import batches as plainly
 from bataille.referee.mesh import starts_strong
 from bataille.referee.ruling import Limits
 
 MAX_BATCH = 2**15
 _NO_LIMIT = 2**62
 _TUNED = {"war": (war_lanes, shuffles, multiplayer), "corse": (beggar_lanes, corse_lanes)}
-"""Each family's tuned kernels are listed fastest first. Each is a module with `can_play` and `play`, and
-leaves `UNPLAYED` the deals that it cannot decide.
-"""
+"""Fastest first. Each module has `can_play` and `play`, and leaves `UNPLAYED` what it cannot decide."""
 
 
 @lru_cache(maxsize=64)
@@ -35,10 +30,7 @@ def tuned_kernels(rules: Rules, dealing: Dealing) -> list[ModuleType]:
 
 
 def deals_per_batch(rules: Rules, dealing: Dealing | None = None) -> int:
-    """Say how many deals to give a kernel in one call, so that the call lasts a few milliseconds.
-
-    The number depends on the rules alone, never on the machine, so that a run can be repeated anywhere.
-    """
+    """So many that a call lasts a few milliseconds. It never depends on the machine, so runs can repeat."""
     if not GENERAL_KERNEL.applies(rules):
         return LANES
     dealing = dealing or rules.dealing
@@ -55,6 +47,11 @@ def deals_per_batch(rules: Rules, dealing: Dealing | None = None) -> int:
     return min(max(wanted // LANES, 1) * LANES, MAX_BATCH)
 
 
+def tuned_budget(deals: Deals) -> int:
+    """Tuned kernels leave a longer game, which is likely to be endless, to the general kernel's proofs."""
+    return 8 * sum(deals.sizes) ** 2
+
+
 def play_batch(
     rules: Rules,
     deals: Deals,
@@ -64,49 +61,26 @@ def play_batch(
     period: bool = True,
     watch: Array | None = None,
 ) -> Outcomes:
-    """Play each deal to the verdict that the plain referee would give it.
+    """The plain referee's verdicts, under rules that `GENERAL_KERNEL` understands.
 
-    If `lead_ins` is false, an endless deal may get its period but not the turn at which its cycle starts. If
-    `period` is false, a proof that a deal never ends is enough, as in `Limits`. Through `watch`, another
-    thread can follow one long game and stop it.
+    Without `lead_ins`, an endless game may get its period but not the turn at which its cycle starts. With a
+    `watch`, only the general kernel plays.
     """
-    if not GENERAL_KERNEL.applies(rules):
-        return plainly.play(rules, deals, Limits(max_turns=max_turns, period=period))
-    outcomes, cards = Outcomes.unplayed(deals.count), sum(deals.sizes)
+    outcomes = Outcomes.unplayed(deals.count)
     for tuned in tuned_kernels(rules, deals.dealing) if watch is None else ():
-        # A tuned kernel gives up on a very long game, which is likely to be endless with a huge period. The
-        # general kernel has the proofs for that.
-        tuned.play(rules, deals, min(max_turns, 8 * cards**2), outcomes, period)
+        tuned.play(rules, deals, min(max_turns, tuned_budget(deals)), outcomes, period)
         if lead_ins:
             outcomes.outcome[outcomes.outcome == ENDLESS] = UNPLAYED
         if UNPLAYED not in outcomes.outcome:
             return outcomes
-    wanted = Wanted(max_turns, period, lead_ins, np.zeros(2, np.int64) if watch is None else watch)
-    space = Workspace.for_games(cards, 0 if rules.has_leader else max_turns)
+    wanted = Wanted(max_turns, period, lead_ins, new_watch() if watch is None else watch)
+    space = Workspace.for_games(sum(deals.sizes), 0 if rules.has_leader else max_turns)
     follow_all(kernel_input(rules, deals), wanted, outcomes, space)
     return outcomes
 
 
-def play_small_batch(rules: Rules, deals: Deals, limits: Limits, lead_ins: bool) -> Outcomes:
-    """Play a batch of a job so small that the plain referee is quicker than compiling a missing kernel."""
-    play = partial(play_batch, rules, deals, limits.max_turns, lead_ins=lead_ins, period=limits.period)
-    with suppress(NotCompiledError), without_compiling():
-        return play()
-    return (
-        plainly.play_if_quick(rules, deals, Limits(max_turns=limits.max_turns, period=limits.period))
-        or play()
-    )
-
-
 def count_batch(rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits) -> tuple[Array, Array]:
-    """Count the hands of each game that is still going at the limit that the players agreed on.
-
-    Return the turn of each count, which is 0 for a game that has none, and a row of hand sizes for each.
-
-    The outcomes must come from `play_batch` with `lead_ins`.
-    """
-    if not GENERAL_KERNEL.applies(rules):
-        return plainly.count(rules, deals, outcomes, limits)
+    """The turn of each game's count at the limit, or 0, and a row of hand sizes. It needs `lead_ins`."""
     limit = np.array([limits.turns or _NO_LIMIT, limits.cards or _NO_LIMIT])
     played = np.stack([outcomes.turns, outcomes.cards], axis=1)
     endless = outcomes.outcome == ENDLESS
@@ -125,9 +99,6 @@ def count_batch(rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits) 
 
 
 def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:
-    """Return the state of one of the games after that many turns. The game must last so long."""
-    if not GENERAL_KERNEL.applies(rules):
-        return plainly.state_after(rules, deals, index, turns)
     batch, tables = kernel_input(rules, deals), new_tables(1)
     play_to(batch, index, turns, tables)
     table, rank_of = tables[0], batch.settings["rank_of"][0]
@@ -137,10 +108,7 @@ def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:
 
 
 def _can_mesh_for_good(rules: Rules, dealing: Dealing) -> bool:
-    """Say whether these pickups let the mesh proof apply to this many cards.
-
-    Most games are then endless, and their periods take long to find.
-    """
+    """Whether the mesh proof fits these pickups and cards. Most games then have vast periods."""
     if not isinstance(rules, WarRules):
         return False
     lower, higher = starts_strong(rules, 0, is_lower_seat=True), starts_strong(rules, 1, is_lower_seat=False)

@@ -90,7 +90,7 @@ def can_play(rules: CorseRules, dealing: Dealing) -> bool:
 
 def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:
     """Decide the games that end, if seat 1 leads and holds a court card. The rest stay `UNPLAYED`."""
-    if not deals.leader:
+    if not deals.dealing.leader:
         plan, blank = _plan_and_lanes(rules, deals.dealing)
         lanes = new_lanes(_LANES)
         lanes.view(np.uint8)[:] = blank.view(np.uint8)

@@ -62,7 +62,14 @@ def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, perio
     """Decide the deals. An endless one gets its period, but `turns` and `cards` overshoot its repeat."""
     lanes = new_lanes(_LANES)
     lanes["pile"] = lanes["bottom"] = _NO_CARD
-    _play(_plan(rules, deals.dealing), deals.blocks, deals.leader, min(budget, _MOST_TURNS), outcomes, lanes)
+    _play(
+        _plan(rules, deals.dealing),
+        deals.blocks,
+        deals.dealing.leader,
+        min(budget, _MOST_TURNS),
+        outcomes,
+        lanes,
+    )
 
 
 @lru_cache(maxsize=64)

@@ -6,6 +6,8 @@ intervals it also looks for a proof that the game is endless, and reports its pr
 
 from typing import NamedTuple
 
+import numpy as np
+
 from bataille.kernels.compiling import Array, by_family, inline, inner, kernel
 from bataille.kernels.deals import DRAW, ENDLESS, NEVER, NO_PERIOD, UNDECIDED, UNPLAYED, Outcomes
 from bataille.kernels.play.corse_turn import corse_turn
@@ -18,6 +20,10 @@ from bataille.referee.lookout import LONGEST_LAP
 FIRST_LOOK = 256
 TURNS_PLAYED, STOP = range(2)
 """Indexes into `Wanted.watch`."""
+
+
+def new_watch() -> Array:
+    return np.zeros(2, np.int64)
 
 
 class Wanted(NamedTuple):

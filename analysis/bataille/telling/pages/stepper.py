@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from bataille.cards.state import State
 from bataille.cases.case import Case
-from bataille.commands.report.page import layout_of, rules_in_full, seed_title
 from bataille.formats.catalogue import Entry, full_credit
 from bataille.formats.results import Result
 from bataille.games.choices import AnySlap, Slap
@@ -22,8 +21,9 @@ from bataille.telling.pages.why import Explainer
 from bataille.telling.pictures.cards import card_face, with_suits
 from bataille.telling.pictures.figures import SEAT_COLOURS
 from bataille.telling.pictures.hands import last_plotted
+from bataille.telling.pictures.layouts import layout_of
 from bataille.telling.reasons import reason_and_advice
-from bataille.telling.result import outcome
+from bataille.telling.result import outcome, rules_in_full, seed_title
 from bataille.words.language import Language
 
 MOST_STEPPED = 25_000

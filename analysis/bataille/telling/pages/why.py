@@ -38,6 +38,7 @@ from bataille.telling.reasons import (
     duration_in_words,
     first_lap,
     lap_in_words,
+    lap_length,
     shows_a_pattern,
 )
 from bataille.words.language import Language
@@ -60,7 +61,7 @@ class Explainer:
         self._case, self._rules, self._result, self._words = with_suits(case), case.rules, result, words
         self._teller = teller_for(case, words)
         self._players = self._teller.players
-        cycle, length = result.cycle, result.reason.lap
+        cycle, length = result.cycle, lap_length(result)
         self.lap = first_lap(self._case, cycle, length) if cycle and length else None
 
     def why(self) -> Why | None:

@@ -5,11 +5,26 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import pairwise
 from math import ceil, pi, tau
 
+from bataille.cards.card import JOKER, PLAIN, face_of
 from bataille.cards.state import State
+from bataille.cases.case import Case
+from bataille.games.rules import WarRules
+from bataille.games.shortcuts import GENERAL_KERNEL
 from bataille.games.war import WarContest
+from bataille.notation.spelling import is_numeric
 from bataille.telling.cycles import Meetings, Pass, marks
-from bataille.telling.pictures.cards import CARD_HEIGHT, CARD_WIDTH, GAP, INK, SHEET_WIDTH, Sheet
+from bataille.telling.pictures.cards import (
+    CARD_HEIGHT,
+    CARD_WIDTH,
+    GAP,
+    INK,
+    SHEET_WIDTH,
+    Picture,
+    Sheet,
+    with_suits,
+)
 from bataille.telling.pictures.figures import SEAT_COLOURS
+from bataille.words.language import Language
 
 PIECE_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _FELT = "#1f6145"
@@ -247,3 +262,22 @@ def _arrow(sheet: Sheet, middle: complex, heading: complex) -> None:
 
 def _xy(point: complex) -> str:
     return f"{point.real:.1f} {point.imag:.1f}"
+
+
+def layout_of(case: Case, words: Language) -> Picture:
+    """The hands as they are dealt, with a caption that says how to lay them out at home."""
+    suited = with_suits(case)
+    draw_position(sheet := Sheet(suited, words), suited.deal, case.rules.has_leader)
+    faces = [face_of(card) for card in case.deal.cards]
+    ranks = tuple({*faces} - {PLAIN, JOKER})
+    if not is_numeric(ranks):
+        cards = "pick_cards"
+    else:
+        # A pack has 13 ranks, and they can stand for others only if nothing but their order matters.
+        rules = case.rules
+        only_order = isinstance(rules, WarRules) and not rules.upset and GENERAL_KERNEL.applies(rules)
+        cards = "numbered_cards" if only_order and len(ranks) <= 13 else "write_slips"
+    caption = [words.say(f"page.{cards}"), words.say("page.lay_out")]
+    if case.rules.plain_alike and PLAIN in faces:
+        caption.append(words.say("page.blank_cards"))
+    return sheet.picture("deal", caption)
