@@ -35,6 +35,8 @@ def imports():
         layer = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
         if layer.startswith("__"):
             continue
+        if path == PACKAGE / "commands" / "app.py":
+            layer = "web"
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Import):
                 yield from ((layer, alias.name) for alias in node.names)
@@ -47,6 +49,22 @@ def test_imports_go_one_way():
     own = [(layer, module.split(".")[1]) for layer, module in imports() if module.startswith("bataille.")]
     assert own
     assert [(layer, used) for layer, used in own if LAYERS.index(used) > LAYERS.index(layer)] == []
+
+
+def test_only_merge_and_report_need_another_command():
+    for path, tree in modules():
+        if path.parts[0] == "commands" and (own := Path(path.parts[1]).stem) not in ("merge", "report"):
+            imported = (node.module.split(".") for node in ast.walk(tree) if isinstance(node, ast.ImportFrom))
+            used = {parts[2] for parts in imported if parts[:2] == ["bataille", "commands"]}
+            assert used <= {own, "declaring", "terminal"}, path
+
+
+def test_only_playing_asks_whether_a_kernel_can_play():
+    assert {layer for layer, module in imports() if module.endswith(".why_slow")} <= {"playing"}
+
+
+def test_only_the_command_line_imports_typer():
+    assert {layer for layer, module in imports() if module.startswith("typer")} == {"cli"}
 
 
 def test_only_the_kernels_import_numba():

@@ -1,7 +1,7 @@
 import pytest
 
 import bataille
-from bataille.commands.census import pictures as histogram
+from bataille.commands.census import answer as histogram
 from bataille.commands.census import pictures as variations
 from bataille.commands.census import vary_census
 from bataille.formats.variations import variations as rows_of
