@@ -8,8 +8,7 @@ from bataille.commands.census import census, vary_census
 from bataille.commands.census.answer import Census, CensusRow, Intervals
 from bataille.commands.check import check, check_file, vary_check
 from bataille.commands.check.many import ResultArrays, check_many
-from bataille.commands.deals import deals
-from bataille.commands.deals.conditions import DealsFound
+from bataille.commands.deals import DealsFound, deals
 from bataille.commands.diagnose import diagnose
 from bataille.commands.diagnose.answer import Diagnosis, Fit, NearestFit, UnprovedFit
 from bataille.commands.endless import endless

@@ -13,7 +13,7 @@ from bataille.cards.deck import Deck
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.kernels.play import packed
 from bataille.playing import whole_deck as grouping
-from bataille.playing.census import CountPlan
+from bataille.playing.census import CensusPlan
 from bataille.playing.sampler import Sampler, TallyJob
 from bataille.playing.whole_deck import GroupingSampler
 from bataille.referee.ruling import Limits
@@ -30,7 +30,7 @@ def small_decks(draw):
 
 
 def grouped_and_plain(rules, by="turns"):
-    tally = CountPlan("search", rules, Limits(), by=by, card_lengths=True).tally
+    tally = CensusPlan("search", rules, Limits(), by=by, card_lengths=True).tally
     samplers = (kind(rules, Limits(), None) for kind in (GroupingSampler, Sampler))
     return [TallyJob(sampler, tally, 0, sampler.size)()[0] for sampler in samplers]
 

@@ -21,7 +21,7 @@ from bataille.runs.shards import Shard
 def surveyed(preset, options, shard=None, file=None, by=None):
     rules, where = dealt_rules(make_rules(preset, options)), RunOptions(workers=1, run_file=file)
     return count_deals(
-        count.CountPlan("search" if by else "endless", rules, Limits(), shard=shard, by=by), where
+        count.CensusPlan("search" if by else "endless", rules, Limits(), shard=shard, by=by), where
     ).state
 
 

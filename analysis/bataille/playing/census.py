@@ -1,6 +1,5 @@
-"""A count goes through a sample or a whole deck, for `census`, `search --all` and `endless --all`."""
+"""Totals over a sample or a whole deck, as a long run: for `census`, `search --all` and `endless --all`."""
 
-import logging
 import timeit
 from collections import Counter
 from collections.abc import Iterator
@@ -38,10 +37,11 @@ from bataille.runs.long_run import TICK_SECONDS, LongRun, long_run
 from bataille.runs.progress import RunOptions, wait_in_words
 from bataille.runs.shards import WHOLE_RUN, Part, Shard, Spans
 from bataille.words.language import message
-
-_logger = logging.getLogger("bataille")
+from bataille.words.notices import logger
 
 MAX_PERIODS = 10_000
+_TURNS_A_REPLAY = 10_000
+"""Short cycles go to the referee several at a time, in jobs of about this many turns."""
 _COUNTERS = "outcomes", "lengths", "periods", "card_lengths"
 
 
@@ -52,19 +52,16 @@ class Totals:
     outcomes: Counter[int] = field(default_factory=Counter)
     lengths: Counter[int] = field(default_factory=Counter)
     periods: Counter[int] = field(default_factory=Counter)
-    """This counts endless deals by their period, for the `MAX_PERIODS` shortest periods only.
-
-    A period that is among the shortest overall is among the shortest of each job, so its count is exact.
-    """
+    """Endless deals, for the `MAX_PERIODS` shortest periods. Each job keeps those too, so none is lost."""
     card_lengths: Counter[int] = field(default_factory=Counter)
-    """This counts the games that end by the cards that they lay. Only `census --vary` fills it."""
+    """The games that end, by the cards laid. Empty unless the plan needs it."""
     cards: int = 0
     cards_squared: int = 0
     longest: tuple[int, int] = (0, 0)
-    """The longest game is kept as its length and its negated deal number, so `max` prefers early deals."""
+    """Its length and its negated deal number, so that `max` prefers early deals."""
     longest_period: int = 0
     meshed: int = 0
-    """This many undecided deals are known never to end, but have a period beyond the budget of turns."""
+    """Undecided deals that are known never to end, but whose period is beyond the budget."""
 
     @classmethod
     def of(cls, sums: Sums, longest: tuple[int, int] = (0, 0)) -> "Totals":
@@ -100,25 +97,21 @@ def _shortest(periods: Counter[int]) -> Counter[int]:
     return periods if len(periods) <= MAX_PERIODS else Counter(dict(nsmallest(MAX_PERIODS, periods.items())))
 
 
-_TURNS_A_REPLAY = 10_000
-"""Short cycles are given to the referee several at a time, in jobs of about this many turns."""
-
-
 @dataclass(frozen=True)
-class CountPlan:
-    """This says which deals a command counts, and what it wants to know about them."""
+class CensusPlan:
+    """Which deals a command counts, and what it wants to know of them."""
 
     command: str
     rules: Rules
     limits: Limits
     deals: int | None = None
-    """This is the size of the sample. With None, every deal of the deck is counted."""
+    """The size of the sample, or None for every deal of the deck."""
     seed: int | None = None
     shard: Shard | None = None
     by: str | None = None
-    """A search measures its longest game in "turns" or in "cards". The other commands leave this None."""
+    """What a search maximises: "turns" or "cards"."""
     card_lengths: bool = False
-    """If this is set, games are also counted by the number of cards laid, and not only by their turns."""
+    """Also count games by the cards laid."""
     clock: Clock | None = None
 
     @property
@@ -148,7 +141,7 @@ class CountPlan:
         )
 
     def tally(self, batches: Iterator[Batch]) -> tuple[Totals, Cycles]:
-        """Play the batches of one job and add them up. Only `endless` has the deals sorted by cycle."""
+        """One job's work. Only `endless` has the deals sorted by cycle."""
         sums = Sums(self.card_lengths or self.clock is not None)
         cycles, longest, by_turns = CycleTally(), (0, 0), self.by != "cards"
         for batch in batches:
@@ -183,23 +176,23 @@ class LongestReplay:
 
 
 @dataclass(frozen=True)
-class Count:
-    """This is what has been counted so far, by one run or by all its shards together."""
+class CensusState:
+    """What has been counted so far, by one run or by all its shards."""
 
-    plan: CountPlan
+    plan: CensusPlan
     grouped: bool = False
-    """If this is set, deals that soon merge are played only once, and `done` counts slices of the deck."""
+    """Whether deals that soon merge are played only once. `done` then counts slices of the deck."""
     unproved: int = 0
-    """This many deals in the run file were left undecided by version 0.1, which had no proofs."""
+    """Deals in the run file that version 0.1, which had no proofs, left undecided."""
     done: Spans = field(default_factory=Spans)
     totals: Totals = field(default_factory=Totals)
     best: Result | None = None
-    """This is the longest game that the referee has replayed."""
+    """The longest game that the referee has replayed."""
     replayed: tuple[int, int] = (0, 0)
-    """This is the length and negated number of the replayed game. A longer one may still await replay."""
+    """`best`, in the form of `Totals.longest`. A longer game may still await its replay."""
     cycles: Cycles = field(default_factory=dict)
     endless_deals: dict[bytes, Result] = field(default_factory=dict)
-    """The referee's result for the deal of each cycle is filed under that deal's order of the cards."""
+    """The referee's result for each cycle's deal, by that deal's order of the cards."""
     seconds: float = 0
     part: Part | None = None
 
@@ -216,7 +209,7 @@ class Count:
 
     @property
     def span(self) -> tuple[int, int]:
-        """Give the range of deal numbers, or of slice numbers, that this run or shard has to play."""
+        """The deal numbers, or the slice numbers, that this run or shard has to play."""
         return (self.plan.shard or WHOLE_RUN).span(self.plan.deals or self.sampler.size)
 
     @property
@@ -234,19 +227,19 @@ class Count:
 
     @property
     def finished(self) -> bool:
-        """Say whether this run or shard has played all its part, and the referee has replayed its finds."""
+        """Whether all its part is played, and its finds are replayed."""
         first, end = self.span
         return self.done.total == end - first and not self.next_replay(final=True)
 
     @property
     def exhausted(self) -> bool:
-        """Say whether every deal of the deck has been decided, and every find replayed by the referee."""
+        """Whether every deal of the deck is decided, and every find replayed."""
         whole = self.deals == self.plan.rules.dealing.orders
         return whole and not self.totals.outcomes[UNDECIDED] and not self.next_replay(final=True)
 
     @property
     def cycle_deals(self) -> list[tuple[Result, int]]:
-        """List a deal for each cycle, with how many deals reach that cycle. Short periods come first."""
+        """A deal for each cycle, with how many deals reach that cycle. Short periods come first."""
         cycles = sorted(self.cycles.values(), key=lambda cycle: (cycle.period, -cycle.deals, cycle.order))
         return [(deal, cycle.deals) for cycle in cycles if (deal := self.endless_deals.get(cycle.order))]
 
@@ -268,7 +261,7 @@ class Count:
         return replace(self, done=self.done.plus(job.start, job.stop), totals=totals, cycles=cycles)
 
     def __add__(self, other: Self) -> Self:
-        """Join the counts of two shards of one run."""
+        """Join two shards of one run."""
         return replace(
             max(self, other, key=lambda count: count.replayed),
             totals=self.totals + other.totals,
@@ -286,7 +279,7 @@ class Count:
         return stored
 
     @classmethod
-    def from_json(cls, plan: CountPlan, stored: dict[str, Any], finds: dict[str, Result]) -> Self:
+    def from_json(cls, plan: CensusPlan, stored: dict[str, Any], finds: dict[str, Result]) -> Self:
         totals = Totals.from_json(stored["totals"])
         # A run file of version 0.1 lacks some of these keys, which is why they have defaults.
         return cls(
@@ -307,18 +300,18 @@ class Count:
         )
 
 
-def count_deals(plan: CountPlan, run_options: RunOptions) -> LongRun[Count]:
+def count_deals(plan: CensusPlan, run_options: RunOptions) -> LongRun[CensusState]:
     """Play the plan's deals. The caller makes its answer from `run.state`, and gives it to `run.conclude`."""
     rules = plan.rules
     say_if_slow(rules)
-    run: LongRun[Count]
+    run: LongRun[CensusState]
     with long_run(run_options, plan.settings, plan.shard) as run:
         plan = replace(plan, seed=run.settings.get("seed"))
         grouped = not plan.deals and can_group(rules, plan.limits)
-        count = Count.from_json(plan, *run.stored) if run.stored else Count(plan, grouped)
+        count = CensusState.from_json(plan, *run.stored) if run.stored else CensusState(plan, grouped)
         run.resume(count)
         if count.unproved and not rules.random and not rules.has_leader:
-            _logger.info(message("census.unproved", path=run_options.run_file, deals=count.unproved))
+            logger.info(message("census.unproved", path=run_options.run_file, deals=count.unproved))
         sampler, (first, end) = count.sampler, count.span
         count.done.check_within(end)
         with run.stoppable():
@@ -338,11 +331,11 @@ def count_deals(plan: CountPlan, run_options: RunOptions) -> LongRun[Count]:
     return run
 
 
-def _tally_one_batch(plan: CountPlan, sampler: Sampler, stop: int) -> None:
+def _tally_one_batch(plan: CensusPlan, sampler: Sampler, stop: int) -> None:
     plan.tally(islice(sampler.batches(0, stop), 1))
 
 
-def _announce_wait(count: Count, pool: Executor) -> None:
+def _announce_wait(count: CensusState, pool: Executor) -> None:
     """Tell the user how many deals the deck has and, by timing a few of them, how long they will take."""
     plan, (first, end), (typical, numbers) = count.plan, count.span, count.sampler.trial()
     # The trial is timed twice, since the first time may still have a kernel to load.
@@ -350,10 +343,10 @@ def _announce_wait(count: Count, pool: Executor) -> None:
     wait = wait_in_words(min(times) / numbers * (end - first - count.done.total) / pool.threads())
     deals = plan.rules.dealing.orders
     key = "census.size_shard" if plan.shard else "census.size_left" if count.deals else "census.size"
-    _logger.info(message(key, deals=deals, left=deals - count.deals, shard=plan.shard, wait=wait))
+    logger.info(message(key, deals=deals, left=deals - count.deals, shard=plan.shard, wait=wait))
 
 
-def merged_count(parts: list[Part], seconds: float) -> Count:
-    plan = CountPlan.from_settings(parts[0].settings)
-    counts = (Count.from_json(plan, *part.stored) for part in parts)
+def merged_count(parts: list[Part], seconds: float) -> CensusState:
+    plan = CensusPlan.from_settings(parts[0].settings)
+    counts = (CensusState.from_json(plan, *part.stored) for part in parts)
     return replace(reduce(add, counts), seconds=seconds)

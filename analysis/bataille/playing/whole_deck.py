@@ -1,4 +1,4 @@
-"""In War for two, many deals reach the same position after a few turns. One of each group is played."""
+"""Playing a whole deck: one deal for each group that soon merges, and one kept for each cycle that is met."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,22 +26,19 @@ from bataille.runs.executors import Executor, abandoned
 from bataille.runs.shards import Spans
 from bataille.words.language import message
 
+MOST_CYCLES = 500_000
 ORDERS_A_SLICE, FEWEST_SLICES = 2**20, 16
 """Run files and shards count slices of the deck, so changing their size needs a new run file format."""
 
 
 def can_group(rules: Rules, limits: Limits) -> bool:
-    """Say whether deals may be grouped under these rules and limits.
-
-    The deals of a group may enter their cycle a few turns apart, so a small budget of turns could decide some
-    of them and not the others.
-    """
+    """A group's deals may enter their cycle a few turns apart, so a small budget could decide only some."""
     return SHARED_OPENINGS.applies(rules) and limits.max_turns >= DEFAULT_MAX_TURNS
 
 
 @dataclass(frozen=True)
 class GroupingSampler(Sampler):
-    """Each number of this sampler stands for a slice: a stretch of the sorted list of all the deck's deals.
+    """For War for two. Each number stands for a slice: a stretch of the sorted list of the deck's deals.
 
     Neighbouring slices hold much the same amount of work, from none to a lot. So the numbers hop through the
     deck, and any stretch of them is a fair share: for a shard, the progress bar or an estimate.
@@ -53,10 +50,7 @@ class GroupingSampler(Sampler):
         return max(orders // ORDERS_A_SLICE, min(orders, FEWEST_SLICES))
 
     def batches(self, start: int, stop: int) -> Iterator[Batch]:
-        """Go through these stretches of the list of all deals, and keep one of those that soon play alike.
-
-        A stretch may have no deal to keep, and it then gives no batch.
-        """
+        """A slice may have no deal to keep, and then gives no batch."""
         orders, slices, openings = self.rules.dealing.orders, self.size, _openings(self.rules)
         # A step of 0.618 of the slices spreads most evenly. If coprime with their count, it visits each once.
         hop = next(hop for hop in count(slices * 618 // 1000) if gcd(hop, slices) == 1)
@@ -104,7 +98,7 @@ def _openings(rules: WarRules) -> Openings:
 
 
 def _deals_behind(order: list[int], openings: Openings) -> Iterator[list[int]]:
-    """List every deal in the group that this order of the cards was played for."""
+    """Every deal of the group that this order of the cards stands for."""
     first, second = openings.tables(order)
     cut, dealt, turns = openings.dealing.sizes[0], sum(openings.dealing.sizes), len(first) + len(second)
     for turns_lost in combinations(range(turns), len(second)):
@@ -118,7 +112,7 @@ def _deals_behind(order: list[int], openings: Openings) -> Iterator[list[int]]:
 
 
 def _number_of(order: list[int]) -> int:
-    """Find this order's place among all the deck's orders. This is the inverse of `Dealing.order_at`."""
+    """The inverse of `Dealing.order_at`."""
     number, orders = 0, 1
     for place in reversed(range(len(order))):
         card, rest = order[place], order[place:]
@@ -127,25 +121,22 @@ def _number_of(order: list[int]) -> int:
     return number
 
 
-MOST_CYCLES = 500_000
-
-
 class Reached(NamedTuple):
-    """This records a cycle by the first deal that was seen to reach it."""
+    """A cycle, by the first deal that was seen to reach it."""
 
     batch: int
-    """This numbers the deal's batch. When two jobs find one cycle, the deal of the earlier batch is kept."""
+    """When two jobs find one cycle, the deal of the earlier batch is kept."""
     order: bytes
     period: int
     deals: int
 
 
 Cycles = dict[bytes, Reached]
-"""Each cycle is filed under the name that the kernel gives it, which is the same from any of its states."""
+"""By the kernel's name for the cycle, which is the same from any of its states."""
 
 
 class CycleTally:
-    """This counts the deals that reach each cycle, over the batches of one job."""
+    """The deals that reach each cycle, over the batches of one job."""
 
     def __init__(self) -> None:
         self._firsts: dict[bytes, tuple[int, bytes, int]] = {}
@@ -178,7 +169,7 @@ def merged_cycles(one: Cycles, other: Cycles) -> Cycles:
 
 @dataclass(frozen=True)
 class CycleReplays:
-    """In this job the referee plays the deal that was kept for each cycle, and must find the same period."""
+    """A job in which the referee plays each cycle's deal, and must find the same period."""
 
     sampler: Sampler
     cycles: tuple[Reached, ...]

@@ -9,7 +9,7 @@ from bataille.amounts import whole_number
 from bataille.cards.chance import chosen_seed
 from bataille.cases.request import Request
 from bataille.commands.census.answer import Census, CensusRow, census_lines, census_sheet, draw_census
-from bataille.commands.census.comparison import census_table, draw_census_table
+from bataille.commands.census.comparison import CensusTable, census_table, draw_census_table
 from bataille.commands.declaring import Asked, Help, command
 from bataille.commands.terminal import how_to_resume, print_json, respond, row_printer
 from bataille.errors import BatailleError
@@ -65,9 +65,9 @@ def census(
     picture, words = None if plot is None else picture_path(plot), language(lang)
     refuse_overwriting([run, picture])
     from bataille.commands.census.run import take_census
-    from bataille.playing.census import CountPlan
+    from bataille.playing.census import CensusPlan
 
-    plan = CountPlan("census", dealt, limits, deals, request.seed, read_shard(shard), clock=clock)
+    plan = CensusPlan("census", dealt, limits, deals, request.seed, read_shard(shard), clock=clock)
     counted = take_census(plan, run_options)
     if picture:
         with keeping(counted):
@@ -104,13 +104,14 @@ def vary_census(
     wanted = [(row, _rules_of(row, all_deals)) for row in variations(vary, rules, options)]
     picture, words = None if plot is None else picture_path(plot), language(lang)
     from bataille.commands.census.run import compare
-    from bataille.playing.census import CountPlan
+    from bataille.playing.census import CensusPlan
 
     plans = [
-        (row, CountPlan("census", dealt, limits, deals, seed, card_lengths=True, clock=clock))
+        (row, CensusPlan("census", dealt, limits, deals, seed, card_lengths=True, clock=clock))
         for row, dealt in wanted
     ]
-    rows = compare(plans, RunOptions(workers, scheduler, progress=progress))
+    rows = CensusTable(compare(plans, RunOptions(workers, scheduler, progress=progress)))
+    rows.pace = pace
     if picture:
         with keeping(rows):
             draw_census_table(rows, pace, picture, words)

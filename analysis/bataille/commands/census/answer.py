@@ -1,14 +1,16 @@
-"""These classes hold the answer of `census`."""
+"""What `census` answers: in Python, in text, for a spreadsheet and as a picture."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from math import floor, log10
 from typing import Any
 
 from bataille.formats.options import rules_label
-from bataille.formats.results import Result, as_json
+from bataille.formats.results import Result, Shown, as_json
 from bataille.formats.tables import TEXT_MARK
+from bataille.formats.variations import as_options
 from bataille.games.rules import Rules
 from bataille.playing.estimates import FEWEST_GAMES_FOR_A_MEAN, Interval, share_interval
 from bataille.runs.shards import Part
@@ -24,7 +26,7 @@ BARS = 80
 
 @dataclass(frozen=True, kw_only=True)
 class Intervals:
-    """A sampled census has these 95% confidence intervals, for its shares of deals and for its means."""
+    """The 95% confidence intervals of a sample."""
 
     endless: Interval
     undecided: Interval
@@ -35,50 +37,50 @@ class Intervals:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Census:
+class Census(Shown):
     rules: Rules
     max_turns: int
     period: bool = True
-    """If this is False, play stopped at the first proof that a game never ends, so `periods` is empty."""
+    """If False, play stopped at the first proof that a game never ends, so `periods` is empty."""
     seed: int | None
-    """The seed chose the sample. A census of every deal has none."""
+    """None for a census of every deal."""
     deals: int
     endless: int
     undecided: int
     meshed: int = 0
-    """This many undecided deals are known never to end, but have a period beyond `max_turns`."""
+    """Undecided deals that are known never to end, but whose period is beyond `max_turns`."""
     draws: int
     wins: tuple[int, ...]
-    """This counts the games won by each seat, starting with seat 1."""
     mean_turns: float | None
-    """The means are taken over the games that end, draws included."""
+    """Over the games that end, draws included, like `mean_cards`."""
     mean_cards: float | None
     intervals: Intervals | None
     longest: Result | None
-    """The longest game is None if no game ended, or if Ctrl-C left the referee no time to replay it."""
+    """None if no game ended, or if Ctrl-C left the referee no time to replay it."""
     lengths: Mapping[int, int]
-    """For each number of turns, this counts the games that end after exactly that many."""
+    """The games that end, by their turns."""
     periods: Mapping[int, int]
-    """For each period, this counts the endless deals that have it. Only the 10,000 shortest are kept."""
+    """The endless deals, by their period. Only the 10,000 shortest periods are kept."""
     longest_period: int | None = None
     seconds: float = field(compare=False)
     shard: Part | None = None
-    """When the census is one shard of a larger run, this holds what `merge` needs to join it."""
+    """For one shard of a run, what `merge` needs."""
     finished: int | None = None
-    """This many of all the deals end within `minutes`, at `pace` seconds a card, if that was asked."""
+    """The games that end within `minutes`, at `pace` seconds a card."""
     minutes: float | None = None
     pace: float | None = None
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
 
+    def _lines(self, lang: str) -> Iterator[str]:
+        return census_lines(self, lang, self.pace)
+
 
 @dataclass(frozen=True, kw_only=True)
-class CensusRow:
-    """`vary_census` gives one such row for each set of rules that it compares."""
-
+class CensusRow(Shown):
     values: Mapping[str, str]
-    """These are the values that the varied options have in this row."""
+    """Those of the varied options."""
     census: Census
     usual_cards: int | None
     """Half of the games that end lay at most this many cards."""
@@ -87,6 +89,9 @@ class CensusRow:
 
     def to_json(self) -> dict[str, Any]:
         return self.census.to_json()
+
+    def _lines(self, lang: str) -> Iterator[str]:
+        return chain([as_options(self.values)], census_lines(self.census, lang))
 
 
 def census_lines(census: Census, lang: str = "en", pace: float | None = None) -> Iterator[str]:

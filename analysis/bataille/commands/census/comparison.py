@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from bataille.commands.census.answer import Census, CensusRow
+from bataille.formats.results import Shown
 from bataille.playing.estimates import share_interval
 from bataille.telling.figures import columns, minutes_in_words
 from bataille.telling.pictures.figures import SEAT_COLOURS, caption, figure, save
@@ -21,6 +22,15 @@ from bataille.telling.variations import (
     slappers_of,
 )
 from bataille.words.language import Language, language, paragraph
+
+
+class CensusTable(Shown, tuple[CensusRow, ...]):
+    """What `vary_census` answers: a tuple of rows that shows itself as the command's table."""
+
+    pace: float = 1
+
+    def _lines(self, lang: str) -> Iterator[str]:
+        return census_table(self, self.pace, lang)
 
 
 def census_table(rows: Sequence[CensusRow], pace: float, lang: str = "en") -> Iterator[str]:

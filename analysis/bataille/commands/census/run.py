@@ -1,19 +1,20 @@
-"""The census gives statistics over a uniform sample of deals, or over every deal of a deck."""
+"""From the totals of a run to the answer of `census`. Only this module loads the kernels."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from bataille.commands.census.answer import Census, CensusRow, Intervals
+from bataille.commands.census.comparison import CensusTable
 from bataille.formats.variations import Variation
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED
-from bataille.playing.census import Count, CountPlan, count_deals, merged_count
+from bataille.playing.census import CensusPlan, CensusState, count_deals, merged_count
 from bataille.playing.estimates import mean_interval, share_interval, usual_and_long
 from bataille.runs.progress import Interrupted, Progress, RunOptions
 from bataille.runs.shards import Part
 from bataille.words.language import message
 
 
-def take_census(plan: CountPlan, run_options: RunOptions) -> Census:
+def take_census(plan: CensusPlan, run_options: RunOptions) -> Census:
     run = count_deals(plan, run_options)
     return run.conclude(census_of(run.state))
 
@@ -22,7 +23,7 @@ def merged_census(parts: list[Part], seconds: float) -> Census:
     return census_of(merged_count(parts, seconds))
 
 
-def census_of(count: Count) -> Census:
+def census_of(count: CensusState) -> Census:
     plan, totals, deals = count.plan, count.totals, count.deals
     ended = totals.lengths.total()
     turns, turns_squared = (
@@ -66,8 +67,8 @@ def census_of(count: Count) -> Census:
     )
 
 
-def compare(plans: Sequence[tuple[Variation, CountPlan]], run_options: RunOptions) -> tuple[CensusRow, ...]:
-    """Take a census for each set of rules. After Ctrl-C, the answer so far holds the finished rows."""
+def compare(plans: Sequence[tuple[Variation, CensusPlan]], run_options: RunOptions) -> tuple[CensusRow, ...]:
+    """After Ctrl-C, the answer so far holds the finished rows."""
     rows: list[CensusRow] = []
     try:
         for variation, plan in plans:
@@ -82,10 +83,10 @@ def compare(plans: Sequence[tuple[Variation, CountPlan]], run_options: RunOption
             run = count_deals(plan, replace(run_options, progress=run_options.progress and tell))
             rows.append(run.conclude(_row(variation, run.state)))
     except KeyboardInterrupt:
-        raise Interrupted(tuple(rows)) from None
+        raise Interrupted(CensusTable(rows)) from None
     return tuple(rows)
 
 
-def _row(variation: Variation, count: Count) -> CensusRow:
+def _row(variation: Variation, count: CensusState) -> CensusRow:
     usual, long = usual_and_long(count.totals.card_lengths)
     return CensusRow(values=variation.values, census=census_of(count), usual_cards=usual, long_cards=long)

@@ -1,24 +1,72 @@
 """Deals to order."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from time import monotonic
-from typing import Unpack
+from typing import Any, Unpack
 
 from bataille.amounts import positive_number, whole_number
 from bataille.cards.chance import chosen_seed
+from bataille.cases.case import Case as Case
 from bataille.cases.request import Request
-from bataille.commands.deals.conditions import DealsFound, read_conditions, trials
+from bataille.commands.deals.conditions import read_conditions, trials
 from bataille.commands.declaring import Asked, Help, command
 from bataille.commands.terminal import respond, result_printer, tell
+from bataille.errors import BatailleError as BatailleError
 from bataille.formats.options import RuleOptions, dealt_rules
-from bataille.formats.results import Result
+from bataille.formats.results import Result, Shown, as_json
+from bataille.games.choices import Ties as Ties
+from bataille.games.game import Turn as Turn
 from bataille.games.rules import Rules
+from bataille.games.rules import WarRules as WarRules
+from bataille.games.shortcuts import IMPOSSIBLE_GAMES as IMPOSSIBLE_GAMES
+from bataille.games.war import WarContest as WarContest
+from bataille.games.war import ran_short as ran_short
+from bataille.playing.deals import ruling_on as ruling_on
+from bataille.playing.deals import sifted_seeds as sifted_seeds
+from bataille.referee.judge import judge as judge
+from bataille.referee.ruling import DRAW as DRAW
+from bataille.referee.ruling import ENDLESS as ENDLESS
+from bataille.referee.ruling import Limits as Limits
+from bataille.referee.ruling import cards_in as cards_in
+from bataille.referee.ruling import clock_of as clock_of
 from bataille.referee.ruling import pace_of
 from bataille.runs.progress import Interrupted, Progress, Throttle
 from bataille.telling.result import deck_lines, short_answer
 from bataille.words.language import language, message
 
 MOST_DEALS = 100_000
+
+
+@dataclass(frozen=True)
+class DealsFound(Shown):
+    """What `deals` answers. Iterating over it gives the results."""
+
+    rules: Rules
+    found: tuple[Result, ...]
+    """Each is what `check` gives for its `seed`. There are fewer than were asked for, if time ran out."""
+    seed: int
+    """The first seed that was tried."""
+    tried: int
+    """How many seeds were settled, so that the search can go on from `seed + tried`."""
+    seconds: float = field(compare=False)
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.found)
+
+    def __len__(self) -> int:
+        return len(self.found)
+
+    def to_json(self) -> dict[str, Any]:
+        return as_json(self)
+
+    def _lines(self, lang: str) -> Iterator[str]:
+        words = language(lang)
+        yield from deck_lines(self.rules, lang)
+        for place, result in enumerate(self, 1):
+            told = f"{short_answer(result, lang)} (--seed {result.seed})"
+            yield words.say("check.short", line=str(place), answer=told)
+            yield f"  {words.cards(result.deal)}"
 
 
 def deals(
@@ -79,18 +127,14 @@ def deals(
 )
 def main(asked: Asked, json: bool, csv: bool, separator: str | None, lang: str) -> None:
     """Give deals to order, with their answers: for an exercise, or a game that must end before bedtime."""
-    printer, words = result_printer(json, csv, separator), language(lang)
+    printer = result_printer(json, csv, separator)
 
     def show(answer: DealsFound) -> None:
-        if not printer:
-            print(*deck_lines(answer.rules, lang), sep="\n")
-        for place, result in enumerate(answer, 1):
-            if printer:
+        if printer:
+            for place, result in enumerate(answer, 1):
                 printer(place, result)
-            else:
-                told = f"{short_answer(result, lang)} (--seed {result.seed})"
-                print(words.say("check.short", line=str(place), answer=told))
-                print(" ", words.cards(result.deal))
+        else:
+            print(*answer._lines(lang), sep="\n")
         if len(answer) < asked["count"]:
             key = "where.out_of_time" if answer.seconds >= asked["time"] else "where.so_far"
             next_seed = str(answer.seed + answer.tried)

@@ -1,4 +1,4 @@
-"""The conditions of `--where`, read and checked before any game is played."""
+"""The conditions of `--where`, and trying one seed after another for games that meet them."""
 
 import re
 import time
@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import ceil, floor, inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bataille.cases.case import Case
 from bataille.errors import BatailleError
-from bataille.formats.results import Result, as_json
+from bataille.formats.results import Result
 from bataille.games.choices import Ties
 from bataille.games.game import Turn
 from bataille.games.rules import Rules, WarRules
@@ -153,29 +153,6 @@ def _possible(rules: Rules) -> Conditions:
         # Everybody but the winner must lay all their cards.
         possible.ranges["cards"] = Range(sum(sizes) - max(sizes))
     return possible
-
-
-@dataclass(frozen=True)
-class DealsFound:
-    """What `deals` answers. Iterating over it gives the results."""
-
-    rules: Rules
-    found: tuple[Result, ...]
-    """Each is what `check` gives for its `seed`. There are fewer than were asked for, if time ran out."""
-    seed: int
-    """The first seed that was tried."""
-    tried: int
-    """How many seeds were settled, so that the search can go on from `seed + tried`."""
-    seconds: float = field(compare=False)
-
-    def __iter__(self) -> Iterator[Result]:
-        return iter(self.found)
-
-    def __len__(self) -> int:
-        return len(self.found)
-
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
 
 
 class _RuledOutError(Exception):

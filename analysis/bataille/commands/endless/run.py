@@ -17,7 +17,7 @@ from bataille.formats.options import write_rules
 from bataille.formats.results import Result
 from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import LAP_SEARCH, STACKING
-from bataille.playing.census import Count, CountPlan, count_deals, merged_count
+from bataille.playing.census import CensusPlan, CensusState, count_deals, merged_count
 from bataille.playing.cycle_keys import turned_keys
 from bataille.playing.handover import say_if_slow
 from bataille.referee.judge import judge
@@ -264,7 +264,7 @@ class _KnownCycles:
 
 
 def every_cycle(rules: Rules, shard: Shard | None, run_options: RunOptions) -> EndlessDeals:
-    run = count_deals(CountPlan("endless", rules, Limits(), shard=shard), run_options)
+    run = count_deals(CensusPlan("endless", rules, Limits(), shard=shard), run_options)
     return run.conclude(_cycles(run.state))
 
 
@@ -272,7 +272,7 @@ def merged_endless(parts: list[Part], seconds: float) -> EndlessDeals:
     return _cycles(merged_count(parts, seconds))
 
 
-def _cycles(count: Count) -> EndlessDeals:
+def _cycles(count: CensusState) -> EndlessDeals:
     found = tuple(
         CycleDeal(**{field.name: getattr(result, field.name) for field in fields(result)}, deals=deals)
         for result, deals in count.cycle_deals

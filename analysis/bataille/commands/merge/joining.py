@@ -19,7 +19,7 @@ from bataille.commands.search.rounds import SearchState, summed_up
 from bataille.errors import BatailleError
 from bataille.formats.options import read_rules
 from bataille.formats.results import Result, read_result
-from bataille.playing.census import Count, CountPlan
+from bataille.playing.census import CensusPlan, CensusState
 from bataille.referee.ruling import Ruling
 from bataille.runs.run_file import stored_run
 from bataille.runs.shards import WHOLE_RUN, Part, Shard, first_difference, read_shard, whole_run
@@ -85,11 +85,11 @@ def answer_in_run_file(path: Path) -> dict[str, Any]:
 def _is_finished(
     shard: Shard, settings: dict[str, Any], progress: dict[str, Any], finds: dict[str, Result]
 ) -> bool:
-    plan = replace(CountPlan.from_settings(settings), shard=shard)
+    plan = replace(CensusPlan.from_settings(settings), shard=shard)
     if plan.command == "search" and (tree := order_tree(plan.rules)):
         first, end = shard.span(tree.branches)
         return TreeState.from_json(progress, finds).done.total == end - first
-    return Count.from_json(plan, progress, finds).finished
+    return CensusState.from_json(plan, progress, finds).finished
 
 
 _SUMS = "deals", "rounds", "unreplayed", "endless", "undecided", "seconds"

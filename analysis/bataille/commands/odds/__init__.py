@@ -11,7 +11,7 @@ from bataille.cards.state import State
 from bataille.cases.options import DealOptions
 from bataille.cases.request import Deal, Request, game_in_progress
 from bataille.commands.declaring import Asked, Help, command
-from bataille.commands.odds.answer import Odds
+from bataille.commands.odds.answer import Odds, odds_answer, odds_in_latex
 from bataille.commands.odds.sampled import USUAL_LIMITS, odds_from
 from bataille.commands.terminal import json_or_text, respond
 from bataille.errors import BatailleError
@@ -154,7 +154,6 @@ def main(asked: Asked, latex: bool, lang: str, json: bool) -> None:
 
     Give --hands and --holds if you can count the cards, or the DEAL if you know their order.
     """
-    from bataille.commands.odds.answer import odds_answer, odds_in_latex
 
     if latex:
         if asked["deal"] or asked["holds"] or json:

@@ -1,4 +1,4 @@
-"""What `odds` answers. Lists by seat start with seat 1."""
+"""What `odds` answers, and its text. Lists by seat start with seat 1."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from bataille.errors import BatailleError
 from bataille.formats.options import write_rules
-from bataille.formats.results import Result, as_json, write_fraction
+from bataille.formats.results import Result, Shown, as_json, write_fraction
 from bataille.games.rules import Rules
 from bataille.games.shortcuts import EXACT_ODDS
 from bataille.playing.estimates import FEWEST_GAMES_FOR_A_MEAN, Estimate
@@ -18,6 +18,10 @@ from bataille.words.language import Language, Player, language, message
 
 if TYPE_CHECKING:
     from sympy import Expr, Rational
+
+RAREST_SHOWN = Fraction(1, 10**6)
+WIDEST_ODDS = 30
+"""A fraction with more characters is left to the JSON."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +92,7 @@ class SampledOdds:
 
 
 @dataclass(frozen=True)
-class Odds:
+class Odds(Shown):
     rules: Rules
     deal: str | None
     """None unless every game starts from one position."""
@@ -107,10 +111,8 @@ class Odds:
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
 
-
-RAREST_SHOWN = Fraction(1, 10**6)
-WIDEST_ODDS = 30
-"""A fraction with more characters is left to the JSON."""
+    def _lines(self, lang: str) -> list[str]:
+        return [odds_answer(self, lang)]
 
 
 def odds_answer(odds: Odds, lang: str = "en") -> str:

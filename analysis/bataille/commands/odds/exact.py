@@ -18,6 +18,14 @@ from bataille.games.corse import shows
 from bataille.games.rules import CorseRules, Rules, WarRules
 from bataille.games.shortcuts import EXACT_ODDS, EXACT_ODDS_FOR_TWO
 
+RANK_COUNT, COPY_COUNT = Symbol("r"), Symbol("c")
+MOST_FORMULA_CARDS = 6
+"""A formula about more cards than this runs over several lines."""
+MOST_FACE_UP = 52
+"""Wars are followed as deep as this many cards could go. Deeper ones take too long to count."""
+MOST_PASS_TERMS = 1_000
+_PATTERN_CARDS: dict[AnySlap, int] = {Slap.SANDWICH: 3, Slap.BIG_MAC: 4, Slap.RUN: 4}
+
 
 class Tie(NamedTuple):
     """A face-up row in which `tied` of the players share the highest rank."""
@@ -26,76 +34,8 @@ class Tie(NamedTuple):
     tied: int
 
 
-Ties = tuple[Tie, ...]
+TiedRows = tuple[Tie, ...]
 """Rows with no card in common. Which places they have in the deck changes nothing."""
-
-
-class _Split(NamedTuple):
-    """Some rows, of which a few tie at the rank in hand and the others at a lower one."""
-
-    lower: Ties
-    lower_cards: int
-    choices: int
-    tied_cards: int
-    beaten_cards: int
-
-
-def tie_chances(deck: Hand, wanted: Iterable[Ties]) -> dict[Ties, Rational]:
-    """Counts the ways to fill the rows, adding one rank at a time from the lowest.
-
-    The beaten cards of a row that ties at some rank are any of the lower cards not used yet, and
-    their number does not depend on which ones were used.
-    """
-    copies = Counter(sorted(deck)).values()
-    keys = {ties: tuple(sorted(ties)) for ties in wanted}
-    splits: dict[Ties, list[_Split]] = {}
-    waiting = set(keys.values())
-    while waiting:
-        ties = waiting.pop()
-        splits[ties] = list(_splits(ties, max(copies)))
-        waiting |= {split.lower for split in splits[ties] if split.lower not in splits}
-
-    ways: dict[Ties, int] = {(): 1}
-    below = 0
-    for of_rank in copies:
-        ways = {
-            ties: sum(
-                ways[lower] * choices * perm(of_rank, tied) * perm(below - used, beaten)
-                for lower, used, choices, tied, beaten in options
-                if ways.get(lower)
-            )
-            for ties, options in splits.items()
-        }
-        below += of_rank
-    return {
-        ties: Rational(ways[key] * prod(comb(*tie) for tie in ties), perm(len(deck), _cards_in(ties)))
-        for ties, key in keys.items()
-    }
-
-
-def _cards_in(ties: Ties) -> int:
-    return sum(tie.players for tie in ties)
-
-
-def _splits(ties: Ties, most_copies: int) -> Iterator[_Split]:
-    kinds = Counter(ties)
-    for taken in product(*(range(min(rows, most_copies // tie.tied) + 1) for tie, rows in kinds.items())):
-        here = Counter(dict(zip(kinds, taken, strict=True)))
-        tied = sum(tie.tied * rows for tie, rows in here.items())
-        if tied <= most_copies:
-            lower = tuple((kinds - here).elements())
-            used = _cards_in(lower)
-            choices = prod(map(comb, kinds.values(), taken))
-            yield _Split(lower, used, choices, tied, _cards_in(ties) - used - tied)
-
-
-RANK_COUNT, COPY_COUNT = Symbol("r"), Symbol("c")
-MOST_FORMULA_CARDS = 6
-"""A formula about more cards than this runs over several lines."""
-MOST_FACE_UP = 52
-"""Wars are followed as deep as this many cards could go. Deeper ones take too long to count."""
-MOST_PASS_TERMS = 1_000
-_PATTERN_CARDS: dict[AnySlap, int] = {Slap.SANDWICH: 3, Slap.BIG_MAC: 4, Slap.RUN: 4}
 
 
 def exact_odds(rules: Rules) -> ExactOdds | None:
@@ -143,20 +83,20 @@ def _war_rows(rules: WarRules, sizes: list[int]) -> tuple[list[int], bool]:
     return rows[:deepest], equal and len(rows) <= deepest
 
 
-def _wars(players: int, depth: int) -> Iterator[Ties]:
+def _wars(players: int, depth: int) -> Iterator[TiedRows]:
     """Every way for a turn to tie `depth` times running. Only those who tied fight on."""
     for tied in combinations_with_replacement(range(players, 1, -1), depth):
         yield tuple(map(Tie, (players, *tied), tied))
 
 
-def _any_of(wars: list[Ties], deck: Hand) -> Rational:
+def _any_of(wars: list[TiedRows], deck: Hand) -> Rational:
     return sum(tie_chances(deck, wars).values())
 
 
 def _cards_moved(
-    players: int, chances: dict[Ties, Rational], rows: list[int], complete: bool
+    players: int, chances: dict[TiedRows, Rational], rows: list[int], complete: bool
 ) -> dict[int, Rational]:
-    def laid(ties: Ties) -> int:
+    def laid(ties: TiedRows) -> int:
         return players + sum(tie.tied * count for tie, count in zip(ties, rows, strict=False))
 
     moved: dict[int, Rational] = defaultdict(int)
@@ -233,3 +173,62 @@ def _formula(chance_in: Callable[[Hand], Rational], cards: int) -> Expr:
     return factor(
         interpolate(by_ranks, RANK_COUNT) / prod(RANK_COUNT * COPY_COUNT - drawn for drawn in range(cards))
     )
+
+
+class _Split(NamedTuple):
+    """Some rows, of which a few tie at the rank in hand and the others at a lower one."""
+
+    lower: TiedRows
+    lower_cards: int
+    choices: int
+    tied_cards: int
+    beaten_cards: int
+
+
+def tie_chances(deck: Hand, wanted: Iterable[TiedRows]) -> dict[TiedRows, Rational]:
+    """Counts the ways to fill the rows, adding one rank at a time from the lowest.
+
+    The beaten cards of a row that ties at some rank are any of the lower cards not used yet, and
+    their number does not depend on which ones were used.
+    """
+    copies = Counter(sorted(deck)).values()
+    keys = {ties: tuple(sorted(ties)) for ties in wanted}
+    splits: dict[TiedRows, list[_Split]] = {}
+    waiting = set(keys.values())
+    while waiting:
+        ties = waiting.pop()
+        splits[ties] = list(_splits(ties, max(copies)))
+        waiting |= {split.lower for split in splits[ties] if split.lower not in splits}
+
+    ways: dict[TiedRows, int] = {(): 1}
+    below = 0
+    for of_rank in copies:
+        ways = {
+            ties: sum(
+                ways[lower] * choices * perm(of_rank, tied) * perm(below - used, beaten)
+                for lower, used, choices, tied, beaten in options
+                if ways.get(lower)
+            )
+            for ties, options in splits.items()
+        }
+        below += of_rank
+    return {
+        ties: Rational(ways[key] * prod(comb(*tie) for tie in ties), perm(len(deck), _cards_in(ties)))
+        for ties, key in keys.items()
+    }
+
+
+def _cards_in(ties: TiedRows) -> int:
+    return sum(tie.players for tie in ties)
+
+
+def _splits(ties: TiedRows, most_copies: int) -> Iterator[_Split]:
+    kinds = Counter(ties)
+    for taken in product(*(range(min(rows, most_copies // tie.tied) + 1) for tie, rows in kinds.items())):
+        here = Counter(dict(zip(kinds, taken, strict=True)))
+        tied = sum(tie.tied * rows for tie, rows in here.items())
+        if tied <= most_copies:
+            lower = tuple((kinds - here).elements())
+            used = _cards_in(lower)
+            choices = prod(map(comb, kinds.values(), taken))
+            yield _Split(lower, used, choices, tied, _cards_in(ties) - used - tied)

@@ -21,7 +21,7 @@ from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import PARTIAL_ORDERS
 from bataille.kernels.backward.partial_orders import MOST_NAMED, OrderTree
 from bataille.kernels.deals import ENDLESS, UNDECIDED
-from bataille.playing.census import Count, CountPlan, count_deals, merged_count
+from bataille.playing.census import CensusPlan, CensusState, count_deals, merged_count
 from bataille.referee.ruling import Limits, Verdict
 from bataille.runs.executors import abandoned
 from bataille.runs.long_run import LongRun, long_run
@@ -128,7 +128,7 @@ def _walk_orders(tree: OrderTree, plan: Plan, shard: Shard | None, run_options: 
 def search_all(plan: Plan, shard: Shard | None, run_options: RunOptions) -> Search:
     if tree := order_tree(plan.rules):
         return _walk_orders(tree, plan, shard, run_options)
-    run = count_deals(CountPlan("search", plan.rules, plan.limits, shard=shard, by=plan.by), run_options)
+    run = count_deals(CensusPlan("search", plan.rules, plan.limits, shard=shard, by=plan.by), run_options)
     return run.conclude(_listed(run.state, plan.by))
 
 
@@ -142,7 +142,7 @@ def merged_search(parts: list[Part], seconds: float) -> Search:
     return Search.of_whole_deck(rules, by, walked.best, walked.done.total == tree.branches, seconds, None)
 
 
-def _listed(count: Count, by: str) -> Search:
+def _listed(count: CensusState, by: str) -> Search:
     answer = Search.of_whole_deck(
         count.plan.rules, by, count.longest, count.exhausted, count.seconds, count.part
     )
