@@ -35,7 +35,7 @@ from bataille.formats.results import Result
 from bataille.formats.variations import Variation
 from bataille.games.players import TakerView
 from bataille.games.rules import Rules
-from bataille.playing.estimates import Estimate
+from bataille.playing.estimates import Agreed, Estimate
 from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Verdict
 from bataille.runs.progress import Interrupted, Progress
 from bataille.runs.shards import Part
@@ -43,6 +43,7 @@ from bataille.saving import NotWrittenError
 from bataille.telling.commentary.replay import Move, TurnRecord
 
 __all__ = [
+    "Agreed",
     "BadLine",
     "Basin",
     "BatailleError",

@@ -162,7 +162,11 @@ def _settings_of(answer: dict[str, Any]) -> dict[str, Any]:
             return {}
         return part.settings | {"shard": str(part.shard)}
     if "longest" in answer:
-        return answer | {"command": "census", "all": answer.get("seed") is None}
+        return answer | {
+            "command": "census",
+            "all": answer.get("seed") is None,
+            "turns": answer.get("limit_turns"),
+        }
     # A search states its budget of turns only in its games, which have all been read by now.
     budgets = (written["limits"].get("max_turns") for _, written in results_in(answer))
     command = "search" if "by" in answer else "endless"

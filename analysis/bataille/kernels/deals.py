@@ -81,3 +81,19 @@ class Outcomes(NamedTuple):
     @classmethod
     def unplayed(cls, count: int) -> Self:
         return cls(np.full(count, UNPLAYED, np.int8), *np.empty((7, count), np.int64))
+
+
+class Counts(NamedTuple):
+    """What an agreed limit does to each deal."""
+
+    turns: Array
+    """The turn of the count, or 0 if the game has none."""
+    hands: Array
+    """A row of hand sizes."""
+    agreed: Array
+    """The outcome of the count, or else the game's own."""
+
+    @classmethod
+    def none_in(cls, deals: Deals, outcomes: Outcomes) -> Self:
+        hands = np.empty((deals.count, len(deals.sizes)), np.int16)
+        return cls(np.zeros(deals.count, np.int64), hands, outcomes.outcome.copy())

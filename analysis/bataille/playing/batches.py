@@ -22,9 +22,20 @@ from bataille.games.game import turns_from
 from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
 from bataille.kernels.compiling import Array
-from bataille.kernels.deals import DRAW, ENDLESS, NEVER, NO_PERIOD, TOO_LONG, UNDECIDED, Deals, Outcomes
+from bataille.kernels.deals import (
+    DRAW,
+    ENDLESS,
+    NEVER,
+    NO_PERIOD,
+    TOO_LONG,
+    UNDECIDED,
+    Counts,
+    Deals,
+    Outcomes,
+)
 from bataille.kernels.play import batch as compiled
 from bataille.kernels.play.follow import new_watch
+from bataille.playing.deals import is_near
 from bataille.playing.handover import handover_for
 from bataille.referee.judge import count_at_limit, judge
 from bataille.referee.mesh import mesh_rank
@@ -64,32 +75,30 @@ def play_batch(
     return handover_for(rules).play(rules, plainly, on_kernels, ahead)
 
 
-def count_batch(
-    rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits, ahead: float = inf
-) -> tuple[Array, Array]:
-    """The turn of each game's count at the agreed limit, or 0 if it has none, and a row of hand sizes.
+def counts_at(limits: Limits, rules: Rules, deals: Deals, played: Outcomes, ahead: float = inf) -> Counts:
+    """Each game's count and agreed outcome, as `check` gives them. `played` needs no lead-ins or periods."""
+    if is_near(limits):
+        return _counts(rules, deals, played, limits, lead_ins=False, ahead=ahead)
+    played = play_batch(rules, deals, limits.max_turns, period=limits.period, ahead=ahead)
+    return _counts(rules, deals, played, limits, ahead=ahead)
 
-    The outcomes must have their lead-ins.
-    """
 
-    def plainly(_: int) -> tuple[Array, Array]:
-        turns, hands = np.zeros(deals.count, np.int64), np.zeros((deals.count, len(deals.sizes)), np.int64)
+def _counts(
+    rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits, lead_ins: bool = True, ahead: float = inf
+) -> Counts:
+    def plainly(_: int) -> Counts:
+        counts = Counts.none_in(deals, outcomes)
         for index in range(deals.count):
-            game = game_for(rules, deals.seed(index))
-            if counted := count_at_limit(game, deals.state(index), _enough_to_count(outcomes, index), limits):
-                turns[index], hands[index] = counted.turns, counted.hands
-        return turns, hands
+            game, ruling = game_for(rules, deals.seed(index)), _enough_to_count(outcomes, index, lead_ins)
+            if count := count_at_limit(game, deals.state(index), ruling, limits):
+                for column, value in zip(
+                    counts, (count.turns, count.hands, count.winner or DRAW), strict=True
+                ):
+                    column[index] = value
+        return counts
 
-    on_a_kernel = partial(compiled.count_batch, rules, deals, outcomes, limits)
+    on_a_kernel = partial(compiled.count_batch, rules, deals, outcomes, limits, lead_ins)
     return handover_for(rules).play(rules, plainly, on_a_kernel, ahead)
-
-
-def outcomes_at(limits: Limits, rules: Rules, deals: Deals, outcomes: Outcomes) -> tuple[Array, Array]:
-    """Which games reach the limit, and every game's outcome: by the count, if it reaches it."""
-    counted_at, hands = count_batch(rules, deals, outcomes, limits)
-    alone_ahead = (hands == hands.max(axis=1, keepdims=True)).sum(axis=1) == 1
-    by_count = np.where(alone_ahead, hands.argmax(axis=1) + 1, DRAW)
-    return counted_at > 0, np.where(counted_at > 0, by_count, outcomes.outcome)
 
 
 def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:
@@ -113,9 +122,9 @@ def _as_row(ruling: Ruling) -> tuple[int, ...]:
     return ruling.outcome, *lengths, ruling.mesh.turn if ruling.mesh else NEVER
 
 
-def _enough_to_count(outcomes: Outcomes, index: int) -> Ruling:
+def _enough_to_count(outcomes: Outcomes, index: int, lead_ins: bool) -> Ruling:
     outcome, turns, cards, period, period_cards, lap, lap_cards, _ = (int(each[index]) for each in outcomes)
-    if outcome != ENDLESS or period == NO_PERIOD:
+    if outcome != ENDLESS or period == NO_PERIOD or not lead_ins:
         return Ruling(Verdict.ENDLESS if outcome == ENDLESS else Verdict.ENDS, None, turns, cards)
     cycle = Cycle(Length(turns - max(period, 0), cards - period_cards), Length(period, period_cards))
     return Ruling(Verdict.ENDLESS, None, turns, cards, cycle, lap=Length(lap, lap_cards))
@@ -157,7 +166,7 @@ def _read(
 ) -> Iterator[Ruling]:
     counts: list[Count | None] = [None] * deals.count
     if limits.agreed:
-        counted = zip(*(each.tolist() for each in count_batch(rules, deals, outcomes, limits)), strict=True)
+        counted = zip(*(each.tolist() for each in _counts(rules, deals, outcomes, limits)[:2]), strict=True)
         counts = [Count(turns, tuple(hands)) if turns else None for turns, hands in counted]
     columns = zip(counts, *(column.tolist() for column in outcomes[:3]), strict=True)
     for index, (count, outcome, turns, cards) in enumerate(columns):

@@ -4,7 +4,7 @@ import timeit
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from heapq import nsmallest
 from itertools import islice
 from math import inf
@@ -13,6 +13,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from bataille.errors import BatailleError
 from bataille.formats.options import read_rules, write_rules
 from bataille.formats.results import Result
 from bataille.games.rules import Rules
@@ -42,7 +43,8 @@ from bataille.words.notices import logger
 MAX_PERIODS = 10_000
 _TURNS_A_REPLAY = 10_000
 """Short cycles go to the referee several at a time, in jobs of about this many turns."""
-_COUNTERS = "outcomes", "lengths", "periods", "card_lengths"
+_UNDER_A_LIMIT = "agreed", "stopped"
+_COUNTERS = "outcomes", "lengths", "periods", "card_lengths", "agreed"
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,10 @@ class Totals:
     longest_period: int = 0
     meshed: int = 0
     """Undecided deals that are known never to end, but whose period is beyond the budget."""
+    agreed: Counter[int] = field(default_factory=Counter)
+    """Every deal by its agreed outcome, under a limit. Version 0.3.0 stored none."""
+    stopped: int = 0
+    """The games that have a count."""
 
     @classmethod
     def of(cls, sums: Sums, longest: tuple[int, int] = (0, 0)) -> "Totals":
@@ -73,6 +79,7 @@ class Totals:
             longest=longest,
             longest_period=max(counters["periods"], default=0),
             meshed=sums.meshed,
+            stopped=sums.stopped,
         )
 
     @classmethod
@@ -84,6 +91,11 @@ class Totals:
         read["longest_period"] = max([stored.get("longest_period", 0), *read["periods"]])
         read["longest"] = tuple(stored["longest"])
         return cls(**stored | read)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            name: total for name, total in vars(self).items() if self.agreed or name not in _UNDER_A_LIMIT
+        }
 
     def __add__(self, other: "Totals") -> "Totals":
         sums = {name: value + getattr(other, name) for name, value in vars(self).items()}
@@ -112,7 +124,14 @@ class CensusPlan:
     """What a search maximises: "turns" or "cards"."""
     card_lengths: bool = False
     """Also count games by the cards laid."""
+    turns: int | None = None
     clock: Clock | None = None
+    """With `turns`, the agreed limit. `limits` has only the budget, so the longest game has no count."""
+
+    @cached_property
+    def agreed(self) -> Limits | None:
+        limits = replace(self.limits, turns=self.turns, **(self.clock._asdict() if self.clock else {}))
+        return limits if limits.agreed else None
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -120,6 +139,8 @@ class CensusPlan:
         settings["max_turns"] = self.limits.max_turns
         if not self.limits.period:
             settings["period"] = False
+        if self.turns:
+            settings["turns"] = self.turns
         if self.clock:
             settings |= self.clock._asdict()
         if self.by:
@@ -136,9 +157,8 @@ class CensusPlan:
         limits = Limits(max_turns=stored["max_turns"], period=stored.get("period", True))
         clock = Clock(stored["minutes"], stored["pace"]) if "minutes" in stored else None
         sample = stored.get("deals"), stored.get("seed")
-        return cls(
-            stored["command"], read_rules(stored["rules"]), limits, *sample, by=stored.get("by"), clock=clock
-        )
+        asked: dict[str, Any] = {"by": stored.get("by"), "turns": stored.get("turns"), "clock": clock}
+        return cls(stored["command"], read_rules(stored["rules"]), limits, *sample, **asked)
 
     def tally(self, batches: Iterator[Batch]) -> tuple[Totals, Cycles]:
         """One job's work. Only `endless` has the deals sorted by cycle."""
@@ -146,6 +166,8 @@ class CensusPlan:
         cycles, longest, by_turns = CycleTally(), (0, 0), self.by != "cards"
         for batch in batches:
             outcomes = batch.play()
+            if self.agreed:
+                sums.add_counts(batch.counts(self.agreed, outcomes), batch.weights)
             if not self.limits.period:
                 # The periods that turn up without being looked for are no fair sample, so none is counted.
                 outcomes.period[:] = NO_PERIOD
@@ -262,6 +284,8 @@ class CensusState:
 
     def __add__(self, other: Self) -> Self:
         """Join two shards of one run."""
+        if self.grouped != other.grouped:
+            raise BatailleError(message("shards.cut_otherwise"))
         return replace(
             max(self, other, key=lambda count: count.replayed),
             totals=self.totals + other.totals,
@@ -271,7 +295,7 @@ class CensusState:
 
     def to_json(self) -> dict[str, Any]:
         stored = {"folded": self.grouped, "unproved": self.unproved, "replayed": self.replayed}
-        stored |= {"done": self.done.spans, "totals": vars(self.totals)}
+        stored |= {"done": self.done.spans, "totals": self.totals.to_json()}
         if self.plan.command != "census":
             stored["cycles"] = {
                 name.hex(): (batch, order.hex(), *rest) for name, (batch, order, *rest) in self.cycles.items()
@@ -307,8 +331,10 @@ def count_deals(plan: CensusPlan, run_options: RunOptions) -> LongRun[CensusStat
     run: LongRun[CensusState]
     with long_run(run_options, plan.settings, plan.shard) as run:
         plan = replace(plan, seed=run.settings.get("seed"))
-        grouped = not plan.deals and can_group(rules, plan.limits)
+        grouped = not plan.deals and can_group(rules, plan.agreed or plan.limits)
         count = CensusState.from_json(plan, *run.stored) if run.stored else CensusState(plan, grouped)
+        if count.grouped != grouped and not count.deals:
+            count = CensusState(plan, grouped)
         run.resume(count)
         if count.unproved and not rules.random and not rules.has_leader:
             logger.info(message("census.unproved", path=run_options.run_file, deals=count.unproved))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import cast
+from typing import NamedTuple, cast
 
 from bataille.cards.chance import MAX_SEED
 from bataille.cases.case import Case
@@ -16,7 +16,7 @@ from bataille.games.rules import Rules, WarRules
 from bataille.playing.handover import handover_for, plain_seconds, say_if_slow
 from bataille.referee.judge import judge
 from bataille.referee.pattern import lock_at
-from bataille.referee.ruling import MAX_TURNS, Limits, Ruling, Verdict
+from bataille.referee.ruling import DRAW, MAX_TURNS, UNDECIDED, Limits, Ruling, Verdict
 from bataille.runs.executors import executor
 from bataille.runs.progress import Progress, Throttle
 from bataille.words.language import message
@@ -24,6 +24,7 @@ from bataille.words.language import message
 SHORT_GAME = 25_000
 """Past this many turns a game shows its progress, and a kernel plays it where Ctrl-C can stop it."""
 DEALS_AT_ONCE = 2048
+_NEAR_TURNS = 4096
 
 Answer = tuple[int, Result] | BadLine
 """A line's number and its result, or why it cannot be read."""
@@ -97,6 +98,11 @@ def _confirmed(ruling: Ruling, case: Case) -> Ruling:
     return ruling
 
 
+def is_near(limits: Limits) -> bool:
+    """Whether playing on to the agreed limit is quicker than finding an endless game's laps to skip."""
+    return limits.latest_count <= min(limits.max_turns, _NEAR_TURNS)
+
+
 def answers(items: Iterator[FileDeal | BadLine]) -> Iterator[Answer]:
     """Answer a file's deals in order: one by one for the referee, a few thousand at a time for a kernel."""
     for first in items:
@@ -131,13 +137,23 @@ def _together(cases: Sequence[Case]) -> list[Ruling]:
     return list(rulings(cases, cases[0].with_final))
 
 
+class Sketch(NamedTuple):
+    """What a kernel tells of a game. Its length is right only if it ends."""
+
+    outcome: int
+    turns: int
+    cards: int
+    agreed: int
+    """The outcome under the agreed limit."""
+    stopped: bool
+
+
 def sifted_seeds(
-    rules: Rules, limits: Limits, first: int, will_do: Callable[[int, int, int], bool]
+    rules: Rules, limits: Limits, first: int, will_do: Callable[[Sketch], bool]
 ) -> Iterator[tuple[int, bool]]:
     """Each seed from `first` on, and whether its game is worth the referee's look.
 
-    Until a kernel takes over, every game is. From then on, one that the kernel decides is worth a look only
-    if `will_do(outcome, turns, cards)`.
+    Until a kernel takes over, every game is. From then on, one that the kernel decides is so if it `will_do`.
     """
     handover, seed = handover_for(rules), first
     while seed <= MAX_SEED:
@@ -150,15 +166,24 @@ def sifted_seeds(
             seed += 1
 
 
-def _sift(rules: Rules, limits: Limits, first: int, will_do: Callable[[int, int, int], bool]) -> list[bool]:
+def _sift(rules: Rules, limits: Limits, first: int, will_do: Callable[[Sketch], bool]) -> list[bool]:
+    import numpy as np
+
     from bataille.kernels.dealer import of_seeds
-    from bataille.kernels.deals import UNDECIDED
     from bataille.kernels.play.batch import deals_per_batch, play_batch, tuned_budget
+    from bataille.playing.batches import counts_at
 
     count = min(deals_per_batch(rules), DEALS_AT_ONCE, MAX_SEED + 1 - first)
     deals = of_seeds(rules.dealing, first, count)
     # Nothing can stop a batch, so the rare long games are left to the referee.
-    budget = min(limits.max_turns, tuned_budget(deals))
-    played = play_batch(rules, deals, budget, lead_ins=False, period=False)
-    games = zip(*(column.tolist() for column in played[:3]), strict=True)
-    return [game[0] == UNDECIDED or will_do(*game) for game in games]
+    brief = replace(limits, max_turns=min(limits.max_turns, tuned_budget(deals)))
+    played = play_batch(rules, deals, brief.max_turns, lead_ins=False, period=False)
+    agreed, stopped = played.outcome, np.zeros(count, bool)
+    if limits.agreed:
+        counts = counts_at(brief, rules, deals, played)
+        agreed, stopped = counts.agreed, counts.turns > 0
+    games = map(Sketch, *(column.tolist() for column in (*played[:3], agreed, stopped)))
+    # A game that does not end may reach the limit only beyond the brief budget.
+    return [
+        game.outcome == UNDECIDED or (limits.agreed and game.agreed < DRAW) or will_do(game) for game in games
+    ]

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from math import sqrt
 from statistics import NormalDist
+from typing import Generic, TypeVar
 
+T = TypeVar("T")
 Interval = tuple[float, float]
 FEWEST_GAMES_FOR_A_MEAN = 100
 """Lengths are so skewed that, with fewer games, the interval of a mean is too often wrong to show."""
@@ -52,3 +54,16 @@ def share_of(hits: int, trials: int) -> Estimate:
 def mean_of(n: int, total: int, squares: int) -> Estimate | None:
     interval = mean_interval(n, total, squares)
     return interval and Estimate(total / n, *interval)
+
+
+@dataclass(frozen=True)
+class Agreed(Generic[T]):
+    """How games come out under the agreed limit: as counts in a census, and as shares in the odds.
+
+    A game that has no count and does not end is neither a win nor a draw.
+    """
+
+    wins: tuple[T, ...]
+    draws: T
+    stopped: T
+    """The games that have a count."""

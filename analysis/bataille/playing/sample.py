@@ -8,9 +8,11 @@ from functools import cached_property, partial
 from bataille.cards.deck import game_seed, sampled_deal
 from bataille.cards.holds import Holds
 from bataille.cards.state import State
+from bataille.cases.case import Case
 from bataille.games.game import Turn
 from bataille.games.rules import Rules
 from bataille.games.setup import game_for
+from bataille.playing.deals import is_near, ruling_on
 from bataille.playing.handover import LOAD_SECONDS, handover_for, plain_seconds, say_if_slow
 from bataille.referee.judge import count_at_limit, judge
 from bataille.referee.ruling import DRAW, Count, Limits, Verdict
@@ -30,6 +32,8 @@ class Tally:
     """Each game once for each seat: by that seat, the key cards dealt to it, and the outcome."""
     counts: Counter[tuple[int, int, int]] = field(default_factory=Counter)
     """The games that reach a limit: by that limit, the outcome of its count, and that of playing on."""
+    agreed: Counter[tuple[int, bool]] = field(default_factory=Counter)
+    """Under an agreed limit, every game: by its agreed outcome, and whether it has a count."""
 
     @property
     def games(self) -> int:
@@ -52,6 +56,8 @@ class Sample:
     """The position that every game starts from, or the cards that each deal must hold. None for any deal."""
     judged: tuple[int, ...] = ()
     """The limits, in turns, whose effect is wanted."""
+    agreed: Limits | None = None
+    """The limit that the players agreed on, as `check` would be asked it. `limits` has only the budget."""
 
     @cached_property
     def key_card(self) -> int | None:
@@ -82,7 +88,7 @@ class Sample:
         return sample_tallies(self, first, games, workers)
 
     def _plainly(self, number: int, most_turns: int) -> Iterator[Tally] | None:
-        deal, tally = self._deal(number), Tally()
+        deal, seed, tally = self._deal(number), game_seed(self.seed, number), Tally()
         counts: dict[int, Count | None] = {}
 
         def watch(turns: int, turn: Turn) -> None:
@@ -90,7 +96,7 @@ class Sample:
                 counts[turns] = Count(turns, turn.after.sizes)
 
         limits = replace(self.limits, max_turns=min(self.limits.max_turns, most_turns))
-        ruling = judge(deal, self.rules, limits, game_seed(self.seed, number), watch=watch)
+        ruling = judge(deal, self.rules, limits, seed, watch=watch)
         if ruling.verdict is Verdict.UNDECIDED and limits != self.limits:
             return None
         if ruling.verdict is Verdict.ENDLESS:
@@ -108,6 +114,13 @@ class Sample:
                 tally.key_cards[seat, hand.count(self.key_card), ruling.outcome] += 1
         for count in filter(None, counts.values()):
             tally.counts[count.turns, count.winner or DRAW, ruling.outcome] += 1
+        if self.agreed:
+            if is_near(self.agreed):
+                game = game_for(self.rules, seed)
+                ruling = ruling._replace(at_limit=count_at_limit(game, deal, ruling, self.agreed))
+            else:
+                ruling = ruling_on(Case(deal, self.rules, self.agreed, seed))
+            tally.agreed[ruling.agreed_outcome, ruling.at_limit is not None] += 1
         return iter([tally])
 
     def _deal(self, number: int) -> State:

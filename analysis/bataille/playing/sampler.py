@@ -19,9 +19,9 @@ from bataille.games.rules import Rules
 from bataille.games.shortcuts import GENERAL_KERNEL
 from bataille.kernels.compiling import Array
 from bataille.kernels.dealer import game_seeds, listed, sample
-from bataille.kernels.deals import LANES, Deals, Outcomes
+from bataille.kernels.deals import LANES, Counts, Deals, Outcomes
 from bataille.kernels.play.batch import deals_per_batch
-from bataille.playing.batches import claimed, outcomes_at, play_batch
+from bataille.playing.batches import claimed, counts_at, play_batch
 from bataille.playing.handover import say_if_slow
 from bataille.playing.sample import Sample, Tally
 from bataille.referee.ruling import DRAW, Limits
@@ -54,8 +54,6 @@ class Sampler:
     seed: int | None
     start: State | Holds | None = None
     """As in `Sample`."""
-    lead_ins: bool = False
-    """Also find where each endless game enters its cycle."""
     always_seeded: bool = False
     """Seed each game even under rules without chance, as a tournament needs."""
     batch_size: int | None = None
@@ -120,10 +118,13 @@ class Batch:
             sampler.rules,
             self.deals,
             limits.max_turns,
-            lead_ins=sampler.lead_ins,
+            lead_ins=False,
             period=limits.period,
             ahead=sampler.ahead,
         )
+
+    def counts(self, limits: Limits, played: Outcomes) -> Counts:
+        return counts_at(limits, self.sampler.rules, self.deals, played, self.sampler.ahead)
 
     def least_number(self, indexes: Array) -> int:
         """The lowest deal number among the games at these places."""
@@ -169,7 +170,7 @@ def _summed(tally: Callable[[Batch], T], batches: Iterator[Batch]) -> T:
 
 def sample_tallies(games: Sample, first: int, end: int, workers: int | None) -> Iterator[Tally]:
     """The tallies of these numbers, job by job."""
-    sampler, tally = Sampler(games.rules, games.limits, games.seed, games.start, True), partial(_tally, games)
+    sampler, tally = Sampler(games.rules, games.limits, games.seed, games.start), partial(_tally, games)
     # The kernels are loaded now and in this thread, where `Handover` learns if they need compiling.
     tally(next(replace(sampler, limits=Limits(max_turns=1)).batches(0, 1)))
     return (part for _, part in _job_tallies(sampler, tally, first, end, workers))
@@ -187,6 +188,10 @@ def _tally(games: Sample, batch: Batch) -> Tally:
         for seat, hand in enumerate(hands, 1):
             tally.key_cards.update(zip(repeat(seat), hand.sum(axis=1).tolist(), outcomes.tolist()))
     for turns in games.judged:
-        stopped, limited = outcomes_at(replace(games.limits, turns=turns), games.rules, deals, played)
-        tally.counts.update(zip(repeat(turns), limited[stopped].tolist(), outcomes[stopped].tolist()))
+        counts = batch.counts(replace(games.limits, turns=turns), played)
+        stopped = counts.turns > 0
+        tally.counts.update(zip(repeat(turns), counts.agreed[stopped].tolist(), outcomes[stopped].tolist()))
+    if games.agreed:
+        counts = batch.counts(games.agreed, played)
+        tally.agreed.update(zip(counts.agreed.tolist(), (counts.turns > 0).tolist(), strict=True))
     return tally

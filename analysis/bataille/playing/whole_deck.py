@@ -32,8 +32,14 @@ ORDERS_A_SLICE, FEWEST_SLICES = 2**20, 16
 
 
 def can_group(rules: Rules, limits: Limits) -> bool:
-    """A group's deals may enter their cycle a few turns apart, so a small budget could decide only some."""
-    return SHARED_OPENINGS.applies(rules) and limits.max_turns >= DEFAULT_MAX_TURNS
+    """Not if a group's deals could be told apart before they merge.
+
+    They may enter their cycle a few turns apart, so a small budget could decide only some. And their hands
+    differ until the shorter one is played through, so an earlier count would differ too.
+    """
+    rows = min(rules.dealing.sizes)
+    counts_alike = (limits.turns or rows) >= rows and (limits.cards or 2 * rows) >= 2 * rows
+    return SHARED_OPENINGS.applies(rules) and limits.max_turns >= DEFAULT_MAX_TURNS and counts_alike
 
 
 @dataclass(frozen=True)

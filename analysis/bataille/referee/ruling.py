@@ -94,6 +94,15 @@ class Limits:
     def agreed(self) -> bool:
         return self.turns is not None or self.minutes is not None
 
+    @property
+    def latest_count(self) -> int:
+        """The turn by which the agreed limit falls, since each lays a card or more. 0 if there is none."""
+        return min(filter(None, (self.turns, self.cards)), default=0)
+
+    def unagreed(self) -> "Limits":
+        """The referee's budget alone."""
+        return Limits(max_turns=self.max_turns, period=self.period)
+
 
 @dataclass(frozen=True, slots=True)
 class Length:
@@ -150,6 +159,11 @@ class Ruling(NamedTuple):
     @property
     def outcome(self) -> int:
         return self.winner or {Verdict.ENDS: DRAW, Verdict.ENDLESS: ENDLESS}.get(self.verdict, UNDECIDED)
+
+    @property
+    def agreed_outcome(self) -> int:
+        """That of the count, if there is one."""
+        return self.at_limit.winner or DRAW if self.at_limit else self.outcome
 
     @property
     def proof(self) -> Proof | None:

@@ -35,7 +35,7 @@ def run_command(settings: dict[str, Any]) -> str | None:
     if not (whole_deck or (command == "census" and settings.get("deals"))):
         return None
     names = ["by", "shard"] if whole_deck else ["deals", "seed", "shard"]
-    options = {f"--{name}": settings.get(name) for name in (*names, "minutes", "pace")}
+    options = {f"--{name}": settings.get(name) for name in (*names, "turns", "minutes", "pace")}
     options["--max-turns"] = None if command == "endless" else settings.get("max_turns")
     # The user will paste this line, and the file may come from anybody.
     if not all(re.fullmatch(r"[\w/.]+", str(value)) for value in (command, *options.values())):

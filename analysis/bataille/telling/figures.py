@@ -7,7 +7,7 @@ from bataille.games.rules import PRESETS, Rules, WarRules
 from bataille.playing.estimates import Estimate
 from bataille.telling.command_lines import shell_line
 from bataille.telling.rules import dealing_sentences, pickup_sentences, rule_sentences
-from bataille.words.language import Language, paragraph
+from bataille.words.language import Language, Player, paragraph
 
 
 def margin(estimate: Estimate) -> float:
@@ -22,11 +22,39 @@ def percent(share: Estimate | None, words: Language) -> str:
     return f"{words.figure(share.value, f'.{digits}%')} ± {words.figure(100 * margin(share), f'.{digits}f')}"
 
 
-def roughly(share: Estimate, words: Language) -> str:
+def roughly(share: Estimate | float, words: Language) -> str:
     """In whole percents, which never make a rare outcome look impossible, or a common one certain."""
-    if 0 < share.value < 0.01 or 0.99 < share.value < 1:
-        return words.say("odds.rare" if share.value < 0.01 else "odds.nearly_all")
-    return words.figure(share.value, ".0%")
+    value = share.value if isinstance(share, Estimate) else share
+    if 0 < value < 0.01 or 0.99 < value < 1:
+        return words.say("odds.rare" if value < 0.01 else "odds.nearly_all")
+    return words.figure(value, ".0%")
+
+
+def who_wins(wins: Sequence[float], draws: float, players: Sequence[Player], words: Language) -> str:
+    """Part of a sentence, with the favourite first."""
+    ranking = sorted(zip(players, wins, strict=True), key=lambda pair: -pair[1])
+    shares = [
+        words.say("odds.other" if place else "odds.favourite", who=who, share=roughly(won, words))
+        for place, (who, won) in enumerate(ranking)
+    ]
+    if draws >= 0.005:
+        shares.append(words.say("odds.drawn", share=roughly(draws, words)))
+    return words.listed(shares)
+
+
+def limit_in_words(turns: int | None, minutes: float | None, words: Language) -> str:
+    key = "both" if turns and minutes else "turns" if turns else "minutes"
+    return words.say(f"limit.{key}", turns=turns, minutes=minutes)
+
+
+def agreed_in_words(
+    limit: str, wins: Sequence[float], draws: float, players: Sequence[Player], words: Language
+) -> str:
+    """The sentence that an answer under an agreed limit starts with."""
+    if len(shares := {roughly(won, words) for won in wins}) > 1:
+        return words.say("limit.outcome", limit=limit, shares=who_wins(wins, draws, players, words))
+    key = "limit.even_with_draws" if draws >= 0.005 else "limit.even"
+    return words.say(key, limit=limit, share=shares.pop(), draws=roughly(draws, words))
 
 
 def rules_line(rules: Rules, words: Language, pickup: str | None = None) -> str:

@@ -31,6 +31,7 @@ def census(
     *,
     deals: int | None = None,
     all_deals: bool = False,
+    turns: int | None = None,
     minutes: float | None = None,
     pace: float | None = None,
     seed: int | None = None,
@@ -50,14 +51,14 @@ def census(
     The result depends on the seed alone. With `period=False`, any proof that a game never ends will do.
     `run` names a file in which to save and resume, and `scheduler` a Dask scheduler to use in place of this
     machine's `workers`. `shard`, such as "2/8", plays one part for `merge` to join. `plot` also draws the
-    lengths, labelled in `lang`. `minutes` counts the games that are over by then, at `pace` seconds a card.
+    lengths, labelled in `lang`. `turns`, or `minutes` at `pace` seconds a card, add the `agreed` outcomes.
     """
     request = Request(rules, options, {"max_turns": max_turns, "period": period}, seed, takes_variants=True)
     dealt, limits = dealt_rules(request.own_rules), request.own_limits
     deals = _sample_size(deals, all_deals, seed)
     if pace is not None and minutes is None:
         raise BatailleError(message("check.pace_alone"))
-    clock = clock_of(minutes, pace)
+    turns, clock = Limits(turns).turns, clock_of(minutes, pace)
     if all_deals:
         refuse_unlistable(dealt)
     refuse_saving_a_variant(dealt, run)
@@ -67,7 +68,9 @@ def census(
     from bataille.commands.census.run import take_census
     from bataille.playing.census import CensusPlan
 
-    plan = CensusPlan("census", dealt, limits, deals, request.seed, read_shard(shard), clock=clock)
+    plan = CensusPlan(
+        "census", dealt, limits, deals, request.seed, read_shard(shard), turns=turns, clock=clock
+    )
     counted = take_census(plan, run_options)
     if picture:
         with keeping(counted):
@@ -87,6 +90,7 @@ def vary_census(
     workers: int | None = None,
     scheduler: str | None = None,
     plot: str | os.PathLike[str] | None = None,
+    turns: int | None = None,
     minutes: float | None = None,
     pace: float = 1,
     lang: str = "en",
@@ -99,7 +103,7 @@ def vary_census(
     options are those of `census`.
     """
     limits = Limits(period=period) if max_turns is None else Limits(max_turns=max_turns, period=period)
-    deals = _sample_size(deals, all_deals, seed)
+    deals, turns = _sample_size(deals, all_deals, seed), Limits(turns).turns
     seed, pace, clock = chosen_seed(seed), pace_of(pace), clock_of(minutes, pace)
     wanted = [(row, _rules_of(row, all_deals)) for row in variations(vary, rules, options)]
     picture, words = None if plot is None else picture_path(plot), language(lang)
@@ -107,7 +111,7 @@ def vary_census(
     from bataille.playing.census import CensusPlan
 
     plans = [
-        (row, CensusPlan("census", dealt, limits, deals, seed, card_lengths=True, clock=clock))
+        (row, CensusPlan("census", dealt, limits, deals, seed, card_lengths=True, turns=turns, clock=clock))
         for row, dealt in wanted
     ]
     rows = CensusTable(compare(plans, RunOptions(workers, scheduler, progress=progress)))
@@ -139,8 +143,7 @@ def _rules_of(row: Variation, all_deals: bool) -> Rules:
     first="deals all_deals vary",
     deals=Help("N", "Play this many random deals."),
     all_deals="Play every distinct deal of a small --deck.",
-    minutes=Help("M", "Also count the games that are over within this time."),
-    pace=Help("SECONDS", "Time to lay a card, for lengths in minutes. Default: 1."),
+    pace=Help("SECONDS", "Time to lay a card, for --minutes and lengths. Default: 1."),
     plot=Help("FILE", "Draw the games' lengths, or --vary's table: .png, .svg or .pdf."),
     csv="Print a row for a spreadsheet, or one for each of --vary's.",
 )

@@ -12,10 +12,10 @@ from bataille.formats.results import Result, Shown, as_json
 from bataille.formats.tables import TEXT_MARK
 from bataille.formats.variations import as_options
 from bataille.games.rules import Rules
-from bataille.playing.estimates import FEWEST_GAMES_FOR_A_MEAN, Interval, share_interval
+from bataille.playing.estimates import FEWEST_GAMES_FOR_A_MEAN, Agreed, Interval, share_interval
 from bataille.runs.shards import Part
 from bataille.telling.command_lines import check_command
-from bataille.telling.figures import columns, minutes_in_words
+from bataille.telling.figures import agreed_in_words, columns, limit_in_words, minutes_in_words
 from bataille.telling.pictures.figures import SEAT_COLOURS, caption, figure, save
 from bataille.telling.result import deck_lines, how_deals_count, length_in_words
 from bataille.telling.rules import deck_caption
@@ -69,6 +69,9 @@ class Census(Shown):
     """The games that end within `minutes`, at `pace` seconds a card."""
     minutes: float | None = None
     pace: float | None = None
+    limit_turns: int | None = None
+    agreed: Agreed[int] | None = None
+    """None without a limit, and for a run that version 0.3.0 began."""
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
@@ -101,10 +104,18 @@ def census_lines(census: Census, lang: str = "en", pace: float | None = None) ->
     if not census.deals:
         yield words.say("census.none")
         return
+    if census.agreed:
+        yield _agreed_in_words(census, census.agreed, words)
     yield _what_was_played(census, words)
     if not census.intervals:
         yield from how_deals_count(census.rules, words)
-    yield from columns(list(_outcome_rows(census, words)), "<>><")
+    if agreed := census.agreed:
+        counts = [*_results(agreed.wins, agreed.draws, words), (words.say("census.stopped"), agreed.stopped)]
+        yield from _table(counts, census, words)
+        yield words.say("limit.without")
+    elif census.minutes:
+        yield words.say("limit.not_stored")
+    yield from _table(_outcomes(census, words), census, words)
     if census.meshed:
         yield words.say("census.meshed", deals=census.meshed, turns=str(census.max_turns))
     if census.undecided > census.meshed:
@@ -146,9 +157,22 @@ def _what_was_played(census: Census, words: Language) -> str:
     return words.say(f"census.some_{counted}", deals=deals, total=dealing.orders)
 
 
-def _outcome_rows(census: Census, words: Language) -> Iterator[tuple[str, ...]]:
-    counts = [(words.say("census.wins", seat=seat + 1), won) for seat, won in enumerate(census.wins)]
-    counts.append((words.say("census.draws"), census.draws))
+def limit_of(census: Census, words: Language) -> str:
+    return limit_in_words(census.limit_turns, census.minutes, words)
+
+
+def _agreed_in_words(census: Census, agreed: Agreed[int], words: Language) -> str:
+    wins, draws = [won / census.deals for won in agreed.wins], agreed.draws / census.deals
+    return agreed_in_words(limit_of(census, words), wins, draws, words.players(len(wins)), words)
+
+
+def _results(wins: Sequence[int], draws: int, words: Language) -> list[tuple[str, int]]:
+    won = [(words.say("census.wins", seat=seat), games) for seat, games in enumerate(wins, 1)]
+    return [*won, (words.say("census.draws"), draws)]
+
+
+def _outcomes(census: Census, words: Language) -> list[tuple[str, int]]:
+    counts = _results(census.wins, census.draws, words)
     if not census.rules.random:
         counts.append((words.say("census.endless"), census.endless))
     if census.undecided:
@@ -157,10 +181,16 @@ def _outcome_rows(census: Census, words: Language) -> Iterator[tuple[str, ...]]:
         counts.append(
             (words.say("census.finished", minutes=census.minutes, pace=census.pace), census.finished)
         )
+    return counts
+
+
+def _table(counts: list[tuple[str, int]], census: Census, words: Language) -> Iterator[str]:
+    rows = []
     for name, count in counts:
         low, high = (_share(bound, words) for bound in share_interval(count, census.deals))
         interval = words.say("census.interval", low=low, high=high) if census.intervals else ""
-        yield name, words.number(count), _share(count / census.deals, words), interval
+        rows.append((name, words.number(count), _share(count / census.deals, words), interval))
+    return columns(rows, "<>><")
 
 
 def _share(share: float, words: Language) -> str:
@@ -208,7 +238,14 @@ def _cells(census: Census, seats: int) -> dict[str, object]:
         "max_turns": census.max_turns,
         "shard": census.shard and f"{TEXT_MARK}{census.shard.shard}",
         **({} if census.finished is None else {"finished": census.finished}),
+        **(_agreed_cells(census.agreed, seats) if census.limit_turns or census.minutes else {}),
     }
+
+
+def _agreed_cells(agreed: Agreed[int] | None, seats: int) -> dict[str, object]:
+    wins = dict(enumerate(agreed.wins if agreed else (), 1))
+    cells: dict[str, object] = {f"agreed_wins_{seat}": wins.get(seat) for seat in range(1, seats + 1)}
+    return cells | {"agreed_draws": agreed and agreed.draws, "agreed_stopped": agreed and agreed.stopped}
 
 
 def draw_census(census: Census, path: str | os.PathLike[str], words: Language) -> None:
@@ -225,6 +262,9 @@ def draw_census(census: Census, path: str | os.PathLike[str], words: Language) -
             axes.set_ylabel(words.say("census.games_log" if log else "census.games"))
             axes.yaxis.set_major_formatter(lambda games, _: words.number(round(games)))
             axes.yaxis.set_minor_formatter("")
+            if census.limit_turns and census.limit_turns <= longest:
+                label = words.say("limit.mark", turns=census.limit_turns)
+                axes.axvline(census.limit_turns, color="black", linestyle=":", label=label)
             if census.mean_turns:
                 axes.axvline(
                     census.mean_turns,
@@ -233,6 +273,9 @@ def draw_census(census: Census, path: str | os.PathLike[str], words: Language) -
                 )
                 axes.legend()
         rules, ended = rules_label(census.rules), sum(census.lengths.values())
-        drawn.suptitle(words.say("census.title", rules=rules, ended=ended, deals=census.deals), wrap=True)
+        title = [words.say("census.title", rules=rules, ended=ended, deals=census.deals)]
+        if census.agreed:
+            title.insert(0, _agreed_in_words(census, census.agreed, words))
+        drawn.suptitle("\n".join(title), wrap=True)
         caption(drawn, deck_caption(census.rules, words))
         save(drawn, path)

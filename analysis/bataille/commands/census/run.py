@@ -8,7 +8,7 @@ from bataille.commands.census.comparison import CensusTable
 from bataille.formats.variations import Variation
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED
 from bataille.playing.census import CensusPlan, CensusState, count_deals, merged_count
-from bataille.playing.estimates import mean_interval, share_interval, usual_and_long
+from bataille.playing.estimates import Agreed, mean_interval, share_interval, usual_and_long
 from bataille.runs.progress import Interrupted, Progress, RunOptions
 from bataille.runs.shards import Part
 from bataille.words.language import message
@@ -31,6 +31,9 @@ def census_of(count: CensusState) -> Census:
     )
     wins = tuple(totals.outcomes[seat + 1] for seat in range(plan.rules.seats))
     endless, undecided, draws = (totals.outcomes[outcome] for outcome in (ENDLESS, UNDECIDED, DRAW))
+    agreed = Agreed(
+        tuple(totals.agreed[seat + 1] for seat in range(len(wins))), totals.agreed[DRAW], totals.stopped
+    )
     intervals = None
     if plan.seed is not None and deals:
         intervals = Intervals(
@@ -64,6 +67,8 @@ def census_of(count: CensusState) -> Census:
         finished=plan.clock.finished(totals.card_lengths) if plan.clock else None,
         minutes=plan.clock.minutes if plan.clock else None,
         pace=plan.clock.pace if plan.clock else None,
+        limit_turns=plan.turns,
+        agreed=agreed if totals.agreed.total() == deals > 0 else None,
     )
 
 

@@ -27,10 +27,9 @@ from bataille.playing.deals import sifted_seeds as sifted_seeds
 from bataille.referee.judge import judge as judge
 from bataille.referee.ruling import DRAW as DRAW
 from bataille.referee.ruling import ENDLESS as ENDLESS
-from bataille.referee.ruling import Limits as Limits
+from bataille.referee.ruling import Limits, pace_of
 from bataille.referee.ruling import cards_in as cards_in
 from bataille.referee.ruling import clock_of as clock_of
-from bataille.referee.ruling import pace_of
 from bataille.runs.progress import Interrupted, Progress, Throttle
 from bataille.telling.result import deck_lines, short_answer
 from bataille.words.language import language, message
@@ -76,6 +75,8 @@ def deals(
     count: int = 1,
     seed: int | None = None,
     time: float = 60,
+    turns: int | None = None,
+    minutes: float | None = None,
     pace: float | None = None,
     progress: Callable[[Progress], None] | None = None,
     **options: Unpack[RuleOptions],
@@ -83,10 +84,12 @@ def deals(
     """The first `count` games, among those of `seed` and the seeds after it, that meet every condition.
 
     `where` has conditions such as "turns=..30", "winner=2" or "endless". A time in "minutes" is at `pace`
-    seconds a card. After `time` seconds, the answer holds the games found so far.
+    seconds a card. After `time` seconds, the answer holds the games found so far. Under an agreed limit of
+    `turns` or `minutes`, "winner" and "draw" go by the count, which "stopped" asks for.
     """
     dealt = dealt_rules(Request(rules, options, takes_variants=True).own_rules)
-    conditions = read_conditions(where, dealt, None if pace is None else pace_of(pace))
+    limits = Limits(turns, minutes, 1 if minutes is None else pace_of(pace))
+    conditions = read_conditions(where, dealt, None if pace is None else pace_of(pace), limits)
     count, seconds = whole_number("--count", count, 1, MOST_DEALS), positive_number("--time", time)
     first, began = chosen_seed(seed), monotonic()
     found: list[Result] = []
@@ -115,14 +118,14 @@ def deals(
     deals,
     where=Help(
         "CONDITION",
-        "ends, endless, draw, short, winner=2, or a range of turns, cards, minutes, wars or "
-        "deepest, such as turns=10..30 or deepest=2.. Give it again for each condition.",
+        "ends, endless, draw, short, stopped, winner=2, or a range of turns, cards, minutes, wars "
+        "or deepest, such as turns=10..30 or deepest=2.. Give it again for each condition.",
         many=True,
     ),
     count=Help("N", "How many deals to give. Default: 1."),
     seed=Help("N", "The first seed to try. Default: one is drawn and reported."),
     time=Help("SECONDS", "Stop after this long. Default: 60."),
-    pace=Help("SECONDS", "Time to lay a card, for minutes=. Default: 1."),
+    pace=Help("SECONDS", "Time to lay a card, for --minutes and minutes=. Default: 1."),
     csv="Print a table for a spreadsheet, which check and diagnose read back.",
 )
 def main(asked: Asked, json: bool, csv: bool, separator: str | None, lang: str) -> None:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from math import ceil, floor, inf
 from typing import NamedTuple
 
+from bataille.cards.state import State
 from bataille.cases.case import Case
 from bataille.errors import BatailleError
 from bataille.formats.results import Result
@@ -17,9 +18,9 @@ from bataille.games.game import Turn
 from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import IMPOSSIBLE_GAMES
 from bataille.games.war import WarContest, ran_short
-from bataille.playing.deals import ruling_on, sifted_seeds
+from bataille.playing.deals import Sketch, ruling_on, sifted_seeds
 from bataille.referee.judge import judge
-from bataille.referee.ruling import DRAW, ENDLESS, Limits, cards_in, clock_of
+from bataille.referee.ruling import DRAW, ENDLESS, UNDECIDED, Limits, cards_in, clock_of
 from bataille.words.language import message
 
 _NUMBER = r"[0-9]{1,15}(?:[.,][0-9]{1,2}|\.[0-9]{3,9})?"
@@ -43,29 +44,43 @@ class Range(NamedTuple):
 @dataclass
 class Conditions:
     outcomes: set[int]
-    """The outcomes that will do: the winner's seat, `DRAW` or `ENDLESS`."""
+    """The outcomes that will do: the winner's seat, `DRAW`, `ENDLESS` or `UNDECIDED`."""
+    agreed: set[int]
+    """The same under the agreed limit. Without one, it is each game's own outcome."""
+    limits: Limits
+    stopped: bool = False
+    """Whether the game must have a count."""
     ranges: dict[str, Range] = field(default_factory=dict)
     """For those of `turns`, `cards`, `wars`, `deepest` and `short` that matter. `short` counts turns."""
 
     def range_of(self, measure: str) -> Range:
         return self.ranges.get(measure, Range())
 
-    def allow(self, outcome: int, turns: int, cards: int) -> bool:
-        """Whether a game may qualify, for all that a kernel tells of it."""
-        if outcome not in self.outcomes:
-            return False
-        return self.range_of("turns").holds(turns) and self.range_of("cards").holds(cards)
+    def allow(self, game: Sketch) -> bool:
+        """Whether a game qualifies, its wars aside."""
+        return (
+            game.outcome in self.outcomes
+            and game.agreed in self.agreed
+            and game.stopped >= self.stopped
+            and self.range_of("turns").holds(game.turns)
+            and self.range_of("cards").holds(game.cards)
+        )
 
 
-def read_conditions(where: str | Iterable[str], rules: Rules, pace: float | None) -> Conditions:
+def read_conditions(
+    where: str | Iterable[str], rules: Rules, pace: float | None, limits: Limits | None = None
+) -> Conditions:
     """Refuses the first condition after which no game could qualify."""
     given = " ".join([where] if isinstance(where, str) else map(str, where))
     texts = re.sub(r"\s*=\s*", "=", given.lower()).split()
-    if pace is not None and not any(text.startswith("minutes=") for text in texts):
+    limits = limits or Limits()
+    if "stopped" in texts and not limits.agreed:
+        raise BatailleError(message("where.stopped_alone"))
+    if pace is not None and limits.minutes is None and not any(text.startswith("minutes=") for text in texts):
         raise BatailleError(message("where.pace_alone"))
-    together = _anything(rules)
+    together = _anything(rules, limits)
     for place, text in enumerate(texts):
-        alone = _anything(rules)
+        alone = _anything(rules, limits)
         for conditions in alone, together:
             _narrow(conditions, text, pace or 1)
         if not _can_be_met(alone, rules):
@@ -77,28 +92,32 @@ def read_conditions(where: str | Iterable[str], rules: Rules, pace: float | None
     return together
 
 
-def _anything(rules: Rules) -> Conditions:
-    return Conditions({ENDLESS, DRAW, *range(1, rules.seats + 1)})
+def _anything(rules: Rules, limits: Limits) -> Conditions:
+    """An undecided game will do only if it has a count."""
+    decided = {ENDLESS, DRAW, *range(1, rules.seats + 1)}
+    return Conditions(decided | {UNDECIDED} if limits.agreed else decided, set(decided), limits)
 
 
 def _narrow(conditions: Conditions, text: str, pace: float) -> None:
     name, _, value = text.partition("=")
     if text == "endless":
         conditions.outcomes &= {ENDLESS}
-        return
-    # Every other condition is about a game that ends.
-    conditions.outcomes.discard(ENDLESS)
-    if text in ("draw", "winner=draw"):
-        conditions.outcomes &= {DRAW}
-    elif name == "winner" and re.fullmatch("[0-9]{1,9}", value):
-        conditions.outcomes &= {int(value)}
-    elif text == "short":
-        conditions.ranges["short"] = Range(1)
-    elif name in _MEASURES:
-        measure = "cards" if name == "minutes" else name
-        conditions.ranges[measure] = conditions.range_of(measure).within(_read_range(name, value, pace))
-    elif text != "ends":
-        raise BatailleError(message("where.unknown", given=repr(text)))
+    elif text == "stopped":
+        conditions.stopped = True
+    elif text in ("draw", "winner=draw") or (name == "winner" and re.fullmatch("[0-9]{1,9}", value)):
+        conditions.agreed &= {int(value) if value.isdecimal() else DRAW}
+        if not conditions.limits.agreed:
+            conditions.outcomes &= conditions.agreed
+    else:
+        # Every other condition is about a game that ends.
+        conditions.outcomes -= {ENDLESS, UNDECIDED}
+        if text == "short":
+            conditions.ranges["short"] = Range(1)
+        elif name in _MEASURES:
+            measure = "cards" if name == "minutes" else name
+            conditions.ranges[measure] = conditions.range_of(measure).within(_read_range(name, value, pace))
+        elif text != "ends":
+            raise BatailleError(message("where.unknown", given=repr(text)))
 
 
 def _read_range(name: str, text: str, pace: float) -> Range:
@@ -120,7 +139,7 @@ def _read_range(name: str, text: str, pace: float) -> Range:
 
 def _can_be_met(conditions: Conditions, rules: Rules) -> bool:
     """False only if that is certain. A game that is merely rare is left to the search."""
-    possible = _possible(rules)
+    possible = _possible(rules, conditions.limits)
     turns, cards, wars, deepest, short = ranges = [
         conditions.range_of(measure).within(possible.range_of(measure))
         for measure in ("turns", "cards", "wars", "deepest", "short")
@@ -130,12 +149,16 @@ def _can_be_met(conditions: Conditions, rules: Rules) -> bool:
     fits_wars = fewest_wars <= wars.most and (deepest.most > 0 or not fewest_wars)
     fits_turns = turns.least <= cards.most or not IMPOSSIBLE_GAMES.applies(rules)
     fits_ranges = all(least <= most for least, most in ranges)
-    return bool(conditions.outcomes & possible.outcomes) and fits_ranges and fits_wars and fits_turns
+    limits = conditions.limits
+    outlasts_limit = turns.most > (limits.turns or inf) or cards.most > (limits.cards or inf)
+    fits_limit = not conditions.stopped or outlasts_limit
+    fits_outcomes = bool(conditions.outcomes & possible.outcomes and conditions.agreed)
+    return fits_outcomes and fits_ranges and fits_wars and fits_turns and fits_limit
 
 
-def _possible(rules: Rules) -> Conditions:
+def _possible(rules: Rules, limits: Limits) -> Conditions:
     """Conditions that every game under these rules meets."""
-    possible = _anything(rules)
+    possible = _anything(rules, limits)
     possible.ranges["turns"] = Range(1)
     if rules.random:
         possible.outcomes.discard(ENDLESS)
@@ -161,13 +184,21 @@ class _RuledOutError(Exception):
 
 def trials(rules: Rules, conditions: Conditions, first_seed: int, seconds: float) -> Iterator[Result | None]:
     """For each seed in turn, until the time is up: its result if it qualifies, and otherwise None."""
-    deadline = time.monotonic() + seconds
-    for seed, is_worth_a_look in sifted_seeds(rules, Limits(), first_seed, conditions.allow):
+    deadline, limits = time.monotonic() + seconds, conditions.limits
+    given: set[State] = set()
+    for seed, is_worth_a_look in sifted_seeds(rules, limits, first_seed, conditions.allow):
         if time.monotonic() > deadline:
             return
         try:
-            case = is_worth_a_look and Case(rules.dealing.shuffled(seed), rules, Limits(), seed)
-            yield _result_if_met(case, conditions, deadline) if case else None
+            deal = rules.dealing.shuffled(seed) if is_worth_a_look else None
+            if deal is None or deal in given:
+                yield None
+                continue
+            result = _result_if_met(Case(deal, rules, limits, seed), conditions, deadline)
+            # With chance in the rules, the same deal is another game.
+            if result and not rules.random:
+                given.add(deal)
+            yield result
         except _RuledOutError:
             yield None
         except TimeoutError:
@@ -195,7 +226,9 @@ def _result_if_met(case: Case, conditions: Conditions, deadline: float) -> Resul
 
     # Any proof will do to pass over an endless game. Only one that qualifies needs its period.
     ruling = judge(case.deal, rules, replace(case.limits, period=False), case.seed, watch=watch)
-    if ruling.outcome == ENDLESS and ENDLESS in conditions.outcomes:
+    may_qualify = not ruling.at_limit or ruling.agreed_outcome in conditions.agreed
+    if ruling.proof and may_qualify and not conditions.outcomes.isdisjoint((ENDLESS, UNDECIDED)):
         ruling = ruling_on(case)
+    game = Sketch(ruling.outcome, ruling.turns, ruling.cards, ruling.agreed_outcome, bool(ruling.at_limit))
     reached = all(measured[measure] >= least for measure, (least, _) in ranges)
-    return case.result(ruling) if reached and ruling.outcome in conditions.outcomes else None
+    return case.result(ruling) if reached and conditions.allow(game) else None

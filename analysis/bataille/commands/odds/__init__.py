@@ -8,6 +8,7 @@ from bataille.amounts import whole_number
 from bataille.cards.chance import chosen_seed
 from bataille.cards.holds import Holds
 from bataille.cards.state import State
+from bataille.cases.case import case_of
 from bataille.cases.options import DealOptions
 from bataille.cases.request import Deal, Request, game_in_progress
 from bataille.commands.declaring import Asked, Help, command
@@ -24,7 +25,7 @@ from bataille.notation.reading import read_deal
 from bataille.notation.spelling import write_deal
 from bataille.playing.deals import ruling_on
 from bataille.playing.sample import Sample, Tally
-from bataille.referee.ruling import clock_of, pace_of
+from bataille.referee.ruling import Limits, clock_of, pace_of
 from bataille.runs.executors import MAX_WORKERS
 from bataille.runs.progress import Interrupted, Progress
 from bataille.runs.shards import MAX_DEALS
@@ -53,9 +54,8 @@ def odds(
     """Who wins and how soon: from a fresh deal, from the cards that each seat `holds`, or from a `deal`.
 
     A `deal` is played with shuffled pickups, and also once under the rules' own, if that has no chance in it.
-    `deals` is the number of games to sample: with 0, only the exact odds are given. `turns` is the one limit
-    to judge, in place of the usual few. `minutes` asks how many games are over by then, at `pace` seconds a
-    card. Each `Progress` carries the odds so far.
+    `deals` is the number of games to sample: with 0, only the exact odds are given. `turns`, or `minutes` at
+    `pace` seconds a card, add the `agreed` outcomes. Each `Progress` carries the odds so far.
     """
     limit_options = {"turns": turns, "max_turns": max_turns, "period": False}
     request = Request(rules, options, limit_options, seed, names, takes_variants=True)
@@ -63,7 +63,7 @@ def odds(
     limits = request.own_limits
     if limits.turns and limits.turns > limits.max_turns:
         raise BatailleError(message("odds.turns_past_budget", most=limits.max_turns))
-    for name, given in {"names": names, "minutes": minutes, "pace": pace}.items():
+    for name, given in {"names": names, "turns": turns, "minutes": minutes, "pace": pace}.items():
         if given is not None and not games:
             raise BatailleError(message("odds.needs_games", name=name))
     clock = clock_of(minutes, pace)
@@ -71,7 +71,11 @@ def odds(
     workers = None if workers is None else whole_number("--workers", workers, 1, MAX_WORKERS)
 
     answer, start = _unsampled(request, deal, holds, progress)
-    answer = replace(answer, minutes=clock.minutes if clock else None, pace=pace)
+    agreed = Limits(limits.turns, minutes, pace, limits.max_turns)
+    answer = replace(answer, limit_turns=agreed.turns, minutes=agreed.minutes, pace=pace)
+    if answer.unshuffled and clock:
+        timed = case_of(answer.unshuffled)._replace(limits=agreed)
+        answer = replace(answer, unshuffled_in_time=timed.result(ruling_on(timed, progress)))
     if names is not None:
         answer = replace(answer, names=seated(names, answer.rules.seats))
     if not games:
@@ -79,7 +83,14 @@ def odds(
             raise BatailleError(message("odds.exact_refused", option=EXACT_ODDS.obstacle(answer.rules)))
         return answer
     judged = [limits.turns] if limits.turns else [each for each in USUAL_LIMITS if each <= limits.max_turns]
-    sample = Sample(answer.rules, replace(limits, turns=None), chosen_seed(seed), start, tuple(judged))
+    sample = Sample(
+        answer.rules,
+        limits.unagreed(),
+        chosen_seed(seed),
+        start,
+        tuple(judged),
+        agreed if agreed.agreed else None,
+    )
     tally = Tally()
     try:
         for _ in sample.play(tally, games, workers):
@@ -143,10 +154,8 @@ def _left_to_chance(rules: Rules, pickup: object) -> Rules:
 @command(
     odds,
     holds=Help("CARDS", "Cards known to be somewhere in each of the --hands, such as 'A A A / A'."),
-    minutes=Help("M", "Also say how many games are over within this time."),
     pace=Help("SECONDS", "Time to lay a card. Default: 1."),
     deals=Help("N", "Games to sample, or 0 for the exact odds alone. Default: 100,000."),
-    turns=Help("N", "Judge this one limit. Default: several, from 10 to 400 turns."),
     latex="Print only the exact odds and their formulas, as LaTeX.",
 )
 def main(asked: Asked, latex: bool, lang: str, json: bool) -> None:

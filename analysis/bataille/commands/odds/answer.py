@@ -10,8 +10,18 @@ from bataille.formats.options import write_rules
 from bataille.formats.results import Result, Shown, as_json, write_fraction
 from bataille.games.rules import Rules
 from bataille.games.shortcuts import EXACT_ODDS
-from bataille.playing.estimates import FEWEST_GAMES_FOR_A_MEAN, Estimate
-from bataille.telling.figures import columns, margin, minutes_in_words, percent, roughly, terms_lines
+from bataille.playing.estimates import FEWEST_GAMES_FOR_A_MEAN, Agreed, Estimate
+from bataille.telling.figures import (
+    agreed_in_words,
+    columns,
+    limit_in_words,
+    margin,
+    minutes_in_words,
+    percent,
+    roughly,
+    terms_lines,
+    who_wins,
+)
 from bataille.telling.result import outcome
 from bataille.telling.rules import dealing_sentences
 from bataille.words.language import Language, Player, language, message
@@ -89,6 +99,7 @@ class SampledOdds:
     """Of the games that end, 19 in 20 lay at most this many cards."""
     finished: Estimate | None = None
     """The share of all games that end within the minutes that were asked about."""
+    agreed: Agreed[Estimate] | None = None
 
 
 @dataclass(frozen=True)
@@ -107,6 +118,9 @@ class Odds(Shown):
     """The cards that each seat is known to hold, written as a deal."""
     minutes: float | None = None
     pace: float = 1
+    limit_turns: int | None = None
+    unshuffled_in_time: Result | None = None
+    """`unshuffled`, with its count after `minutes`."""
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
@@ -121,9 +135,9 @@ def odds_answer(odds: Odds, lang: str = "en") -> str:
     players = words.players(odds.rules.seats, odds.names)
     parts: list[Iterable[str]] = []
     if sampled := odds.sampled:
-        parts.append([_who_wins(odds, sampled, players, words), _how_soon(odds, sampled, words)])
-    if odds.unshuffled:
-        parts.append(_unshuffled(odds.unshuffled, players, words))
+        parts.append([*_who_wins(odds, sampled, players, words), _how_soon(odds, sampled, words)])
+    if unshuffled := odds.unshuffled_in_time or odds.unshuffled:
+        parts.append(_unshuffled(unshuffled, players, words))
     if sampled:
         parts.append(_outcomes(odds, sampled, players, words))
         if not odds.holds:
@@ -137,17 +151,18 @@ def odds_answer(odds: Odds, lang: str = "en") -> str:
     return "\n\n".join(filter(None, map("\n".join, parts)))
 
 
-def _who_wins(odds: Odds, sampled: SampledOdds, players: list[Player], words: Language) -> str:
-    ranking = sorted(zip(players, sampled.wins, strict=True), key=lambda pair: -pair[1].value)
-    shares = [
-        words.say("odds.other" if place else "odds.favourite", who=who, share=roughly(won, words))
-        for place, (who, won) in enumerate(ranking)
-    ]
-    if sampled.draws.value >= 0.005:
-        shares.append(words.say("odds.drawn", share=roughly(sampled.draws, words)))
-    return words.say(
-        "odds.who_wins_shuffled" if odds.unshuffled else "odds.who_wins", shares=words.listed(shares)
-    )
+def _who_wins(odds: Odds, sampled: SampledOdds, players: list[Player], words: Language) -> Iterator[str]:
+    shares = who_wins([won.value for won in sampled.wins], sampled.draws.value, players, words)
+    if agreed := sampled.agreed:
+        limit, wins = (
+            limit_in_words(odds.limit_turns, odds.minutes, words),
+            [won.value for won in agreed.wins],
+        )
+        told = agreed_in_words(limit, wins, agreed.draws.value, players, words)
+        yield f"{told} {words.say('limit.shuffled')}" if odds.unshuffled else told
+        yield words.say("limit.played_on", shares=shares)
+    else:
+        yield words.say("odds.who_wins_shuffled" if odds.unshuffled else "odds.who_wins", shares=shares)
 
 
 def _how_soon(odds: Odds, sampled: SampledOdds, words: Language) -> str:
@@ -232,7 +247,13 @@ def _unshuffled(result: Result, players: list[Player], words: Language) -> Itera
 def _outcomes(odds: Odds, sampled: SampledOdds, players: list[Player], words: Language) -> Iterator[str]:
     key = "odds.sampled_games" if odds.deal else "odds.sampled_holds" if odds.holds else "odds.sampled_deals"
     yield words.say(key, games=sampled.games, seed=str(sampled.seed), holds=words.cards(odds.holds or ""))
-    shares = {words.say("odds.wins", who=who): won for who, won in zip(players, sampled.wins, strict=True)}
+    winners = [words.say("odds.wins", who=who) for who in players]
+    if agreed := sampled.agreed:
+        names = *winners, words.say("theory.draw"), words.say("odds.stopped")
+        figures = (percent(share, words) for share in (*agreed.wins, agreed.draws, agreed.stopped))
+        yield from columns(list(zip(names, figures, strict=True)))
+        yield words.say("limit.without")
+    shares = dict(zip(winners, sampled.wins, strict=True))
     others = {
         "theory.draw": sampled.draws,
         "odds.endless": sampled.endless,

@@ -4,7 +4,7 @@ from collections import Counter
 
 from bataille.commands.odds.answer import Holding, Lead, SampledOdds
 from bataille.notation.spelling import is_numeric, write_card
-from bataille.playing.estimates import Estimate, mean_of, share_of, usual_and_long
+from bataille.playing.estimates import Agreed, Estimate, mean_of, share_of, usual_and_long
 from bataille.playing.sample import Sample, Tally
 from bataille.referee.ruling import DRAW, ENDLESS, UNDECIDED, Clock
 
@@ -34,7 +34,16 @@ def odds_from(sample: Sample, tally: Tally, clock: Clock | None = None) -> Sampl
         usual_cards=usual,
         long_cards=long,
         finished=share_of(clock.finished(tally.cards), games) if clock else None,
+        agreed=_agreed(tally, seats) if sample.agreed else None,
     )
+
+
+def _agreed(tally: Tally, seats: range) -> Agreed[Estimate]:
+    def share(outcome: int) -> Estimate:
+        return share_of(tally.agreed[outcome, False] + tally.agreed[outcome, True], tally.games)
+
+    stopped = sum(games for (_, has_count), games in tally.agreed.items() if has_count)
+    return Agreed(tuple(map(share, seats)), share(DRAW), share_of(stopped, tally.games))
 
 
 def _mean(lengths: Counter[int]) -> Estimate | None:

@@ -37,7 +37,7 @@ from bataille.kernels.deals import DRAW, ENDLESS, LANES, UNDECIDED, Deals
 from bataille.kernels.play.batch import deals_per_batch
 from bataille.kernels.players import ACES, FIRST_SAVE, FIXED, MEMORY, UNFORESEEN, Senses, play_duels
 from bataille.kernels.settings import codes_for
-from bataille.playing.batches import outcomes_at, play_batch
+from bataille.playing.batches import counts_at, play_batch
 from bataille.playing.estimates import Estimate, mean_of
 from bataille.playing.sampler import Batch, Sampler, tallied
 from bataille.referee.ruling import Count, Limits
@@ -170,13 +170,14 @@ def cell_outcomes(cell: Cell, deals: Deals, limits: Limits) -> Array:
     """A game that reaches `--turns` goes to the larger hand."""
     if isinstance(cell, Duel):
         return duel_outcomes(cell, deals, limits)
+    budget = min(limits.turns or limits.max_turns, limits.max_turns)
+    played = play_batch(cell, deals, budget, lead_ins=False, period=False)
     if not limits.turns:
-        return play_batch(cell, deals, limits.max_turns, lead_ins=False, period=False).outcome
+        return played.outcome
     # If `--turns` is beyond the budget, only a game whose period is known can be followed that far.
-    played = play_batch(
-        cell, deals, min(limits.turns, limits.max_turns), period=limits.turns > limits.max_turns
-    )
-    return outcomes_at(limits, cell, deals, played)[1]
+    return counts_at(
+        Limits(limits.turns, max_turns=budget, period=limits.turns > budget), cell, deals, played
+    ).agreed
 
 
 _COMPILED: dict[int, int] = {id(None): FIXED, id(memory): MEMORY, id(aces): ACES}

@@ -10,7 +10,7 @@ from bataille.cards.state import State
 from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import GENERAL_KERNEL
 from bataille.kernels.compiling import Array
-from bataille.kernels.deals import ENDLESS, LANES, NO_PERIOD, UNPLAYED, Deals, Outcomes
+from bataille.kernels.deals import ENDLESS, LANES, UNPLAYED, Counts, Deals, Outcomes
 from bataille.kernels.play import beggar_lanes, corse_lanes, multiplayer, shuffles, war_lanes
 from bataille.kernels.play.follow import Wanted, count_all, follow_all, new_watch, play_to
 from bataille.kernels.play.proofs import Workspace
@@ -79,23 +79,13 @@ def play_batch(
     return outcomes
 
 
-def count_batch(rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits) -> tuple[Array, Array]:
-    """The turn of each game's count at the limit, or 0, and a row of hand sizes. It needs `lead_ins`."""
-    limit = np.array([limits.turns or _NO_LIMIT, limits.cards or _NO_LIMIT])
-    played = np.stack([outcomes.turns, outcomes.cards], axis=1)
-    endless = outcomes.outcome == ENDLESS
-    cyclic = endless & (outcomes.period != NO_PERIOD)
-    # An endless game's hand sizes repeat with every lap, so whole laps are skipped, as in the referee.
-    lead_in = played - cyclic[:, None] * np.stack([outcomes.period.clip(0), outcomes.period_cards], axis=1)
-    lap = np.where(cyclic[:, None], np.stack([outcomes.lap, outcomes.lap_cards], axis=1), 1)
-    laps = np.where(cyclic, ((limit - 1 - lead_in) // lap).min(axis=1).clip(0), 0)
-    in_reach = limit[0] <= limits.max_turns or limit[1] <= limits.max_turns * sum(deals.sizes)
-    wanted = (cyclic & limits.agreed) | (endless & in_reach) | (limit <= played).any(axis=1)
-    turns, hands = np.zeros(deals.count, np.int64), np.zeros((deals.count, len(deals.sizes)), np.int64)
-    left = np.where(wanted[:, None], limit - laps[:, None] * lap, 0)
-    budgets = np.where(endless & ~cyclic, limits.max_turns, _NO_LIMIT)
-    count_all(kernel_input(rules, deals), np.column_stack([left, budgets]), turns, hands, new_tables(1))
-    return np.where(wanted, turns + laps * lap[:, 0], 0), hands
+def count_batch(rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits, lead_ins: bool) -> Counts:
+    """If the outcomes lack their `lead_ins`, endless games are played all the way to the limit."""
+    limit = np.array([limits.turns or _NO_LIMIT, limits.cards or _NO_LIMIT, limits.max_turns, lead_ins])
+    count_all(
+        kernel_input(rules, deals), limit, outcomes, counts := Counts.none_in(deals, outcomes), new_tables(1)
+    )
+    return counts
 
 
 def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bataille.kernels.compiling import Array, by_family, inline, inner, kernel
-from bataille.kernels.deals import DRAW, ENDLESS, NEVER, NO_PERIOD, UNDECIDED, UNPLAYED, Outcomes
+from bataille.kernels.deals import DRAW, ENDLESS, NEVER, NO_PERIOD, UNDECIDED, UNPLAYED, Counts, Outcomes
 from bataille.kernels.play.corse_turn import corse_turn
 from bataille.kernels.play.proofs import PLAYED, SAVED, Workspace, find_lock, meshes
 from bataille.kernels.play.war_turn import war_turn
@@ -64,25 +64,38 @@ def follow_all(batch: KernelInput, wanted: Wanted, outcomes: Outcomes, space: Wo
 
 
 @kernel
-def count_all(batch: KernelInput, limits: Array, turns: Array, hands: Array, tables: Array) -> None:
-    """Play each deal up to an agreed limit, and write down the turn and the hand sizes there.
+def count_all(batch: KernelInput, limit: Array, outcomes: Outcomes, counts: Counts, tables: Array) -> None:
+    """Count the hands of each game that is still going at the limit.
 
-    A row of `limits` has the limit in turns, the limit in cards, and the turn at which to give up. `turns`
-    stays 0 for a game that ends or is given up first.
+    `limit` has its turns, its cards, the referee's budget, and whether the outcomes have their lead-ins.
     """
-    rules, table = batch.settings[0], tables[0]
-    for index in range(len(turns)):
+    rules, table, has_lead_ins = batch.settings[0], tables[0], limit[3]
+    for index in range(len(counts.turns)):
+        turns, cards, budget, skipped = limit[0], limit[1], limit[2], 0
+        if outcomes.outcome[index] != ENDLESS:
+            if outcomes.turns[index] < turns and outcomes.cards[index] < cards:
+                continue
+        elif has_lead_ins and outcomes.period[index] != NO_PERIOD:
+            # Hand sizes repeat with every lap, so whole laps are skipped, as in the referee.
+            lap, lap_cards = outcomes.lap[index], outcomes.lap_cards[index]
+            lead_in = outcomes.turns[index] - max(outcomes.period[index], 0)
+            lead_in_cards = outcomes.cards[index] - outcomes.period_cards[index]
+            laps = max(min((turns - 1 - lead_in) // lap, (cards - 1 - lead_in_cards) // lap_cards), 0)
+            skipped = laps * lap
+            turns, cards, budget = turns - skipped, cards - laps * lap_cards, turns
+        elif turns > budget and cards > budget * batch.blocks.shape[1]:
+            continue
         deal(table, batch, index)
-        played = cards = 0
-        outcome = UNPLAYED
-        while outcome == UNPLAYED and played < limits[index, 0] and cards < limits[index, 1]:
+        played, outcome = 0, UNPLAYED
+        while outcome == UNPLAYED and played < min(turns, budget) and cards > 0:
             outcome, laid = play_turn(rules, table)
-            played, cards = played + 1, cards + laid
-            outcome = UNDECIDED if played > limits[index, 2] else outcome
-        if outcome == UNPLAYED and played:
-            turns[index] = played
+            played, cards = played + 1, cards - laid
+        if outcome == UNPLAYED and (played == turns or cards <= 0):
+            counts.turns[index], most = skipped + played, 0
             for seat in range(rules.seats):
-                hands[index, seat] = held(table, seat)
+                size = counts.hands[index, seat] = held(table, seat)
+                if size >= most:
+                    counts.agreed[index], most = seat + 1 if size > most else DRAW, size
 
 
 @kernel

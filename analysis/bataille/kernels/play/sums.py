@@ -7,7 +7,7 @@ import numpy as np
 
 from bataille.cards.state import MAX_PLAYERS
 from bataille.kernels.compiling import Array, Arrays, kernel
-from bataille.kernels.deals import DRAW, ENDLESS, NEVER, TOO_LONG, UNDECIDED, Outcomes
+from bataille.kernels.deals import DRAW, ENDLESS, NEVER, TOO_LONG, UNDECIDED, Counts, Outcomes
 
 _USUAL_TURNS, _USUAL_CARDS = 2**14, 2**18
 """Shorter games are counted in arrays, and the rare longer ones in a `Counter`."""
@@ -26,7 +26,8 @@ class Sums:
         self._long_games: Counter[int] = Counter()
         self._long_periods: Counter[int] = Counter()
         self._many_cards: Counter[int] = Counter()
-        self.cards = self.cards_squared = 0
+        self.agreed: Counter[int] = Counter()
+        self.cards = self.cards_squared = self.stopped = 0
         self.meshed = 0
         """Deals proved endless by the mesh proof, but `undecided` as no period was found in the budget."""
 
@@ -61,6 +62,16 @@ class Sums:
             elif vast_period:
                 self._long_periods[vast_period(index)] += weight
         return longest
+
+    def add_counts(self, counts: Counts, weights: Array | None = None) -> None:
+        """Add what the agreed limit makes of a batch. `weights` are as in `add`."""
+        stopped = counts.turns > 0
+        self.stopped += int(np.count_nonzero(stopped) if weights is None else weights[stopped].sum())
+        for outcome in range(UNDECIDED, counts.hands.shape[1] + 1):
+            games = counts.agreed == outcome
+            same, mirrored = (np.count_nonzero(games), 0) if weights is None else weights[games].sum(axis=0)
+            self.agreed += Counter({outcome: int(same)})
+            self.agreed += Counter({3 - outcome if outcome > DRAW else outcome: int(mirrored)})
 
     @property
     def outcomes(self) -> Counter[int]:
