@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from bataille.cards.chance import Chance
@@ -100,6 +101,23 @@ def _seat_by_seat(rows: Sequence[Row], seats: list[int]) -> list[int]:
     return [row[seat] for seat in seats for row in rows if seat in row]
 
 
+def _lone_row(rules: WarRules, *tops: int | None) -> tuple[WarContest, Hand] | None:
+    """What these top cards make of a turn, and the table as it goes under. None if the best ones tie."""
+    row = {seat: card for seat, card in enumerate(tops) if card is not None}
+    # A card with a suit or a mark equals its bare rank, so it would be remembered in place of another.
+    if {*map(type, row.values())} != {int} or len(winners := best_seats(row, rules)) > 1:
+        return None
+    [taker] = winners
+    table = fixed_order([row], rules.pickup_for(taker, 1), taker, len(tops), rules.strengths.__getitem__)
+    return WarContest([Round([row], row)], taker, (), [row], [winners], []), tuple(table)
+
+
+@lru_cache(maxsize=8)
+def _lone_rows(rules: WarRules) -> Callable[..., tuple[WarContest, Hand] | None]:
+    """Most turns have no tie, and the same top cards meet again and again, so they are worked out once."""
+    return lru_cache(maxsize=4096, typed=True)(partial(_lone_row, rules))
+
+
 class War:
     """Under rules with chance, an instance plays a single game, from its deal on."""
 
@@ -109,10 +127,19 @@ class War:
         self._won_piles: dict[int, int] = {}
         """Under `reshuffle`: how many of the last cards of a seat's hand are its pile of won cards."""
         self._reshuffled: list[int] = []
+        self._lone_row = _lone_rows(rules)
 
     def play_turn(self, state: State) -> Turn:
-        contest = self.contest(state)
-        return Turn(contest, self.pickup(contest))
+        """`contest` and then `pickup`, with a shorter way for a turn of one row."""
+        if self._won_piles or not (lone := self._lone_row(*[hand[0] if hand else None for hand in state.hands])):
+            contest = self.contest(state)
+            return Turn(contest, self.pickup(contest))
+        (known, table), hands = lone, [hand[1:] for hand in state.hands]
+        contest = WarContest(known.rounds, known.taker, tuple(hands), known.rows, known.winners, [])
+        if self.rules.random:
+            return Turn(contest, self.pickup(contest))
+        hands[known.winners[0][0]] += table
+        return Turn(contest, State(tuple(hands)))
 
     def contest(self, state: State) -> WarContest:
         hands, self._reshuffled = list(state.hands), []

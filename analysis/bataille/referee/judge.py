@@ -10,10 +10,10 @@ from bataille.games.game import Game, Turn
 from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
 from bataille.games.shortcuts import MESH_PROOF, PATTERN_PROOF
-from bataille.referee.lookout import Lookout
+from bataille.referee.lookout import GLANCE, Lookout
 from bataille.referee.pattern import lock_at, proved_cycle
 from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Ruling, Verdict
-from bataille.referee.trail import Hasher, Moment, Trail, moments
+from bataille.referee.trail import Moment, Trail, moments
 
 TRAIL_CAPACITY = 16_384
 """The most states that are kept, which is about 90 MB with the largest deal."""
@@ -27,19 +27,17 @@ def judge(
     limits: Limits,
     seed: int | None = None,
     *,
-    hasher: Hasher = hash,
     capacity: int = TRAIL_CAPACITY,
     watch: Watch | None = None,
 ) -> Ruling:
     """Play a deal out, and rule on it.
 
-    `watch(number, turn)` is called after each turn, and may raise to stop play. Any `hasher` gives the same
-    ruling, since states with equal hashes are then compared.
+    `watch(number, turn)` is called after each turn, and may raise to stop play.
     """
     provable = MESH_PROOF.applies(rules) or PATTERN_PROOF.applies(rules)
-    lookout = Lookout(rules) if isinstance(rules, WarRules) and provable else None
+    lookout = Lookout(rules, deal) if isinstance(rules, WarRules) and provable else None
     # Under chance, a state that comes back proves nothing, so none is kept.
-    trail = None if rules.random else Trail(hasher, capacity)
+    trail = None if rules.random else Trail(capacity)
     ruling = _follow(game_for(rules, seed), deal, trail, lookout, limits, watch)
     if not limits.agreed:
         return ruling
@@ -61,11 +59,13 @@ def _follow(
     now, budget = Moment(0, 0, deal), limits.max_turns
     undecided = None
     while not now.state.over:
-        if trail and (earlier := trail.visit(now)):
+        earlier = trail and trail.visit(now)
+        glances = earlier or now.turns % GLANCE == 0 or now.turns == budget
+        if glances and trail and lookout and not undecided and (proved := _proved(game, trail, lookout, now, limits)):
+            return proved
+        if trail and earlier:
             endless = _endless(game, trail, earlier, now, lookout)
             return undecided if undecided and endless.turns > budget else endless
-        if trail and lookout and not undecided and (proved := _proved(game, trail, lookout, now, limits)):
-            return proved
         if now.turns == budget:
             undecided = Ruling(
                 Verdict.UNDECIDED, None, now.turns, now.cards, mesh=lookout.mesh if lookout else None
@@ -79,16 +79,17 @@ def _follow(
             watch(turns, turn)
         if after is None:
             return undecided or Ruling(Verdict.ENDS, None, turns, cards, last=now.state)
-        if lookout:
+        if lookout and lookout.shapes:
             lookout.see_turn(contest)
         now = Moment(turns, cards, after)
     return undecided or Ruling(Verdict.ENDS, now.state.holders[0] + 1, now.turns, now.cards, last=now.state)
 
 
 def _proved(game: Game, trail: Trail, lookout: Lookout, now: Moment, limits: Limits) -> Ruling | None:
-    lookout.see_state(now.turns, now.state)
+    lookout.see_mesh(now.state, _moments_from(game, trail, max(now.turns - GLANCE, 0)))
     if lookout.mesh and not limits.period:
-        return Ruling(Verdict.ENDLESS, None, now.turns, now.cards, last=now.state, mesh=lookout.mesh)
+        turns, cards, state = next(_moments_from(game, trail, lookout.mesh.turn))
+        return Ruling(Verdict.ENDLESS, None, turns, cards, last=state, mesh=lookout.mesh)
     for lead_in, lap in lookout.laps(now.turns, is_last=now.turns == limits.max_turns):
         if ruling := _locked_at(game, trail, lookout, lead_in, lap):
             return ruling
@@ -107,7 +108,7 @@ def _locked_at(game: Game, trail: Trail, lookout: Lookout, lead_in: int, lap: in
 
 def _moments_from(game: Game, trail: Trail, turns: int) -> Iterator[Moment]:
     kept = trail.at_or_before(turns)
-    return islice(moments(game, kept), turns - kept.turns, None)
+    yield from islice(moments(game, kept), turns - kept.turns, None)
 
 
 def _endless(game: Game, trail: Trail, earlier: Moment, again: Moment, lookout: Lookout | None) -> Ruling:

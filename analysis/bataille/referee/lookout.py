@@ -7,17 +7,22 @@ turns, give the same answers.
 
 from array import array
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import cast
 
 from bataille.cards.state import State
-from bataille.games.game import Contest
+from bataille.games.game import Contest, turns_from
+from bataille.games.setup import game_for
 from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import PATTERN_PROOF
 from bataille.games.war import WarContest
 from bataille.referee.mesh import mesh_rank, starts_strong
 from bataille.referee.pattern import shape_of
 from bataille.referee.ruling import Proof
+from bataille.referee.trail import Moment
 
+GLANCE = 32
+"""The referee calls the lookout once in so many turns, and at the last."""
 LONGEST_LAP = 2**19
 """Longer laps are not looked for, to bound memory. Two laps this long exceed the default budget."""
 SHAPES_KEPT = 4 * LONGEST_LAP
@@ -33,29 +38,36 @@ def can_mesh(rules: Rules) -> bool:
 
 
 class Lookout:
-    def __init__(self, rules: WarRules) -> None:
+    """Nearly every game soon ends or repeats, so it follows the shapes only from its first look for a lap."""
+
+    def __init__(self, rules: WarRules, deal: State) -> None:
         self.rules = rules
         self.mesh: Proof | None = None
         """The proof, from the first turn at which the hands meshed."""
+        self.shapes = array("q")
+        self._deal = deal
         self._can_mesh = can_mesh(rules)
-        self._can_lock = PATTERN_PROOF.applies(rules)
-        self._shapes = array("q")
-        self._next_look = 8
+        self._next_look = len(deal.cards) ** 2
 
-    def see_state(self, turn: int, state: State) -> None:
-        if self._can_mesh and not self.mesh and (rank := mesh_rank(state, self.rules)) is not None:
-            self.mesh = Proof("mesh", turn, rank)
+    def see_mesh(self, state: State, since_last: Iterator[Moment]) -> None:
+        """A mesh lasts, so the moments since the last call are replayed only if `state` has one."""
+        if self._can_mesh and not self.mesh and mesh_rank(state, self.rules) is not None:
+            ranks = ((turns, mesh_rank(earlier, self.rules)) for turns, _, earlier in since_last)
+            self.mesh = next(Proof("mesh", turns, rank) for turns, rank in ranks if rank is not None)
+            self._next_look = 0
 
     def see_turn(self, contest: Contest) -> None:
-        if self._can_lock:
-            self._shapes.append(hash(shape_of(cast(WarContest, contest), self.rules)))
+        self.shapes.append(hash(shape_of(cast(WarContest, contest), self.rules)))
 
     def laps(self, turn: int, is_last: bool) -> Iterator[tuple[int, int]]:
         """Now and then, and at the last turn: the (lead-in, lap) pairs that fit the turns so far."""
-        if turn >= self._next_look or is_last:
-            self._next_look = turn + min(turn // 4, LONGEST_LAP)
-            del self._shapes[:-SHAPES_KEPT]
-            yield from ((turn - turns, lap) for turns, lap in _repeats(self._shapes[::-1]))
+        if (turn >= self._next_look or is_last) and PATTERN_PROOF.applies(self.rules):
+            if not self.shapes:
+                for contest, _ in islice(turns_from(game_for(self.rules), self._deal), turn):
+                    self.see_turn(contest)
+            self._next_look = turn + min(turn // 4, LONGEST_LAP - GLANCE)
+            del self.shapes[:-SHAPES_KEPT]
+            yield from ((turn - turns, lap) for turns, lap in _repeats(self.shapes[::-1]))
 
 
 def _repeats(items: Sequence[int]) -> Iterator[tuple[int, int]]:
