@@ -12,8 +12,6 @@ from itertools import islice
 from math import comb
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-import networkx as nx
-
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State, state_hash
 from bataille.cases.case import Case
@@ -28,7 +26,7 @@ from bataille.referee.ruling import Limits, Ruling, Verdict
 from bataille.words.language import message
 
 if TYPE_CHECKING:
-    pass
+    import networkx as nx
 
 StateGraph: TypeAlias = "nx.DiGraph[str]"
 StatesFound = Callable[[int], None]
@@ -264,6 +262,8 @@ class Component(NamedTuple):
 
 def components(graph: StateGraph) -> Iterator[Component]:
     """In order of their lowest node. Each cycle starts where that node's game enters it."""
+    import networkx as nx
+
     backwards = graph.reverse(copy=False)
     for nodes in nx.weakly_connected_components(graph):
         path = path_from(graph, min(nodes, key=int))
@@ -277,4 +277,6 @@ def components(graph: StateGraph) -> Iterator[Component]:
 
 def path_from(graph: StateGraph, start: str) -> list[str]:
     """The nodes that a game visits from `start`, up to its first repeat."""
+    import networkx as nx
+
     return list(nx.dfs_preorder_nodes(graph, start))
