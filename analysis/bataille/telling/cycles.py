@@ -1,4 +1,4 @@
-"""What a cycle does to the hands and to the physical cards, all from one lap.
+"""What one lap of a cycle shows: where the cards go, which of them meet in War, and which form pieces.
 
 A lap is the stretch after which the hand sizes and the takers repeat. In War a period can be millions of
 laps, but each moves the cards by the same permutation, so only the first is played.
@@ -20,6 +20,8 @@ from bataille.games.setup import game_for
 from bataille.games.war import WarContest
 from bataille.referee.pattern import Lock, Marked, least_rotation, marked
 from bataille.referee.ruling import Length
+
+Outcome = Literal["wins", "ties", "loses", "hidden"]
 
 
 class LapTurn(NamedTuple):
@@ -123,14 +125,6 @@ def lap_of(start: State, rules: Rules, length: Length) -> Lap:
     return Lap(Lock(start, length, source), turns, frozenset(passed))
 
 
-# In a locked game of War: which cards ever meet which, and how they fare.
-#
-# A card is named by its place at the start of the lap. Later laps take it through every place of its orbit,
-# so what holds for all those places in one lap holds for the card for ever.
-
-Outcome = Literal["wins", "ties", "loses", "hidden"]
-
-
 class MeetingGroup(NamedTuple):
     """Cards that only meet each other face up, split by how they fare."""
 
@@ -141,6 +135,8 @@ class MeetingGroup(NamedTuple):
 
 
 class Meetings(NamedTuple):
+    """Which cards ever meet which in a locked game of War. A card is named by its place in `Lap.start`."""
+
     groups: list[MeetingGroup]
     opponents: dict[int, set[int]]
     """For each card that is ever turned up, the cards that it beats, ties with or loses to."""
@@ -195,6 +191,7 @@ def _follow_the_cards(lap: Lap, rules: Rules) -> tuple[dict[int, set[Outcome]], 
                 else:
                     outcomes[place].add("loses")
 
+    # Later laps take a card through every place of its orbit.
     for orbit in lap.lock.orbits:
         shared = {outcome for place in orbit for outcome in outcomes[place]}
         outcomes |= dict.fromkeys(orbit, shared)
@@ -215,19 +212,23 @@ def _components(opponents: dict[int, set[int]]) -> list[set[int]]:
     return components
 
 
-# A cycle of Beggar-my-neighbour, seen as pieces (Casella and others, 2024).
-#
-# One player holds only a jack and a plain card. The leader holds several *pieces*, runs of cards that each
-# end with their only jack, and then a plain card. In one *pass* the first piece is played out and a new one
-# is won, which leaves both hands in the same form as before.
-
-
 class Pass(NamedTuple):
+    """The playing of one piece, in a cycle of Beggar-my-neighbour (Casella and others, 2024).
+
+    One player holds only a jack and a plain card. The leader holds *pieces*, runs of cards that each end
+    with their only jack, and then a plain card. A pass plays the first piece and wins a new one.
+    """
+
     turn: int
     """How many turns of the lap come before it."""
     start: State
     pieces: list[Hand]
-    """The leader's hand, without its last card. The pass plays the first piece."""
+    """The leader's hand, without its last card."""
+
+    @property
+    def other(self) -> int:
+        """The seat that holds two cards."""
+        return next(seat for seat in self.start.holders if seat != self.start.leader)
 
 
 def passes_in(lap: Lap, rules: Rules) -> list[Pass]:

@@ -1,6 +1,6 @@
-"""What the answers of `odds`, `solve` and `tournament` share: figures with their error, and the rules."""
+"""Figures with their error, columns of them, and the rules under which they hold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from bataille.formats.options import make_rules, write_flags, write_rules
 from bataille.games.rules import PRESETS, Rules, WarRules
@@ -49,8 +49,12 @@ def terms_lines(
         yield from paragraph(dealing_sentences(rules, words))
     yield rules_line(rules, words, pickup)
     unplayed = pickup_sentences(rules, words) if players_choose and isinstance(rules, WarRules) else []
-    first, *others = (sentence for sentence in rule_sentences(rules, words) if sentence not in unplayed)
-    yield from paragraph([f"  {first}", *others])
+    yield from indented_rules(rules, words, without=unplayed)
+
+
+def indented_rules(rules: Rules, words: Language, without: Container[str]) -> Iterator[str]:
+    first, *others = (sentence for sentence in rule_sentences(rules, words) if sentence not in without)
+    return paragraph([f"  {first}", *others])
 
 
 def columns(rows: Sequence[Sequence[str]], align: str = "<>") -> Iterator[str]:

@@ -22,7 +22,7 @@ class Cause(NamedTuple):
     """What keeps the players of a locked game of War from running out."""
 
     kind: str
-    """It is "all_ties", "unbeaten", "kept" or "balance", and names a sentence of the topic `reason`."""
+    """A key of `reason.toml`: "all_ties", "unbeaten", "kept" or "balance"."""
     safe: dict[int, int]
     """The places of the cards that the sentence is about, each with its owner's seat."""
 
@@ -41,10 +41,14 @@ def cause_in_words(kind: str, turn: int, holders: int, seats: int, words: Langua
     """The cause holds after that turn, for the `holders` who are left of all the `seats`."""
     return words.say(
         f"reason.{kind}",
-        since=words.say("reason.since" if turn else "reason.since_dealt", turn=turn),
+        since=since(turn, words),
         each=words.say("reason.each" if holders == seats else "reason.each_left"),
         none=words.say("reason.neither" if holders == 2 else "reason.none"),
     )
+
+
+def since(turn: int, words: Language) -> str:
+    return words.say("reason.since" if turn else "reason.since_dealt", turn=turn)
 
 
 def lap_in_words(cycle: Cycle, lap: int, words: Language) -> list[str]:
@@ -78,7 +82,7 @@ def shows_a_pattern(result: Result) -> bool:
 
 
 def reason_and_advice(result: Result, words: Language) -> list[str]:
-    """Nothing is said unless the game is proved endless."""
+    """Empty unless the game is proved endless."""
     if not (result.cycle or result.proof):
         return []
     return list(_for_corse(result, words) if result.rules.has_leader else _for_war(result, words))

@@ -19,7 +19,7 @@ def answer(result: Result, lang: str = "en") -> str:
     """A few lines: the count if a limit was agreed, the verdict, and the rules under which they hold."""
     words = language(lang)
     lines = [result.name] if result.name else []
-    lines += outcome(result, words, words.players(result.rules.seats, result.names))
+    lines += outcome(result, words)
     if result.final:
         lines.append(words.say("answer.final", state=words.cards(result.final)))
     if result.proof and result.verdict is Verdict.UNDECIDED:
@@ -47,13 +47,8 @@ def short_answer(result: Result, lang: str = "en") -> str:
         line = words.say("answer.short_final", verdict=line, state=words.cards(result.final))
     if count := result.count:
         key = "answer.short_count_win" if count.winner else "answer.short_count_draw"
-        return words.say(
-            key,
-            who=_in_a_line(count.winner, result, words),
-            score=score(count.hands),
-            turn=count.turns,
-            verdict=line,
-        )
+        who = _in_a_line(count.winner, result, words)
+        return words.say(key, who=who, score=score(count.hands), turn=count.turns, verdict=line)
     return line
 
 
@@ -80,8 +75,9 @@ def deck_lines(rules: Rules, lang: str = "en") -> list[str]:
     return [*paragraph(dealing_sentences(rules, language(lang))), *rule_lines(rules, lang)]
 
 
-def outcome(result: Result, words: Language, players: Sequence[Player]) -> Iterator[str]:
+def outcome(result: Result, words: Language, players: Sequence[Player] = ()) -> Iterator[str]:
     """The count, then the verdict: a sentence each."""
+    players = players or words.players(result.rules.seats, result.names)
     if count := result.count:
         key = "answer.count_win" if count.winner else "answer.count_draw"
         who = count.winner and players[count.winner - 1]
@@ -95,19 +91,15 @@ def outcome(result: Result, words: Language, players: Sequence[Player]) -> Itera
 
 def _verdict(result: Result, words: Language, players: Sequence[Player]) -> Iterator[str]:
     played_on = "_played_on" if result.count else ""
-    if cycle := result.cycle:
+    if result.cycle or result.proof:
         yield words.say(f"answer.endless{played_on}")
+    if cycle := result.cycle:
         key = "answer.repeats" if cycle.lead_in.turns else "answer.deal_repeats"
         yield words.say(key, turn=cycle.lead_in.turns, turns=cycle.period.turns, cards=cycle.period.cards)
-    elif result.proof:
-        yield words.say(f"answer.endless{played_on}")
-        if result.verdict is Verdict.UNDECIDED:
-            yield words.say("answer.period_past_budget", turns=result.turns)
     elif result.verdict is Verdict.UNDECIDED:
-        yield words.say(
-            "answer.undecided_by_chance" if result.rules.random else "answer.undecided", turns=result.turns
-        )
-    else:
+        key = "undecided_by_chance" if result.rules.random else "undecided"
+        yield words.say(f"answer.{'period_past_budget' if result.proof else key}", turns=result.turns)
+    elif not result.proof:
         kind, who = ("win", players[result.winner - 1]) if result.winner else ("draw", None)
         why = words.say("answer.unfinished_war" if result.rules.keeps_its_cards else "answer.all_discarded")
         yield words.say(f"answer.{kind}{played_on}", who=who, turns=result.turns, cards=result.cards, why=why)
@@ -121,12 +113,8 @@ def conditions(result: Result, words: Language) -> Iterator[str]:
         cards = words.cards(" ".join(write_card(card, numeric) for card in aside.elements()))
         yield words.say("answer.aside", count=aside.total(), cards=cards)
     if limits.minutes is not None:
-        yield words.say(
-            "answer.clock",
-            minutes=words.decimal(limits.minutes),
-            pace=words.decimal(limits.pace),
-            cards=limits.cards,
-        )
+        minutes, pace = words.decimal(limits.minutes), words.decimal(limits.pace)
+        yield words.say("answer.clock", minutes=minutes, pace=pace, cards=limits.cards)
     if rules.random:
         yield words.say("answer.chance", seed=str(result.seed))
 

@@ -1,4 +1,4 @@
-"""The table of `--vary` for one deal, in text and as a picture, and what that of a census shares with it."""
+"""The table of `--vary` for one deal, in text and as a picture. A census shares its notes and labels."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,10 +9,10 @@ from bataille.formats.results import Result
 from bataille.formats.variations import Variation, as_options
 from bataille.games.rules import Rules
 from bataille.referee.ruling import Verdict
-from bataille.telling.figures import columns, minutes_in_words
+from bataille.telling.figures import columns, indented_rules, minutes_in_words
 from bataille.telling.pictures.figures import SEAT_COLOURS, caption, figure, save
 from bataille.telling.result import short_answer, was_dealt
-from bataille.telling.rules import dealing_sentences, rule_sentences, slapper_sentences
+from bataille.telling.rules import dealing_sentences, slapper_sentences
 from bataille.words.language import Language, language, paragraph
 
 if TYPE_CHECKING:
@@ -62,10 +62,8 @@ def slappers_of(rows: Sequence[Rules], words: Language) -> list[str]:
 
 
 def first_row_lines(rules: Rules, words: Language) -> Iterator[str]:
-    yield words.say("vary.first_row", rules=rules_label(rules))
-    said = set(slapper_sentences(rules, words))
-    game, *others = (sentence for sentence in rule_sentences(rules, words) if sentence not in said)
-    yield from paragraph([f"  {game}", *others])
+    yield first_row_label(rules, words)
+    yield from indented_rules(rules, words, without=list(slapper_sentences(rules, words)))
 
 
 def draw_deal_table(

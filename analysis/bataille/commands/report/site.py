@@ -7,7 +7,7 @@ from typing import Any
 
 from bataille.commands.report.page import MOST_GRAPH_TURNS, Page
 from bataille.telling.pages.rendering import html_templates, markdown_templates
-from bataille.telling.pages.stepper import Stepper, stepper_for
+from bataille.telling.pages.stepper import SteppedGame, stepper_for
 from bataille.telling.pages.why import REASON_KINDS
 from bataille.words.language import Language
 
@@ -32,7 +32,7 @@ def markdown_files(pages: Sequence[Page], words: Language, left_out: int) -> Ite
 
 def html_files(pages: Sequence[Page], words: Language, left_out: int) -> Iterator[tuple[str, bytes]]:
     template, site = html_templates(words).get_template("report.html.jinja"), _site(pages, left_out)
-    games: dict[str, Stepper] = {}
+    games: dict[str, SteppedGame] = {}
     room = MOST_HTML - len(template.render(site, games=games).encode())
     for slug, page in site["pages"].items():
         game = stepper_for(page.subject.case, page.result, words, brief=True)

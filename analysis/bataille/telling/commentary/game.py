@@ -15,6 +15,17 @@ from bataille.telling.reasons import reason_and_advice
 from bataille.telling.result import conditions, outcome, rule_lines, was_dealt
 from bataille.words.language import Language, paragraph, score
 
+OPENING = 5
+"""The first turns are always told."""
+SHORT_STRETCH = 4
+"""Up to this many uneventful turns in a row are told one by one. More are summed up."""
+BIG_PILE = 12
+LONG_GAME = 2_000
+"""A longer game has only `EACH_END` turns told at each end, and `CHAPTERS` summaries in between."""
+EACH_END = 100
+CHAPTERS = 20
+_TELLERS: dict[str, Callable[..., Teller]] = {"war": WarTeller, "corse": CorseTeller}
+
 
 class FirstWin(NamedTuple):
     """The first card that a seat won, and so the first to be played again."""
@@ -25,6 +36,8 @@ class FirstWin(NamedTuple):
 
 
 class Noted(NamedTuple):
+    """A turn, with what only the turns before it can show."""
+
     step: PlayedTurn[Any]
     went_ahead: int | None
     """The seat that has just taken the lead in cards, if any."""
@@ -104,18 +117,6 @@ class Scorecard:
         self.burned += moved - contest.cards
         if contest.taker is not None and moved > self.biggest[0]:
             self.biggest = moved, noted.step.number
-
-
-OPENING = 5
-"""The first turns are always told."""
-SHORT_STRETCH = 4
-"""Up to this many uneventful turns in a row are told one by one. More are summed up."""
-BIG_PILE = 12
-LONG_GAME = 2_000
-"""A longer game has only `EACH_END` turns told at each end, and `CHAPTERS` summaries in between."""
-EACH_END = 100
-CHAPTERS = 20
-_TELLERS: dict[str, Callable[..., Teller]] = {"war": WarTeller, "corse": CorseTeller}
 
 
 def teller_for(case: Case, words: Language) -> Teller:

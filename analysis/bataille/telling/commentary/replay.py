@@ -1,4 +1,4 @@
-"""Replaying a game in order to tell it: numbered turns, and cards as they are printed."""
+"""Replaying a game in order to tell it: its numbered turns, how far to go, and each turn's record."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -19,8 +19,6 @@ from bataille.notation.spelling import is_numeric, write_card, write_deal
 from bataille.referee.ruling import Count, Length
 
 FACELESS = "-"
-
-
 C = TypeVar("C", bound=Contest)
 
 

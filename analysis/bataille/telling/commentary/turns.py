@@ -1,4 +1,4 @@
-"""What both families need to tell a turn: the players' names, and cards as words."""
+"""One turn in sentences, with a teller for each family of games."""
 
 import re
 from abc import ABC, abstractmethod
@@ -15,6 +15,9 @@ from bataille.games.war import Round, Row, WarContest
 from bataille.telling.commentary.replay import FACELESS, PlayedTurn, card_namer
 from bataille.telling.rules import slap_defined, slap_in_words
 from bataille.words.language import Language, score
+
+_HONOURS = 4
+"""How many top ranks are always named when lost face down: usually A, K, Q and J."""
 
 
 class Cue(NamedTuple):
@@ -69,10 +72,6 @@ class Teller(ABC):
         return ", ".join(self.say("for", seat, what=what) for seat, what in shares.items())
 
 
-_HONOURS = 4
-"""How many top ranks are always named when lost face down: usually A, K, Q and J."""
-
-
 class WarTeller(Teller):
     rules: WarRules
 
@@ -84,10 +83,8 @@ class WarTeller(Teller):
             shuffling = [seat for seat, after in turn.shuffles.items() if before[seat] <= after < laid[seat]]
             told = [self.say("reshuffled", seat) for seat in shuffling]
             if depth:
-                hidden = {
-                    seat: cards for seat in contest.winners[depth - 1] if (cards := _hidden(fought, seat))
-                }
-                if hidden:
+                fighters = contest.winners[depth - 1]
+                if hidden := {seat: cards for seat in fighters if (cards := _hidden(fought, seat))}:
                     told.append(self.say("face_down", cards=self._by_seat(hidden)))
                 told += self._showdown(contest, depth)
             else:

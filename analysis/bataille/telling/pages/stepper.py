@@ -1,4 +1,8 @@
-"""The data for a page that steps through a game. The page's script knows no rules, and only displays it."""
+"""HTML that steps through one game: a whole page, or parts for another. Only Jinja2 is needed.
+
+The script knows no rules, and only shows the data made here. A page with a stepper holds
+`templates/stepper.css` and the card shapes, as `base.html.jinja` does, and calls `startSteppers`.
+"""
 
 import json
 import zlib
@@ -42,7 +46,7 @@ _PATTERN_CARDS: dict[AnySlap, tuple[int, ...]] = {
 """The indices in the pile of the cards that make each pattern. Any other is made by the top card alone."""
 
 
-class Stepper(NamedTuple):
+class SteppedGame(NamedTuple):
     data: str
     """A JSON array, compressed and in base 64: the table as it is dealt, and then each turn."""
     shown: int
@@ -57,9 +61,42 @@ class Stepper(NamedTuple):
     lent_suits: bool
 
 
+def game_page(case: Case, result: Result, words: Language, entry: Entry | None = None) -> str:
+    """`entry` is the catalogue's, if the deal comes from there."""
+    template = html_templates(words).get_template("game.html.jinja")
+    return template.render(
+        name=entry.name if entry else case.name or seed_title(result, words) or words.say("stepper.title"),
+        credit=full_credit(entry, words) if entry else "",
+        game=stepper_for(case, result, words),
+        verdict=" ".join([*outcome(result, words), *reason_and_advice(result, words)]),
+        rules=rules_in_full(result, words),
+    )
+
+
+def why_html(case: Case, result: Result, words: Language) -> str:
+    """Why the game never ends, in paragraphs and pictures. It is "" unless that is proved."""
+    why = Explainer(case, result, words).why()
+    return _macro("parts", "explanation", why, words) if why else ""
+
+
+def layout_html(case: Case, words: Language) -> str:
+    """The hands as they are dealt, and how to lay them out with real cards."""
+    return _macro("parts", "show", layout_of(case, words), words)
+
+
+def stepper_html(case: Case, result: Result, words: Language, most: int = MOST_STEPPED) -> str:
+    """A stepper for the first `most` turns. Of a long cycle it holds only the start."""
+    return _macro("stepper", "stepper", stepper_for(case, result, words, brief=True, most=most), words)
+
+
+def _macro(template: str, name: str, value: object, words: Language) -> str:
+    macros = html_templates(words).get_template(f"{template}.html.jinja").module
+    return str(getattr(macros, name)(value))
+
+
 def stepper_for(
     case: Case, result: Result, words: Language, brief: bool = False, most: int = MOST_STEPPED
-) -> Stepper:
+) -> SteppedGame:
     """Play goes on past any count. If `brief`, a long cycle is not followed all the way round."""
     played_on = replace(result, count=None, limits=replace(result.limits, turns=None, minutes=None))
     last = _last_turn(result, played_on, brief)
@@ -76,11 +113,10 @@ def stepper_for(
     packed += packer.compress(b"]") + packer.flush()
 
     marks = {mark: turn for mark, turn in _marks(result) if turn <= shown}
-    players = words.players(case.rules.seats, case.names)
-    verdicts = {shown: " ".join(outcome(result, words, players))}
+    verdicts = {shown: " ".join(outcome(result, words))}
     if result.count:
         verdicts[result.count.turns] = verdicts[shown]
-    return Stepper(b64encode(packed).decode(), shown, last, event, marks, verdicts, suited is not case)
+    return SteppedGame(b64encode(packed).decode(), shown, last, event, marks, verdicts, suited is not case)
 
 
 def _last_turn(result: Result, played_on: Result, brief: bool) -> int:
@@ -160,43 +196,3 @@ def _pile_notes(contest: CorseContest, case: Case, words: Language) -> Iterator[
             caption = "" if is_slapped(contest, laid) else words.say("stepper.demands", owed=owed)
         indices = {index % laid for pattern in lay.patterns for index in _PATTERN_CARDS.get(pattern, (-1,))}
         yield caption, sorted(indices)
-
-
-# HTML about one game: a whole page that steps through it, and parts for any other page to show.
-#
-# They need no library but Jinja2. A page that shows a stepper holds `templates/stepper.css` and the card
-# shapes, as `base.html.jinja` does, and calls `startSteppers` in `templates/stepper.js`.
-
-
-def game_page(case: Case, result: Result, words: Language, entry: Entry | None = None) -> str:
-    """`entry` is the catalogue's, if the deal comes from there."""
-    players = words.players(case.rules.seats, case.names)
-    template = html_templates(words).get_template("game.html.jinja")
-    return template.render(
-        name=entry.name if entry else case.name or seed_title(result, words) or words.say("stepper.title"),
-        credit=full_credit(entry, words) if entry else "",
-        game=stepper_for(case, result, words),
-        verdict=" ".join([*outcome(result, words, players), *reason_and_advice(result, words)]),
-        rules=rules_in_full(result, words),
-    )
-
-
-def why_html(case: Case, result: Result, words: Language) -> str:
-    """Why the game never ends, in paragraphs and pictures. It is "" unless that is proved."""
-    why = Explainer(case, result, words).why()
-    return _macro("parts", "explanation", why, words) if why else ""
-
-
-def layout_html(case: Case, words: Language) -> str:
-    """The hands as they are dealt, and how to lay them out with real cards."""
-    return _macro("parts", "show", layout_of(case, words), words)
-
-
-def stepper_html(case: Case, result: Result, words: Language, most: int = MOST_STEPPED) -> str:
-    """A stepper for the first `most` turns. Of a long cycle it holds only the start."""
-    return _macro("stepper", "stepper", stepper_for(case, result, words, brief=True, most=most), words)
-
-
-def _macro(template: str, name: str, value: object, words: Language) -> str:
-    macros = html_templates(words).get_template(f"{template}.html.jinja").module
-    return str(getattr(macros, name)(value))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from math import ceil
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVarTuple, cast
 
 from bataille.cards.card import face_of
 from bataille.cards.state import State
@@ -16,13 +16,11 @@ from bataille.referee.mesh import starts_strong
 from bataille.referee.ruling import Cycle, Length, Proof
 from bataille.telling.commentary.game import teller_for
 from bataille.telling.commentary.replay import position_after
-from bataille.telling.commentary.turns import Teller
 from bataille.telling.cycles import Lap, marked_turns, marks, meetings_in, passes_in, positions_from
-from bataille.telling.pictures.cards import Picture, Sheet, with_suits
+from bataille.telling.pictures.cards import Picture, Sheet, in_rows, with_suits
 from bataille.telling.pictures.layouts import (
     COLUMNS,
     MOST_SPOKES,
-    PIECE_LETTERS,
     draw_groups,
     draw_laps,
     draw_mesh,
@@ -31,6 +29,7 @@ from bataille.telling.pictures.layouts import (
     draw_ring,
     draw_wheel,
     fits_in_cards,
+    piece_letter,
 )
 from bataille.telling.reasons import (
     cause_in_words,
@@ -40,11 +39,17 @@ from bataille.telling.reasons import (
     lap_in_words,
     lap_length,
     shows_a_pattern,
+    since,
 )
 from bataille.words.language import Language
 
+Ts = TypeVarTuple("Ts")
 REASON_KINDS = "ring", "mesh", "lock", "lock_with_wars", "lock_with_ties", "pieces"
 _LONGEST_NAMED_RHYTHM = 4
+_MOST_NAMED_TURNS = 6
+_MOST_NAMED_CARDS = 16
+_MOST_ROWS_A_LAP = 4
+"""A lap that takes more rows of cards is not drawn."""
 
 
 class Why(NamedTuple):
@@ -56,11 +61,26 @@ class Why(NamedTuple):
     """What to watch for, with real cards."""
 
 
-class Explainer:
-    def __init__(self, case: Case, result: Result, words: Language) -> None:
-        self._case, self._rules, self._result, self._words = with_suits(case), case.rules, result, words
+class _Narrator:
+    def __init__(self, case: Case, words: Language) -> None:
+        self._case, self._rules, self._words = with_suits(case), case.rules, words
         self._teller = teller_for(case, words)
         self._players = self._teller.players
+
+    def _say(self, key: str, **values: object) -> str:
+        return self._words.say(f"reason.{key}", **values)
+
+    def _picture(
+        self, name: str, caption: list[str], draw: Callable[[Sheet, *Ts], None], *what: *Ts
+    ) -> Picture:
+        draw(sheet := Sheet(self._case, self._words), *what)
+        return sheet.picture(name, caption)
+
+
+class Explainer(_Narrator):
+    def __init__(self, case: Case, result: Result, words: Language) -> None:
+        super().__init__(case, words)
+        self._given, self._result = case, result
         cycle, length = result.cycle, lap_length(result)
         self.lap = first_lap(self._case, cycle, length) if cycle and length else None
 
@@ -83,7 +103,7 @@ class Explainer:
         caption = [self._say("ring_caption")]
         if has_leader:
             caption.append(self._say("leader_caption"))
-        picture = self._picture("why", caption, lambda sheet: draw_ring(sheet, positions, has_leader))
+        picture = self._picture("why", caption, draw_ring, positions, has_leader)
         return Why("ring", [self._goes_round(cycle), self._rhythm(lap)], [picture], self._signs(cycle, lap))
 
     def _wheel(self, cycle: Cycle, lap: Lap) -> Why:
@@ -94,35 +114,30 @@ class Explainer:
         if stride > 1:
             caption.append(self._say("wheel_sampled", turns=stride))
         pieces = len(passes[0].pieces) if passes else 0
-        arcs = {
-            start + each.turn: PIECE_LETTERS[n % pieces % len(PIECE_LETTERS)] for n, each in enumerate(passes)
-        }
+        arcs = {start + each.turn: piece_letter(n % pieces) for n, each in enumerate(passes)}
         if passes:
             first = passes[0]
-            (other,) = set(first.start.holders) - {first.start.leader}
-            names = {"owner": self._players[first.start.leader], "other": self._players[other]}
-            jack = self._rank(first.pieces[0][-1])
+            names = {"owner": self._players[first.start.leader], "other": self._players[first.other]}
+            jack, onset = self._rank(first.pieces[0][-1]), since(start + first.turn, self._words)
             paragraphs = [
-                self._say("pieces", **names, pieces=pieces, jack=jack, since=self._since(start + first.turn)),
+                self._say("pieces", **names, pieces=pieces, jack=jack, since=onset),
                 self._say("piece_returns", **names, jack=jack),
                 self._say("pieces_repeat", passes=len(passes), turns=period),
             ]
             caption.append(self._say("arcs_caption"))
             about = [self._say("pieces_caption", when=self._after(start + first.turn))]
-            close_up = self._picture("position", about, lambda sheet: draw_pieces(sheet, first))
+            close_up = self._picture("position", about, draw_pieces, first)
         else:
             about = [self._say("position_caption", when=self._after(start))]
-            close_up = self._picture("position", about, lambda sheet: draw_position(sheet, lap.start, True))
+            close_up = self._picture("position", about, draw_position, lap.start, True)
         courts = self._rules.demand_of
-        wheel = self._picture(
-            "why", caption, lambda sheet: draw_wheel(sheet, positions, period, courts, arcs)
-        )
+        wheel = self._picture("why", caption, draw_wheel, positions, period, courts, arcs)
         # With no lead-in, that position is the deal, which the page shows anyway.
         pictures = [wheel, close_up] if passes or start else [wheel]
         return Why("pieces" if passes else "ring", paragraphs, pictures, self._signs(cycle, lap))
 
     def _lock(self, cycle: Cycle, lap: Lap) -> Why:
-        lock = LockExplainer(self._case, self._teller, cycle, lap)
+        lock = LockExplainer(self._given, self._words, cycle, lap)
         cause = self._cause(lock.cause, cycle.lead_in.turns, lap.start, lock.safe_cards())
         how = lock.how_it_lasts() if lock.needs_laps else [self._goes_round(cycle)]
         onset, *signs = self._signs(cycle, lap)
@@ -149,7 +164,7 @@ class Explainer:
         ]
         caption = [self._say("mesh_caption", when=self._after(mesh.turn), rank=rank)]
         strong_top = lower if lower_is_strong else upper
-        picture = self._picture("why", caption, lambda sheet: draw_mesh(sheet, state, strong_top))
+        picture = self._picture("why", caption, draw_mesh, state, strong_top)
         signs = [self._onset(lead_in)]
         for seat in state.holders:
             safe = [card for card in state.hands[seat] if rules.strengths[card] > rules.strengths[mesh.rank]]
@@ -159,14 +174,14 @@ class Explainer:
         if cycle := self._result.cycle:
             signs.append(self._return(cycle))
             if self.lap and self.lap.in_a_period > 1:
-                since = self._say("rhythm_starts", since=self._since(cycle.lead_in.turns))
-                paragraphs.append(" ".join([since, *lap_in_words(cycle, len(self.lap.turns), self._words)]))
+                starts = self._say("rhythm_starts", since=since(cycle.lead_in.turns, self._words))
+                paragraphs.append(" ".join([starts, *lap_in_words(cycle, len(self.lap.turns), self._words)]))
         return Why("mesh", paragraphs, [picture], signs)
 
     def _goes_round(self, cycle: Cycle) -> str:
         has_slaps = self._rules.can_slap and shows_a_pattern(self._result)
-        since = self._since(cycle.lead_in.turns)
-        goes_round = self._say("goes_round", since=since, positions=cycle.period.turns)
+        start = since(cycle.lead_in.turns, self._words)
+        goes_round = self._say("goes_round", since=start, positions=cycle.period.turns)
         return f"{goes_round} {self._say('no_choice_of_slapper' if has_slaps else 'no_choice')}"
 
     def _rhythm(self, lap: Lap) -> str:
@@ -184,48 +199,27 @@ class Explainer:
     def _onset(self, lead_in: Length) -> str:
         if not lead_in.turns:
             return self._say("at_once")
-        return self._say("onset", turn=lead_in.turns, time=self._duration(lead_in.cards))
+        return self._say("onset", turn=lead_in.turns, time=duration_in_words(lead_in.cards, self._words))
 
     def _return(self, cycle: Cycle) -> str:
-        return self._say("returns", turns=cycle.period.turns, time=self._duration(cycle.period.cards))
-
-    def _duration(self, cards: int) -> str:
-        """The time at a card a second."""
-        return duration_in_words(cards, self._words)
+        time = duration_in_words(cycle.period.cards, self._words)
+        return self._say("returns", turns=cycle.period.turns, time=time)
 
     def _positions(self, cycle: Cycle, lap: Lap, stride: int = 1) -> dict[int, State]:
-        numbered: Iterator[tuple[int, State]] = enumerate(
-            positions_from(lap.start, self._rules), cycle.lead_in.turns
-        )
+        numbered = enumerate(positions_from(lap.start, self._rules), cycle.lead_in.turns)
         return dict(islice(numbered, 0, cycle.period.turns, stride))
-
-    def _picture(self, name: str, caption: list[str], draw: Callable[[Sheet], None]) -> Picture:
-        draw(sheet := Sheet(self._case, self._words))
-        return sheet.picture(name, caption)
 
     def _rank(self, card: int) -> str:
         return self._teller.spelled([int(face_of(card))])
 
-    def _since(self, turn: int) -> str:
-        return self._say("since" if turn else "since_dealt", turn=turn)
-
     def _after(self, turn: int) -> str:
         return self._say("when" if turn else "when_dealt", turn=turn)
 
-    def _say(self, key: str, **values: object) -> str:
-        return self._words.say(f"reason.{key}", **values)
 
-
-_MOST_NAMED_TURNS = 6
-_MOST_NAMED_CARDS = 16
-_MOST_ROWS_A_LAP = 4
-"""A lap that takes more rows of cards is not drawn."""
-
-
-class LockExplainer:
-    def __init__(self, case: Case, teller: Teller, cycle: Cycle, lap: Lap) -> None:
-        self._case, self._rules, self._cycle, self._lap = case, case.rules, cycle, lap
-        self._teller, self._words, self._players = teller, teller.words, teller.players
+class LockExplainer(_Narrator):
+    def __init__(self, case: Case, words: Language, cycle: Cycle, lap: Lap) -> None:
+        super().__init__(case, words)
+        self._cycle, self._lap = cycle, lap
         self._ranks = list(map(int, lap.start.cards))
         self._meetings = meetings_in(lap, case.rules)
         self._cause = cause_of(lap, self._meetings)
@@ -310,15 +304,13 @@ class LockExplainer:
             return None
         # Short laps fill one line, with a gap between them.
         shown = min(max(2 * COLUMNS // (2 * rounds + 1), 2), self._lap.in_a_period)
-        contests = list(self._contests(shown))
-        laps = [contests[first : first + turns] for first in range(0, len(contests), turns)]
+        laps = in_rows(list(self._contests(shown)), turns)
         caption = [self._say("laps_caption", laps=shown, turn=self._cycle.lead_in.turns + 1)]
         if self._cause.safe:
             caption.append(self._say("stars_caption"))
         if rounds > turns:
             caption.append(self._say("wars_caption"))
-        draw_laps(sheet := Sheet(self._case, self._words), self._lap.start, laps, self._cause.safe)
-        return sheet.picture("why", caption)
+        return self._picture("why", caption, draw_laps, self._lap.start, laps, self._cause.safe)
 
     def _groups_picture(self, name: str) -> Picture:
         caption = [self._say("groups_caption" if self._meetings.groups[1:] else "group_caption")]
@@ -328,13 +320,8 @@ class LockExplainer:
             caption.append(self._say("keepers_caption"))
         if self._meetings.tying:
             caption.append(self._say("tying_caption"))
-        sheet = Sheet(self._case, self._words)
-        draw_groups(sheet, self._lap.start, self._meetings, self._cause.safe)
-        return sheet.picture(name, caption)
+        return self._picture(name, caption, draw_groups, self._lap.start, self._meetings, self._cause.safe)
 
     def _contests(self, laps: int) -> Iterator[WarContest]:
         turns = marked_turns(self._lap.start, self._rules, laps * len(self._lap.turns))
         return (cast(WarContest, turn.contest) for turn in turns)
-
-    def _say(self, key: str, **values: object) -> str:
-        return self._words.say(f"reason.{key}", **values)

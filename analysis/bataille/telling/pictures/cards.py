@@ -1,9 +1,9 @@
-"""Playing cards as SVG. Suits and figures are outlines of our own, so they need no font and no colour."""
+"""Playing cards as SVG, and a sheet to lay them on. Suits and figures are outlines, so they need no font."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from xml.sax.saxutils import escape
 
 from bataille.cards.card import JOKER, PLAIN, Card, face_of, suit_of
@@ -13,7 +13,10 @@ from bataille.telling.commentary.replay import FACELESS, card_namer
 from bataille.telling.pictures.figures import SEAT_COLOURS
 from bataille.words.language import Language
 
+T = TypeVar("T")
 CARD_WIDTH, CARD_HEIGHT = 60, 84
+SHEET_WIDTH = 600
+GAP = 8
 INDEX_WIDTH = 26
 """The width of a card's corner, which must still show when cards overlap."""
 INK, RED = "#1a1a1a", "#c3161c"
@@ -104,8 +107,8 @@ def with_suits(case: Case) -> Case:
     return case._replace(deal=case.deal._replace(hands=hands))
 
 
-SHEET_WIDTH = 600
-GAP = 8
+def in_rows(items: Sequence[T], a_row: int) -> list[Sequence[T]]:
+    return [items[first : first + a_row] for first in range(0, len(items), a_row)]
 
 
 class Picture(NamedTuple):
@@ -172,8 +175,8 @@ class Sheet:
         """Overlap the cards to fit in `rows` rows, or in more if their corners would be hidden."""
         room = SHEET_WIDTH - 2 * GAP - CARD_WIDTH
         a_row = min(max(ceil(len(cards) / rows), 9), room // INDEX_WIDTH + 1)
-        for first in range(0, len(cards), a_row):
-            for column, card in enumerate(cards[first : first + a_row]):
+        for row in in_rows(cards, a_row):
+            for column, card in enumerate(row):
                 self.card(GAP + column * room / (a_row - 1), self.y, card)
             self.y += CARD_HEIGHT + GAP
 

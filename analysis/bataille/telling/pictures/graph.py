@@ -15,12 +15,22 @@ from matplotlib.ticker import MaxNLocator
 
 from bataille.formats.options import read_rules
 from bataille.graphs.states import DRAWN, Component, StateGraph, components, path_from
+from bataille.telling.pictures.cards import in_rows
 from bataille.telling.pictures.figures import SEAT_COLOURS
 from bataille.telling.rules import deck_caption
 from bataille.words.language import Language, language
 
 CYCLE_RADIUS = 1.0
 _MOST_COILS = 6
+GRAPH_INCHES = 7, 7.5
+"""The size of figure that the marks and labels are scaled for."""
+_CYCLE, _GAME, _EQUAL = SEAT_COLOURS[:3]
+_TREES, _INK = "#909090", "#222222"
+_MOST_PANELS = 12
+_MOST_LISTED = 30
+_MOST_DOTS = 3_000
+_MOST_VECTOR_EDGES = 5_000
+_MOST_SPELLED_STATES, _LONGEST_SPELLING, _KEY_WIDTH = 16, 32, 46
 
 
 class Polar(NamedTuple):
@@ -100,17 +110,6 @@ def _with_trees(
         node: Polar(radius + reach * (depth[node] / deepest) ** 0.7, start + width / 2)
         for node, (start, width) in wedges.items()
     }
-
-
-GRAPH_INCHES = 7, 7.5
-"""The size of figure that the marks and labels are scaled for."""
-_CYCLE, _GAME, _EQUAL = SEAT_COLOURS[:3]
-_TREES, _INK = "#909090", "#222222"
-_MOST_PANELS = 12
-_MOST_LISTED = 30
-_MOST_DOTS = 3_000
-_MOST_VECTOR_EDGES = 5_000
-_MOST_SPELLED_STATES, _LONGEST_SPELLING, _KEY_WIDTH = 16, 32, 46
 
 
 def draw_graph(figure: Figure, graph: StateGraph, lang: str = "en") -> None:
@@ -221,7 +220,7 @@ class _Panel:
             keys.append(f"{letter}: {self._words.cards(self._graph.nodes[node]['state'])}")
         self._mark(chosen, None, marker="o", color=_EQUAL, markersize=4.5, markeredgecolor=_INK)
         a_line = max(_KEY_WIDTH // (max(map(len, keys)) + 3), 1)
-        lines = ["   ".join(keys[first : first + a_line]) for first in range(0, len(keys), a_line)]
+        lines = ["   ".join(line) for line in in_rows(keys, a_line)]
         if chosen != deals:
             lines.append(self._words.say("graph.listed", n=len(chosen), deals=len(deals)))
         style: dict[str, Any] = {"ha": "center", "va": "top", "fontsize": 8, "family": "monospace"}

@@ -1,9 +1,10 @@
-"""Cards laid out to show a position, a mesh, some laps, or which cards meet."""
+"""Cards laid out to show a deal, a mesh, some laps, which cards meet, or a whole cycle."""
 
 from cmath import rect
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import pairwise
 from math import ceil, pi, tau
+from string import ascii_uppercase
 
 from bataille.cards.card import JOKER, PLAIN, face_of
 from bataille.cards.state import State
@@ -21,12 +22,12 @@ from bataille.telling.pictures.cards import (
     SHEET_WIDTH,
     Picture,
     Sheet,
+    in_rows,
     with_suits,
 )
 from bataille.telling.pictures.figures import SEAT_COLOURS
 from bataille.words.language import Language
 
-PIECE_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _FELT = "#1f6145"
 COLUMNS = 10
 """Cards to a line."""
@@ -35,6 +36,11 @@ _NARROWEST_BOX = 138
 """Wide enough for the labels in any font."""
 _SMALL = 0.8
 """The scale of a card in a group."""
+MOST_SPOKES = 160
+_MOST_HANDS, _LONGEST_HAND = 24, 12
+"""A ring of real cards has room for this many hands in all, of this many cards each."""
+_HUB, _RIM = 88, 240
+_CENTRE = complex(SHEET_WIDTH / 2, 292)
 
 
 def draw_position(sheet: Sheet, state: State, has_leader: bool) -> None:
@@ -46,17 +52,18 @@ def draw_position(sheet: Sheet, state: State, has_leader: bool) -> None:
         sheet.spread(hand, 2 if len(state.holders) == 2 and len(hand) > 16 else 1)
 
 
+def piece_letter(number: int) -> str:
+    return ascii_uppercase[number % len(ascii_uppercase)]
+
+
 def draw_pieces(sheet: Sheet, first: Pass) -> None:
     """The long hand with a row for each piece, and then the short one."""
-    say, owner = sheet.words.say, first.start.leader
+    say, owner, other = sheet.words.say, first.start.leader, first.other
     for number, piece in enumerate(first.pieces):
-        letter = PIECE_LETTERS[number % len(PIECE_LETTERS)]
         is_last = number == len(first.pieces) - 1
-        sheet.heading(
-            owner, say("reason.last_piece" if is_last else "reason.piece", letter=letter, cards=len(piece))
-        )
+        key = "reason.last_piece" if is_last else "reason.piece"
+        sheet.heading(owner, say(key, letter=piece_letter(number), cards=len(piece)))
         sheet.spread(piece + first.start.hands[owner][-1:] if is_last else piece)
-    (other,) = set(first.start.holders) - {owner}
     sheet.heading(other, say("reason.hand", name=sheet.players[other].name, cards=2))
     sheet.spread(first.start.hands[other])
 
@@ -84,15 +91,14 @@ def draw_laps(sheet: Sheet, start: State, laps: Sequence[Sequence[WarContest]], 
             for turn, contest in enumerate(lap, 1)
             for depth, (fought, winners) in enumerate(zip(contest.rounds, contest.winners, strict=True))
         ]
-        for first in range(0, len(columns), COLUMNS):
-            line = columns[first : first + COLUMNS]
+        for lines_before, line in enumerate(in_rows(columns, COLUMNS)):
             if x > _MARGIN and (len(columns) > COLUMNS or x + len(line) * _SQUARE_WIDTH > SHEET_WIDTH):
                 x, sheet.y = _MARGIN, sheet.y + line_height
             tops = {seat: sheet.y + 50 + row * _SQUARE_HEIGHT for row, seat in enumerate(seats)}
             if x == _MARGIN:
                 for seat, top in tops.items():
                     sheet.seat_badge(_MARGIN / 2, top + _SQUARE_HEIGHT / 2, seat)
-            if not first:
+            if not lines_before:
                 sheet.text(x, sheet.y + 20, sheet.words.say("reason.lap_number", number=number), 22)
             for label, face_up, winners in line:
                 sheet.text(x + _SQUARE_WIDTH / 2, sheet.y + 44, label, anchor="middle")
@@ -132,7 +138,7 @@ def draw_groups(sheet: Sheet, state: State, meetings: Meetings, safe: Mapping[in
         for label, places in tiers:
             sheet.text(x + GAP, y + label_height - 6, label)
             y += label_height
-            for row in _rows(places, a_row):
+            for row in in_rows(places, a_row):
                 for column, place in enumerate(row):
                     left = x + GAP + column * step
                     sheet.card(left, y, state.cards[place], _SMALL)
@@ -143,17 +149,6 @@ def draw_groups(sheet: Sheet, state: State, meetings: Meetings, safe: Mapping[in
                 y += row_height
         x, line_height = x + width + GAP, max(line_height, height)
     sheet.y += line_height
-
-
-def _rows(places: Sequence[int], a_row: int) -> Iterable[Sequence[int]]:
-    return (places[first : first + a_row] for first in range(0, len(places), a_row))
-
-
-MOST_SPOKES = 160
-_MOST_HANDS, _LONGEST_HAND = 24, 12
-"""A ring of real cards has room for this many hands in all, of this many cards each."""
-_HUB, _RIM = 88, 240
-_CENTRE = complex(SHEET_WIDTH / 2, 292)
 
 
 def fits_in_cards(period: int, holders: int, longest_hand: int) -> bool:
