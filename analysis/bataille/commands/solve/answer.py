@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from sympy import Rational
-
 from bataille.formats.options import write_rules
 from bataille.formats.results import as_json, write_fraction
 from bataille.games.choices import Pickup
@@ -14,7 +12,7 @@ from bataille.telling.figures import columns, terms_lines
 from bataille.words.language import Language, language
 
 if TYPE_CHECKING:
-    pass
+    from sympy import Rational
 
 CHOSEN = "chosen"
 """The `--pickup` that lets the taker choose the order. Only `solve` accepts it: it is never in `Rules`."""
@@ -120,7 +118,7 @@ def _random(solution: RandomSolution, words: Language) -> Iterator[str]:
     yield words.say("solve.all_end")
 
 
-def _fraction(value: Rational, words: Language) -> str:
+def _fraction(value: "Rational", words: Language) -> str:
     written = write_fraction(value)
     if len(written) > WIDEST_SOLUTION:
         return words.say("solve.long_fraction", digits=len(written) - 1)
