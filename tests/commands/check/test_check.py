@@ -1,4 +1,5 @@
 import json
+import pickle
 
 import numpy as np
 import pytest
@@ -51,3 +52,10 @@ def test_vary_names_the_row_that_does_not_fit_and_draws_the_others(tmp_path):
         bataille.vary_check("K 4 / 9 J", vary="players=2,3")
     bataille.vary_check("K 4 / 9 J", vary="pickup", seed=1, plot=tmp_path / "rows.svg")
     assert "<svg" in (tmp_path / "rows.svg").read_text()
+
+
+def test_the_rows_of_vary_check_are_a_tuple_that_shows_the_commands_table(run):
+    rows = bataille.vary_check(seed=6, vary="down=1,3", pace=2)
+    assert f"{rows}\n" == run("check", "--seed", 6, "--vary", "down=1,3", "--pace", 2).stdout
+    assert rows == (rows[0], rows[1])
+    assert str(pickle.loads(pickle.dumps(rows))) == str(rows)

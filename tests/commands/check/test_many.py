@@ -86,3 +86,10 @@ def test_the_numbering_of_the_pack_is_warned_of_once(caplog):
     rows[2, rows[2].argmax()] = 2
     bataille.check_many(rows)
     assert [text[:13] for text in caplog.messages if "one-high" in text] == ["the 1 is read"]
+
+
+def test_the_arrays_show_a_short_summary():
+    arrays = bataille.check_many([[13, 4, 9, 11], [13, 11, 9, 4], [13, 11, 4, 9], [4, 9, 11, 13]])
+    assert str(arrays).startswith(
+        "Of 4 deals: 2 won by player 1, 1 won by player 2, 0 drawn, 1 endless, 0 undecided.\nRules: War"
+    )

@@ -1,5 +1,7 @@
 import json
 
+from bataille import diagnose
+
 
 def test_a_table_of_ordered_deals_is_diagnosed_from_its_own_rules(run):
     table = run("deals", "--deck", "4x3", "--down", 1, "--count", 5, "--seed", 1, "--csv", "--separator", ";")
@@ -21,3 +23,8 @@ def test_no_fit_is_an_answer_and_no_claim_is_an_error(run):
     silent = run("diagnose", "-", "--lang", "fr", input="R 4 / 9 3")
     assert (silent.returncode, silent.stdout) == (2, "")
     assert "le fichier n’affirme rien" in silent.stderr
+
+
+def test_a_diagnosis_shows_the_commands_text(run):
+    lines = ["deal,winner,turns", "K 4 / 9 3,1,2"]
+    assert f"{diagnose(lines)}\n" == run("diagnose", "-", input="\n".join(lines)).stdout

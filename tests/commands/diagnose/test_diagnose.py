@@ -2,10 +2,7 @@ import json
 
 import pytest
 
-from bataille import BatailleError, check, play
-from bataille.commands.diagnose import diagnose
-from bataille.commands.diagnose.answer import diagnosis_lines
-from bataille.runs.progress import Interrupted
+from bataille import BatailleError, Interrupted, check, diagnose, play
 
 SMALL = "2 3 4 K A " * 4
 WAR = "K 4 5 6 7 8 / K 9 J 2 3 4"
@@ -30,7 +27,7 @@ def diagnosed(rows, *args, **options):
 
 
 def told(diagnosis, lang="en"):
-    return "\n".join(diagnosis_lines(diagnosis, lang))
+    return "\n".join(diagnosis._lines(lang))
 
 
 def fit(top="first", counting="turns", **options):

@@ -7,7 +7,7 @@ import pytest
 
 from bataille.cases.claims import Claim
 from bataille.commands.diagnose.endings import Examiner
-from bataille.commands.diagnose.questions import Counting, Question, suspects, values_to_try
+from bataille.commands.diagnose.suspects import ClaimedGame, Counting, suspects, values_to_try
 from bataille.formats.options import make_rules
 from bataille.games.corse import Taking
 from bataille.notation.layout import Top
@@ -37,10 +37,10 @@ def true_claim(deal, suspect):
 def test_every_suspect_gets_the_referees_answer_with_or_without_the_kernel(preset, options, played_by):
     start = make_rules(preset, options)
     deals = [start.dealing.shuffled(seed) for seed in range(3)]
-    samples = [Question(1, 1, dict.fromkeys(Top, deal), Claim(turns=1)) for deal in deals]
-    lineup = list(suspects(start, (), values_to_try(start, (), Top.FIRST, samples)))
-    assert len(lineup) > 200
-    for suspect in lineup:
+    samples = [ClaimedGame(1, 1, dict.fromkeys(Top, deal), Claim(turns=1)) for deal in deals]
+    to_try = list(suspects(start, (), values_to_try(start, (), Top.FIRST, samples)))
+    assert len(to_try) > 200
+    for suspect in to_try:
         true = [replace(each, claim=true_claim(each.deal[Top.FIRST], suspect)) for each in samples]
         false = [replace(each, claim=Claim(cards=(each.claim.cards or 0) + 2)) for each in true] + [
             replace(each, claim=Claim(endless=not each.claim.endless)) for each in true

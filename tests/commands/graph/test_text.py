@@ -1,6 +1,6 @@
 import pytest
 
-from bataille.commands.graph import graph_answer, graph_summary, state_graph
+from bataille import graph_summary, state_graph
 
 
 @pytest.mark.parametrize(
@@ -18,5 +18,5 @@ from bataille.commands.graph import graph_answer, graph_summary, state_graph
 )
 def test_the_answer_tells_what_the_graph_is(options, english, french):
     summary = graph_summary(state_graph(**options))
-    assert english in graph_answer(summary)
-    assert french in graph_answer(summary, "fr")
+    assert english in str(summary)
+    assert french in "\n".join(summary._lines("fr"))

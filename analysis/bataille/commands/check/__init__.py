@@ -1,4 +1,4 @@
-"""Does this deal end?"""
+"""Does this deal end? For one deal, a file of them, or one deal under several rules."""
 
 import os
 import stat
@@ -24,7 +24,7 @@ from bataille.commands.terminal import (
     tell_error,
 )
 from bataille.errors import BatailleError
-from bataille.formats.results import Result
+from bataille.formats.results import Result, Shown
 from bataille.formats.variations import Variation, Vary, naming_the_row, variations
 from bataille.games.rules import Rules
 from bataille.playing.deals import Answer, answers, ruling_on
@@ -32,7 +32,19 @@ from bataille.referee.ruling import pace_of
 from bataille.runs.progress import Progress, Throttle
 from bataille.telling.result import answer, rule_lines, short_answer
 from bataille.words.language import language, message
-from bataille.words.notices import log_warnings, logger
+from bataille.words.notices import first_warnings, log_warnings, logger
+
+
+class VariedResults(Shown, tuple[tuple[Variation, Result], ...]):
+    """The rows of `vary_check`."""
+
+    pace: float = 1
+    """Seconds a card, for the times in the table."""
+
+    def _lines(self, lang: str) -> Iterator[str]:
+        from bataille.telling.variations import deal_table
+
+        return deal_table(self, self.pace, lang)
 
 
 def check(
@@ -78,7 +90,7 @@ def vary_check(
     lang: str = "en",
     progress: Callable[[Progress], None] | None = None,
     **options: Unpack[DealOptions],
-) -> tuple[tuple[Variation, Result], ...]:
+) -> VariedResults:
     """One deal under each value of the options in `vary`, such as "pickup" or {"down": [0, 1]}.
 
     All the rows share one seed. `plot` draws them, with times at `pace` seconds a card. The other options
@@ -98,7 +110,8 @@ def vary_check(
         with naming_the_row(row):
             request = Request(row.rules, row.options, limits, seed, names, bool(final), takes_variants=True)
             cases.append((row, request.case(deal)))
-    rows = tuple((row, case.result(ruling_on(case, progress))) for row, case in cases)
+    rows = VariedResults((row, case.result(ruling_on(case, progress))) for row, case in cases)
+    rows.pace = seconds_a_card
     if picture:
         with keeping(rows):
             draw_deal_table(rows, seconds_a_card, picture, words)
@@ -140,9 +153,6 @@ def _compared_with_claims(items: Read) -> Iterator[Answer]:
         yield answered
     if differing:
         logger.info(message("diagnose.differs", deals=differing, line=str(first)))
-
-
-MAX_WARNINGS = 20
 
 
 @command(
@@ -190,7 +200,7 @@ def main(
         _print_all(check_file(file, **asked), printer, lang)
     elif vary:
         asked.update(vary=vary, plot=plot, lang=lang)
-        respond(vary_check, asked, lambda rows: _print_varied(rows, printer, asked["pace"] or 1, lang))
+        respond(vary_check, asked, lambda rows: _print_varied(rows, printer, lang))
     else:
         respond(check, asked, show)
 
@@ -215,24 +225,20 @@ def _cards_read(result: Result, lang: str) -> str:
     return words.say("files.cards_read", hands=words.listed(hands))
 
 
-def _print_varied(
-    rows: Sequence[tuple[Variation, Result]], printer: ResultPrinter | None, pace: float, lang: str
-) -> None:
-    from bataille.telling.variations import deal_table
-
+def _print_varied(rows: VariedResults, printer: ResultPrinter | None, lang: str) -> None:
     log_warnings(dict.fromkeys(warning for _, result in rows for warning in result.warnings))
     if printer:
         for _, result in rows:
             printer(None, result)
     else:
-        print(*deal_table(rows, pace, lang), sep="\n")
+        print(*rows._lines(lang), sep="\n")
 
 
 def _print_all(answers: Iterable[Answer], printer: ResultPrinter | None, lang: str) -> None:
-    bad = warned = answered = 0
+    bad = answered = 0
     rules, words, throttle = None, language(lang), Throttle()
     # Answers on the terminal show the progress themselves.
-    with progress_bar(wanted=not sys.stdout.isatty()) as show:
+    with first_warnings() as warn, progress_bar(wanted=not sys.stdout.isatty()) as show:
         for done, item in enumerate(answers):
             if throttle.is_due():
                 show(Progress(done=None, deals=done, note=message("check.deals", deals=done)))
@@ -242,8 +248,8 @@ def _print_all(answers: Iterable[Answer], printer: ResultPrinter | None, lang: s
                 continue
             line, result = item
             answered += 1
-            if result.warnings and (warned := warned + 1) <= MAX_WARNINGS:
-                log_warnings(result.warnings, line_named(line))
+            if result.warnings:
+                warn(result.warnings, line_named(line))
             if printer:
                 printer(line, result)
                 continue
@@ -254,7 +260,5 @@ def _print_all(answers: Iterable[Answer], printer: ResultPrinter | None, lang: s
             print(words.say("check.short", line=place, answer=short_answer(result, lang) + seed))
     if answered == 1 and not printer:
         print(_cards_read(result, lang))
-    if warned > MAX_WARNINGS:
-        log_warnings([message("check.more_warnings", deals=warned - MAX_WARNINGS)])
     if bad:
         sys.exit(BAD_INPUT)

@@ -1,6 +1,6 @@
-"""Many deals at once, as arrays."""
+"""`check_many` and its answer. The work is in `rows`, which needs NumPy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from itertools import count
 from typing import TYPE_CHECKING, Any, Unpack
@@ -10,21 +10,23 @@ from bataille.cases.case import Case
 from bataille.cases.request import Request
 from bataille.errors import BatailleError
 from bataille.formats.options import RuleOptions
+from bataille.formats.results import Shown
 from bataille.games.options import SIZES
 from bataille.games.rules import Rules
 from bataille.notation.reading import ABOUT_NUMBERING
 from bataille.runs.executors import executor
 from bataille.runs.progress import Progress
-from bataille.words.language import message
-from bataille.words.notices import log_warnings
+from bataille.telling.result import rule_lines
+from bataille.words.language import language, message
+from bataille.words.notices import MOST_WARNED, log_warnings
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class ResultArrays:
-    """Each array has a value for each deal. It means what it does in a `Result`, with 0 in place of None."""
+class ResultArrays(Shown):
+    """The fields of a `Result`, each as an array over the deals, with 0 in place of None."""
 
     ends: "NDArray[Any]"
     endless: "NDArray[Any]"
@@ -33,23 +35,32 @@ class ResultArrays:
     turns: "NDArray[Any]"
     cards: "NDArray[Any]"
     lead_in: "NDArray[Any]"
-    """The lead-in and the period are both counted in turns."""
+    """In turns, like the period."""
     period: "NDArray[Any]"
     rules: Rules
     seed: int | None
-    """If the rules involve chance, this seed drove it in every game."""
+    """What drove chance in every game, if the rules have any."""
 
     def __len__(self) -> int:
         return len(self.ends)
 
     def to_dict(self) -> dict[str, "NDArray[Any]"]:
-        """Give the arrays by name, ready to be the columns of a data frame."""
+        """The arrays by name, as the columns of a data frame."""
         return {
             each.name: getattr(self, each.name) for each in fields(self) if each.name not in ("rules", "seed")
         }
 
-
-_MOST_WARNINGS = 20
+    def _lines(self, lang: str) -> Iterator[str]:
+        words, seats = language(lang), range(1, self.rules.seats + 1)
+        wins = (words.say("graph.won_by", n=int((self.winner == seat).sum()), seat=seat) for seat in seats)
+        others = {
+            "draws": self.ends & (self.winner == 0),
+            "endless": self.endless,
+            "undecided": self.undecided,
+        }
+        counts = {name: int(games.sum()) for name, games in others.items()}
+        yield words.say("check.arrays", deals=len(self), wins=", ".join(wins), **counts)
+        yield from rule_lines(self.rules, lang)
 
 
 def check_many(
@@ -88,7 +99,7 @@ def check_many(
         log_warnings(numbering - told)
         told.update(numbering)
         slips = [slip for slip in case.warnings if slip not in numbering]
-        if slips and next(warned) < _MOST_WARNINGS:
+        if slips and next(warned) < MOST_WARNED:
             log_warnings(slips, message("library.row", index=str(index)))
 
     with executor(workers) as pool:

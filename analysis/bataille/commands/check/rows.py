@@ -1,4 +1,4 @@
-"""`check_many` answers a whole array of deals, on the fastest kernels and on every core."""
+"""The work of `check_many`: an array's rows are grouped by their cards, and played in batches."""
 
 from collections.abc import Callable, Iterator, Sized
 from functools import partial
@@ -26,27 +26,26 @@ from bataille.runs.executors import Executor
 from bataille.runs.progress import Progress
 from bataille.words.language import message
 
-_ROWS_A_SIGNING = 2**16
+_ROWS_A_JOB = 2**16
 _FLAGS, _NUMBERS = ("ends", "endless", "undecided"), ("winner", "turns", "cards", "lead_in", "period")
 
 Indexes = Array | range
 
 
 def as_rows(deals: Any) -> tuple[Array, int | None]:
-    """Turn the user's deals into an integer array with one deal in each row.
-
-    If they came with an axis for the players, the number of players is returned too.
-    """
+    """An integer array with a deal in each row, and the number of players if they had an axis."""
     try:
         rows = np.asarray(deals)
     except ValueError:
         widths = [len(row) if isinstance(row, Sized) else 0 for row in deals]
         odd = next((index for index, width in enumerate(widths) if width != widths[0]), None)
-        raise _bad_row(odd, message("library.ragged", cards=widths[0])) if odd else _not_rows() from None
+        if odd:
+            raise _bad_row(odd, message("library.ragged", cards=widths[0])) from None
+        raise BatailleError(message("library.not_rows")) from None
     if rows.shape == (0,):
         return np.empty((0, 0), np.int64), None
     if rows.ndim not in (2, 3) or rows.dtype.kind not in "iuf":
-        raise _not_rows()
+        raise BatailleError(message("library.not_rows"))
     players = rows.shape[1] if rows.ndim == 3 else None
     rows = rows.reshape(len(rows), np.prod(rows.shape[1:]))
     if rows.dtype.kind == "f":
@@ -66,7 +65,7 @@ def answer_rows(
     warn: Callable[[int, Case], None],
     progress: Callable[[Progress], None] | None,
 ) -> ResultArrays:
-    """Play every row of the array. All rows are checked first, so that a bad one wastes no work."""
+    """All rows are checked before any is played, so that a bad one wastes no work."""
     say_if_slow(request.own_rules)
     groups = []
     for indexes in _holding_the_same_cards(rows, pool):
@@ -97,8 +96,9 @@ def _holding_the_same_cards(rows: Array, pool: Executor) -> Iterator[Indexes]:
 
     The groups come in the order of their first rows, so that the first bad row is the one reported.
     """
+    # A signature is a hash of a row's cards that ignores their order.
     signatures = np.empty(len(rows), np.uint64)
-    parts = (slice(start, start + _ROWS_A_SIGNING) for start in range(0, len(rows), _ROWS_A_SIGNING))
+    parts = (slice(start, start + _ROWS_A_JOB) for start in range(0, len(rows), _ROWS_A_JOB))
     for _ in pool.results(partial(sign, rows[part], signatures[part]) for part in parts):
         pass
     if (signatures == signatures[:1]).all():
@@ -156,7 +156,3 @@ def _bad_row(index: int, cause: str) -> BatailleError:
     return BatailleError(
         message("command.about", about=message("library.row", index=str(index)), cause=cause)
     )
-
-
-def _not_rows() -> BatailleError:
-    return BatailleError(message("library.not_rows"))

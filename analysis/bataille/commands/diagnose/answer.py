@@ -1,4 +1,4 @@
-"""What `diagnose` answers."""
+"""What `diagnose` answers, and its text."""
 
 import shlex
 from collections.abc import Iterator, Mapping
@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from bataille.cases.case import Case
 from bataille.cases.claims import Claim
-from bataille.commands.diagnose.questions import Counting
+from bataille.commands.diagnose.suspects import Counting
 from bataille.formats.options import write_flags, write_rules
-from bataille.formats.results import FORMAT
+from bataille.formats.results import FORMAT, Shown
 from bataille.games.rules import Rules
 from bataille.notation.layout import Top
 from bataille.notation.spelling import write_deal
@@ -18,6 +18,8 @@ from bataille.telling.commentary.game import teller_for
 from bataille.telling.commentary.replay import replay
 from bataille.telling.rules import changes_in_words
 from bataille.words.language import Language, language, paragraph
+
+OTHERS_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -73,14 +75,14 @@ class WrongTurn(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Diagnosis:
+class Diagnosis(Shown):
     rules: Rules
     """Those that the search started from."""
     claims: int
     fits: tuple[Fit, ...]
     """Each explains every claim. Those with the fewest changes come first, and there are 20 at most."""
     nearest: NearestFit | None = None
-    """It is given only if nothing fits."""
+    """Only if nothing fits."""
     left_open: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For each setting that could change alone in the first fit, the other values that would fit too."""
     nobody_ran_short: bool = False
@@ -104,32 +106,28 @@ class Diagnosis:
             written |= {"turn": self.fault.number, "expected": self.fault.true}
         return written
 
-
-OTHERS_SHOWN = 5
-
-
-def diagnosis_lines(diagnosis: Diagnosis, lang: str = "en") -> Iterator[str]:
-    words, claims = language(lang), diagnosis.claims
-    if not (fit := diagnosis.nearest or next(iter(diagnosis.fits), None)):
-        yield words.say("diagnose.none_yet")
-        return
-    if nearest := diagnosis.nearest:
-        key = "diagnose.nearest" if nearest.matched else "diagnose.none_near"
-        if diagnosis.unproved or nearest.undecided:
-            key = "diagnose.none_proved"
-        yield words.say(key, claims=claims, matched=nearest.matched, fit=_as_typed(fit, words))
-    else:
-        yield words.say("diagnose.fits", claims=claims, fit=_as_typed(fit, words))
-    yield from (f"  {change}" for change in _in_words(fit, words))
-    if nearest and isinstance(diagnosis.fault, WrongEnding):
-        claimed, true = (_told(claim, words) for claim in diagnosis.fault)
-        yield words.say("diagnose.wrong_ending", line=str(nearest.line), claimed=claimed, true=true)
-    elif nearest and isinstance(diagnosis.fault, WrongTurn):
-        yield from _wrong_turn(diagnosis.fault, nearest.line, words)
-    elif not nearest:
-        yield from _left_open(diagnosis, words)
-        yield from _other_fits(diagnosis, words)
-    yield from _undecided(diagnosis, words)
+    def _lines(self, lang: str) -> Iterator[str]:
+        words, claims = language(lang), self.claims
+        if not (fit := self.nearest or next(iter(self.fits), None)):
+            yield words.say("diagnose.none_yet")
+            return
+        if nearest := self.nearest:
+            key = "diagnose.nearest" if nearest.matched else "diagnose.none_near"
+            if self.unproved or nearest.undecided:
+                key = "diagnose.none_proved"
+            yield words.say(key, claims=claims, matched=nearest.matched, fit=_as_typed(fit, words))
+        else:
+            yield words.say("diagnose.fits", claims=claims, fit=_as_typed(fit, words))
+        yield from (f"  {change}" for change in _in_words(fit, words))
+        if nearest and isinstance(self.fault, WrongEnding):
+            claimed, true = (_told(claim, words) for claim in self.fault)
+            yield words.say("diagnose.wrong_ending", line=str(nearest.line), claimed=claimed, true=true)
+        elif nearest and isinstance(self.fault, WrongTurn):
+            yield from _wrong_turn(self.fault, nearest.line, words)
+        elif not nearest:
+            yield from _left_open(self, words)
+            yield from _other_fits(self, words)
+        yield from _undecided(self, words)
 
 
 def _undecided(diagnosis: Diagnosis, words: Language) -> Iterator[str]:

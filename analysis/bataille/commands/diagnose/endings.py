@@ -1,8 +1,10 @@
 """How each claimed game ends under each suspect's rules.
 
-Hundreds of rule sets make thousands of games. Rules that give the same game share it. If that is not quick
-enough, a kernel rules out the claims that it can, and the plain rules play only the others. A claim with no
-length is for the referee to decide, as in `check`.
+Hundreds of rule sets make thousands of games, so a claim is put to the cheapest test first:
+
+1. A kernel, once one is due. It can rule a claim out, but never confirms one.
+2. The plain rules, up to the claimed length or else the horizon. Rules that give the same game share it.
+3. For a game that outlasts the horizon, all that `check` would do.
 """
 
 from collections import defaultdict
@@ -15,7 +17,7 @@ from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.cases.case import Case
 from bataille.cases.claims import Claim
-from bataille.commands.diagnose.questions import HORIZON, Counting, Question, Suspect
+from bataille.commands.diagnose.suspects import HORIZON, ClaimedGame, Counting, Suspect
 from bataille.games.choices import Pickup, Short, Ties
 from bataille.games.corse import CorseContest, Taking
 from bataille.games.game import Turn, turns_from
@@ -33,7 +35,7 @@ from bataille.referee.ruling import DRAW, ENDLESS, UNDECIDED, Limits
 _GAMES_KEPT = 2**17
 _GAMES_A_CALL = 32
 _TURNS_BETWEEN_LOOKS = 32
-"""So often, a state is kept to see whether it comes back, and is put to the mesh proof."""
+"""How often `_play_out` looks for a state that came back, or for a mesh."""
 
 
 class Ending(NamedTuple):
@@ -42,7 +44,7 @@ class Ending(NamedTuple):
     turns: int
     cards: int
     extra: range = range(1)
-    """The turns that `rounds` or `asked` would add. A kernel only knows a range that they lie in."""
+    """The turns that `rounds` or `asked` would add. A kernel knows only a range that they lie in."""
     somebody_short: bool = False
 
     def as_counted(self, counting: Counting) -> Iterator[Claim]:
@@ -64,10 +66,119 @@ class Ending(NamedTuple):
         )
 
 
-def play_out(deal: State, rules: Rules, last_turn: int, seed: int | None = None) -> Ending:
+class Examiner:
+    """Tests the claims of one file, and keeps the games that it has played."""
+
+    def __init__(self, games: Sequence[ClaimedGame]) -> None:
+        self.games = sorted(games, key=lambda game: game.last_turn)
+        """The shortest first, since they rule a suspect out at the least cost."""
+        self._met_a_long_game = False
+        self._compiled = lru_cache(_GAMES_KEPT // _GAMES_A_CALL)(_compiled)
+        self._played = lru_cache(_GAMES_KEPT)(_played)
+        self._followed = lru_cache(_GAMES_KEPT)(_followed)
+        self._batches = {game: batch for batch in _batches(self.games) for game in batch}
+
+    def holds_at_once(self, suspect: Suspect, game: ClaimedGame) -> bool | None:
+        """Whether a claim is true, by the first test that is at hand. None if only `holds` can tell."""
+        if game.following:
+            return next_position(game.deal[suspect.top], suspect.rules) == game.following[suspect.top]
+        if ending := self._on_a_kernel(suspect, game):
+            return False if ending.allows(game.claim, suspect.counting) is False else None
+        return self._to_the_horizon(suspect, game).allows(game.claim, suspect.counting)
+
+    def holds(self, suspect: Suspect, game: ClaimedGame) -> bool | None:
+        """For a claim that `holds_at_once` left open. None if the referee cannot decide it."""
+        claim, counting = game.claim, suspect.counting
+        # Once the kernel for long games is loaded, it finds a miss sooner than the plain rules would.
+        kernel_first = self._met_a_long_game and not claim.lengths and handover_for(suspect.rules).is_due()
+        if kernel_first and not (holds := self._to_the_end(suspect, game).allows(claim, counting)):
+            return holds
+        if (holds := self._to_the_horizon(suspect, game).allows(claim, counting)) is not None:
+            return holds
+        self._met_a_long_game = True
+        return self._to_the_end(suspect, game).allows(claim, counting)
+
+    def outlasts_horizon(self, suspect: Suspect, game: ClaimedGame) -> bool:
+        return (self._on_a_kernel(suspect, game) or self._to_the_horizon(suspect, game)).outcome == UNDECIDED
+
+    def truth(self, suspect: Suspect, game: ClaimedGame) -> Claim | None:
+        """The claim that would be right, or None if the referee cannot tell."""
+        ending = self._to_the_end(suspect, game)
+        if ending.outcome >= DRAW:
+            # The referee does not count what `rounds` and `asked` add.
+            ending = _play_out(game.deal[suspect.top], _rules_for(suspect, game), ending.turns, game.seed)
+        return None if ending.outcome == UNDECIDED else next(ending.as_counted(suspect.counting))
+
+    def nobody_runs_short(self, suspect: Suspect) -> bool:
+        """False too if a game outlasts the horizon, since nobody watches it from there on."""
+        endings = (self._to_the_horizon(suspect, game) for game in self.games)
+        return not any(ending.somebody_short or ending.outcome == UNDECIDED for ending in endings)
+
+    def _on_a_kernel(self, suspect: Suspect, game: ClaimedGame) -> Ending | None:
+        if suspect.rules.random or not (batch := self._batches.get(game)):
+            return None
+        rules = _rules_for(suspect, game)
+        return handover_for(rules).on_a_kernel(rules, lambda: self._compiled(rules, suspect.top, batch)[game])
+
+    def _to_the_horizon(self, suspect: Suspect, game: ClaimedGame) -> Ending:
+        rules = _rules_for(suspect, game)
+        shared = self._played(_same_until_short(rules), suspect.top, game)
+        return self._played(rules, suspect.top, game) if shared.somebody_short else shared
+
+    def _to_the_end(self, suspect: Suspect, game: ClaimedGame) -> Ending:
+        return self._followed(_rules_for(suspect, game), suspect.top, game)
+
+
+def next_position(state: State, rules: Rules) -> State | None:
+    """None if the game is over already, or if the turn ends it in a draw."""
+    return None if state.over else game_for(rules).play_turn(state).after
+
+
+def _batches(games: Sequence[ClaimedGame]) -> Iterator[tuple[ClaimedGame, ...]]:
+    """Group the games that a kernel can play in one call, since they have the same cards and hand sizes."""
+    alike = defaultdict(list)
+    for game in games:
+        if not game.following and not (deal := game.deal[Top.FIRST]).over:
+            cards = (tuple(sorted(reading.cards)) for reading in game.deal.values())
+            alike[deal.sizes, deal.leader, *cards].append(game)
+    for group in alike.values():
+        for start in range(0, len(group), _GAMES_A_CALL):
+            yield tuple(group[start : start + _GAMES_A_CALL])
+
+
+def _compiled(rules: Rules, top: Top, batch: tuple[ClaimedGame, ...]) -> dict[ClaimedGame, Ending]:
+    from bataille.kernels.deals import Deals
+    from bataille.kernels.play.endings import endings
+
+    states = [game.deal[top] for game in batch]
+    deals = Deals.of_states(states, Dealing.of(states[0]))
+    rows = endings(rules, deals, [game.last_turn for game in batch])
+    return {
+        game: Ending(outcome, turns, cards, range(2) if rules.has_leader else range(fewest, most + 1))
+        for game, (outcome, turns, cards, fewest, most) in zip(batch, rows, strict=True)
+    }
+
+
+def _played(rules: Rules, top: Top, game: ClaimedGame) -> Ending:
+    """A claim with no length may be that the game is endless, which only the referee can prove."""
+    if game.claim.lengths:
+        return _play_out(game.deal[top], rules, game.last_turn, game.seed)
+    short = False
+
+    def watch(_: int, turn: Turn) -> None:
+        nonlocal short
+        if isinstance(rules, WarRules) and turn.contest.wars:
+            short = short or ran_short(cast(WarContest, turn.contest), rules)
+
+    limits = Limits(max_turns=HORIZON, period=False)
+    ruling = judge(game.deal[top], rules, limits, game.seed, watch=watch)
+    return Ending(ruling.outcome, ruling.turns, ruling.cards, somebody_short=short)
+
+
+def _play_out(deal: State, rules: Rules, last_turn: int, seed: int | None) -> Ending:
     """Play by the plain rules until the game ends, passes its last turn, or is sure to go on for ever.
 
-    It needs no lead-in and no period, so it is spared the records that `judge` keeps.
+    With no lead-in or period to find, it is several times as quick as `judge` at War.
     """
     turns = cards = extra = 0
     war = rules if isinstance(rules, WarRules) else None
@@ -89,111 +200,15 @@ def play_out(deal: State, rules: Rules, last_turn: int, seed: int | None = None)
     return Ending(state.holders[0] + 1 if state else DRAW, turns, cards, range(extra, extra + 1), short)
 
 
-def next_position(state: State, rules: Rules) -> State | None:
-    """None if the game is over already, or if the turn ends it in a draw."""
-    return None if state.over else game_for(rules).play_turn(state).after
-
-
-class Examiner:
-    """Answers the questions of one file, and keeps the games that it has played."""
-
-    def __init__(self, questions: Sequence[Question]) -> None:
-        self.questions = sorted(questions, key=lambda question: question.last_turn)
-        """The shortest games come first, since they rule a suspect out at the least cost."""
-        self._met_a_long_game = False
-        self._played = lru_cache(_GAMES_KEPT)(_played)
-        self._followed = lru_cache(_GAMES_KEPT)(_followed)
-        self._compiled = lru_cache(_GAMES_KEPT // _GAMES_A_CALL)(_compiled)
-        self._batches = {question: batch for batch in _batches(self.questions) for question in batch}
-
-    def holds(self, suspect: Suspect, question: Question) -> bool | None:
-        """Whether a claim is true, or None if the referee cannot decide it."""
-        # Once the kernel for long games is loaded, it finds a miss sooner than the plain rules would.
-        kernel_first = (
-            self._met_a_long_game and not question.claim.lengths and handover_for(suspect.rules).is_due()
-        )
-        if kernel_first and not (holds := self._holds_at_the_end(suspect, question)):
-            return holds
-        if (holds := self._holds_within_horizon(suspect, question)) is not None:
-            return holds
-        self._met_a_long_game = True
-        return self._holds_at_the_end(suspect, question)
-
-    def holds_at_once(self, suspect: Suspect, question: Question) -> bool | None:
-        """Whether a claim is true, or None if only `holds` can tell. A kernel never confirms one."""
-        if not (ending := self._on_a_kernel(suspect, question)):
-            return self._holds_within_horizon(suspect, question)
-        return False if ending.allows(question.claim, suspect.counting) is False else None
-
-    def outlasts_horizon(self, suspect: Suspect, question: Question) -> bool:
-        return (self._on_a_kernel(suspect, question) or self._ending(suspect, question)).outcome == UNDECIDED
-
-    def truth(self, suspect: Suspect, question: Question) -> Claim | None:
-        """The claim that would be right, or None if the referee cannot tell."""
-        ending = self._ending(suspect, replace(question, claim=Claim()))
-        if ending.outcome == UNDECIDED:
-            ending = self._to_the_end(suspect, question)
-        if ending.outcome < DRAW:
-            return Claim(endless=True) if ending.outcome == ENDLESS else None
-        # The referee does not count what `rounds` and `asked` add.
-        ending = play_out(
-            question.deal[suspect.top], _rules_for(suspect, question), ending.turns, question.seed
-        )
-        return next(ending.as_counted(suspect.counting))
-
-    def nobody_runs_short(self, suspect: Suspect) -> bool:
-        """False too if a game outlasts the horizon, since nobody watches it from there on."""
-        endings = (self._ending(suspect, question) for question in self.questions)
-        return not any(ending.somebody_short or ending.outcome == UNDECIDED for ending in endings)
-
-    def _holds_within_horizon(self, suspect: Suspect, question: Question) -> bool | None:
-        if question.following:
-            return next_position(question.deal[suspect.top], suspect.rules) == question.following[suspect.top]
-        return self._ending(suspect, question).allows(question.claim, suspect.counting)
-
-    def _holds_at_the_end(self, suspect: Suspect, question: Question) -> bool | None:
-        return self._to_the_end(suspect, question).allows(question.claim, suspect.counting)
-
-    def _ending(self, suspect: Suspect, question: Question) -> Ending:
-        rules = _rules_for(suspect, question)
-        shared = self._played(_same_until_short(rules), suspect.top, question)
-        return self._played(rules, suspect.top, question) if shared.somebody_short else shared
-
-    def _to_the_end(self, suspect: Suspect, question: Question) -> Ending:
-        return self._followed(_rules_for(suspect, question), suspect.top, question)
-
-    def _on_a_kernel(self, suspect: Suspect, question: Question) -> Ending | None:
-        if suspect.rules.random or not (batch := self._batches.get(question)):
-            return None
-        rules = _rules_for(suspect, question)
-        return handover_for(suspect.rules).on_a_kernel(
-            rules, lambda: self._compiled(rules, suspect.top, batch)[question]
-        )
-
-
-def _played(rules: Rules, top: Top, question: Question) -> Ending:
-    if question.claim.lengths:
-        return play_out(question.deal[top], rules, question.last_turn, question.seed)
-    short = False
-
-    def watch(_: int, turn: Turn) -> None:
-        nonlocal short
-        if isinstance(rules, WarRules) and turn.contest.wars:
-            short = short or ran_short(cast(WarContest, turn.contest), rules)
-
-    limits = Limits(max_turns=HORIZON, period=False)
-    ruling = judge(question.deal[top], rules, limits, question.seed, watch=watch)
-    return Ending(ruling.outcome, ruling.turns, ruling.cards, somebody_short=short)
-
-
-def _followed(rules: Rules, top: Top, question: Question) -> Ending:
+def _followed(rules: Rules, top: Top, game: ClaimedGame) -> Ending:
     """As far as `check` follows a game."""
-    ruling = ruling_on(Case(question.deal[top], rules, Limits(period=False), question.seed))
+    ruling = ruling_on(Case(game.deal[top], rules, Limits(period=False), game.seed))
     return Ending(ruling.outcome, ruling.turns, ruling.cards)
 
 
-def _rules_for(suspect: Suspect, question: Question) -> Rules:
-    return _first_with_the_same_games(suspect.rules, len(question.deal[Top.FIRST].hands))
+def _rules_for(suspect: Suspect, game: ClaimedGame) -> Rules:
+    """Suspects that play alike get the very same rules, and so share their games."""
+    return _first_with_the_same_games(suspect.rules, len(game.deal[Top.FIRST].hands))
 
 
 @lru_cache(maxsize=4096)
@@ -219,28 +234,3 @@ def _first_alike(pickup: Pickup) -> Pickup:
         return [fixed_order([{0: 2 - taker, 1: 1 + taker}], each, taker, seats=2) for taker in (0, 1)]
 
     return next(other for other in Pickup if orders(other) == orders(pickup))
-
-
-def _batches(questions: Sequence[Question]) -> Iterator[tuple[Question, ...]]:
-    """Group the games that a kernel can play in one call, since they have the same cards and hand sizes."""
-    alike = defaultdict(list)
-    for question in questions:
-        if not question.following and not (deal := question.deal[Top.FIRST]).over:
-            cards = (tuple(sorted(reading.cards)) for reading in question.deal.values())
-            alike[deal.sizes, deal.leader, *cards].append(question)
-    for group in alike.values():
-        for start in range(0, len(group), _GAMES_A_CALL):
-            yield tuple(group[start : start + _GAMES_A_CALL])
-
-
-def _compiled(rules: Rules, top: Top, batch: tuple[Question, ...]) -> dict[Question, Ending]:
-    from bataille.kernels.deals import Deals
-    from bataille.kernels.play.endings import endings
-
-    states = [question.deal[top] for question in batch]
-    deals = Deals.of_states(states, Dealing.of(states[0]))
-    rows = endings(rules, deals, [question.last_turn for question in batch])
-    return {
-        question: Ending(outcome, turns, cards, range(2) if rules.has_leader else range(fewest, most + 1))
-        for question, (outcome, turns, cards, fewest, most) in zip(batch, rows, strict=True)
-    }

@@ -7,11 +7,10 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from bataille.cards.state import State
 from bataille.cases.case import Case
 from bataille.commands.diagnose.answer import Diagnosis, Fit, NearestFit, UnprovedFit, WrongEnding, WrongTurn
 from bataille.commands.diagnose.endings import Examiner, next_position
-from bataille.commands.diagnose.questions import Question, Suspect
+from bataille.commands.diagnose.suspects import ClaimedGame, Suspect
 from bataille.formats.options import changed_options
 from bataille.games.rules import Rules
 from bataille.notation.spelling import write_deal
@@ -25,38 +24,29 @@ MOST_FITS = 20
 class Miss(NamedTuple):
     """A claim that a suspect does not explain."""
 
-    question: Question
+    game: ClaimedGame
     undecided: bool = False
     """Otherwise the claim is false."""
 
 
 class Inquiry:
     def __init__(
-        self, start: Rules, examiner: Examiner, progress: Callable[[Progress], None] | None = None
+        self, start: Rules, games: Sequence[ClaimedGame], progress: Callable[[Progress], None] | None = None
     ) -> None:
-        self._examiner = examiner
-        self._progress = progress
-        self._so_far = Diagnosis(start, len(examiner.questions), ())
+        self._examiner, self._progress = Examiner(games), progress
+        self._so_far = Diagnosis(start, len(games), ())
         self._asked, self._throttle = 0, Throttle()
 
     def diagnosis(self, suspects: Sequence[Suspect]) -> Diagnosis:
         """The suspects come from the simplest on, and the answer keeps that order."""
         try:
-            return self._concluded(suspects)
+            fitting = []
+            for suspect in islice(self._fitting(suspects), MOST_FITS):
+                fitting.append(suspect)
+                self._so_far = replace(self._so_far, fits=tuple(map(_fit, fitting)))
+            return self._with_left_open(fitting[0], suspects) if fitting else self._with_nearest(suspects)
         except KeyboardInterrupt:
             raise Interrupted(self._so_far) from None
-
-    def _concluded(self, suspects: Sequence[Suspect]) -> Diagnosis:
-        fitting = []
-        for suspect in islice(self._fitting(suspects), MOST_FITS):
-            fitting.append(suspect)
-            self._so_far = replace(self._so_far, fits=tuple(map(_fit, fitting)))
-        if not fitting:
-            return self._with_nearest(suspects)
-        left_open = self._left_open(fitting[0], suspects)
-        is_trace = bool(self._examiner.questions[0].following)
-        never_short = "short" in left_open and not is_trace and self._examiner.nobody_runs_short(fitting[0])
-        return replace(self._so_far, left_open=left_open, nobody_ran_short=never_short)
 
     def _fitting(self, suspects: Sequence[Suspect]) -> Iterator[Suspect]:
         """On the way, it notes the rules that would come first, but for a claim that is undecided."""
@@ -82,26 +72,29 @@ class Inquiry:
     def _misses(self, suspect: Suspect, hasty: bool = False) -> Iterator[Miss]:
         """No game is played before it is needed. If `hasty`, none is followed past the horizon to its end."""
         unsure = []
-        for question in self._examiner.questions:
+        for game in self._examiner.games:
             self._report()
-            if (holds := self._examiner.holds_at_once(suspect, question)) is None:
-                unsure.append(question)
+            if (holds := self._examiner.holds_at_once(suspect, game)) is None:
+                unsure.append(game)
             elif not holds:
-                yield Miss(question)
-        for question in unsure:
+                yield Miss(game)
+        for game in unsure:
             self._report()
-            if hasty and not question.claim.endless and self._examiner.outlasts_horizon(suspect, question):
-                yield Miss(question, undecided=True)
-            elif not (holds := self._examiner.holds(suspect, question)):
-                yield Miss(question, undecided=holds is None)
+            if hasty and not game.claim.endless and self._examiner.outlasts_horizon(suspect, game):
+                yield Miss(game, undecided=True)
+            elif not (holds := self._examiner.holds(suspect, game)):
+                yield Miss(game, undecided=holds is None)
 
-    def _left_open(self, best: Suspect, suspects: Sequence[Suspect]) -> dict[str, tuple[str, ...]]:
+    def _with_left_open(self, best: Suspect, suspects: Sequence[Suspect]) -> Diagnosis:
         others: dict[str, list[str]] = {name: [] for name in best.settings}
         for suspect in suspects:
             changed = [name for name, value in suspect.settings.items() if value != best.settings[name]]
             if len(changed) == 1 and not self._next_miss(self._misses(suspect)):
                 others[changed[0]].append(suspect.settings[changed[0]])
-        return {name: tuple(values) for name, values in others.items() if values}
+        left_open = {name: tuple(values) for name, values in others.items() if values}
+        is_trace = bool(self._examiner.games[0].following)
+        never_short = "short" in left_open and not is_trace and self._examiner.nobody_runs_short(best)
+        return replace(self._so_far, left_open=left_open, nobody_ran_short=never_short)
 
     def _with_nearest(self, suspects: Sequence[Suspect]) -> Diagnosis:
         """Always go on with the suspect that has missed least. The first to finish cannot be beaten."""
@@ -111,20 +104,28 @@ class Inquiry:
             heapq.heapreplace(queue, (queue[0][0] + 1, place))
         suspect = suspects[place]
         own = list(self._misses(suspect))
-        first = min(own, key=lambda miss: (miss.undecided, miss.question.place))
+        first = min(own, key=lambda miss: (miss.undecided, miss.game.place))
         nearest = NearestFit(
             **vars(_fit(suspect)),
             undecided=_undecided_lines(own),
             matched=self._so_far.claims - len(own),
-            line=first.question.line,
+            line=first.game.line,
         )
-        fault = None if first.undecided else self._fault(suspect, first.question)
+        fault = None if first.undecided else self._fault(suspect, first.game)
         return replace(self._so_far, nearest=nearest, fault=fault)
 
-    def _fault(self, suspect: Suspect, question: Question) -> WrongEnding | WrongTurn:
-        if question.following:
-            return _wrong_turn(suspect, question, question.following[suspect.top])
-        return WrongEnding(question.claim, self._examiner.truth(suspect, question))
+    def _fault(self, suspect: Suspect, game: ClaimedGame) -> WrongEnding | WrongTurn:
+        if not game.following:
+            return WrongEnding(game.claim, self._examiner.truth(suspect, game))
+        rules = replace(suspect.rules, players=len(game.deal[suspect.top].hands))
+        before, claimed = (
+            state._replace(hands=tuple(map(rules.seen, state.hands)))
+            for state in (game.deal[suspect.top], game.following[suspect.top])
+        )
+        true = next_position(before, rules)
+        return WrongTurn(
+            game.place, Case(before, rules), write_deal(claimed, rules), true and write_deal(true, rules)
+        )
 
     def _report(self) -> None:
         self._asked += 1
@@ -138,16 +139,4 @@ def _fit(suspect: Suspect) -> Fit:
 
 
 def _undecided_lines(misses: Sequence[Miss]) -> tuple[int, ...]:
-    return tuple(sorted(miss.question.line for miss in misses if miss.undecided))
-
-
-def _wrong_turn(suspect: Suspect, question: Question, following: State) -> WrongTurn:
-    deal = question.deal[suspect.top]
-    rules = replace(suspect.rules, players=len(deal.hands))
-
-    def seen(state: State) -> State:
-        return state._replace(hands=tuple(map(rules.seen, state.hands)))
-
-    true = next_position(seen(deal), rules)
-    claimed = write_deal(seen(following), rules)
-    return WrongTurn(question.place, Case(seen(deal), rules), claimed, true and write_deal(true, rules))
+    return tuple(sorted(miss.game.line for miss in misses if miss.undecided))

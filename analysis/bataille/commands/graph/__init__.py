@@ -1,4 +1,4 @@
-"""These functions build a game's graph of states, and sum it up."""
+"""A game's graph of states, and its summary."""
 
 import json
 import os
@@ -15,15 +15,17 @@ from bataille.commands.graph.export import graph_path, write_graph
 from bataille.commands.terminal import json_or_text, respond
 from bataille.errors import BatailleError
 from bataille.formats.options import dealt_rules, read_rules, write_rules
-from bataille.formats.results import FORMAT
+from bataille.formats.results import FORMAT, Shown
 from bataille.games.rules import Rules
-from bataille.graphs.states import DRAWN, StateGraph, deck_graph, game_graph
+from bataille.graphs.states import DRAWN, StateGraph, components, deck_graph, game_graph
 from bataille.playing.deals import ruling_on
 from bataille.runs.progress import Progress
 from bataille.saving import keeping
 from bataille.telling.result import deck_lines, rule_lines
 from bataille.words.language import Language, language, message
 from bataille.words.notices import log_warnings
+
+_MOST_CYCLES = 10
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Basin:
 
 
 @dataclass(frozen=True)
-class GraphSummary:
+class GraphSummary(Shown):
     rules: Rules
     seed: int | None
     cut: bool
@@ -70,87 +72,42 @@ class GraphSummary:
             key: value for key, value in fields.items() if value or key not in ("name", "names")
         }
 
+    def _lines(self, lang: str) -> Iterator[str]:
+        words = language(lang)
+        if self.name:
+            yield self.name
+        yield words.say("graph.size", states=self.states, edges=self.edges, equal=self.equal)
+        yield from self._one_game(words) if self.deals == 1 else self._whole_deck(words)
+        # The longest path of a single game would only repeat its length, so it is left out.
+        if self.longest_path < self.states - 1:
+            yield words.say("graph.longest", n=self.longest_path, state=words.cards(self.longest_from))
+        if self.cut:
+            yield words.say("graph.was_cut")
+        if self.seed is not None:
+            yield words.say("graph.chance" if self.rules.random else "graph.seed", seed=str(self.seed))
+        was_dealt = self.deals > 1 or (self.seed is not None and not self.rules.random)
+        yield from (deck_lines if was_dealt else rule_lines)(self.rules, lang)
 
-def summarise(graph: StateGraph) -> GraphSummary:
-    from bataille.graphs.states import components
-
-    about = graph.nodes["0"]
-    rules = read_rules(json.loads(about["rules"]))
-    won: Counter[int | None] = Counter()
-    cycles, paths = [], []
-    for part in components(graph):
-        nodes, core, lead_in = part.nodes, graph.nodes[part.layers[0][0]], len(part.layers) - 1
-        deals = sum(int(node) < about["deals"] for node in nodes)
-        if part.period:
-            cycles.append(Basin(core["state"], part.period, len(nodes), deals, lead_in))
+    def _one_game(self, words: Language) -> Iterator[str]:
+        if self.cycles:
+            yield words.say("graph.is_endless", n=self.cycles[0].period)
+        elif any(self.wins) and self.names:
+            yield words.say("graph.is_won_by", who=words.players(0, self.names)[self.wins.index(1)])
+        elif any(self.wins):
+            yield words.say("graph.is_won", n=self.wins.index(1) + 1)
         else:
-            won[core.get("winner")] += deals
-        paths.append((lead_in + max(part.period - 1, 0), part.layers[-1][0]))
-    longest, start = max(paths, key=lambda path: path[0])
-    return GraphSummary(
-        rules=rules,
-        seed=about.get("seed"),
-        cut=about["cut"],
-        states=len(graph),
-        edges=graph.number_of_edges(),
-        equal=sum(node["equal"] for node in graph.nodes.values()),
-        components=len(paths),
-        deals=about["deals"],
-        wins=tuple(won[seat + 1] for seat in range(rules.seats)),
-        draws=won[DRAWN],
-        endless=sum(cycle.deals for cycle in cycles),
-        cycles=tuple(sorted(cycles, key=lambda cycle: -cycle.states)),
-        longest_path=longest,
-        longest_from=graph.nodes[start]["state"],
-        name=about.get("title"),
-        names=tuple(json.loads(about.get("names", "[]"))),
-    )
+            yield words.say("graph.is_drawn" if self.draws else "graph.is_undecided")
 
-
-_MOST_CYCLES = 10
-
-
-def graph_answer(summary: GraphSummary, lang: str = "en") -> str:
-    was_dealt = summary.deals > 1 or (summary.seed is not None and not summary.rules.random)
-    terms = deck_lines if was_dealt else rule_lines
-    return "\n".join([*_lines(summary, language(lang)), *terms(summary.rules, lang)])
-
-
-def _lines(summary: GraphSummary, words: Language) -> Iterator[str]:
-    if summary.name:
-        yield summary.name
-    yield words.say("graph.size", states=summary.states, edges=summary.edges, equal=summary.equal)
-    yield from _one_game(summary, words) if summary.deals == 1 else _whole_deck(summary, words)
-    # The longest path of a single game would only repeat its length, so it is left out.
-    if summary.longest_path < summary.states - 1:
-        yield words.say("graph.longest", n=summary.longest_path, state=words.cards(summary.longest_from))
-    if summary.cut:
-        yield words.say("graph.was_cut")
-    if summary.seed is not None:
-        yield words.say("graph.chance" if summary.rules.random else "graph.seed", seed=str(summary.seed))
-
-
-def _one_game(summary: GraphSummary, words: Language) -> Iterator[str]:
-    if summary.cycles:
-        yield words.say("graph.is_endless", n=summary.cycles[0].period)
-    elif any(summary.wins) and summary.names:
-        yield words.say("graph.is_won_by", who=words.players(0, summary.names)[summary.wins.index(1)])
-    elif any(summary.wins):
-        yield words.say("graph.is_won", n=summary.wins.index(1) + 1)
-    else:
-        yield words.say("graph.is_drawn" if summary.draws else "graph.is_undecided")
-
-
-def _whole_deck(summary: GraphSummary, words: Language) -> Iterator[str]:
-    wins = [words.say("graph.won_by", n=won, seat=seat) for seat, won in enumerate(summary.wins, start=1)]
-    yield words.say(
-        "graph.fates", n=summary.deals, wins=", ".join(wins), draws=summary.draws, endless=summary.endless
-    )
-    yield words.say("graph.parts", n=summary.components, cycles=len(summary.cycles))
-    for cycle in summary.cycles[:_MOST_CYCLES]:
-        yield words.say("graph.basin", **vars(cycle) | {"state": words.cards(cycle.state)})
-    if len(summary.cycles) > _MOST_CYCLES:
-        yield words.say("graph.more", n=len(summary.cycles) - _MOST_CYCLES)
+    def _whole_deck(self, words: Language) -> Iterator[str]:
+        wins = [words.say("graph.won_by", n=won, seat=seat) for seat, won in enumerate(self.wins, start=1)]
+        yield words.say(
+            "graph.fates", n=self.deals, wins=", ".join(wins), draws=self.draws, endless=self.endless
+        )
+        yield words.say("graph.parts", n=self.components, cycles=len(self.cycles))
+        for cycle in self.cycles[:_MOST_CYCLES]:
+            yield words.say("graph.basin", **vars(cycle) | {"state": words.cards(cycle.state)})
+        if len(self.cycles) > _MOST_CYCLES:
+            yield words.say("graph.more", n=len(self.cycles) - _MOST_CYCLES)
 
 
 def state_graph(
@@ -202,7 +159,38 @@ def state_graph(
 
 def graph_summary(graph: StateGraph) -> GraphSummary:
     """Find the cycles, basins and longest path of a graph that `state_graph` gave."""
-    return summarise(graph)
+    # A graph that was read back from a file may have these on its first node only.
+    about = graph.nodes["0"]
+    rules = read_rules(json.loads(about["rules"]))
+    won: Counter[int | None] = Counter()
+    cycles, paths = [], []
+    for part in components(graph):
+        nodes, core, lead_in = part.nodes, graph.nodes[part.layers[0][0]], len(part.layers) - 1
+        deals = sum(int(node) < about["deals"] for node in nodes)
+        if part.period:
+            cycles.append(Basin(core["state"], part.period, len(nodes), deals, lead_in))
+        else:
+            won[core.get("winner")] += deals
+        paths.append((lead_in + max(part.period - 1, 0), part.layers[-1][0]))
+    longest, start = max(paths, key=lambda path: path[0])
+    return GraphSummary(
+        rules=rules,
+        seed=about.get("seed"),
+        cut=about["cut"],
+        states=len(graph),
+        edges=graph.number_of_edges(),
+        equal=sum(node["equal"] for node in graph.nodes.values()),
+        components=len(paths),
+        deals=about["deals"],
+        wins=tuple(won[seat + 1] for seat in range(rules.seats)),
+        draws=won[DRAWN],
+        endless=sum(cycle.deals for cycle in cycles),
+        cycles=tuple(sorted(cycles, key=lambda cycle: -cycle.states)),
+        longest_path=longest,
+        longest_from=graph.nodes[start]["state"],
+        name=about.get("title"),
+        names=tuple(json.loads(about.get("names", "[]"))),
+    )
 
 
 @command(
@@ -217,5 +205,5 @@ def main(asked: Asked, lang: str, json: bool) -> None:
 
     With no deal, a shuffled deck is dealt.
     """
-    show = json_or_text(json, graph_answer, lang)
+    show = json_or_text(json, GraphSummary._lines, lang)
     respond(state_graph, asked, lambda graph: show(graph_summary(graph)))

@@ -1,4 +1,4 @@
-"""State graphs as files for other tools, written a line at a time.
+"""A state graph as a file: a picture, or an export for other tools, written a line at a time.
 
 networkx's own GraphML and GEXF writers break both schemas, and hold the whole document in memory.
 """
@@ -18,6 +18,25 @@ from bataille.words.language import message
 Attributes = Mapping[str, object]
 _XML_TYPES = {bool: "boolean", int: "long", str: "string"}
 _XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
+
+
+def graph_path(name: FileName) -> Path:
+    """Refuse, before any long work, a path that no graph can be written to."""
+    if (path := Path(name)).suffix.lower() not in _EXTENSIONS:
+        raise BatailleError(message("graph.extension", path=path, extensions=", ".join(_EXTENSIONS)))
+    return writable_file(path)
+
+
+def write_graph(graph: StateGraph, path: Path, lang: str) -> None:
+    if export := _EXPORTS.get(path.suffix.lower()):
+        with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+            file.writelines(export(graph))
+        return
+    from bataille.telling.pictures.graph import GRAPH_INCHES, draw_graph
+
+    with figure(*GRAPH_INCHES) as drawn:
+        draw_graph(drawn, graph, lang)
+        save(drawn, path)
 
 
 def _node_link(graph: StateGraph) -> Iterator[str]:
@@ -98,31 +117,10 @@ def _xml_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value)
 
 
-EXPORTS: dict[str, Callable[[StateGraph], Iterator[str]]] = {
+_EXPORTS: dict[str, Callable[[StateGraph], Iterator[str]]] = {
     ".graphml": _graphml,
     ".gexf": _gexf,
     ".dot": _dot,
     ".json": _node_link,
 }
-
-
-_EXTENSIONS = *EXPORTS, ".svg", ".png"
-
-
-def graph_path(name: FileName) -> Path:
-    """Refuse, before any long work, a path that no graph can be written to."""
-    if (path := Path(name)).suffix.lower() not in _EXTENSIONS:
-        raise BatailleError(message("graph.extension", path=path, extensions=", ".join(_EXTENSIONS)))
-    return writable_file(path)
-
-
-def write_graph(graph: StateGraph, path: Path, lang: str) -> None:
-    if export := EXPORTS.get(path.suffix.lower()):
-        with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
-            file.writelines(export(graph))
-        return
-    from bataille.telling.pictures.graph import GRAPH_INCHES, draw_graph
-
-    with figure(*GRAPH_INCHES) as drawn:
-        draw_graph(drawn, graph, lang)
-        save(drawn, path)
+_EXTENSIONS = *_EXPORTS, ".svg", ".png"

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from numbers import Integral
@@ -15,10 +15,10 @@ from bataille.cases.options import FileOptions
 from bataille.cases.request import ONE_DEAL, Deal, Request
 from bataille.commands.declaring import Argument, Asked, Help, command
 from bataille.commands.report.subjects import Subject, deals_in, finds_in, rereadable, subject_of
-from bataille.commands.terminal import BAD_INPUT, print_json, progress_bar, tell_error
+from bataille.commands.terminal import BAD_INPUT, json_or_text, progress_bar, tell_error
 from bataille.errors import BatailleError
 from bataille.formats.catalogue import entries
-from bataille.formats.results import FORMAT, Result
+from bataille.formats.results import FORMAT, Result, Shown
 from bataille.games.rules import Rules
 from bataille.runs.progress import Progress
 from bataille.saving import (
@@ -39,9 +39,7 @@ RECORD = "bataille-report.sha256"
 
 
 @dataclass(frozen=True)
-class Report:
-    """What `report` wrote."""
-
+class Report(Shown):
     files: tuple[Path, ...]
     """The pages and their pictures, the index first."""
     results: tuple[Result, ...]
@@ -59,6 +57,13 @@ class Report:
             "errors": list(map(str, self.errors)),
             "left_out": self.left_out,
         }
+
+    def _lines(self, lang: str) -> Iterator[str]:
+        if self.files:
+            yield language(lang).say("page.written", pages=len(self.results), index=self.files[0])
+        else:
+            # Writing failed, but the verdicts need not be lost.
+            yield from (short_answer(result, lang) for result in self.results)
 
 
 def report(
@@ -92,7 +97,9 @@ def report(
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns}
     with rereadable(file) as readable:
         requested, left_out = _requested(deals, readable, Request(rules, options, limits, seed, names))
-    subjects, errors = _sorted_out(requested)
+    errors = tuple(item for item in requested if isinstance(item, BadLine))
+    if not (subjects := [item for item in requested if isinstance(item, Subject)]):
+        raise BatailleError(str(errors[0]) if errors else message("page.no_deal"))
     source = "/dev/stdin" if str(file) == "-" else file
     refuse_overwriting([Path(out, INDEXES[format])], [source])
     folder = make_folder(Path(out))
@@ -125,7 +132,7 @@ def report(
 def _requested(
     deals: Deal | Iterable[Deal] | None, file: Path | None, request: Request
 ) -> tuple[list[Subject | BadLine], int]:
-    """What to write about, and how many of a run's finds that leaves out: its user cannot split those."""
+    """What to write about, and how many finds are left out. A run is cut short, as nobody can split it."""
     if deals is None and file is None:
         if request.seed is not None:
             return [subject_of(None, request)], 0
@@ -150,14 +157,6 @@ def _each_deal(deals: Deal | Iterable[Deal]) -> list[Any]:
     return [items] if isinstance(next(inside, None), Integral) else items
 
 
-def _sorted_out(requested: list[Subject | BadLine]) -> tuple[list[Subject], tuple[BadLine, ...]]:
-    subjects = [item for item in requested if isinstance(item, Subject)]
-    errors = tuple(item for item in requested if isinstance(item, BadLine))
-    if not subjects:
-        raise BatailleError(str(errors[0]) if errors else message("page.no_deal"))
-    return subjects, errors
-
-
 @command(
     report,
     deals=Argument(
@@ -171,19 +170,10 @@ def main(asked: Asked, lang: str, json: bool) -> None:
     """Write pages about deals, with pictures and, for an endless deal, the reason why it never ends."""
     if _are_hands(asked["deals"] or [], asked):
         asked["deals"] = [asked["deals"]]
-
-    def show_verdicts(written: Report) -> None:
-        if json:
-            print_json(written.to_json())
-        else:
-            print(*(short_answer(result, lang) for result in written.results), sep="\n")
-
-    with showing_anyway(show_verdicts), progress_bar() as bar:
+    show = json_or_text(json, Report._lines, lang)
+    with showing_anyway(show), progress_bar() as bar:
         written = report(**asked, progress=bar)
-    if json:
-        print_json(written.to_json())
-    else:
-        print(language(lang).say("page.written", pages=len(written.results), index=written.files[0]))
+    show(written)
     for error in written.errors:
         tell_error(str(error))
     if written.errors:

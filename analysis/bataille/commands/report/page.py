@@ -1,6 +1,6 @@
 """All that the page about one deal says and shows, before it takes the form of Markdown or HTML."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -33,86 +33,20 @@ from bataille.telling.rules import changes_in_words, rule_sentences
 from bataille.words.language import Language, Player
 
 _TRIAL = Limits(max_turns=5_000, period=False)
-"""A rule under which the game lasts longer than this is no help."""
+"""A way out that takes longer than this is no help."""
 _SEED = 1
-
-Amendment = Mapping[str, object]
-
-
-class WayOut(NamedTuple):
-    text: str
-    flags: str = ""
-
-
-def ways_out(case: Case, result: Result, words: Language, players: Sequence[Player]) -> Iterator[WayOut]:
-    """For each kind of change, the one that ends the game soonest. Last, a time limit, which always works."""
-    usual = set(rule_sentences(case.rules, words))
-    for kind in _AMENDMENTS[case.rules.family](case):
-        endings = [(ended, options) for options in kind if (ended := _ending(_amended(result, options)))]
-        if endings:
-            ended, options = min(endings, key=lambda ending: ending[0].turns)
-            new = [rule for rule in rule_sentences(ended.rules, words) if rule not in usual]
-            flags = {**options, "seed": _SEED} if ended.rules.random else options
-            yield WayOut(
-                " ".join([*new[:1], _told(ended, words, players)]),
-                " ".join(f"--{name} {value}" for name, value in flags.items()),
-            )
-    if case.rules.has_leader:
-        seat = next(seat for seat in case.deal.holders if seat != case.deal.leader)
-        if ended := _ending(case._replace(deal=case.deal._replace(leader=seat))):
-            yield WayOut(
-                f"{words.say('reason.other_leader', who=players[seat])} {_told(ended, words, players)}"
-            )
-    yield WayOut(words.say("reason.limit"), "--minutes 15")
-
-
-def _told(ended: Result, words: Language, players: Sequence[Player]) -> str:
-    told = " ".join(outcome(ended, words, players))
-    return words.say("reason.by_chance" if ended.rules.random else "reason.then", outcome=told)
-
-
-def _amended(result: Result, options: Amendment) -> Case | None:
-    """The case that `check` would play with those options, or None if they do not suit the deal."""
-    with suppress(BatailleError):
-        return Request(None, options, seed=_SEED).case(result)
-    return None
-
-
-def _ending(case: Case | None) -> Result | None:
-    result = case.result(ruling_on(case)) if (case := case and case._replace(limits=_TRIAL)) else None
-    return result if result and result.verdict is Verdict.ENDS else None
-
-
-def _for_war(case: Case) -> Iterator[list[Amendment]]:
-    ranks = sorted(set(case.deal.cards) - {JOKER}, key=case.rules.strengths.__getitem__)
-    yield [{"pickup": order} for order in ("winner-first", "loser-first", "sorted", "table")]
-    yield [{"down": cards} for cards in (1, 3)]
-    yield [{"ties": "war"}]
-    yield [{"upset": f"{rank_name(ranks[0])}:{rank_name(ranks[-1])}"}] if ranks else []
-    yield [{"pickup": "reshuffle"}]
-
-
-def _for_corse(case: Case) -> Iterator[list[Amendment]]:
-    demands = {rank: owed for rank, owed in case.rules.demand_of.items() if rank in case.deal.cards}
-    yield [
-        {
-            "demands": ",".join(
-                f"{rank_name(rank)}={owed + (rank == dearer)}" for rank, owed in demands.items()
-            )
-        }
-        for dearer in list(demands)[-1:]
-    ]
-    if case.rules.can_slap:
-        yield [{"slapper": "reflex"}]
-
-
-_AMENDMENTS: dict[str, Callable[[Case], Iterator[list[Amendment]]]] = {"war": _for_war, "corse": _for_corse}
-
-
+"""For the ways out that bring in chance."""
 _HANDS_INCHES, _GRAPH_INCHES = (4, 3.8), (3.4, 4)
 """Narrow, so that the text is still legible when a phone shrinks the plots."""
 MOST_GRAPH_TURNS = 10_000
 """A longer game is a bare spiral or ring, and takes seconds to draw."""
+
+
+class WayOut(NamedTuple):
+    """A change of rules that ends an endless game."""
+
+    text: str
+    flags: str = ""
 
 
 @dataclass(frozen=True)
@@ -120,7 +54,7 @@ class Page:
     subject: Subject
     result: Result
     name: str
-    """The stem of its file names and its anchor."""
+    """Its file names and its anchor are made from this."""
     title: str
     summary: dict[str, str]
     """The page's cells in the index, by column."""
@@ -202,3 +136,61 @@ def _plots(case: Case, result: Result, has_graph: bool, words: Language) -> Iter
             draw_graph(drawn, game_graph(case), words.code)
             graph = small_png(drawn)
         yield Picture("graph.png", words.say("page.picture_graph"), graph)
+
+
+def ways_out(case: Case, result: Result, words: Language, players: Sequence[Player]) -> Iterator[WayOut]:
+    """For each kind of change, the one that ends the game soonest. Last, a time limit, which always works."""
+    usual = set(rule_sentences(case.rules, words))
+    for kind in _corse_changes(case) if case.rules.has_leader else _war_changes(case):
+        endings = [(ended, options) for options in kind if (ended := _ending_with(options, result))]
+        if endings:
+            ended, options = min(endings, key=lambda ending: ending[0].turns)
+            new = [rule for rule in rule_sentences(ended.rules, words) if rule not in usual]
+            flags = {**options, "seed": _SEED} if ended.rules.random else options
+            yield WayOut(
+                " ".join([*new[:1], _told(ended, words, players)]),
+                " ".join(f"--{name} {value}" for name, value in flags.items()),
+            )
+    if case.rules.has_leader:
+        seat = next(seat for seat in case.deal.holders if seat != case.deal.leader)
+        if ended := _ending(case._replace(deal=case.deal._replace(leader=seat))):
+            yield WayOut(
+                f"{words.say('reason.other_leader', who=players[seat])} {_told(ended, words, players)}"
+            )
+    yield WayOut(words.say("reason.limit"), "--minutes 15")
+
+
+def _told(ended: Result, words: Language, players: Sequence[Player]) -> str:
+    told = " ".join(outcome(ended, words, players))
+    return words.say("reason.by_chance" if ended.rules.random else "reason.then", outcome=told)
+
+
+def _ending_with(options: Mapping[str, object], result: Result) -> Result | None:
+    """None too if the options do not suit the deal."""
+    with suppress(BatailleError):
+        return _ending(Request(None, options, seed=_SEED).case(result))
+    return None
+
+
+def _ending(case: Case) -> Result | None:
+    trial = case._replace(limits=_TRIAL)
+    result = trial.result(ruling_on(trial))
+    return result if result.verdict is Verdict.ENDS else None
+
+
+def _war_changes(case: Case) -> Iterator[list[Mapping[str, object]]]:
+    ranks = sorted(set(case.deal.cards) - {JOKER}, key=case.rules.strengths.__getitem__)
+    yield [{"pickup": order} for order in ("winner-first", "loser-first", "sorted", "table")]
+    yield [{"down": cards} for cards in (1, 3)]
+    yield [{"ties": "war"}]
+    yield [{"upset": f"{rank_name(ranks[0])}:{rank_name(ranks[-1])}"}] if ranks else []
+    yield [{"pickup": "reshuffle"}]
+
+
+def _corse_changes(case: Case) -> Iterator[list[Mapping[str, object]]]:
+    demands = {rank: owed for rank, owed in case.rules.demand_of.items() if rank in case.deal.cards}
+    if demands:
+        demands[[*demands][-1]] += 1
+        yield [{"demands": ",".join(f"{rank_name(rank)}={owed}" for rank, owed in demands.items())}]
+    if case.rules.can_slap:
+        yield [{"slapper": "reflex"}]

@@ -14,7 +14,7 @@ from bataille.words.language import Language
 MOST_HTML = 20_000_000
 """Once the file has this many bytes, the remaining deals get no plots and no game to step through."""
 _MARKUP_OF_EXTRAS = 4_000
-"""The markup around the plots and the game of one deal takes at most this many bytes."""
+"""The most bytes of markup around one deal's plots and stepper."""
 _LONGEST_SLUG = 60
 
 

@@ -1,7 +1,7 @@
 """One lap of a cycle in figures, for the foot of a page."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -117,7 +117,7 @@ class LapStatistics:
         yield self._say("orbits", orbits=self._words.listed(orbits))
         yield self._say("order", order=order, turns=order * self._cycle.period.turns)
 
-    def _fact(self, key: str, told: Iterator[str] | list[str], code: str = "") -> Fact:
+    def _fact(self, key: str, told: Iterable[str], code: str = "") -> Fact:
         return Fact(self._say(f"label_{key}"), " ".join(told), code)
 
     def _say(self, key: str, **values: object) -> str:

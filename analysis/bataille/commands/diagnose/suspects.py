@@ -1,25 +1,20 @@
-"""The claims of a file, each with the deal that it is about."""
+"""The two sides of a diagnosis: the games that are claimed, and the rules that are suspected."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
-from itertools import combinations, islice, pairwise, product
-from typing import Any, NamedTuple
+from itertools import combinations, product
+from typing import NamedTuple
 
 from bataille.cards.state import State
-from bataille.cases.claims import Claim, claim_beside
-from bataille.cases.files import Source
-from bataille.cases.lines import BadLine, FileDeal
-from bataille.cases.request import Request
+from bataille.cases.claims import Claim
 from bataille.errors import BatailleError
 from bataille.formats.options import applies, as_typed, make_rules, typed_value
 from bataille.games.choices import FRENCH_SLAPS, Order, Pickup, Ties
 from bataille.games.rules import OPTIONS, CorseRules, Rules, WarRules
 from bataille.notation.layout import Top
-from bataille.words.language import message
 
-MOST_DEALS = 25_000
-LONGEST_CLAIM = 1_000_000
+MOST_DOWN = 3
 HORIZON = 20_000
 """Where no length is claimed, a game is followed past this turn only if other claims leave its rules in."""
 
@@ -28,8 +23,8 @@ Readings = Mapping[Top, State]
 
 
 @dataclass(frozen=True, eq=False)
-class Question:
-    """Does this claim hold of this deal?"""
+class ClaimedGame:
+    """A deal of the file, and what is said of it."""
 
     place: int
     """The number of the deal in its file or, in a trace, that of the turn."""
@@ -47,91 +42,6 @@ class Question:
         return min(self.claim.lengths, default=HORIZON)
 
 
-def read_deals(source: Source, request: Request) -> list[tuple[FileDeal, Readings]]:
-    """Read a file's deals from both ends. `request` must leave `top` unset."""
-    if request.dealt:
-        # A deck is turned over before it is dealt, so its lines are read a second time.
-        source, again = source.twice()
-    deals = _all_good(source, request)
-    if request.dealt:
-        turned = [deal.case.deal for deal in _all_good(again, replace(request, top=Top.LAST))]
-    else:
-        states = (deal.case.deal for deal in deals)
-        turned = [state._replace(hands=tuple(hand[::-1] for hand in state.hands)) for state in states]
-    return [
-        (deal, {Top.FIRST: deal.case.deal, Top.LAST: other})
-        for deal, other in zip(deals, turned, strict=True)
-    ]
-
-
-def claims_of(deals: Sequence[tuple[FileDeal, Readings]]) -> Iterator[Question]:
-    for place, (deal, readings) in enumerate(deals, 1):
-        try:
-            claim = claim_beside(deal)
-        except BatailleError as error:
-            raise _at_line(deal.line, error.message) from None
-        if claim is None:
-            continue
-        if max(claim.turns or 0, claim.cards or 0) > LONGEST_CLAIM:
-            raise _at_line(deal.line, message("diagnose.too_long", most=LONGEST_CLAIM))
-        seed = None if deal.fields.get("seed") in (None, "") else deal.case.seed
-        yield Question(place, deal.line, readings, claim, seed)
-
-
-def steps_of(deals: Sequence[tuple[FileDeal, Readings]]) -> Iterator[Question]:
-    """Each position of a trace claims to follow from the one before."""
-    positions = [readings for _, readings in deals]
-    states = [deal.case.deal for deal, _ in deals]
-    if deals[0][0].case.rules.has_leader and all(state.leader == state.holders[0] for state in states[1:]):
-        positions = [
-            {top: state._replace(leader=leader) for top, state in readings.items()}
-            for readings, leader in zip(positions, _leaders(states), strict=True)
-        ]
-    for turn, (before, after) in enumerate(pairwise(positions), 1):
-        yield Question(turn, deals[turn][0].line, before, Claim(), following=after)
-
-
-def starting_rules(deals: Sequence[FileDeal]) -> Rules:
-    """The rules that the deals share. They may differ only in their cards and their number of players."""
-    rules = deals[0].case.rules
-    unset: dict[str, Any] = {name: getattr(rules.preset, name) for name in Rules.options()}
-    for deal in deals:
-        if (own := deal.case.rules) == rules:
-            continue
-        if replace(own, **unset) != replace(rules, **unset):
-            raise _at_line(deal.line, message("diagnose.other_rules", first=str(deals[0].line)))
-        differing = [name for name in unset if getattr(own, name) != getattr(rules, name)]
-        rules = replace(rules, **{name: unset[name] for name in differing})
-    return rules
-
-
-def _leaders(states: Sequence[State]) -> Iterator[int]:
-    """Few programs mark who leads. It is whoever took the last pile, and so has more cards than before."""
-    yield (leader := states[0].leader)
-    for before, after in pairwise(states):
-        grown = (seat for seat, size in enumerate(before.sizes) if after.sizes[seat : seat + 1] > (size,))
-        leader = next(grown, leader)
-        yield leader if leader in after.holders else after.leader
-
-
-def _all_good(source: Source, request: Request) -> list[FileDeal]:
-    deals = []
-    for item in islice(source.deals(request), MOST_DEALS + 1):
-        if isinstance(item, BadLine):
-            raise BatailleError(str(item))
-        deals.append(item)
-    if len(deals) > MOST_DEALS:
-        raise BatailleError(message("diagnose.too_many", most=MOST_DEALS))
-    return deals
-
-
-def _at_line(line: int, cause: str) -> BatailleError:
-    return BatailleError(str(BadLine(line, cause)))
-
-
-MOST_DOWN = 3
-
-
 class Counting(StrEnum):
     """How a program counts the length of a game."""
 
@@ -143,6 +53,8 @@ class Counting(StrEnum):
 
 
 class Suspect(NamedTuple):
+    """Rules and conventions that the other program may have played by."""
+
     rules: Rules
     settings: Mapping[str, str]
     """Its value, as typed, for each option that is tried, for `top` and for `counting`."""
@@ -157,19 +69,19 @@ class Suspect(NamedTuple):
 
 
 def values_to_try(
-    start: Rules, typed: Collection[str], top: Top | None, questions: Sequence[Question]
+    start: Rules, typed: Collection[str], top: Top | None, games: Sequence[ClaimedGame]
 ) -> dict[str, list[str]]:
     """For each setting, its value at the start, and then the others that could matter to these claims."""
     tried = {}
-    for name, values in _options(start, questions).items():
+    for name, values in _options(start, games).items():
         if name not in typed:
             tried[name] = list(dict.fromkeys([OPTIONS[name].kind.spelled(getattr(start, name)), *values]))
     tried["top"] = list(map(str, [top] if top else Top))
     tried["counting"] = [str(Counting.TURNS)]
     if start.has_leader:
-        if start.demand_of and any(each.claim.turns or each.claim.cards for each in questions):
+        if start.demand_of and any(each.claim.turns or each.claim.cards for each in games):
             tried["counting"].append(str(Counting.ASKED))
-    elif any(each.claim.turns for each in questions):
+    elif any(each.claim.turns for each in games):
         tried["counting"].append(str(Counting.ROUNDS))
     return tried
 
@@ -200,8 +112,8 @@ def _matters(name: str, rules: Rules) -> bool:
     return name in Rules.options() or (name in rules.settings_in_play and applies(name, rules))
 
 
-def _options(start: Rules, questions: Sequence[Question]) -> dict[str, Sequence[str]]:
-    deals = [question.deal[Top.FIRST] for question in questions]
+def _options(start: Rules, games: Sequence[ClaimedGame]) -> dict[str, Sequence[str]]:
+    deals = [game.deal[Top.FIRST] for game in games]
     if isinstance(start, CorseRules):
         # A debt can pass only to a third player.
         can_pass = start.demand_of and any(len(deal.hands) > 2 for deal in deals)
