@@ -14,7 +14,7 @@ from bataille.cases.slips import is_one_deck
 from bataille.errors import BatailleError
 from bataille.games.rules import Rules
 from bataille.notation.forms import JOINING_WORD, Split, split_deal
-from bataille.notation.layout import Fit, counted_row, fits
+from bataille.notation.layout import CountedHands, counted_row, fits
 from bataille.notation.names import MARK
 from bataille.notation.reading import read_deck_cards, start_with_their_sizes
 from bataille.notation.tokens import cards_in_any_spelling, tokens_of
@@ -146,15 +146,15 @@ def _take_deal(ahead: list[tuple[Line, list[str]]], maker: CaseMaker) -> FileDea
     lines, players = [line for line, _ in ahead], maker.typed_rules.players
     gaps = [at for at, line in enumerate(lines) if at and line.after_blank] + [len(lines)]
 
-    def is_whole(fit: Fit) -> bool:
+    def is_whole(fit: CountedHands) -> bool:
         return len(fit.hands) == players if players else fit.has_total or fit.rows == 1 or fit.rows in gaps
 
-    shortest: dict[bool, Fit] = {}
+    shortest: dict[bool, CountedHands] = {}
     for fit in filter(is_whole, fits([row for _, row in ahead])):
         shortest.setdefault(fit.has_total, fit)
     # Where both readings fit, one that ends at a blank line or at the end is the one that was meant.
     found = [fit for fit in shortest.values() if fit.rows in gaps] or list(shortest.values())
-    hands, used, has_total = found[0] if len(found) == 1 else Fit([], gaps[0], False)
+    hands, used, has_total = found[0] if len(found) == 1 else CountedHands([], gaps[0], False)
     del ahead[:used]
     if not hands:
         return lines[0].bad("notation.total_or_size" if found else "notation.sizes_do_not_fit")

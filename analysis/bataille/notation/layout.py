@@ -54,7 +54,7 @@ def deal_out(deck: Hand, how: Dealt, rules: Rules) -> tuple[list[Hand], Hand]:
     return [tuple(hand[:: -1 if how is Dealt.STACKED else 1]) for hand in hands], deck[dealt:]
 
 
-class Fit(NamedTuple):
+class CountedHands(NamedTuple):
     """One way to read the first rows under `--counted`: two hands or more, each after its size."""
 
     hands: Tokens
@@ -81,13 +81,13 @@ def without_sizes(hands: Sequence[str], players: int | None) -> list[str]:
     return [" ".join(hand) or "." for hand in found[0].hands]
 
 
-def fits(rows: Tokens) -> Iterator[Fit]:
+def fits(rows: Tokens) -> Iterator[CountedHands]:
     """Every reading of the first rows: with no total, and then with a total alone in the first."""
-    yield from (Fit(hands, used, False) for hands, used in _hands_ending_a_row(rows))
+    yield from (CountedHands(hands, used, False) for hands, used in _hands_ending_a_row(rows))
     if rows and len(rows[0]) == 1:
         for hands, used in _hands_ending_a_row(rows[1:]):
             if sum(_cards(token) for hand in hands for token in hand) == _size(rows[0][0]):
-                yield Fit(hands, used + 1, True)
+                yield CountedHands(hands, used + 1, True)
 
 
 def _hands_ending_a_row(rows: Tokens) -> Iterator[tuple[Tokens, int]]:
