@@ -45,10 +45,10 @@ def imports():
                 yield from ((layer, f"{node.module}.{alias.name}") for alias in node.names)
 
 
-def test_imports_go_one_way():
-    own = [(layer, module.split(".")[1]) for layer, module in imports() if module.startswith("bataille.")]
-    assert own
-    assert [(layer, used) for layer, used in own if LAYERS.index(used) > LAYERS.index(layer)] == []
+def test_imports_go_one_way_except_that_a_result_words_itself():
+    own = [(layer, module) for layer, module in imports() if module.startswith("bataille.")]
+    upwards = [(layer, used) for layer, used in own if LAYERS.index(used.split(".")[1]) > LAYERS.index(layer)]
+    assert upwards == [("formats", "bataille.telling.result.answer")]
 
 
 def test_only_merge_and_report_need_another_command():

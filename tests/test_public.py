@@ -1,11 +1,15 @@
 import dataclasses
 import inspect
+import json
+import pickle
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 import bataille
+from tests.in_process import command
 
 PAGE = (Path(__file__).parents[1] / "docs" / "python.md").read_text("utf-8")
 PUBLIC = {name: getattr(bataille, name) for name in bataille.__all__}
@@ -26,6 +30,30 @@ LONG_CALLS = {
     "state_graph": {"seed": 1},
     "report": {"deals": "2 / 1", "out": "pages"},
 }
+SMALL = {"rules": "natural", "deck": "5x1", "hands": "3,2"}
+SHOWN = [
+    ("catalogue", [], {}),
+    ("census", [], {"deals": 20, "seed": 1, "pace": 2}),
+    ("check", ["K 4 / 9 J"], {"turns": 3}),
+    ("deals", [], {"where": "turns=..200", "seed": 1}),
+    ("diagnose", ["claims.csv"], {}),
+    ("endless", [], {**SMALL, "all_deals": True}),
+    ("graph_summary", ["K 4 / 9 J"], {}),
+    ("merge", ["shard.json"], {}),
+    ("odds", [], {"deals": 0, "deck": "4x2"}),
+    ("play", ["K 4 7 / 9 J 7"], {}),
+    ("report", ["K 4 / 9 J"], {"out": "pages"}),
+    ("search", [], {**SMALL, "all_deals": True}),
+    ("solve", [], {"rules": "natural", "deck": "2x2", "pickup": "random"}),
+    ("solve", ["1 3 5 / 2 4 6"], {"rules": "natural", "pickup": "chosen"}),
+    ("tournament", [], {"deals": 100, "seed": 1, "strategies": "table,sorted"}),
+    ("vary_census", [], {"vary": "down=1,2", "deals": 20, "seed": 1}),
+    ("vary_check", [], {"vary": "down=1,2", "seed": 1}),
+    ("verify", ["shard.json"], {}),
+]
+"""A function, with the arguments and options that it shares with its command."""
+WITHOUT_TEXT = {"app", "check_file", "check_many", "position", "state_graph", "variant"}
+"""They give nothing, an iterator, arrays, a position, a networkx graph and rules."""
 
 
 def test_the_page_has_a_row_for_every_public_name_and_for_no_other():
@@ -79,3 +107,38 @@ def test_the_rules_of_an_answer_serve_for_another_call(preset):
     rules = result.rules
     assert (rules.name, rules.players, rules.random) == (preset, 3, False)
     assert {bataille.check(rules=rules, seed=1).rules} == {rules}
+
+
+def test_every_function_is_listed_as_showing_its_answer_or_not():
+    assert sorted([*{name for name, *_ in SHOWN}, *WITHOUT_TEXT]) == sorted(FUNCTIONS)
+
+
+@pytest.mark.parametrize(("name", "arguments", "options"), SHOWN, ids=[name for name, *_ in SHOWN])
+def test_an_answer_shows_the_text_of_its_command(name, arguments, options, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("claims.csv").write_text("deal,winner,turns\nK 9 / 4 2,1,2\n")
+    Path("shard.json").write_text(json.dumps(bataille.census(**SMALL, all_deals=True, shard="1/1").to_json()))
+    with suppress(SystemExit):
+        command(name.removeprefix("vary_").removesuffix("_summary"), *arguments, **options)
+    printed = capsys.readouterr().out
+    if name == "graph_summary":
+        arguments = [bataille.state_graph(*arguments)]
+    answer = FUNCTIONS[name](*arguments, **options)
+
+    def untimed(text):
+        return re.sub(r"( in)? [0-9.]+ s\b", "", text)
+
+    assert untimed(f"{answer}\n") == untimed(printed)
+    assert answer._repr_mimebundle_() == {"text/plain": str(answer)}
+
+
+def test_answers_that_were_tuples_still_are():
+    for answer in bataille.catalogue(), bataille.verify(["@casella-2024", "@nessler-2022"]):
+        assert isinstance(answer, tuple) and answer == tuple(answer)
+        assert str(pickle.loads(pickle.dumps(answer))) == str(answer)
+
+
+def test_an_answer_says_when_it_holds_fewer_endless_deals_than_were_asked_for():
+    answer = bataille.endless(**SMALL, count=50, time=0.2, seed=1)
+    assert re.search(r"\b50\b", str(answer))
+    assert 50 not in answer.to_json().values()

@@ -108,7 +108,9 @@ def run_after(prelude, *args, **keywords):
 
 
 def test_a_crash_does_not_have_the_status_of_a_false_claim():
-    done = run_after("import bataille.commands.verify as api; api.verified = None", "verify", "@casella-2024")
+    done = run_after(
+        "import bataille.commands.verify as verify; verify.verified = None", "verify", "@casella-2024"
+    )
     assert done.returncode == 70
     assert "TypeError" in done.stderr and "did not expect" in done.stderr
 

@@ -10,7 +10,6 @@ from sympy import Rational
 from bataille.commands.odds import odds
 from bataille.commands.odds.answer import odds_answer, odds_in_latex
 from bataille.commands.solve import solve
-from bataille.commands.solve.answer import solution_answer
 from bataille.commands.tournament import tournament
 from bataille.errors import BatailleError
 from bataille.formats.results import write_fraction
@@ -35,12 +34,12 @@ def test_a_chosen_line_is_told_and_written_without_suits():
     assert (written["rules"]["pickup"], written["wins"], written["draws"]) == ("chosen", [1, 0], 0)
     assert written["line"][0] == {"taker": 1, "order": "A 3", "state": "2 A 3 / 4"}
     assert len(written["line"]) == written["turns"] - 1
-    assert f"seat 1 wins at turn {written['turns']}." in solution_answer(solved)
+    assert f"seat 1 wins at turn {written['turns']}." in str(solved)
 
 
 def test_a_drawn_line_says_whether_it_repeats():
-    assert "play repeats" in solution_answer(solve("1 2 4 / 5 6 3", pickup="chosen"))
-    assert "Turn 5 ends the game" in solution_answer(solve("1 3 2 4 / 2 4 1 3", "natural", pickup="chosen"))
+    assert "play repeats" in str(solve("1 2 4 / 5 6 3", pickup="chosen"))
+    assert "Turn 5 ends the game" in str(solve("1 3 2 4 / 2 4 1 3", "natural", pickup="chosen"))
 
 
 def test_a_deck_is_dealt_and_its_solution_told_in_french(run):

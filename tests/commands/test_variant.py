@@ -127,3 +127,16 @@ def test_a_stored_result_of_a_variant_is_never_replayed_under_other_rules(tmp_pa
 def test_a_run_file_is_refused_since_it_cannot_hold_the_function(command, tmp_path):
     with pytest.raises(BatailleError, match="whether its function has changed"):
         command(OURS, all_deals=True, run=tmp_path / "ours.db", **SMALL)
+
+
+def test_answers_under_a_variant_show_themselves_and_offer_no_command():
+    for answer in (
+        bataille.check("1 3 / 2 4", OURS),
+        bataille.check(rules=OURS, seed=1, **SMALL),
+        bataille.census(OURS, all_deals=True, **SMALL),
+        bataille.odds(rules=OURS, deals=20, seed=1, **SMALL),
+        bataille.search(OURS, all_deals=True, **SMALL),
+        bataille.endless(OURS, all_deals=True, **SMALL),
+    ):
+        assert "higher wins" in str(answer)
+        assert "bataille check" not in str(answer)

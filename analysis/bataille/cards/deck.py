@@ -1,4 +1,9 @@
-"""Decks, and the ways to deal them."""
+"""Decks, the ways to deal them, and the numbered deals of a seed's sample.
+
+A sample comes in blocks of 32 deals. For each place in the deck, eight SFC64 generators (Doty-Humphrey) make
+a row of 32 draws of 16 bits, one for each deal. `kernels.dealer` deals the same ones in vectors. None of this
+may change: seeds must keep their deals.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +15,9 @@ from math import factorial, prod
 from bataille.cards.card import ACE, JACK, JOKER, KING, PLAIN, QUEEN
 from bataille.cards.chance import Chance, Stream, derive
 from bataille.cards.state import Hand, State
+
+_BLOCK, _GENERATORS = 32, 8
+_WORD = 2**64 - 1
 
 
 @dataclass(frozen=True)
@@ -86,15 +94,6 @@ class Dealing:
     def every_deal(self) -> Iterator[State]:
         """One deal for each distinct order of the deck, so a deal repeats if several cards are aside."""
         return (self.deal(self.order_at(index)) for index in range(self.orders))
-
-
-# The numbered deals of a seed's sample, in plain Python. `kernels.dealer` deals the same ones in vectors.
-#
-# Deals come in blocks of 32. For each place in the deck, eight SFC64 generators (Doty-Humphrey) make a row of
-# 32 draws of 16 bits, one for each deal. None of this may change: seeds must keep their deals.
-
-_BLOCK, _GENERATORS = 32, 8
-_WORD = 2**64 - 1
 
 
 def sampled_deal(dealing: Dealing, seed: int, number: int) -> State:

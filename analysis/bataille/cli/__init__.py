@@ -1,1 +1,1 @@
-"""Argument parsing and printing, nothing else."""
+"""The `bataille` program: it builds each command's parser from its declaration in `commands/`."""

@@ -14,7 +14,7 @@ from bataille.commands.declaring import Asked, Help, command
 from bataille.commands.terminal import tell
 from bataille.errors import BatailleError
 from bataille.formats.catalogue import Entry, entry_for
-from bataille.formats.results import FORMAT, Result
+from bataille.formats.results import FORMAT, Result, Shown
 from bataille.games.rules import Rules
 from bataille.playing.deals import ruling_on
 from bataille.referee.ruling import Verdict
@@ -27,11 +27,11 @@ from bataille.words.language import language, message
 from bataille.words.notices import log_warnings, logger
 
 LOOK_AHEAD = 10_000
-"""The turns that are played before the user is told to wait: about a second's worth."""
+"""Turns played before the user is told to wait: about a second's worth."""
 
 
 @dataclass(frozen=True)
-class Playthrough:
+class Playthrough(Shown):
     """A game up to the agreed limit, its end, its first repeat or the proof that it never ends.
 
     Each method plays it again as it is read, so a long game takes no more memory than a short one.
@@ -69,7 +69,13 @@ class Playthrough:
 
     def to_json(self) -> dict[str, Any]:
         """Holds every turn at once: read `turns()` for a very long game."""
-        return json_heading(self) | {"turns": [turn.to_json() for turn in self.turns()]}
+        return self._heading() | {"turns": [turn.to_json() for turn in self.turns()]}
+
+    def _heading(self) -> dict[str, Any]:
+        return {"format": FORMAT, "result": self.result.to_json(), "names": list(self.names)}
+
+    def _lines(self, lang: str) -> Iterator[str]:
+        return self.commentary(lang=lang)
 
 
 def page_path(path: str | os.PathLike[str]) -> Path:
@@ -77,10 +83,6 @@ def page_path(path: str | os.PathLike[str]) -> Path:
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise BatailleError(message("stepper.not_html", path=path))
     return writable_file(Path(path))
-
-
-def json_heading(game: Playthrough) -> dict[str, Any]:
-    return {"format": FORMAT, "result": game.result.to_json(), "names": list(game.names)}
 
 
 def play(
@@ -106,7 +108,7 @@ def play(
 
 
 def _judged_promptly(case: Case) -> Result:
-    """Telling 20 turns must not wait for a million more, and whoever must wait is told so."""
+    """With an agreed limit, play little further than that. Without, give notice of a long wait."""
     limits = case.limits
     # A turn lays a card or more, so the clock runs out within as many turns as cards.
     agreed = min(filter(None, (limits.turns, limits.cards)), default=0)
@@ -158,7 +160,7 @@ def main(asked: Asked, every_turn: bool, lang: str, plot: Path | None, out: Path
 
 def _stream_json(game: Playthrough) -> None:
     """Print `game.to_json()` one turn to a line, without holding all the turns."""
-    print(json.dumps(json_heading(game)).removesuffix("}") + ', "turns": [', end="")
+    print(json.dumps(game._heading()).removesuffix("}") + ', "turns": [', end="")
     for record in game.turns():
         print("," if record.turn > 1 else "", json.dumps(record.to_json()), sep="\n", end="")
     print("\n]}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Unpack
 
@@ -34,7 +34,7 @@ class Position:
     _state: State
     _start: Case
     """Where this game began."""
-    _game: Game = field(repr=False)
+    _game: Game
     """With chance in the rules it remembers its draws, so it is copied before it plays."""
     _turns: int = 0
     _drawn: bool = False
@@ -110,7 +110,7 @@ class Position:
 
     @property
     def _has_suits(self) -> bool:
-        """They do not count when states are compared, and may come back later than the ranks."""
+        """States are compared without suits, which may take longer than the ranks to come back."""
         return any(getattr(card, "suit", "") for card in self._start.deal.cards)
 
     @property

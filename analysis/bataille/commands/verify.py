@@ -18,7 +18,7 @@ from bataille.commands.declaring import ENCODING_OF_FILES, Argument, Asked, comm
 from bataille.commands.terminal import BAD_INPUT, FALSE_CLAIM, expand_wildcards, print_json, tell_error
 from bataille.errors import BatailleError
 from bataille.formats.catalogue import entry_named
-from bataille.formats.results import FORMAT, Result, holds_results, read_result, results_in
+from bataille.formats.results import FORMAT, Result, Shown, holds_results, read_result, results_in, text_of
 from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
 from bataille.referee.judge import without_proofs
@@ -34,9 +34,11 @@ from bataille.words.language import Language, language, message
 
 _CLAIMS = "hash", "verdict", "winner", "turns", "cards", "cycle", "count"
 
+Claims = str | os.PathLike[str] | Result
+
 
 @dataclass(frozen=True)
-class Verification:
+class Verification(Shown):
     name: str
     """Where the claim stood: a line of a file, or a name in the catalogue or in a run file."""
     result: Result
@@ -63,17 +65,130 @@ class Verification:
             "result": self.result.to_json(),
         }
 
+    def _lines(self, lang: str) -> Iterator[str]:
+        words = language(lang)
+        yield words.say(
+            "check.holds" if self.holds else "check.false",
+            name=self.name,
+            answer=short_answer(self.result, lang),
+            faults="; ".join(map(words.worded, self.faults)),
+            hands=words.say("check.equal_hands" if self.equal_hands else "check.unequal_hands"),
+            deck=words.say("check.whole_deck" if self.whole_deck else "check.partial_deck"),
+        )
+
 
 @dataclass(frozen=True)
-class Unchecked:
-    """An answer that claims more than its games, such as totals, which only doing the run again checks."""
+class Unchecked(Shown):
+    """An answer that claims more than its games, such as totals. Only running it again checks those."""
 
     name: str
     settings: dict[str, Any]
 
+    def _lines(self, lang: str) -> Iterator[str]:
+        yield language(lang).say("check.only_games", name=self.name)
+        if command := run_command(self.settings):
+            yield "  " + language(lang).say("check.to_check_the_rest", command=command)
+
+
+Finding = Verification | Unchecked | BadLine
+
+
+class Verifications(Shown, tuple[Verification | BadLine, ...]):
+    _findings: list[Finding]
+    """With what was left unchecked, which the text tells and the tuple leaves out."""
+
+    def _lines(self, lang: str) -> Iterator[str]:
+        words, holds = language(lang), [each.holds for each in self if isinstance(each, Verification)]
+        for item in self._findings:
+            yield words.worded(str(item)) if isinstance(item, BadLine) else text_of(item, lang)
+        yield _total(len(holds), holds.count(False), len(self) - len(holds), words)
+
+
+def verify(
+    results: Claims | Iterable[Claims], *, encoding: str | None = None
+) -> tuple[Verification | BadLine, ...]:
+    """Replay stored results with the plain referee: a file, a run file, an `@name`, a result or several.
+
+    Of a census or a search, only the games are replayed. Its totals and its other claims are not checked.
+    """
+    findings = list(verifications(results, encoding))
+    answer = Verifications(item for item in findings if not isinstance(item, Unchecked))
+    answer._findings = findings
+    return answer
+
+
+def verifications(results: Claims | Iterable[Claims], encoding: str | None = None) -> Iterator[Finding]:
+    """Where there are several files, each claim and each bad line names its own."""
+    listed = list(results) if isinstance(results, Iterable) and not isinstance(results, str) else [results]
+    files = (each for each in listed if isinstance(each, str | os.PathLike) and not str(each).startswith("@"))
+    refuse_unused_encoding(encoding, map(Path, files))
+    for place, claims in enumerate(listed, start=1):
+        if isinstance(claims, Result):
+            yield verified(message("check.result", place=str(place)), claims.to_json(), claims.rules)
+        elif isinstance(claims, str) and claims.startswith("@"):
+            yield verified(claims, entry_named(claims).result.to_json())
+        elif isinstance(claims, str | os.PathLike):
+            found = verify_file(Path(claims), encoding)
+            yield from found if len(listed) == 1 else (_within(os.fspath(claims), item) for item in found)
+        else:
+            raise BatailleError(message("check.not_results", given=type(claims).__name__))
+
+
+def _within(file: str, item: Finding) -> Finding:
+    if isinstance(item, BadLine):
+        return replace(item, file=file)
+    return replace(item, name=message("check.within", whole=file, part=item.name))
+
+
+def verify_file(path: Path, encoding: str | None = None) -> Iterator[Finding]:
+    """Verify a run file, or a file of results or of the answers that hold them."""
+    empty = True
+    for item in _from_run_file(path) if is_run_file(path) else _from_json(path, encoding):
+        empty = empty and isinstance(item, Unchecked)
+        yield item
+    if empty:
+        raise BatailleError(message("check.nothing_to_verify", path=path))
+
+
+def _from_run_file(path: Path) -> Iterator[Verification | Unchecked]:
+    yield from (verified(name, written) for name, written in stored_results(path).items())
+    yield Unchecked(message("check.the_run"), stored_settings(path))
+
+
+def _from_json(path: Path, encoding: str | None) -> Iterator[Finding]:
+    for item in read_answers(path, encoding):
+        if isinstance(item, BadLine):
+            yield item
+            continue
+        number, answer = item
+        name = line_named(number)
+        try:
+            for place, written in results_in(answer):
+                yield verified(message("check.within", whole=name, part=place) if place else name, written)
+            if holds_results(answer):
+                yield Unchecked(name, _settings_of(answer))
+        except BatailleError as error:
+            yield BadLine(number, error.message)
+
+
+def _settings_of(answer: dict[str, Any]) -> dict[str, Any]:
+    """The settings of the run that gave this answer, in the form in which a run file keeps them."""
+    if answer.get("shard"):
+        try:
+            part = Part.from_json(answer["shard"], "")
+        except BatailleError:
+            return {}
+        return part.settings | {"shard": str(part.shard)}
+    if "longest" in answer:
+        return answer | {"command": "census", "all": answer.get("seed") is None}
+    # A search states its budget of turns only in its games, which have all been read by now.
+    budgets = (written["limits"].get("max_turns") for _, written in results_in(answer))
+    command = "search" if "by" in answer else "endless"
+    return answer | {"command": command, "all": answer.get("all_deals"), "max_turns": next(budgets, None)}
+
 
 def verified(name: str, written: Any, rules: Rules | None = None) -> Verification:
-    """`rules` are those of a result in memory: JSON cannot hold a variant's function."""
+    """Replay one result. Pass `rules` for one in memory, since JSON cannot hold a variant's function."""
     stored = replace(read_result(written), rules=rules) if rules else read_result(written)
     case = case_of(stored)
     deal, rules = case.deal, case.rules
@@ -113,7 +228,7 @@ def _spelled(claim: object) -> str:
 
 
 def _mesh_holds(proof: Proof | None, case: Case) -> bool:
-    """A mesh lasts, so a proof may name a later turn than the first."""
+    """Hands that mesh stay meshed, so a proof may name a later turn than the first."""
     rules = case.rules
     if not proof or proof.kind != "mesh" or not isinstance(rules, WarRules) or rules.random:
         return False
@@ -122,110 +237,9 @@ def _mesh_holds(proof: Proof | None, case: Case) -> bool:
     return then is not None and mesh_rank(then.state, rules) == proof.rank
 
 
-def verify_file(path: Path, encoding: str | None = None) -> Iterator[Verification | Unchecked | BadLine]:
-    """Verify a run file, or a file of results or of the answers that hold them."""
-    empty = True
-    for item in _from_run_file(path) if is_run_file(path) else _from_json(path, encoding):
-        empty = empty and isinstance(item, Unchecked)
-        yield item
-    if empty:
-        raise BatailleError(message("check.nothing_to_verify", path=path))
-
-
-def _from_run_file(path: Path) -> Iterator[Verification | Unchecked]:
-    yield from (verified(name, written) for name, written in stored_results(path).items())
-    yield Unchecked(message("check.the_run"), stored_settings(path))
-
-
-def _from_json(path: Path, encoding: str | None) -> Iterator[Verification | Unchecked | BadLine]:
-    for item in read_answers(path, encoding):
-        if isinstance(item, BadLine):
-            yield item
-            continue
-        number, answer = item
-        name = line_named(number)
-        try:
-            for place, written in results_in(answer):
-                yield verified(message("check.within", whole=name, part=place) if place else name, written)
-            if holds_results(answer):
-                yield Unchecked(name, _settings_of(answer))
-        except BatailleError as error:
-            yield BadLine(number, error.message)
-
-
-def _settings_of(answer: dict[str, Any]) -> dict[str, Any]:
-    """The settings of the run that gave this answer, in the form in which a run file keeps them."""
-    if answer.get("shard"):
-        try:
-            part = Part.from_json(answer["shard"], "")
-        except BatailleError:
-            return {}
-        return part.settings | {"shard": str(part.shard)}
-    if "longest" in answer:
-        return answer | {"command": "census", "all": answer.get("seed") is None}
-    # A search states its budget of turns only in its games, which have all been read by now.
-    budgets = (written["limits"].get("max_turns") for _, written in results_in(answer))
-    command = "search" if "by" in answer else "endless"
-    return answer | {"command": command, "all": answer.get("all_deals"), "max_turns": next(budgets, None)}
-
-
-Claims = str | os.PathLike[str] | Result
-Finding = Verification | Unchecked | BadLine
-
-
-def verify(
-    results: Claims | Iterable[Claims], *, encoding: str | None = None
-) -> tuple[Verification | BadLine, ...]:
-    """Replay stored results with the plain referee: a file, a run file, an `@name`, a result or several.
-
-    Of a census or a search, only the games are replayed. Its totals and its other claims are not checked.
-    """
-    return tuple(item for item in verifications(results, encoding) if not isinstance(item, Unchecked))
-
-
-def verifications(results: Claims | Iterable[Claims], encoding: str | None = None) -> Iterator[Finding]:
-    """Where there are several files, each claim and each bad line names its own."""
-    listed = list(results) if isinstance(results, Iterable) and not isinstance(results, str) else [results]
-    files = (each for each in listed if isinstance(each, str | os.PathLike) and not str(each).startswith("@"))
-    refuse_unused_encoding(encoding, map(Path, files))
-    for place, claims in enumerate(listed, start=1):
-        if isinstance(claims, Result):
-            yield verified(message("check.result", place=str(place)), claims.to_json(), claims.rules)
-        elif isinstance(claims, str) and claims.startswith("@"):
-            yield verified(claims, entry_named(claims).result.to_json())
-        elif isinstance(claims, str | os.PathLike):
-            found = verify_file(Path(claims), encoding)
-            yield from found if len(listed) == 1 else (_within(os.fspath(claims), item) for item in found)
-        else:
-            raise BatailleError(message("check.not_results", given=type(claims).__name__))
-
-
-def _within(file: str, item: Finding) -> Finding:
-    if isinstance(item, BadLine):
-        return replace(item, file=file)
-    return replace(item, name=message("check.within", whole=file, part=item.name))
-
-
-def verification_line(checked: Verification, words: Language) -> str:
-    return words.say(
-        "check.holds" if checked.holds else "check.false",
-        name=checked.name,
-        answer=short_answer(checked.result, words.code),
-        faults="; ".join(map(words.worded, checked.faults)),
-        hands=words.say("check.equal_hands" if checked.equal_hands else "check.unequal_hands"),
-        deck=words.say("check.whole_deck" if checked.whole_deck else "check.partial_deck"),
-    )
-
-
-def verification_total(replayed: int, false: int, unread: int, words: Language) -> str:
+def _total(replayed: int, false: int, unread: int, words: Language) -> str:
     total = words.say("check.total", replayed=replayed, false=false)
     return f"{total} {words.say('check.unread', lines=unread)}" if unread else total
-
-
-def unchecked_lines(unchecked: Unchecked, words: Language) -> Iterator[str]:
-    yield words.say("check.only_games", name=unchecked.name)
-    if command := run_command(unchecked.settings):
-        yield "  " + words.say("check.to_check_the_rest", command=command)
 
 
 @command(
@@ -238,19 +252,18 @@ def unchecked_lines(unchecked: Unchecked, words: Language) -> Iterator[str]:
 def main(asked: Asked, json: bool, lang: str) -> None:
     """Replay stored results with the plain referee, and fail on any false claim."""
     replayed = false = unread = 0
-    words = language(lang)
     for item in verifications(expand_wildcards(asked.pop("results")), **asked):
         if isinstance(item, BadLine):
             unread += 1
             tell_error(str(item))
         elif isinstance(item, Unchecked):
-            print(*unchecked_lines(item, words), sep="\n", file=sys.stderr if json else sys.stdout)
+            print(text_of(item, lang), file=sys.stderr if json else sys.stdout)
         else:
             replayed, false = replayed + 1, false + (not item.holds)
             if json:
                 print_json(item.to_json())
             else:
-                print(verification_line(item, words))
+                print(text_of(item, lang))
     if not json:
-        print(verification_total(replayed, false, unread, words))
+        print(_total(replayed, false, unread, language(lang)))
     sys.exit(FALSE_CLAIM if false else BAD_INPUT if unread else 0)

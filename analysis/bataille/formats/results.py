@@ -1,4 +1,4 @@
-"""A result: the referee's answer with all that is needed to check it again, and its JSON."""
+"""What all answers share, and the result: a ruling with all that is needed to check it again."""
 
 import json
 import re
@@ -23,9 +23,43 @@ MAX_JSON_LINE = 16 * 2**20
 """The most characters in a line of JSON. A whole search, with its thousand cycles, is one line."""
 _HOLDERS = "longest", "best", "leaders", "cycles", "found", "nearest", "results"
 """The fields in which other commands' JSON keeps results."""
+_CARD = (
+    '<span style="display:inline-block;min-width:1.3em;margin:1px;padding:2px 3px;text-align:center;'
+    'border:1px solid #888;border-radius:4px;background:#fff;color:{colour}">{card}</span>'
+)
 
 Settings = tuple[Rules | None, Limits | None, int | None]
 """The rules, limits and seed that a stored deal brings."""
+
+
+class Shown:
+    """An answer that shows itself: `str` and a notebook give the command's text."""
+
+    __slots__ = ()
+
+    def _lines(self, lang: str) -> Iterable[str]:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return text_of(self, "en")
+
+    # IPython needs both. It prefers a dataclass's repr to the first, and its own tuples to the second.
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return {"text/plain": str(self)}
+
+
+def text_of(answer: Shown, lang: str) -> str:
+    return "\n".join(answer._lines(lang))
+
+
+class Summary(Shown):
+    """An answer whose JSON is its public fields."""
+
+    def to_json(self) -> dict[str, Any]:
+        return as_json(self)
 
 
 class Reason(NamedTuple):
@@ -35,11 +69,8 @@ class Reason(NamedTuple):
     mesh: Proof | None = None
 
 
-_NO_REASON = Reason()
-
-
 @dataclass(frozen=True, slots=True)
-class Result:
+class Result(Shown):
     """The answer for one deal. Seats count from 1."""
 
     deal: str
@@ -59,7 +90,7 @@ class Result:
     """Likely slips in a typed deal. They are not part of the JSON."""
     proof: Proof | None = None
     """Set for a game that is proved endless but has no known `cycle`."""
-    reason: Reason = field(default=_NO_REASON, compare=False, repr=False)
+    reason: Reason = field(default=Reason(), compare=False, repr=False)
     name: str | None = field(default=None, compare=False)
     names: tuple[str, ...] = field(default=(), compare=False)
     """The players' names, if they have any."""
@@ -90,14 +121,18 @@ class Result:
             key: value for key, value in (("name", self.name), ("names", list(self.names))) if value
         }
 
+    def _lines(self, lang: str) -> list[str]:
+        # The one import from a higher package. Every layer makes results, and only `telling` can word them.
+        from bataille.telling.result import answer
+
+        return [answer(self, lang)]
+
     def _repr_html_(self) -> str:
         cycle, count = self.cycle, self.count
         facts: dict[str, object] = {"name": self.name, "verdict": self.verdict, "winner": self.winner}
         facts |= {"turns": f"{self.turns:,}", "cards": f"{self.cards:,}"}
-        facts |= {
-            "lead_in": cycle and f"{cycle.lead_in.turns:,}",
-            "period": cycle and f"{cycle.period.turns:,}",
-        }
+        if cycle:
+            facts |= {"lead_in": f"{cycle.lead_in.turns:,}", "period": f"{cycle.period.turns:,}"}
         facts |= {"proof": self.proof and self.proof.kind, "count": count and score(count.hands)}
         facts |= {"final": self.final, "rules": rules_label(self.rules), "seed": self.seed}
         return deal_as_html(
@@ -110,15 +145,8 @@ def json_line(result: Result) -> str:
     extras = result.cycle or result.count or result.proof or result.with_final or result.name or result.names
     if extras or result.seed is not None:
         return json.dumps(result.to_json())
-    line = _line_for(result.rules, result.limits)
-    return line % (
-        json.dumps(result.deal),
-        result.hash,
-        result.verdict,
-        result.winner or "null",
-        result.turns,
-        result.cards,
-    )
+    outcome = result.verdict, result.winner or "null", result.turns, result.cards
+    return _line_for(result.rules, result.limits) % (json.dumps(result.deal), result.hash, *outcome)
 
 
 @lru_cache(maxsize=64)
@@ -200,7 +228,8 @@ def write_fraction(value: Rational) -> str:
 
 
 def as_json(answer: object) -> dict[str, Any]:
-    return {"format": FORMAT, **_written(vars(answer))}
+    public = {name: value for name, value in vars(answer).items() if not name.startswith("_")}
+    return {"format": FORMAT, **_written(public)}
 
 
 def _written(value: object) -> Any:
@@ -218,12 +247,6 @@ def _written(value: object) -> Any:
         case Mapping():
             return {str(key): _written(item) for key, item in value.items()}
     return _written(vars(value)) if is_dataclass(value) else str(value)
-
-
-_CARD = (
-    '<span style="display:inline-block;min-width:1.3em;margin:1px;padding:2px 3px;text-align:center;'
-    'border:1px solid #888;border-radius:4px;background:#fff;color:{colour}">{card}</span>'
-)
 
 
 def deal_as_html(deal: str, names: Sequence[str], facts: Iterable[tuple[str, object]]) -> str:
@@ -244,18 +267,3 @@ def _cards(hand: str, spaced: bool) -> str:
         _CARD.format(card=escape(card), colour="#c00" if card.endswith(("♥", "♦")) else "#000")
         for card in (text.split() if spaced else text)
     )
-
-
-class Shown:
-    """An answer that shows itself: `str` and a notebook give the command's text."""
-
-    __slots__ = ()
-
-    def _lines(self, lang: str) -> Iterable[str]:
-        raise NotImplementedError
-
-    def __str__(self) -> str:
-        return "\n".join(self._lines("en"))
-
-    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        return {"text/plain": str(self)}

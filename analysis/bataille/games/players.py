@@ -1,4 +1,4 @@
-"""What a strategy is allowed to see."""
+"""Players of War who choose their pickups: what they may know, and the two that are built in."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from typing import NamedTuple
 from bataille.games.choices import Pickup
 from bataille.games.rules import WarRules
 from bataille.games.war import best_seats, fixed_order
+
+CHANCE_PICKUPS = Pickup.RANDOM, Pickup.RESHUFFLE
 
 Remembered = tuple[int | None, ...]
 """A hand from the top, with None for each card that the player does not know."""
@@ -46,9 +48,6 @@ Strategy = Callable[[TakerView], Sequence[int]]
 
 def name_of(strategy: Strategy) -> str:
     return str(getattr(strategy, "__name__", type(strategy).__name__))
-
-
-CHANCE_PICKUPS = Pickup.RANDOM, Pickup.RESHUFFLE
 
 
 def aces(view: TakerView) -> list[int]:

@@ -1,18 +1,15 @@
-"""Collecting the states of a graph.
+"""The graph of a game or of a whole deck, and its components.
 
-This takes about a third of networkx's memory, so a graph that is too large is refused before it is built.
+States are first collected in a third of networkx's memory, so that too many can be refused in time.
 """
 
 import json
-import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import islice
 from math import comb
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
-
-import networkx as nx
 
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State, state_hash
@@ -26,9 +23,10 @@ from bataille.notation.reading import read_deal
 from bataille.notation.spelling import write_deal
 from bataille.referee.ruling import Limits, Ruling, Verdict
 from bataille.words.language import message
+from bataille.words.notices import logger
 
 if TYPE_CHECKING:
-    pass
+    import networkx as nx
 
 StateGraph: TypeAlias = "nx.DiGraph[str]"
 StatesFound = Callable[[int], None]
@@ -40,6 +38,8 @@ MAX_CARDS_HELD = 104 * MAX_STATES
 DRAWN = 0
 """The winner of a draw, and the taker of a turn that nobody takes: GraphML has no null."""
 _STATES_BETWEEN_REPORTS = 100
+_SLOW_BASIN = 10_000
+"""Past this many states a basin may take minutes more, so suggest `--depth`."""
 
 
 def room_for(cards: int) -> int:
@@ -130,10 +130,6 @@ class GraphBuilder:
         return graph
 
 
-_SLOW_BASIN = 10_000
-"""Past this many states a basin may take minutes more, so suggest `--depth`."""
-
-
 def game_graph(
     case: Case,
     *,
@@ -181,9 +177,7 @@ def _add_basin(builder: GraphBuilder, game: ReversibleGame, depth: int | None, c
             builder.join(builder.add(before), game.play_turn(before).contest, node)
         layer, turns_back = range(layer.stop, len(builder)), turns_back + 1
         if depth is None and layer.start <= _SLOW_BASIN < layer.stop:
-            logging.getLogger("bataille").info(
-                message("graph.slow_basin", states=len(builder), depth=turns_back)
-            )
+            logger.info(message("graph.slow_basin", states=len(builder), depth=turns_back))
     return any(_leading_into(builder, game, layer))
 
 
@@ -264,6 +258,8 @@ class Component(NamedTuple):
 
 def components(graph: StateGraph) -> Iterator[Component]:
     """In order of their lowest node. Each cycle starts where that node's game enters it."""
+    import networkx as nx
+
     backwards = graph.reverse(copy=False)
     for nodes in nx.weakly_connected_components(graph):
         path = path_from(graph, min(nodes, key=int))
@@ -277,4 +273,6 @@ def components(graph: StateGraph) -> Iterator[Component]:
 
 def path_from(graph: StateGraph, start: str) -> list[str]:
     """The nodes that a game visits from `start`, up to its first repeat."""
+    import networkx as nx
+
     return list(nx.dfs_preorder_nodes(graph, start))

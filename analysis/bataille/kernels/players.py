@@ -1,6 +1,6 @@
 """War for two, with players who choose the order in which they pick up their cards.
 
-`play_duels` is the compiled twin of `theory.players`. A player who chooses knows the hands only through its
+`play_duels` is the compiled twin of `games.players`. A player who chooses knows the hands only through its
 *belief*, a table with the real hands' sizes in which each card is the real one or `sense.unseen` (?):
 
     tables[0]       K 4 9 / 7 A 2       the real game

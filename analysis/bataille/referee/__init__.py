@@ -1,1 +1,1 @@
-"""The verdict on a deal: the state hash, cycle detection, the limit and the count."""
+"""The verdict on a deal: cycles, the two proofs, the limit and the count."""

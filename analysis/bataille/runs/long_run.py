@@ -22,6 +22,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from concurrent import futures
 from contextlib import ExitStack, contextmanager
 from math import inf
+from pathlib import Path
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from bataille.cards.chance import chosen_seed
@@ -81,7 +82,8 @@ class LongRun(Generic[State]):
             raise BatailleError(message("shards.no_seed"))
         self.pool = stack.enter_context(executor(options.workers, options.scheduler))
         self._replayer = stack.enter_context(executor(1))
-        self._file = stack.enter_context(open_run_file(options.run_file)) if options.run_file else None
+        path = options.run_file
+        self._file = None if path is None else stack.enter_context(open_run_file(Path(path)))
         earlier = self._file.settings if self._file else None
         if "seed" in settings:
             seed = earlier.get("seed") if earlier and settings["seed"] is None else settings["seed"]
@@ -89,7 +91,7 @@ class LongRun(Generic[State]):
         self.settings, self._shard, self._options = settings, shard, options
         self._file_settings = settings | {"shard": str(shard)} if shard else settings
         if earlier and (difference := first_difference(earlier, self._file_settings)):
-            raise BatailleError(message("runs.another_run", path=options.run_file, difference=difference))
+            raise BatailleError(message("runs.another_run", path=path, difference=difference))
         self._started = time.monotonic()
         self._next_tick = self._started + TICK_SECONDS
         self._saved: State | None = None

@@ -1,14 +1,14 @@
-"""Progress reports, and the answer so far after Ctrl-C."""
+"""How a long call is run and watched: its options, its progress, and the answer so far after Ctrl-C."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
-from pathlib import Path
 from time import monotonic
 from typing import Any
 
 from bataille.formats.catalogue import known_record
 from bataille.formats.results import Result
+from bataille.saving import FileName
 from bataille.words.language import message
 
 
@@ -50,8 +50,11 @@ def run_progress(done: float, deals: int, rate: float, best: Result | None, by: 
         notes.append(message(f"runs.best_{measure}", length=getattr(best, measure)))
         if by and (record := known_record(best.rules, by)):
             notes.append(message("runs.record", length=getattr(record.result, by)))
-    note = reduce(lambda first, then: message("runs.notes", first=first, then=then), notes) if notes else ""
-    return Progress(done=done, deals=deals, best=best, note=note)
+    return Progress(done=done, deals=deals, best=best, note=joined(notes) if notes else "")
+
+
+def joined(notes: Iterable[str]) -> str:
+    return reduce(lambda first, then: message("runs.notes", first=first, then=then), notes)
 
 
 def wait_in_words(seconds: float) -> str:
@@ -76,5 +79,5 @@ class RunOptions:
 
     workers: int | None = None
     scheduler: str | None = None
-    run_file: Path | None = None
+    run_file: FileName | None = None
     progress: Callable[[Progress], None] | None = None

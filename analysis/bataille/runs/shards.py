@@ -1,4 +1,4 @@
-"""Splitting a run into shards that need no scheduler. Each prints its state, and `merge` joins them."""
+"""Cutting up a run's deals: into spans for its jobs, and into shards, whose answers `merge` joins."""
 
 import json
 import re
@@ -13,8 +13,12 @@ from bataille.games.rules import Rules
 from bataille.runs.run_file import checksum_of
 from bataille.words.language import message
 
-MAX_SHARDS = 10**6
+MAX_DEALS, MAX_SHARDS = 10**14, 10**6
 _NAMED_MISSING = 10
+_SWITCHES = {"all": ("--all", True), "period": ("--no-period", False)}
+"""Each setting that comes from a flag, with the flag and the value that it sets."""
+_NAMES = {"name": "--rules", "command": "bataille", "shards": "shards", "variant": "variant"}
+"""What messages call the settings that are not named after an option."""
 
 
 @dataclass(frozen=True)
@@ -111,12 +115,6 @@ def whole_run(parts: Sequence[tuple[str, Part]]) -> list[Part]:
     return sorted((part for _, part in parts), key=lambda part: part.number)
 
 
-_SWITCHES = {"all": ("--all", True), "period": ("--no-period", False)}
-"""Each setting that comes from a flag, with the flag and the value that it sets."""
-_NAMES = {"name": "--rules", "command": "bataille", "shards": "shards", "variant": "variant"}
-"""What messages call the settings that are not named after an option."""
-
-
 def first_difference(found: dict[str, Any], wanted: dict[str, Any]) -> str | None:
     """A message on the first setting in which `found` differs from `wanted`, if any."""
     # A setting may be written only when it is set, so either side may have one more.
@@ -140,9 +138,6 @@ def _difference(name: str, found: object, wanted: object) -> str:
     if wanted is None:
         return message("runs.with", option=f"{option} {as_typed(found)}")
     return message("runs.differs", name=option, found=as_typed(found), wanted=as_typed(wanted))
-
-
-MAX_DEALS = 10**14
 
 
 @dataclass(frozen=True)

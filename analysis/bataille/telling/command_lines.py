@@ -14,6 +14,8 @@ from bataille.referee.ruling import DEFAULT_MAX_TURNS
 
 
 def check_command(result: Result) -> str:
+    if result.rules.name not in PRESETS:
+        return f"bataille.check({result.deal!r}, bataille.variant({result.rules.name!r}, ...))"
     limits = result.limits
     options = {
         "--seed": result.seed if result.rules.random else None,

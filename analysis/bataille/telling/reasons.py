@@ -78,8 +78,8 @@ def shows_a_pattern(result: Result) -> bool:
 
 
 def reason_and_advice(result: Result, words: Language) -> list[str]:
-    """Nothing is said unless the game is proved endless."""
-    if not (result.cycle or result.proof):
+    """Nothing is said unless the game is proved endless, under rules that are built in."""
+    if not (result.cycle or result.proof) or result.rules.family == "variant":
         return []
     return list(_for_corse(result, words) if result.rules.has_leader else _for_war(result, words))
 

@@ -10,6 +10,9 @@ from bataille.words.language import Language
 
 
 def rule_sentences(rules: Rules, words: Language) -> Iterator[str]:
+    if rules.family == "variant":
+        yield words.say("rules.variant", players=rules.seats, name=repr(rules.name))
+        return
     game = "beggar" if rules.plain_alike else rules.family
     yield words.say(
         "rules.game_and_deck" if rules.deck else "rules.game",

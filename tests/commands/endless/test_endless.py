@@ -10,7 +10,7 @@ from bataille.cards.state import State
 from bataille.cases.case import Case, case_of
 from bataille.commands.endless import endless
 from bataille.commands.endless import run as endless_run
-from bataille.commands.endless.answer import SearchedLap, endless_lines
+from bataille.commands.endless.answer import SearchedLap
 from bataille.commands.endless.methods import JobOutput, Proposal
 from bataille.formats import catalogue
 from bataille.formats.options import dealt_rules, make_rules
@@ -105,8 +105,8 @@ def test_a_whole_deck_gives_each_cycle_with_the_deals_that_reach_it():
 
 def test_only_a_whole_deck_proves_that_no_deal_is_endless():
     whole, part = (endless("natural", deck="4x2", all_deals=True, shard=shard) for shard in (None, "1/2"))
-    assert "has no endless deal. That is proved" in next(endless_lines(whole))
-    assert "proved" not in " ".join(endless_lines(part))
+    assert "has no endless deal. That is proved" in str(whole).splitlines()[0]
+    assert "proved" not in str(part)
     assert (whole.exhausted, part.exhausted) == (True, False)
 
 
@@ -167,7 +167,7 @@ def test_a_search_that_finds_nothing_says_which_laps_it_ruled_out():
     plain = [lap for lap in answer.laps if not lap.mirrored]
     complete = [lap.rows for lap in takewhile(lambda lap: lap.complete, plain)]
     assert complete[:3] == [2, 4, 6] and not plain[-1].complete
-    lines = [" ".join(line.split()) for line in endless_lines(answer)]
+    lines = [" ".join(line.split()) for line in str(answer).splitlines()]
     assert f"without wars up to {complete[-1]} rows up to {plain[-1].rows} rows" in lines
     assert "are ruled out" in " ".join(lines)
 
@@ -175,7 +175,7 @@ def test_a_search_that_finds_nothing_says_which_laps_it_ruled_out():
 def test_a_lap_with_a_cycle_is_not_said_to_be_ruled_out():
     laps = (SearchedLap(2, mirrored=False, wars=False, complete=True, cycles=1, fitted=1),)
     answer = replace(endless("natural", deck="2x1", time=0.01), laps=laps)
-    assert "ruled out" not in " ".join(endless_lines(answer))
+    assert "ruled out" not in str(answer)
 
 
 @pytest.mark.parametrize(("rules", "deck"), [("natural", "32x1"), ("beggar", "32")])

@@ -4,7 +4,6 @@ import bataille
 from bataille.cases.case import Case
 from bataille.commands.search import all_deals
 from bataille.commands.search.all_deals import merged_search
-from bataille.commands.search.answer import search_lines
 from bataille.kernels.backward.partial_orders import OrderTree
 
 
@@ -59,7 +58,7 @@ def test_a_deck_with_undecided_deals_is_not_settled():
     search = bataille.search("natural", deck="4x2", all_deals=True, max_turns=6)
     assert search.undecided
     assert not search.exhausted
-    assert "proved" not in " ".join(search_lines(search))
+    assert "proved" not in str(search)
 
 
 @pytest.mark.parametrize("deck", ["12x1", "4x2"])

@@ -3,14 +3,16 @@ from dataclasses import replace
 import pytest
 
 import bataille
-from bataille.commands.search.answer import Search, search_lines
+from bataille.commands.search.answer import Search
 from bataille.formats.options import dealt_rules
+from bataille.formats.results import text_of
 
 
 def told(cards, lang="en", **more):
     best = replace(bataille.check("@nessler-2022"), cards=cards)
     search = Search.of_whole_deck(dealt_rules(best.rules), "cards", best, False, 1234.5, None)
-    return list(search_lines(replace(search, all_deals=False, seed=1234, deals=5000, rounds=1, **more), lang))
+    sampled = replace(search, all_deals=False, seed=1234, deals=5000, rounds=1, **more)
+    return text_of(sampled, lang).splitlines()
 
 
 @pytest.mark.parametrize(("cards", "verdict"), [(8343, "is short of"), (8344, "equals"), (8345, "beats")])

@@ -5,7 +5,6 @@ import pytest
 from bataille.cards.chance import Chance
 from bataille.cards.state import State
 from bataille.commands.solve import lines, solve
-from bataille.commands.solve.answer import solution_answer
 from bataille.commands.solve.lines import LineSearch, replayed_line
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.war import War
@@ -52,7 +51,7 @@ def test_the_search_wins_the_deals_of_a_small_deck_that_can_be_won():
 def test_a_lost_game_is_left_undecided_and_the_answer_says_so():
     solved = solve("2 3 / " + "A K Q J 10 9 " * 4, pickup="chosen,table")
     assert (solved.wins, solved.draws, solved.undecided, solved.line) == ((0, 0), 0, 1, ())
-    assert "No winning line was found for seat 1." in solution_answer(solved)
+    assert "No winning line was found for seat 1." in str(solved)
 
 
 def test_the_search_gives_up_when_its_time_is_over():
@@ -63,7 +62,7 @@ def test_a_sample_counts_the_deals_that_are_won():
     solved = solve(pickup="table,chosen", deals=40, seed=1, time=PATIENT)
     written = json.loads(json.dumps(solved.to_json()))
     assert (written["deals"], written["wins"], written["undecided"], written["seed"]) == (40, [0, 40], 0, 1)
-    assert "of 40 random deals (seed 1)" in solution_answer(solved)
+    assert "of 40 random deals (seed 1)" in str(solved)
 
 
 @pytest.mark.parametrize("queue", [[5, 2, 3, 5, 2], [5, 2, 9, 9], [5, 2]], ids=["loses", "cheats", "stops"])

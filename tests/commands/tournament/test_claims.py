@@ -8,7 +8,6 @@ import pytest
 from bataille.commands.tournament import answer as picture
 from bataille.commands.tournament import cells as payoffs
 from bataille.commands.tournament import tournament
-from bataille.commands.tournament.answer import tournament_answer
 
 NAMES = "natural", "sorted", "by-player"
 DEALS = 100
@@ -53,7 +52,7 @@ LOPSIDED = [[(30, 0), (0, 10)], [(0, 0), (10, 0)]]
 def test_each_seat_gets_its_own_mix_and_its_own_table(played):
     found = played(LOPSIDED)
     assert found.equilibrium == ({"natural": 0.2, "sorted": 0.8}, {"natural": 0.4, "sorted": 0.6})
-    told = " ".join(tournament_answer(found).split())
+    told = " ".join(str(found).split())
     assert (
         "From seat 1 (95% intervals within ± 0.090): natural sorted natural +0.300 -0.100 sorted +0.000"
         in told

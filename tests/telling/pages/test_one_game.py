@@ -11,7 +11,7 @@ threading.Thread.start = None
 
 import bataille
 from bataille.cases.case import case_of
-from bataille.reports.pages.one_game import layout_html, stepper_html, why_html
+from bataille.telling.pages.stepper import layout_html, stepper_html, why_html
 from bataille.words.language import language
 
 words = language("fr")

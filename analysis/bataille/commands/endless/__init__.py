@@ -2,17 +2,15 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
-from pathlib import Path
 from typing import Unpack
 
 from bataille.amounts import positive_number, refuse_given, whole_number
 from bataille.commands.declaring import Asked, Help, command
-from bataille.commands.endless.answer import EndlessDeals, endless_lines, endless_note
+from bataille.commands.endless.answer import EndlessDeals
 from bataille.commands.terminal import how_to_resume, json_or_text, respond
 from bataille.errors import BatailleError
 from bataille.formats.options import RuleOptions, chosen_rules, dealt_rules
+from bataille.formats.results import text_of
 from bataille.games.rules import Rules
 from bataille.games.variant import refuse_saving_a_variant
 from bataille.runs.progress import Progress, RunOptions
@@ -46,23 +44,19 @@ def endless(
     dealt = dealt_rules(chosen_rules(rules, options))
     if dealt.random:
         raise BatailleError(message("endless.chance", option=dealt.chance_option))
-    run_options = RunOptions(workers, scheduler, None if run is None else Path(run))
+    run_options = RunOptions(workers, scheduler, run, progress)
     if all_deals:
         refuse_given("search.not_with_all", {"--time": time, "--count": count, "--seed": seed})
         refuse_unlistable(dealt)
         from bataille.commands.endless.run import every_cycle
 
-        return every_cycle(dealt, read_shard(shard), replace(run_options, progress=progress))
+        return every_cycle(dealt, read_shard(shard), run_options)
     refuse_given("endless.needs_all", {"--shard": shard})
     seconds = DEFAULT_TIME if time is None else positive_number("--time", time)
     count = 1 if count is None else whole_number("--count", count, 1)
     from bataille.commands.endless.run import Goal, find_endless
 
-    def watch(now: EndlessDeals) -> None:
-        if progress:
-            progress(Progress(done=min(now.seconds / seconds, 1), deals=now.deals, note=endless_note(now)))
-
-    return find_endless(dealt, Goal(count, seconds), seed, run_options, watch if progress else None)
+    return find_endless(dealt, Goal(count, seconds), seed, run_options)
 
 
 @command(
@@ -76,6 +70,6 @@ def main(asked: Asked, json: bool, lang: str) -> None:
 
     With --run, each launch goes on from the last for another --time. --shard goes with --all.
     """
-    text, run = partial(endless_lines, wanted=asked["count"] or 1), asked["run"]
-    stopped = how_to_resume(run) if asked["all_deals"] or run else message("endless.stopped")
-    respond(endless, asked, json_or_text(json, text, lang), stopped)
+    resumable = asked["all_deals"] or asked["run"]
+    stopped = how_to_resume(asked["run"]) if resumable else message("endless.stopped")
+    respond(endless, asked, json_or_text(json, text_of, lang), stopped)

@@ -1,20 +1,22 @@
-"""The answers of `endless`."""
+"""What `endless` answers, and its text."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import reduce
 from itertools import groupby, takewhile
 from typing import Any
 
-from bataille.formats.results import Result, as_json
+from bataille.formats.results import Result, Summary
 from bataille.games.rules import Rules
 from bataille.games.shortcuts import MIRRORED_SEATS
+from bataille.runs.progress import joined
 from bataille.runs.shards import Part
 from bataille.telling.command_lines import check_command
 from bataille.telling.figures import columns
 from bataille.telling.result import deck_lines, how_deals_count, short_answer
 from bataille.words.language import Language, language, message
+
+CYCLES_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -47,22 +49,22 @@ class SearchedLap:
     """Further cycles for which the attempt to fit ranks gave up."""
 
 
-@dataclass(frozen=True)
-class EndlessDeals:
+@dataclass(frozen=True, kw_only=True)
+class EndlessDeals(Summary):
     """What a search for endless deals found, and how far it looked."""
 
     rules: Rules
     found: tuple[Result, ...]
     """Each leads to a different cycle. Fewer than were asked for if time ran out."""
-    nearest: Result | None
+    nearest: Result | None = None
     """If nothing was found: the endless position that came nearest to the dealt hand sizes, if any."""
     deals: int
     """Deals played."""
-    patterns_tried: int
+    patterns_tried: int = 0
     """Steps of the lap search, each of which tries one partial lap."""
-    cycles_built: int
+    cycles_built: int = 0
     """Cycles built and played backwards, repeats included."""
-    seed: int | None
+    seed: int | None = None
     """None for a whole deck."""
     seconds: float = field(compare=False)
     all_deals: bool = False
@@ -71,36 +73,30 @@ class EndlessDeals:
     """Whether every deal of the deck has its verdict, so that there is no other cycle."""
     shard: Part | None = None
     laps: tuple[SearchedLap, ...] = ()
+    _wanted: int = field(default=1, repr=False, compare=False)
 
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
-
-
-CYCLES_SHOWN = 20
-
-
-def endless_lines(answer: EndlessDeals, wanted: int = 1, lang: str = "en") -> Iterator[str]:
-    words = language(lang)
-    if answer.shard:
-        yield words.say("shards.part", shard=answer.shard.shard)
-    yield from _whole_deck(answer, words) if answer.all_deals else _finds(answer, wanted, words)
-    if shown := answer.found[0] if answer.found else answer.nearest:
-        key = "endless.check_first" if len(answer.found) > 1 else "endless.check"
-        yield words.say(key, command=check_command(shown))
-    yield from deck_lines(answer.rules, lang)
+    def _lines(self, lang: str) -> Iterator[str]:
+        words = language(lang)
+        if self.shard:
+            yield words.say("shards.part", shard=self.shard.shard)
+        yield from _whole_deck(self, words) if self.all_deals else _finds(self, words)
+        if shown := self.found[0] if self.found else self.nearest:
+            key = "endless.check_first" if len(self.found) > 1 else "endless.check"
+            yield words.say(key, command=check_command(shown))
+        yield from deck_lines(self.rules, lang)
 
 
 def endless_note(answer: EndlessDeals) -> str:
     return message("endless.note", found=len(answer.found), effort=_effort(answer))
 
 
-def _finds(answer: EndlessDeals, wanted: int, words: Language) -> Iterator[str]:
+def _finds(answer: EndlessDeals, words: Language) -> Iterator[str]:
     for result in answer.found:
         yield from _deal_lines(result, words)
     if not answer.found:
         yield words.say("endless.none")
-    elif len(answer.found) < wanted:
-        yield words.say("endless.fewer", found=len(answer.found), wanted=wanted)
+    elif len(answer.found) < answer._wanted:
+        yield words.say("endless.fewer", found=len(answer.found), wanted=answer._wanted)
     if nearest := answer.nearest:
         yield words.say("endless.nearest", sizes=words.listed(nearest.rules.hands or ()))
         yield from _deal_lines(nearest, words)
@@ -130,16 +126,9 @@ def _laps(laps: tuple[SearchedLap, ...], words: Language) -> Iterator[str]:
 
 
 def _whole_deck(answer: EndlessDeals, words: Language) -> Iterator[str]:
-    reached = [
-        (found, found.cycle.period.turns)
-        for found in answer.found
-        if isinstance(found, CycleDeal) and found.cycle
-    ]
-    counts = {
-        "deals": answer.deals,
-        "cycles": len(reached),
-        "endless": sum(found.deals for found, _ in reached),
-    }
+    cycles = [found for found in answer.found if isinstance(found, CycleDeal)]
+    reached = [(found, found.cycle.period.turns) for found in cycles if found.cycle]
+    counts = {"deals": answer.deals, "cycles": len(reached), "endless": sum(each.deals for each in cycles)}
     key = "unsettled" if not answer.exhausted else "every_cycle" if reached else "none_exists"
     yield words.say(f"endless.{key}", sizes=words.listed(answer.rules.dealing.sizes), **counts)
     yield from how_deals_count(answer.rules, words)
@@ -164,7 +153,5 @@ def _deal_lines(result: Result, words: Language) -> tuple[str, str]:
 
 def _effort(answer: EndlessDeals) -> str:
     done = {"deals": answer.deals, "patterns": answer.patterns_tried, "built": answer.cycles_built}
-    told = [message(f"endless.{thing}", n=n) for thing, n in done.items() if n] or [
-        message("endless.nothing")
-    ]
-    return reduce(lambda first, then: message("runs.notes", first=first, then=then), told)
+    told = [message(f"endless.{thing}", n=n) for thing, n in done.items() if n]
+    return joined(told) if told else message("endless.nothing")

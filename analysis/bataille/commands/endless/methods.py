@@ -17,6 +17,8 @@ Notes = Mapping[str, Any]
 """What the methods remember from round to round. Run files store it as JSON."""
 FULL_ROUND, LARGEST_ROUND = 16, 512
 """`round_size` doubles up to the first, and later grows by one a round up to the second."""
+_MAX_STEPS = 1000
+"""`nearest_ancestor` gives up after looking at the predecessors of this many states."""
 
 
 class Proposal(NamedTuple):
@@ -56,10 +58,6 @@ class Method(Protocol):
 def round_size(round_: int) -> int:
     """The first rounds are small, for the easy finds. Late ones are large, to keep a cluster busy."""
     return min(1 << min(round_, FULL_ROUND), max(round_, FULL_ROUND), LARGEST_ROUND)
-
-
-_MAX_STEPS = 1000
-"""Give up after looking at the predecessors of this many states."""
 
 
 def cards_off(sizes: tuple[int, ...], rules: Rules) -> int:

@@ -1,6 +1,6 @@
 """The main loop of `endless`: every method that suits the rules gets its share of each round."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from itertools import chain, islice
@@ -8,7 +8,7 @@ from typing import Any
 
 from bataille.cases.case import Case, case_of
 from bataille.cases.slips import has_whole_deck
-from bataille.commands.endless.answer import CycleDeal, EndlessDeals
+from bataille.commands.endless.answer import CycleDeal, EndlessDeals, endless_note
 from bataille.commands.endless.laps import Laps, searched_laps, tie_chance
 from bataille.commands.endless.methods import Job, JobOutput, Method, Notes, Proposal, cards_off
 from bataille.commands.endless.pieces import Pieces, can_assemble
@@ -23,7 +23,7 @@ from bataille.playing.handover import say_if_slow
 from bataille.referee.judge import judge
 from bataille.referee.ruling import DEFAULT_MAX_TURNS, Limits, Ruling, Verdict
 from bataille.runs.long_run import LongRun, long_run
-from bataille.runs.progress import RunOptions
+from bataille.runs.progress import Progress, RunOptions
 from bataille.runs.shards import Part, Shard
 
 COMMON_TIES = 1 / 6
@@ -111,25 +111,21 @@ class EndlessState:
         return cls(**stored, found=found, nearest=finds.get("nearest"))
 
 
-def find_endless(
-    rules: Rules,
-    goal: Goal,
-    seed: int | None,
-    run_options: RunOptions,
-    watch: Callable[[EndlessDeals], None] | None,
-) -> EndlessDeals:
-    """`watch` gets the answer so far, after each small step."""
+def find_endless(rules: Rules, goal: Goal, seed: int | None, run_options: RunOptions) -> EndlessDeals:
     say_if_slow(rules)
     settings = {"command": "endless", "all": False, "rules": write_rules(rules), "seed": seed}
     run: LongRun[EndlessState]
-    with long_run(run_options, settings) as run:
+    # The note beside the bar is this command's own, so `run.report` only saves.
+    with long_run(replace(run_options, progress=None), settings) as run:
         run.resume(EndlessState.from_json(*run.stored) if run.stored else EndlessState())
         runner = _Runner(rules, goal, run)
         with run.stoppable():
             for _ in runner.steps():
                 run.report(done=run.seconds / goal.seconds)
-                if watch:
-                    watch(runner.answer())
+                if progress := run_options.progress:
+                    now = runner.answer()
+                    done = min(now.seconds / goal.seconds, 1)
+                    progress(Progress(done=done, deals=now.deals, note=endless_note(now)))
         return run.conclude(runner.answer())
 
 
@@ -144,14 +140,15 @@ class _Runner:
     def answer(self) -> EndlessDeals:
         state = self._run.state
         return EndlessDeals(
-            self._rules,
-            state.found[: self._goal.count],
-            state.nearest,
-            state.deals,
-            state.patterns,
-            state.cycles,
-            self._run.settings["seed"],
-            round(self._run.seconds, 3),
+            rules=self._rules,
+            found=state.found[: self._goal.count],
+            nearest=state.nearest,
+            deals=state.deals,
+            patterns_tried=state.patterns,
+            cycles_built=state.cycles,
+            seed=self._run.settings["seed"],
+            seconds=round(self._run.seconds, 3),
+            _wanted=self._goal.count,
             laps=searched_laps({**state.notes, **state.new_notes}),
         )
 
@@ -277,16 +274,6 @@ def _cycles(count: CensusState) -> EndlessDeals:
         CycleDeal(**{field.name: getattr(result, field.name) for field in fields(result)}, deals=deals)
         for result, deals in count.cycle_deals
     )
-    return EndlessDeals(
-        count.plan.rules,
-        found,
-        nearest=None,
-        deals=count.deals,
-        patterns_tried=0,
-        cycles_built=0,
-        seed=None,
-        seconds=round(count.seconds, 3),
-        all_deals=True,
-        exhausted=count.exhausted,
-        shard=count.part,
-    )
+    rules, seconds = count.plan.rules, round(count.seconds, 3)
+    answer = EndlessDeals(rules=rules, found=found, deals=count.deals, seconds=seconds)
+    return replace(answer, all_deals=True, exhausted=count.exhausted, shard=count.part)

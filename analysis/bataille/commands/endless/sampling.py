@@ -56,9 +56,8 @@ def endless_among(deals: Deals, rules: Rules) -> tuple[list[State], list[State]]
         if len(followed) and not chosen:
             played = play_batch(rules, Deals.of(deals.orders(followed), deals.dealing), turns)
             chosen = followed[played.outcome == ENDLESS][:PROPOSALS_A_JOB].tolist()
-    return list(map(deals.state, dict.fromkeys(chosen))), list(
-        map(deals.state, meshed[:PROPOSALS_A_JOB].tolist())
-    )
+    only_meshed = meshed[:PROPOSALS_A_JOB].tolist()
+    return list(map(deals.state, dict.fromkeys(chosen))), list(map(deals.state, only_meshed))
 
 
 @dataclass(frozen=True)

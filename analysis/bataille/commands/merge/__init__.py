@@ -1,19 +1,21 @@
 """Joining the parts of a run."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
-from bataille.cases.lines import BadLine, line_named
-from bataille.commands.census.answer import Census, census_lines, census_sheet, draw_census
+from bataille.cases.lines import BadLine as BadLine
+from bataille.cases.lines import line_named as line_named
+from bataille.commands.census.answer import Census, census_sheet, draw_census
 from bataille.commands.declaring import ENCODING_OF_FILES, Argument, Asked, Help, command
-from bataille.commands.endless.answer import EndlessDeals, endless_lines
-from bataille.commands.search.answer import Search, search_lines
+from bataille.commands.endless.answer import EndlessDeals
+from bataille.commands.search.answer import Search
 from bataille.commands.terminal import expand_wildcards, json_or_text, row_printer
 from bataille.errors import BatailleError
-from bataille.runs.answer_files import read_answers, refuse_unused_encoding
-from bataille.runs.run_file import is_run_file
+from bataille.formats.results import text_of
+from bataille.runs.answer_files import read_answers as read_answers
+from bataille.runs.answer_files import refuse_unused_encoding
+from bataille.runs.run_file import is_run_file as is_run_file
 from bataille.saving import FileName, keeping, refuse_overwriting, showing_anyway
 from bataille.telling.pictures.figures import picture_path
 from bataille.words.language import language, message
@@ -40,39 +42,15 @@ def merge(
     files = [Path(part) for part in given if isinstance(part, str | os.PathLike)]
     refuse_overwriting([picture], files)
     refuse_unused_encoding(encoding, files)
-    answers = [answer for place, part in enumerate(given) for answer in _answers(part, place, encoding)]
-    from bataille.commands.merge.joining import merged
+    from bataille.commands.merge.joining import answers_in, merged
 
-    whole = merged(answers)
+    whole = merged([each for place, part in enumerate(given) for each in answers_in(part, place, encoding)])
     if picture:
         if not isinstance(whole, Census):
             raise BatailleError(message("shards.no_plot"))
         with keeping(whole):
             draw_census(whole, picture, words)
     return whole
-
-
-def _answers(part: FileName | Mergeable, place: int, encoding: str | None) -> list[tuple[str, Any]]:
-    """The JSON of each answer in this part, after the name that an error calls it by."""
-    if not isinstance(part, str | os.PathLike):
-        return [(f"parts[{place}]", part.to_json() if hasattr(part, "to_json") else part)]
-    name, values = os.fspath(part), []
-    if is_run_file(Path(part)):
-        from bataille.commands.merge.joining import answer_in_run_file
-
-        return [(name, answer_in_run_file(Path(part)))]
-    for item in read_answers(Path(part), encoding):
-        if isinstance(item, BadLine):
-            cause = message("command.about", about=line_named(item.line), cause=item.message)
-            raise BatailleError(message("shards.not_json", name=name, cause=cause))
-        values.append(item[1])
-    if not values:
-        raise BatailleError(message("shards.empty", name=name))
-    return [(f"{name} ({at})" if values[1:] else name, value) for at, value in enumerate(values, 1)]
-
-
-_LINES: dict[type, Callable[..., Iterable[str]]]
-_LINES = {Census: census_lines, Search: search_lines, EndlessDeals: endless_lines}
 
 
 @command(
@@ -92,7 +70,7 @@ def main(asked: Asked, json: bool, csv: bool, separator: str | None, lang: str) 
 
     def show(answer: Mergeable) -> None:
         if not csv:
-            json_or_text(json, _LINES[type(answer)], lang)(answer)
+            json_or_text(json, text_of, lang)(answer)
         elif isinstance(answer, Census):
             for cells in census_sheet(answer, pace=1):
                 print_row(cells)

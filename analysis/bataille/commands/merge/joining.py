@@ -1,6 +1,6 @@
-"""Joining the answers of shards, or of separate searches."""
+"""Reading the parts of a merge, and joining the answers of shards or of separate searches."""
 
-import logging
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bataille.cases.case import case_of
+from bataille.cases.lines import BadLine, line_named
 from bataille.commands.census.answer import Census
 from bataille.commands.census.run import merged_census
 from bataille.commands.endless.answer import EndlessDeals
@@ -21,9 +22,11 @@ from bataille.formats.options import read_rules
 from bataille.formats.results import Result, read_result
 from bataille.playing.census import CensusPlan, CensusState
 from bataille.referee.ruling import Ruling
-from bataille.runs.run_file import stored_run
+from bataille.runs.answer_files import read_answers
+from bataille.runs.run_file import is_run_file, stored_run
 from bataille.runs.shards import WHOLE_RUN, Part, Shard, first_difference, read_shard, whole_run
 from bataille.words.language import message
+from bataille.words.notices import logger
 
 _BY_COMMAND: dict[str, Callable[[list[Part], float], Census | Search | EndlessDeals]] = {
     "census": merged_census,
@@ -41,10 +44,52 @@ _SEARCH_FIELDS: dict[str, Any] = {
     "unreplayed": int | None,
     "seeds": list | None,
 }
+_SUMS = "deals", "rounds", "unreplayed", "endless", "undecided", "seconds"
+
+
+def answers_in(part: object, place: int, encoding: str | None) -> list[tuple[str, Any]]:
+    """The JSON of each answer in this part, after the name that an error calls it by."""
+    if not isinstance(part, str | os.PathLike):
+        return [(f"parts[{place}]", part.to_json() if hasattr(part, "to_json") else part)]
+    name, values = os.fspath(part), []
+    if is_run_file(Path(part)):
+        return [(name, _answer_in_run_file(Path(part)))]
+    for item in read_answers(Path(part), encoding):
+        if isinstance(item, BadLine):
+            cause = message("command.about", about=line_named(item.line), cause=item.message)
+            raise BatailleError(message("shards.not_json", name=name, cause=cause))
+        values.append(item[1])
+    if not values:
+        raise BatailleError(message("shards.empty", name=name))
+    return [(f"{name} ({at})" if values[1:] else name, value) for at, value in enumerate(values, 1)]
+
+
+def _answer_in_run_file(path: Path) -> dict[str, Any]:
+    """As much of its run's JSON as `merged` needs. The file keeps no time."""
+    settings, progress, finds = stored_run(path)
+    command, shard = settings.get("command"), read_shard(settings.pop("shard", None))
+    if shard:
+        finished = _is_finished(shard, settings, progress, finds)
+        return {"shard": vars(Part.holding(shard, finished, settings, progress, finds))}
+    if command != "search":
+        raise BatailleError(message("shards.whole_run", name=str(path), command=command))
+    if settings.get("all"):
+        return merged_search([Part.holding(WHOLE_RUN, True, settings, progress, finds)], 0).to_json()
+    state = SearchState.from_json(progress, finds)
+    return summed_up(state, read_rules(settings["rules"]), settings, 0).to_json()
+
+
+def _is_finished(
+    shard: Shard, settings: dict[str, Any], progress: dict[str, Any], finds: dict[str, Result]
+) -> bool:
+    plan = replace(CensusPlan.from_settings(settings), shard=shard)
+    if plan.command == "search" and (tree := order_tree(plan.rules)):
+        first, end = shard.span(tree.branches)
+        return TreeState.from_json(progress, finds).done.total == end - first
+    return CensusState.from_json(plan, progress, finds).finished
 
 
 def merged(answers: Sequence[tuple[str, Any]]) -> Census | Search | EndlessDeals:
-    """Join answers given as JSON. Each comes after the name that an error calls it by."""
     for name, answer in answers:
         if not isinstance(answer, dict) or not (answer.get("shard") or _is_search(answer)):
             raise BatailleError(message("shards.no_shard", name=name))
@@ -60,50 +105,18 @@ def merged(answers: Sequence[tuple[str, Any]]) -> Census | Search | EndlessDeals
 
 
 def _is_search(answer: dict[str, Any]) -> bool:
-    has_fields = all(isinstance(answer.get(key), kind) for key, kind in _SEARCH_FIELDS.items())
-    return (
-        "seed" in answer and has_fields and all(isinstance(seed, int) for seed in answer.get("seeds") or ())
-    )
-
-
-def answer_in_run_file(path: Path) -> dict[str, Any]:
-    """As much of its run's JSON as `merged` needs. The file keeps no time."""
-    settings, progress, finds = stored_run(path)
-    command, shard = settings.get("command"), read_shard(settings.pop("shard", None))
-    if shard:
-        finished = _is_finished(shard, settings, progress, finds)
-        return {"shard": vars(Part.holding(shard, finished, settings, progress, finds))}
-    if command != "search":
-        raise BatailleError(message("shards.whole_run", name=str(path), command=command))
-    if settings.get("all"):
-        return merged_search([Part.holding(WHOLE_RUN, True, settings, progress, finds)], 0).to_json()
-    return summed_up(
-        SearchState.from_json(progress, finds), read_rules(settings["rules"]), settings, 0
-    ).to_json()
-
-
-def _is_finished(
-    shard: Shard, settings: dict[str, Any], progress: dict[str, Any], finds: dict[str, Result]
-) -> bool:
-    plan = replace(CensusPlan.from_settings(settings), shard=shard)
-    if plan.command == "search" and (tree := order_tree(plan.rules)):
-        first, end = shard.span(tree.branches)
-        return TreeState.from_json(progress, finds).done.total == end - first
-    return CensusState.from_json(plan, progress, finds).finished
-
-
-_SUMS = "deals", "rounds", "unreplayed", "endless", "undecided", "seconds"
+    typed = all(isinstance(answer.get(key), kind) for key, kind in _SEARCH_FIELDS.items())
+    return "seed" in answer and typed and all(isinstance(seed, int) for seed in answer.get("seeds") or ())
 
 
 def joint_search(searches: Sequence[tuple[str, dict[str, Any]]]) -> Search:
-    """Join searches from their JSON, and replay every game. Each comes with a name for error messages."""
+    """Their leaders and cycles together. The referee replays every one."""
     first_name, first = searches[0]
+    aim = {"rules": first["rules"], "by": first["by"]}
     kept, sums = Finds(first["by"]), dict.fromkeys(_SUMS, 0)
     seeded: dict[int, list[tuple[str, dict[str, Any]]]] = defaultdict(list)
     for name, search in searches:
-        if difference := first_difference(
-            *({key: each[key] for key in ("rules", "by")} for each in (search, first))
-        ):
+        if difference := first_difference({"rules": search["rules"], "by": search["by"]}, aim):
             raise BatailleError(message("search.foreign", name=name, first=first_name, difference=difference))
         for seed in _seeds(search):
             for other_name, other in seeded[seed]:
@@ -122,15 +135,13 @@ def joint_search(searches: Sequence[tuple[str, dict[str, Any]]]) -> Search:
         if not search.get("all_deals"):
             sums = {key: total + (search.get(key) or 0) for key, total in sums.items()}
     if lost := [name for name, search in searches if _lacks_seeds(search)]:
-        logging.getLogger("bataille").warning(message("search.seeds_lost", names=", ".join(lost)))
+        logger.warning(message("search.seeds_lost", names=", ".join(lost)))
     leaders = tuple(game.result for game in kept.replayed)
     return Search(
         rules=read_rules(first["rules"]),
         by=kept.by,
-        seed=None,
         seeds=tuple(sorted(seeded)),
         seeds_lost=bool(lost),
-        exhausted=False,
         best=leaders[0] if leaders else None,
         leaders=leaders,
         cycles=tuple(cycle.result for cycle in kept.cycles),

@@ -1,17 +1,17 @@
-"""`search` looks for the longest games."""
+"""Searching for the longest games."""
 
 import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Unpack
 
 from bataille.amounts import refuse_given
 from bataille.cases.options import DealOptions
 from bataille.cases.request import Deal, Request
 from bataille.commands.declaring import Asked, Help, command
-from bataille.commands.search.answer import Search, search_lines
+from bataille.commands.search.answer import Search
 from bataille.commands.search.plan import budget_for, plan_for
 from bataille.commands.terminal import how_to_resume, json_or_text, respond
+from bataille.formats.results import text_of
 from bataille.games.rules import Rules
 from bataille.games.variant import refuse_saving_a_variant
 from bataille.runs.progress import Progress, RunOptions
@@ -52,7 +52,7 @@ def search(
     request = Request(rules, options, {"max_turns": max_turns}, seed, takes_variants=True)
     refuse_saving_a_variant(rules, run)
     plan = plan_for(request, start, by, population)
-    run_options = RunOptions(workers, scheduler, None if run is None else Path(run), progress)
+    run_options = RunOptions(workers, scheduler, run, progress)
     from bataille.commands.search.all_deals import order_tree, search_all
     from bataille.commands.search.rounds import run_search
 
@@ -75,4 +75,4 @@ def search(
 )
 def main(asked: Asked, json: bool, lang: str) -> None:
     """Search for the longest games that end, by sampling deals and playing the best ones backwards."""
-    respond(search, asked, json_or_text(json, search_lines, lang), how_to_resume(asked["run"]))
+    respond(search, asked, json_or_text(json, text_of, lang), how_to_resume(asked["run"]))

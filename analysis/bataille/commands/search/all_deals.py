@@ -5,7 +5,6 @@ only says that one card beats another, so the possible pasts form a tree of part
 played deal by deal.
 """
 
-import logging
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, Self
@@ -28,6 +27,7 @@ from bataille.runs.long_run import LongRun, long_run
 from bataille.runs.progress import RunOptions, wait_in_words
 from bataille.runs.shards import WHOLE_RUN, Part, Shard, Spans
 from bataille.words.language import message
+from bataille.words.notices import logger
 
 NODES_A_SECOND = 40_000_000
 """Roughly, on one thread. Only used to estimate the wait."""
@@ -114,7 +114,7 @@ def _walk_orders(tree: OrderTree, plan: Plan, shard: Shard | None, run_options: 
             left = nodes * (end - first - run.state.done.total) / tree.branches
             wait = wait_in_words(left / NODES_A_SECOND / run.pool.threads())
             rough = round(nodes, 2 - len(str(nodes)))
-            logging.getLogger("bataille").info(message("search.tree", nodes=rough, wait=wait))
+            logger.info(message("search.tree", nodes=rough, wait=wait))
             size = min(tree.branches * NODES_A_JOB // nodes + 1, tree.branches)
             jobs = (BranchJob(rules, limits, *span) for span in run.state.done.missing(end, size, first))
             for finished in run.pool.poll(jobs):

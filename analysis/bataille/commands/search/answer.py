@@ -1,89 +1,68 @@
-"""This class holds the answer of `search`."""
+"""What `search` answers, and its text."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from bataille.formats.catalogue import credit_in_words, known_record
-from bataille.formats.results import Result, as_json
+from bataille.formats.results import Result, Summary
 from bataille.games.rules import Rules
 from bataille.runs.shards import Part
 from bataille.telling.command_lines import check_command
 from bataille.telling.result import deck_lines, how_deals_count, length_in_words
 from bataille.words.language import Language, language
 
+LEADERS_SHOWN = 5
+
 
 @dataclass(frozen=True, kw_only=True)
-class Search:
+class Search(Summary):
     rules: Rules
     by: str
-    """The search measured games either in "turns" or in "cards"."""
-    seed: int | None
-    """The seed drove the search. There is none for a whole deck, or for several searches merged."""
-    deals: int
-    """This many deals were played. It is 0 when a deck of distinct cards is solved backwards instead."""
-    rounds: int
-    """This many rounds of the search were finished."""
-    exhausted: bool
-    """This is True if no longer game can be found: the whole deck, or every way into `start`, was covered."""
+    """What was maximised: "turns" or "cards"."""
+    seed: int | None = None
+    """None for a whole deck, or for several searches merged."""
+    deals: int = 0
+    """Deals played: 0 where a deck of distinct cards is solved backwards."""
+    rounds: int = 0
+    exhausted: bool = False
+    """Whether no longer game can be found: the whole deck, or every way into `start`, was covered."""
     best: Result | None
     leaders: tuple[Result, ...]
-    """These are the longest distinct games that were found, the best first."""
+    """The longest distinct games, best first."""
     unreplayed: int = 0
-    """This many more games would be listed, had time or Ctrl-C let the referee replay them."""
-    endless: int
-    """This many of the deals played were endless."""
-    undecided: int
-    cycles: tuple[Result, ...]
-    """This holds one endless deal for each distinct cycle that was kept."""
+    """Games left out because the time limit or Ctrl-C came before the referee had replayed them."""
+    endless: int = 0
+    undecided: int = 0
+    cycles: tuple[Result, ...] = ()
+    """One endless deal for each distinct cycle that was kept."""
     seconds: float = field(compare=False)
     all_deals: bool = False
     shard: Part | None = None
     seeds: tuple[int, ...] = ()
-    """A merged search lists the seeds of its parts, so that none is counted again by a later merge."""
+    """Those of a merged search's parts, so that a later merge counts none twice."""
     seeds_lost: bool = False
-    """This is True if it holds a merged answer of version 0.3.0 or earlier, which listed none."""
+    """Whether a part was merged by version 0.3.0 or earlier, which listed no seeds."""
 
     @classmethod
     def of_whole_deck(
         cls, rules: Rules, by: str, best: Result | None, settled: bool, seconds: float, shard: Part | None
     ) -> Self:
-        return cls(
-            rules=rules,
-            by=by,
-            seed=None,
-            deals=0,
-            rounds=0,
-            exhausted=settled,
-            best=best,
-            leaders=(best,) if best else (),
-            endless=0,
-            undecided=0,
-            cycles=(),
-            seconds=round(seconds, 3),
-            all_deals=True,
-            shard=shard,
-        )
+        found = cls(rules=rules, by=by, best=best, leaders=(best,) if best else (), seconds=round(seconds, 3))
+        return replace(found, exhausted=settled, all_deals=True, shard=shard)
 
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
-
-
-LEADERS_SHOWN = 5
-
-
-def search_lines(search: Search, lang: str = "en") -> Iterator[str]:
-    words = language(lang)
-    if search.shard:
-        yield words.say("shards.part", shard=search.shard.shard)
-    yield from _games(search, words)
-    yield from _effort(search, words)
-    if search.endless:
-        key = "search.all_endless" if search.all_deals else "search.endless"
-        yield words.say(key, deals=search.endless, cycles=len(search.cycles))
-    if search.undecided:
-        yield words.say("search.undecided", deals=search.undecided)
-    yield from deck_lines(search.rules, lang)
+    def _lines(self, lang: str) -> Iterator[str]:
+        words = language(lang)
+        if self.shard:
+            yield words.say("shards.part", shard=self.shard.shard)
+        yield from _games(self, words)
+        yield from _effort(self, words)
+        if self.endless:
+            key = "search.all_endless" if self.all_deals else "search.endless"
+            yield words.say(key, deals=self.endless, cycles=len(self.cycles))
+        if self.undecided:
+            yield words.say("search.undecided", deals=self.undecided)
+        yield from deck_lines(self.rules, lang)
 
 
 def _games(search: Search, words: Language) -> Iterator[str]:
@@ -102,12 +81,8 @@ def _games(search: Search, words: Language) -> Iterator[str]:
         if record := known_record(search.rules, by):
             known, found = getattr(record.result, by), getattr(search.best, by)
             key = "beats" if found > known else "equals" if found == known else "short_of"
-            yield words.say(
-                f"search.{key}",
-                length=lengths(known),
-                name=record.name,
-                credit=credit_in_words(record, words),
-            )
+            credit = credit_in_words(record, words)
+            yield words.say(f"search.{key}", length=lengths(known), name=record.name, credit=credit)
     elif not search.unreplayed:
         yield words.say("search.none_ends" if proved else "search.none", sizes=sizes)
     if others := search.leaders[1 : 1 + LEADERS_SHOWN]:

@@ -2,6 +2,12 @@
 
 A *backward walk* starts from a position in a long game, and looks for a deal that takes longer to get there.
 It is a beam search, which keeps at most `population` states at each depth.
+
+A *local search* may start from a nearly endless position of War for two. Suppose that the seats win turns in
+a short repeating pattern, such as 11112222, with no war. Each card then travels round a fixed set of places,
+its *orbit*. At some hand sizes the orbits can be ranked so that the higher always wins, and distinct cards
+dealt by that ranking repeat the pattern for ever: a *lock*. A real deck has ties where two orbits share a
+rank. Most such wars break the lock, but in some decks it forms again after each one, for thousands of turns.
 """
 
 from collections.abc import Iterator, Sequence
@@ -58,6 +64,12 @@ TURNS_A_TRY, LAPS_A_REPLAY = 5, 2
 """What `SampleJob._cycles` charges to its allowance of turns: `TURNS_A_TRY` for each endless deal that a
 kernel examines, and `LAPS_A_REPLAY` laps for the referee's proof of a new cycle.
 """
+LONGEST_TAKERS = 12
+MOST_LOCKED_CARDS = 104
+OVERLAP = 0.06
+"""How far a place's random height may fall below one that it should beat, so that the game can end."""
+
+Orbit = tuple[int, ...]
 
 
 class Found(NamedTuple):
@@ -205,7 +217,7 @@ class ExtensionJob:
 class LocalSearchJob(ExtensionJob):
     """Swap a few cards partway through a game, keep the longest result, and repeat.
 
-    With no `deal`, start from a nearly endless position (see `locks`). At the end, walk backwards from the
+    With no `deal`, start from a nearly endless position (see `locks_of`). At the end, walk backwards from the
     longest position met, to find a deal that leads there.
     """
 
@@ -251,22 +263,6 @@ def _claim(sampler: Sampler, deals: Deals, outcomes: Outcomes, index: int) -> Lo
 def _last_turn(outcomes: Outcomes, index: int) -> int:
     """The number of turns up to a game's last state. A drawn turn leads to no state, so it is left out."""
     return int(outcomes.turns[index]) - int(outcomes.outcome[index] == DRAW)
-
-
-# Nearly endless positions of War for two, some of which make very long games.
-#
-# Suppose that the seats win turns in a short repeating pattern, such as 11112222, with no war. Each card then
-# travels round a fixed set of places, its *orbit*. At some hand sizes the orbits can be ranked so that the
-# higher always wins, and distinct cards dealt by that ranking repeat the pattern for ever: a *lock*. A real
-# deck has ties where two orbits share a rank. Most such wars break the lock, but in some decks it forms again
-# after each one, for thousands of turns.
-
-LONGEST_TAKERS = 12
-MOST_LOCKED_CARDS = 104
-OVERLAP = 0.06
-"""How far a place's random height may fall below one that it should beat, so that the game can end."""
-
-Orbit = tuple[int, ...]
 
 
 class OrbitRanking(NamedTuple):

@@ -43,6 +43,10 @@ EXTENSION_PACE = 50_000_000
 """With `--time`, a walk's population is at most seconds × this ÷ cards²."""
 ONE_PROMISING_IN = 20_000
 FIRST_LOCAL_SEARCH_ROUND, LOCAL_SEARCH_POPULATION = 3, 2000
+REPLAY_PACE = 120_000
+"""Cards that the referee replays in a second, roughly. Used to leave it enough time."""
+GRACE_SECONDS = 1
+"""How long the referee may go on replaying after `--time` has run out."""
 _STORED_AS = {"extensions": "climbs", "exhausted": "walked_out"}
 """The fields of `SearchState` that have another name in run files."""
 
@@ -119,12 +123,8 @@ class SearchState:
         return replace(self, kept=kept, extensions=extensions, exhausted=self.exhausted or found.exhausted)
 
     def to_json(self) -> dict[str, Any]:
-        stored = vars(self) | {
-            "kept": self.kept.to_json(),
-            "done": self.done.spans,
-            "totals": vars(self.totals),
-        }
-        return {_STORED_AS.get(name, name): value for name, value in stored.items()}
+        parts = {"kept": self.kept.to_json(), "done": self.done.spans, "totals": vars(self.totals)}
+        return {_STORED_AS.get(name, name): value for name, value in (vars(self) | parts).items()}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any], finds: dict[str, Result]) -> "SearchState":
@@ -246,12 +246,6 @@ class Rounds:
         return min(
             (turns for turns, games in zip(lengths, as_long, strict=True) if games <= few), default=None
         )
-
-
-REPLAY_PACE = 120_000
-"""Cards that the referee replays in a second, roughly. Used to leave it enough time."""
-GRACE_SECONDS = 1
-"""How long the referee may go on replaying after `--time` has run out."""
 
 
 def run_search(plan: Plan, budget: Budget, seed: int | None, run_options: RunOptions) -> Search:

@@ -1,4 +1,4 @@
-"""`solve` solves a game of War exactly, or finds a win that the referee replays."""
+"""Solving a small game of War exactly, or finding a win in a large one."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,6 +14,7 @@ from bataille.commands.solve.answer import CHOSEN, ChosenSolution, RandomSolutio
 from bataille.commands.terminal import json_or_text, progress_bar
 from bataille.errors import BatailleError
 from bataille.formats.options import dealt_rules, make_rules
+from bataille.formats.results import text_of
 from bataille.games.choices import Pickup
 from bataille.games.options import items
 from bataille.games.rules import Rules, WarRules
@@ -23,6 +24,46 @@ from bataille.runs.shards import MAX_DEALS
 from bataille.words.language import message
 
 USUAL_SEARCH_SECONDS = 1
+
+
+class Problem(NamedTuple):
+    """What `--pickup` asks: the odds under shuffling or, if `chosen`, the best play."""
+
+    chosen: bool
+    orders: list[str]
+    """The pickups of the seats that do not choose."""
+    chooser: int | None = None
+    """The one seat that chooses, from 0. None if both do, or neither."""
+
+    def rules_from(self, rules: WarRules) -> WarRules:
+        """The rules with these pickups. Refuses rules that no solver understands."""
+        if self.chosen and rules.seats != 2:
+            raise BatailleError(message("solve.two_players"))
+        picking_up = cast(WarRules, make_rules(rules, {"pickup": self.orders or None}))
+        made = replace(rules, pickup=picking_up.pickup)
+        if option := SOLVERS.obstacle(made):
+            raise BatailleError(message("solve.not_understood", option=option))
+        if not self.orders:
+            return rules
+        if Pickup.RESHUFFLE in made.pickups_used:
+            raise BatailleError(message("solve.reshuffle"))
+        if self.chosen and made.random:
+            raise BatailleError(message("solve.fixed_reply", order=self.orders[0]))
+        if not self.chosen and not made.random:
+            raise BatailleError(message("solve.pickup"))
+        return made
+
+
+def read_problem(pickup: object) -> Problem:
+    if pickup is None:
+        raise BatailleError(message("solve.pickup"))
+    seats = items("--pickup", pickup)
+    orders = [order for order in seats if order != CHOSEN]
+    if orders == seats:
+        return Problem(False, orders)
+    if len(seats) > 2:
+        raise BatailleError(message("solve.two_players"))
+    return Problem(True, orders, seats.index(CHOSEN) if orders else None)
 
 
 def solve(
@@ -96,49 +137,8 @@ def main(asked: Asked, lang: str, json: bool) -> None:
 
     --pickup chosen,ORDER or ORDER,chosen: the same against a fixed order. A large deal is searched for a win.
     """
-    from bataille.commands.solve.answer import solution_answer
-
     with progress_bar() as bar:
         # The exact solvers report no progress of their own.
         bar(Progress(done=None, note=message("solve.solving")))
         solution = solve(**asked, progress=bar)
-    json_or_text(json, solution_answer, lang)(solution)
-
-
-class Problem(NamedTuple):
-    chosen: bool
-    orders: list[str]
-    """The pickups of the seats that do not choose."""
-    chooser: int | None = None
-    """The one seat that chooses, from 0. None if both do, or neither."""
-
-    def rules_from(self, rules: WarRules) -> WarRules:
-        """The rules with these pickups. Refuses rules that no solver understands."""
-        if self.chosen and rules.seats != 2:
-            raise BatailleError(message("solve.two_players"))
-        made = replace(
-            rules, pickup=cast(WarRules, make_rules(rules, {"pickup": self.orders or None})).pickup
-        )
-        if option := SOLVERS.obstacle(made):
-            raise BatailleError(message("solve.not_understood", option=option))
-        if not self.orders:
-            return rules
-        if Pickup.RESHUFFLE in made.pickups_used:
-            raise BatailleError(message("solve.reshuffle"))
-        if self.chosen and made.random:
-            raise BatailleError(message("solve.fixed_reply", order=self.orders[0]))
-        if not self.chosen and not made.random:
-            raise BatailleError(message("solve.pickup"))
-        return made
-
-
-def read_problem(pickup: object) -> Problem:
-    if pickup is None:
-        raise BatailleError(message("solve.pickup"))
-    seats = items("--pickup", pickup)
-    orders = [order for order in seats if order != CHOSEN]
-    if orders == seats:
-        return Problem(False, orders)
-    if len(seats) > 2:
-        raise BatailleError(message("solve.two_players"))
-    return Problem(True, orders, seats.index(CHOSEN) if orders else None)
+    json_or_text(json, text_of, lang)(solution)

@@ -1,27 +1,27 @@
-"""The answers of `solve`. Seats count from 1."""
+"""What `solve` answers, and its text. Seats count from 1."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from sympy import Rational
-
 from bataille.formats.options import write_rules
-from bataille.formats.results import as_json, write_fraction
+from bataille.formats.results import Summary, write_fraction
 from bataille.games.choices import Pickup
 from bataille.games.rules import WarRules
 from bataille.telling.figures import columns, terms_lines
 from bataille.words.language import Language, language
 
 if TYPE_CHECKING:
-    pass
+    from sympy import Rational
 
 CHOSEN = "chosen"
 """The `--pickup` that lets the taker choose the order. Only `solve` accepts it: it is never in `Rules`."""
+WIDEST_SOLUTION = 60
+"""A fraction with more characters is left to the JSON."""
 
 
 @dataclass(frozen=True)
-class RandomSolution:
+class RandomSolution(Summary):
     """The exact odds of a game in which won cards are shuffled before they go under."""
 
     rules: WarRules
@@ -34,8 +34,11 @@ class RandomSolution:
     seed: int | None = None
     """The seed that dealt the cards, if one did."""
 
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
+    def _lines(self, lang: str) -> Iterator[str]:
+        words = language(lang)
+        yield from _dealt(self, words)
+        yield from _random(self, words)
+        yield from terms_lines(self.rules, words, dealt=not self.deal or self.seed is not None)
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class ChosenSolution:
+class ChosenSolution(Summary):
     """The outcome of best play, when both players see both hands."""
 
     rules: WarRules
@@ -81,27 +84,20 @@ class ChosenSolution:
         return ",".join(CHOSEN if seat == self.chooser else str(self.rules.pickup[0]) for seat in (1, 2))
 
     def to_json(self) -> dict[str, Any]:
-        return as_json(self) | {"rules": write_rules(self.rules) | {"pickup": self.pickup}}
+        return super().to_json() | {"rules": write_rules(self.rules) | {"pickup": self.pickup}}
+
+    def _lines(self, lang: str) -> Iterator[str]:
+        words, dealt = language(lang), not self.deal or self.seed is not None
+        yield from _dealt(self, words)
+        if seat := self.chooser:
+            yield words.say("solve.reply", seat=seat, other=3 - seat, order=self.rules.pickup[0])
+        yield from (_deal if self.deal else _deck if self.exact else _sample)(self, words)
+        yield from terms_lines(self.rules, words, dealt=dealt, pickup=self.pickup, players_choose=True)
 
 
-WIDEST_SOLUTION = 60
-"""A fraction with more characters is left to the JSON."""
-
-
-def solution_answer(solution: RandomSolution | ChosenSolution, lang: str = "en") -> str:
-    words = language(lang)
-    lines, dealt = [], not solution.deal or solution.seed is not None
+def _dealt(solution: RandomSolution | ChosenSolution, words: Language) -> Iterator[str]:
     if solution.deal and solution.seed is not None:
-        lines.append(words.say("answer.dealt", seed=str(solution.seed), deal=words.cards(solution.deal)))
-    if isinstance(solution, RandomSolution):
-        return "\n".join(
-            [*lines, *_random(solution, words), *terms_lines(solution.rules, words, dealt=dealt)]
-        )
-    if seat := solution.chooser:
-        lines.append(words.say("solve.reply", seat=seat, other=3 - seat, order=solution.rules.pickup[0]))
-    told = _deal if solution.deal else _deck if solution.exact else _sample
-    terms = terms_lines(solution.rules, words, dealt=dealt, pickup=solution.pickup, players_choose=True)
-    return "\n".join([*lines, *told(solution, words), *terms])
+        yield words.say("answer.dealt", seed=str(solution.seed), deal=words.cards(solution.deal))
 
 
 def _random(solution: RandomSolution, words: Language) -> Iterator[str]:
@@ -120,7 +116,7 @@ def _random(solution: RandomSolution, words: Language) -> Iterator[str]:
     yield words.say("solve.all_end")
 
 
-def _fraction(value: Rational, words: Language) -> str:
+def _fraction(value: "Rational", words: Language) -> str:
     written = write_fraction(value)
     if len(written) > WIDEST_SOLUTION:
         return words.say("solve.long_fraction", digits=len(written) - 1)

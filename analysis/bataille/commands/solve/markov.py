@@ -1,4 +1,8 @@
-"""War with shuffled pickups is an absorbing Markov chain, whose means can be found exactly."""
+"""War with shuffled pickups is an absorbing Markov chain, whose means can be found exactly.
+
+Elimination fills a sparse system with huge fractions. So a large system is solved digit by digit instead,
+until the fractions can be recognised. They are then checked against every equation.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -8,12 +12,21 @@ from math import lcm
 from typing import TYPE_CHECKING, NamedTuple
 
 import networkx as nx
+import numpy as np
 from sympy import ZZ, Rational
 from sympy.polys.matrices import DomainMatrix
 
 from bataille.commands.solve.won_tables import Link, WonTableGraph
 from bataille.errors import BatailleError
 from bataille.words.language import message
+
+if TYPE_CHECKING:
+    from bataille.kernels.long_division import Integers
+
+MOST_ELIMINATED = 60
+"""Up to this many unknowns, elimination takes less time than loading a kernel."""
+_GUARD_BITS = 32
+"""The last bits of an approximation, which may be wrong."""
 
 
 class Expectation(NamedTuple):
@@ -103,25 +116,9 @@ def _mean(graph: WonTableGraph, components: list[list[int]], quantity: Quantity)
         system, scale = system_of([Counter(graph.links[node]) for node in members], places)
         numerators, denominator = solve_exactly(system)
         denominator *= scale
-        values |= {
-            node: (numerator, denominator) for node, numerator in zip(members, numerators, strict=True)
-        }
+        values |= {node: (over, denominator) for node, over in zip(members, numerators, strict=True)}
     [opening], scale = system_of([graph.openings], {})
     return Rational(opening.constant, opening.diagonal * scale)
-
-
-# Exact solutions of the linear equations of an absorbing Markov chain.
-#
-# Elimination fills a sparse system with huge fractions. So a large system is solved digit by digit instead,
-# until the fractions can be recognised. They are then checked against every equation.
-
-if TYPE_CHECKING:
-    from bataille.kernels.long_division import Integers
-
-MOST_ELIMINATED = 60
-"""Up to this many unknowns, elimination takes less time than loading a kernel."""
-_GUARD_BITS = 32
-"""The last bits of an approximation, which may be wrong."""
 
 
 class Equation(NamedTuple):
@@ -171,8 +168,6 @@ def by_expansion(system: Sequence[Equation]) -> Fractions:
 
 def _expansions(system: Sequence[Equation]) -> Iterator[tuple[Iterator[int], int]]:
     """Ever closer approximations, each as (the unknowns times 2**bits, bits)."""
-    import numpy as np
-
     from bataille.kernels.long_division import DIGIT_BITS, next_digits
 
     matrix = (
@@ -202,8 +197,6 @@ def _expansions(system: Sequence[Equation]) -> Iterator[tuple[Iterator[int], int
 
 def _joined(digits: "list[Integers]") -> Iterator[int]:
     """Join each unknown's digits into an integer, carrying any digit that is negative or too large."""
-    import numpy as np
-
     from bataille.kernels.long_division import DIGIT_BITS
 
     carried = np.empty((len(digits[0]), len(digits)), ">u4")

@@ -57,14 +57,11 @@ def solve_chosen(rules: WarRules, deal: State | None, chooser: int | None = None
 
 
 def written_line(line: Iterable[BestPickup], rules: WarRules) -> tuple[Choice, ...]:
-    return tuple(
-        Choice(
-            taker + 1,
-            " ".join(write_card(card, is_numeric(after.cards)) for card in order),
-            write_deal(after, rules),
-        )
-        for taker, order, after in line
-    )
+    def written(taker: int, order: Hand, after: State) -> Choice:
+        cards = " ".join(write_card(card, is_numeric(after.cards)) for card in order)
+        return Choice(taker + 1, cards, write_deal(after, rules))
+
+    return tuple(written(*best) for best in line)
 
 
 def is_small(rules: WarRules, deal: State | None, most: int = MOST_CHOSEN_STATES) -> bool:

@@ -1,4 +1,4 @@
-"""`tournament` plays strategy against strategy."""
+"""Strategy against strategy."""
 
 import os
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from bataille.cards.chance import chosen_seed
 from bataille.cases.request import Request
 from bataille.commands.declaring import Asked, Help, command
 from bataille.commands.terminal import json_or_text, respond
-from bataille.commands.tournament.answer import Tournament, tournament_answer
+from bataille.commands.tournament.answer import Tournament, draw_payoffs
 from bataille.commands.tournament.strategies import (
     FREEDOMS,
     Strategies,
@@ -19,6 +19,7 @@ from bataille.commands.tournament.strategies import (
     usual_limits,
 )
 from bataille.formats.options import RuleOptions
+from bataille.formats.results import text_of
 from bataille.games.rules import Rules
 from bataille.games.variant import refuse_variant
 from bataille.runs.progress import Progress, RunOptions
@@ -63,12 +64,10 @@ def tournament(
     if max_turns is None:
         limits = usual_limits(made, entrants.values(), limits)
     picture, words = None if plot is None else picture_path(plot), language(lang)
-    from bataille.commands.tournament.answer import draw_payoffs
     from bataille.commands.tournament.cells import play_tournament
 
-    played = play_tournament(
-        made, entrants, deals, limits, chosen_seed(seed), RunOptions(workers, progress=progress)
-    )
+    run_options = RunOptions(workers, progress=progress)
+    played = play_tournament(made, entrants, deals, limits, chosen_seed(seed), run_options)
     if picture:
         with keeping(played):
             draw_payoffs(played, picture, words)
@@ -88,4 +87,4 @@ def tournament(
 )
 def main(asked: Asked, lang: str, json: bool) -> None:
     """Play strategy against strategy: pickup orders in War, slapping habits with --rules corse."""
-    respond(tournament, asked, json_or_text(json, tournament_answer, lang))
+    respond(tournament, asked, json_or_text(json, text_of, lang))

@@ -1,11 +1,10 @@
-"""The answer of `tournament`. A payoff is 1 for a win, −1 for a loss, and otherwise 0."""
+"""What `tournament` answers, its text and its picture. A win pays 1, a loss −1, and anything else 0."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from bataille.formats.results import as_json
+from bataille.formats.results import Summary
 from bataille.games.players import BUILT_IN
 from bataille.games.rules import Rules
 from bataille.playing.estimates import Estimate
@@ -26,7 +25,7 @@ class Standings:
 
 
 @dataclass(frozen=True)
-class Tournament:
+class Tournament(Summary):
     rules: Rules
     """The strategies replace their pickup or slapping habit."""
     strategies: tuple[str, ...]
@@ -44,16 +43,13 @@ class Tournament:
     equilibrium: tuple[Mapping[str, float], Mapping[str, float]]
     """How often each seat should play each strategy, as estimated from the sample."""
 
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
-
-
-def tournament_answer(played: Tournament, lang: str = "en") -> str:
-    words = language(lang)
-    tables = (_table(title, table, played, words) for title, table in tables_of(played, words).items())
-    rules = terms_lines(played.rules, words, dealt=True, players_choose=True)
-    parts = _terms(played, words), *tables, [*_equilibrium(played, words), *rules]
-    return "\n\n".join(map("\n".join, parts))
+    def _lines(self, lang: str) -> Iterator[str]:
+        words = language(lang)
+        yield from _terms(self, words)
+        for title, table in tables_of(self, words).items():
+            yield from ("", *_table(title, table, self, words))
+        yield from ("", *_equilibrium(self, words))
+        yield from terms_lines(self.rules, words, dealt=True, players_choose=True)
 
 
 def tables_of(played: Tournament, words: Language) -> dict[str, Standings]:

@@ -1,9 +1,10 @@
-"""Playing one cell of a tournament's table: a strategy in seat 1 against one in seat 2."""
+"""Playing a tournament, and solving its table. A *cell* is a strategy in seat 1 against one in seat 2."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
+from operator import add
 from statistics import NormalDist
 from typing import Any, NamedTuple, cast
 
@@ -45,11 +46,18 @@ from bataille.runs.executors import abandoned
 from bataille.runs.progress import RunOptions
 from bataille.words.language import message
 
+_SAME_AS_TABLE = Pickup.WINNER_FIRST, Pickup.LOSER_FIRST
+"""What the pickup `table` amounts to in seat 1, and in seat 2. Cells that are then equal are played once."""
+_COMPILED: dict[int, int] = {id(None): FIXED, id(memory): MEMORY, id(aces): ACES}
+"""The players that have kernels. Keyed by `id`, since a user's strategy may not be hashable."""
+
 Memory = tuple[Remembered, ...]
 """Both hands as one player knows them."""
 
 
 class Duel(NamedTuple):
+    """A cell in which at least one seat chooses its pickups."""
+
     rules: WarRules
     """A seat that chooses has the pickup `random` here, as a placeholder."""
     strategies: tuple[Strategy | None, Strategy | None]
@@ -142,9 +150,6 @@ def _watched(memory: Memory, contest: WarContest) -> tuple[Any, list[dict[int, A
 
 Cell = Rules | Duel
 
-_SAME_AS_TABLE = Pickup.WINNER_FIRST, Pickup.LOSER_FIRST
-"""What the pickup `table` amounts to in seat 1, and in seat 2. Cells that are then equal are played once."""
-
 
 def cell_of(rules: Rules, first: Entrant, second: Entrant) -> Cell:
     if isinstance(first, str) and isinstance(second, str):
@@ -177,10 +182,6 @@ def cell_outcomes(cell: Cell, deals: Deals, limits: Limits) -> Array:
         cell, deals, min(limits.turns, limits.max_turns), period=limits.turns > limits.max_turns
     )
     return outcomes_at(limits, cell, deals, played)[1]
-
-
-_COMPILED: dict[int, int] = {id(None): FIXED, id(memory): MEMORY, id(aces): ACES}
-"""The players that have kernels. Keyed by `id`, since a user's strategy may not be hashable."""
 
 
 def is_compiled(duel: Duel) -> bool:
@@ -224,9 +225,7 @@ class Scores:
     undecided: int
 
     def __add__(self, other: "Scores") -> "Scores":
-        return Scores(
-            *(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True))
-        )
+        return Scores(*map(add, vars(self).values(), vars(other).values()))
 
     def mean(self, weights: Array, divisor: int = 1, claims: int = 1) -> Estimate:
         """A weighted sum of cells. The interval is widened so that `claims` of them all hold at 95%."""
@@ -234,9 +233,7 @@ class Scores:
         assert mean is not None
         quantile = NormalDist().inv_cdf
         margin = (mean.high - mean.value) * quantile(0.025 / claims) / quantile(0.025)
-        return Estimate(
-            *(bound / divisor for bound in (mean.value, mean.value - margin, mean.value + margin))
-        )
+        return Estimate(*((mean.value + error) / divisor for error in (0, -margin, margin)))
 
 
 def play_tournament(
