@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from time import monotonic
-from typing import Any, Unpack
+from typing import Unpack
 
 from bataille.amounts import positive_number, whole_number
 from bataille.cards.chance import chosen_seed
@@ -14,7 +14,9 @@ from bataille.commands.declaring import Asked, Help, command
 from bataille.commands.terminal import respond, result_printer, tell
 from bataille.errors import BatailleError as BatailleError
 from bataille.formats.options import RuleOptions, dealt_rules
-from bataille.formats.results import Result, Shown, as_json
+from bataille.formats.results import Result, Summary, text_of
+from bataille.formats.results import Shown as Shown
+from bataille.formats.results import as_json as as_json
 from bataille.games.choices import Ties as Ties
 from bataille.games.game import Turn as Turn
 from bataille.games.rules import Rules
@@ -38,7 +40,7 @@ MOST_DEALS = 100_000
 
 
 @dataclass(frozen=True)
-class DealsFound(Shown):
+class DealsFound(Summary):
     """What `deals` answers. Iterating over it gives the results."""
 
     rules: Rules
@@ -55,9 +57,6 @@ class DealsFound(Shown):
 
     def __len__(self) -> int:
         return len(self.found)
-
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
 
     def _lines(self, lang: str) -> Iterator[str]:
         words = language(lang)
@@ -137,7 +136,7 @@ def main(asked: Asked, json: bool, csv: bool, separator: str | None, lang: str) 
             for place, result in enumerate(answer, 1):
                 printer(place, result)
         else:
-            print(*answer._lines(lang), sep="\n")
+            print(text_of(answer, lang))
         if len(answer) < asked["count"]:
             key = "where.out_of_time" if answer.seconds >= asked["time"] else "where.so_far"
             next_seed = str(answer.seed + answer.tried)
