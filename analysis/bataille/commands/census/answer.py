@@ -8,7 +8,7 @@ from math import floor, log10
 from typing import Any
 
 from bataille.formats.options import rules_label
-from bataille.formats.results import Result, Shown, as_json
+from bataille.formats.results import Result, Shown, Summary
 from bataille.formats.tables import TEXT_MARK
 from bataille.formats.variations import as_options
 from bataille.games.rules import Rules
@@ -37,7 +37,7 @@ class Intervals:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Census(Shown):
+class Census(Summary):
     rules: Rules
     max_turns: int
     period: bool = True
@@ -72,9 +72,6 @@ class Census(Shown):
     limit_turns: int | None = None
     agreed: Agreed[int] | None = None
     """None without a limit, and for a run that version 0.3.0 began."""
-
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
 
     def _lines(self, lang: str) -> Iterator[str]:
         return census_lines(self, lang, self.pace)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bataille.errors import BatailleError
 from bataille.formats.options import write_rules
-from bataille.formats.results import Result, Shown, as_json, write_fraction
+from bataille.formats.results import Result, Summary, write_fraction
 from bataille.games.rules import Rules
 from bataille.games.shortcuts import EXACT_ODDS
 from bataille.playing.estimates import FEWEST_GAMES_FOR_A_MEAN, Agreed, Estimate
@@ -103,7 +103,7 @@ class SampledOdds:
 
 
 @dataclass(frozen=True)
-class Odds(Shown):
+class Odds(Summary):
     rules: Rules
     deal: str | None
     """None unless every game starts from one position."""
@@ -121,9 +121,6 @@ class Odds(Shown):
     limit_turns: int | None = None
     unshuffled_in_time: Result | None = None
     """`unshuffled`, with its count after `minutes`."""
-
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
 
     def _lines(self, lang: str) -> list[str]:
         return [odds_answer(self, lang)]
