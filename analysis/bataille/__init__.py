@@ -15,7 +15,7 @@ else:
         public = import_module("bataille.public")
         if name not in ("__all__", *public.__all__):
             raise AttributeError(f"module 'bataille' has no attribute {name!r}")
-        return getattr(public, name)
+        return globals().setdefault(name, getattr(public, name))
 
     def __dir__() -> list[str]:
         return __getattr__("__all__")

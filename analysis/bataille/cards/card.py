@@ -1,5 +1,6 @@
 """A card is its rank, an integer. The rules say what each rank is worth."""
 
+from functools import cache
 from typing import Self
 
 PLAIN = 0
@@ -44,6 +45,9 @@ class Card(int):
         return card
 
 
+_shared_card = cache(Card)
+
+
 def face_of(card: int) -> int:
     """The rank printed on a card, even where the rules see it as plain."""
     return card.face if isinstance(card, Card) else card
@@ -56,7 +60,7 @@ def suit_of(card: int) -> str:
 
 def as_plain(card: int) -> int:
     """A card that demands nothing, as a game without slaps sees it: of rank `PLAIN`, with its face kept."""
-    return Card(PLAIN, suit_of(card), int(card))
+    return _shared_card(PLAIN, suit_of(card), int(card))
 
 
 def rank_name(rank: int) -> str:

@@ -58,9 +58,9 @@ class Chance:
     def below(self, bound: int) -> int:
         """An exactly uniform integer from 0 to bound - 1, by Lemire's multiply and reject."""
         while True:
-            drawn, remainder = divmod((self.word() >> 32) * bound, 2**32)
-            if remainder >= 2**32 % bound:
-                return drawn
+            product = (self.word() >> 32) * bound
+            if (remainder := product & 0xFFFFFFFF) >= bound or remainder >= 2**32 % bound:
+                return product >> 32
 
     def far_below(self, bound: int) -> int:
         """Like `below`, for a bound of any size."""

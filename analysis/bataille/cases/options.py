@@ -43,6 +43,7 @@ class FileOptions(DealOptions, total=False):
 READING = tuple(name for name in FileOptions.__annotations__ if name not in RuleOptions.__annotations__)
 RULE_FIELDS = frozenset(OPTIONS) - {"players", "hands", "deck"}
 """The rules that may stand beside a deal. In people's files, those three names mean other things."""
+_NO_LIMITS = Limits()
 _NO_WORD = re.compile(r"([-+0-9., /]|yes|no|true|false|oui|non|vrai|faux)+")
 
 
@@ -98,11 +99,11 @@ class CaseMaker:
         """The rules for a typed deal. An earlier result's hand sizes do not bind a later position."""
         rules = self._rules
         dealt_whole = self.options.get("hands") is None and not rules.dealing.aside
-        return replace(rules, hands=None) if dealt_whole else rules
+        return replace(rules, hands=None) if dealt_whole and rules.hands else rules
 
     @cached_property
     def own_limits(self) -> Limits:
-        return self._limits_over(Limits())
+        return self._limits_over(_NO_LIMITS)
 
     def written_case(self, deal: str | Split) -> Case:
         """The case for one deal's text, which has no title or comment around it."""

@@ -60,7 +60,7 @@ class Request(CaseMaker):
             return self._stored(deal)
         if isinstance(deal, str):
             return self._pasted(deal)
-        if isinstance(deal, HeldPosition):
+        if not isinstance(deal, Sequence) and isinstance(deal, HeldPosition):
             return self._held(deal.as_case())
         if (parts := as_list(deal)) and all(isinstance(part, str) for part in parts):
             return self._in_parts(parts)

@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypedDict
 
 from bataille.amounts import whole_number
@@ -53,10 +53,17 @@ def make_rules(rules: str | Rules | None, options: Mapping[str, object]) -> Rule
     made = rules if isinstance(rules, Rules) else _preset(DEFAULT_PRESET if rules is None else rules)
     if foreign := [name for name in given if name not in made.options()]:
         raise BatailleError(message(f"options.not_{made.family}", name=foreign[0], preset=made.name))
-    made = replace(made, **{name: OPTIONS[name].kind.read(f"--{name}", given[name]) for name in given})
-    made = _seated(_with_needs_met(made, given))
-    if made.deck and not given.keys().isdisjoint(("deck", "demands", "slaps")):
-        made = replace(made, deck=_read_deck(made.deck.name, made))
+    read = {name: OPTIONS[name].kind.read(f"--{name}", given[name]) for name in given}
+    deck = read.get("deck", made.deck)
+    return _fitted(made, deck and deck.name, **read)
+
+
+@lru_cache(maxsize=256)
+def _fitted(rules: Rules, deck_name: str | None, /, **given: Any) -> Rules:
+    """Cached for a loop of calls. It takes the deck's name because decks are equal whatever their names."""
+    made = _seated(_with_needs_met(replace(rules, **given), given))
+    if deck_name is not None and not given.keys().isdisjoint(("deck", "demands", "slaps")):
+        made = replace(made, deck=_read_deck(deck_name, made))
     _check_sizes(made)
     made.check(made.deck_in_use.cards if made.deck else None)
     return made
@@ -82,7 +89,8 @@ def _warn_once(key: str, **values: object) -> None:
 
 def dealt_rules(rules: Rules) -> Rules:
     """The rules with the players, deck and hand sizes of a fresh deal spelled out."""
-    return make_rules(rules, {"deck": rules.deck_in_use.name, "hands": rules.dealing.sizes})
+    deck = Deck(rules.deck_in_use.name, ())
+    return _fitted(rules, deck.name, deck=deck, hands=rules.dealing.sizes)
 
 
 def applies(name: str, rules: Rules) -> bool:

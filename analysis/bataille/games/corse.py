@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from itertools import pairwise
 from typing import NamedTuple
 
 from bataille.cards.card import ACE, JOKER, KING, QUEEN
@@ -48,7 +47,7 @@ class CorseContest(NamedTuple):
     def pile(self) -> Hand:
         """From the bottom up. Each burned card went under all the others."""
         burned = [card for cards in self.burns for card in cards]
-        return (*reversed(burned), *(lay.card for lay in self.lays))
+        return (*reversed(burned), *[lay.card for lay in self.lays])
 
     @property
     def cards(self) -> int:
@@ -85,7 +84,7 @@ class Corse:
         lays: list[Lay] = []
         laid: list[int] = []
         seat = claimant = state.leader
-        owed, demand_of = 0, self.rules.demand_of
+        owed, demand_of, slaps = 0, self.rules.demand_of, self.rules.slaps
 
         def taken(taker: int, taking: Taking) -> CorseContest:
             return CorseContest(lays, taker, taking, tuple(hands))
@@ -93,13 +92,14 @@ class Corse:
         while True:
             card, hands[seat] = hands[seat][0], hands[seat][1:]
             laid.append(card)
-            lays.append(Lay(seat, card, payment=owed > 0))
+            lays.append(Lay(seat, card, owed > 0))
 
-            if self.rules.slaps:
-                patterns = tuple(pattern for pattern in self.rules.slaps if shows(laid, pattern))
+            if slaps:
+                patterns = tuple([pattern for pattern in slaps if shows(laid, pattern)])
                 slapping = slappers(self.rules, len(hands), seat, laid, bool(patterns), self._chance)
-                burns = () if patterns else tuple(self._burn(hands, wrong) for wrong in slapping)
-                lays[-1] = Lay(seat, card, owed > 0, patterns, burns)
+                if patterns or slapping:
+                    burns = () if patterns else tuple(self._burn(hands, wrong) for wrong in slapping)
+                    lays[-1] = Lay(seat, card, owed > 0, patterns, burns)
                 if patterns and slapping:
                     return taken(slapping[0], Taking.SLAP)
 
@@ -148,11 +148,11 @@ def shows(pile: Sequence[int], pattern: AnySlap) -> bool:
         case Slap.RUN:
             return (
                 len(pile) > 3
-                and {upper - lower for lower, upper in pairwise(pile[-4:])} in ({1}, {-1})
+                and pile[-1] - pile[-2] == pile[-2] - pile[-3] == pile[-3] - pile[-4] in (1, -1)
                 and JOKER not in pile[-4:]
             )
         case Slap.MARRIAGE:
-            return set(pile[-2:]) == {QUEEN, KING}
+            return len(pile) > 1 and (pile[-1], pile[-2]) in ((QUEEN, KING), (KING, QUEEN))
         case Slap.TENS:
             return len(pile) > 1 and sum(1 if card == ACE else card for card in pile[-2:]) == 10
         case RankSlap(rank):

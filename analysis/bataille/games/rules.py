@@ -160,7 +160,7 @@ class Rules(ABC):
             if cards is not None and rank not in cards:
                 raise BatailleError(message("options.rank_lacking", name=name, rank=rank_name(rank)))
 
-    @property
+    @cached_property
     def deck_in_use(self) -> Deck:
         """With the jokers that `--jokers` adds, though its name leaves them out."""
         deck = self.deck or (self.crowded_deck if self.seats > 3 else None) or self.usual_deck

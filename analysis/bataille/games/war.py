@@ -33,12 +33,9 @@ class WarContest:
     """For each round, the seats that it left in the fight."""
     reshuffled: list[int]
     """The seats that shuffled their pile of won cards during the turn."""
+    cards: int
 
     slapped, missed, burns = False, 0, ()
-
-    @property
-    def cards(self) -> int:
-        return sum(map(len, self.rows))
 
     @property
     def wars(self) -> int:
@@ -109,7 +106,7 @@ def _lone_row(rules: WarRules, *tops: int | None) -> tuple[WarContest, Hand] | N
         return None
     [taker] = winners
     table = fixed_order([row], rules.pickup_for(taker, 1), taker, len(tops), rules.strengths.__getitem__)
-    return WarContest([Round([row], row)], taker, (), [row], [winners], []), tuple(table)
+    return WarContest([Round([row], row)], taker, (), [row], [winners], [], len(row)), tuple(table)
 
 
 @lru_cache(maxsize=8)
@@ -131,11 +128,15 @@ class War:
 
     def play_turn(self, state: State) -> Turn:
         """`contest` and then `pickup`, with a shorter way for a turn of one row."""
-        if self._won_piles or not (lone := self._lone_row(*[hand[0] if hand else None for hand in state.hands])):
+        if self._won_piles or not (
+            lone := self._lone_row(*[hand[0] if hand else None for hand in state.hands])
+        ):
             contest = self.contest(state)
             return Turn(contest, self.pickup(contest))
         (known, table), hands = lone, [hand[1:] for hand in state.hands]
-        contest = WarContest(known.rounds, known.taker, tuple(hands), known.rows, known.winners, [])
+        contest = WarContest(
+            known.rounds, known.taker, tuple(hands), known.rows, known.winners, [], known.cards
+        )
         if self.rules.random:
             return Turn(contest, self.pickup(contest))
         hands[known.winners[0][0]] += table
@@ -147,7 +148,7 @@ class War:
         rounds, rows = [Round([first_row], first_row)], [first_row]
         winners = [fighters := best_seats(first_row, self.rules)]
         if len(fighters) > 1 and self.rules.ties is not Ties.WAR:
-            return WarContest(rounds, None, tuple(hands), rows, winners, self._reshuffled)
+            return WarContest(rounds, None, tuple(hands), rows, winners, self._reshuffled, len(first_row))
         while len(fighters) > 1:
             fought, fighters = self._fight(hands, {seat: rounds[-1].face_up[seat] for seat in fighters})
             rounds.append(fought)
@@ -157,7 +158,7 @@ class War:
             # Nobody could fight on: the table goes to the lowest seat with cards, if there is one.
             fighters = [seat for seat, hand in enumerate(hands) if hand]
         taker = fighters[0] if fighters else None
-        return WarContest(rounds, taker, tuple(hands), rows, winners, self._reshuffled)
+        return WarContest(rounds, taker, tuple(hands), rows, winners, self._reshuffled, sum(map(len, rows)))
 
     def _fight(self, hands: list[Hand], tied: Row) -> tuple[Round, list[int]]:
         """Play one round of a war. Returns it, and the seats that are still in the war."""

@@ -11,11 +11,12 @@ import pickle
 import secrets
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from itertools import count
 from pathlib import Path
+from subprocess import DEVNULL, Popen
 from typing import Any
 
 import numba
@@ -44,6 +45,23 @@ def compiling_if(allowed: bool) -> Iterator[None]:
         yield
     finally:
         _may_compile.reset(token)
+
+
+@contextmanager
+def compiling_meanwhile(job: Callable[[], object]) -> Iterator[None]:
+    """If the job's kernels are not in the cache, have another process put them there during the block.
+
+    Threads cannot, as numba compiles one function at a time. If that process fails, only time is lost.
+    """
+    with ExitStack() as stack:
+        try:
+            with compiling_if(False):
+                job()
+        except NotCompiledError:
+            run = f"import pickle; pickle.loads({pickle.dumps(job)!r})()"
+            with suppress(OSError):
+                stack.enter_context(Popen([sys.executable, "-Pc", run], stdout=DEVNULL, stderr=DEVNULL))
+        yield
 
 
 class KernelCache(caching.NullCache):

@@ -1,8 +1,7 @@
 """What goes into a kernel, `Deals`, and what comes out, `Outcomes`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -39,13 +38,14 @@ class Deals:
     def of(cls, orders: Array, dealing: Dealing, seeds: Array | None = None) -> Self:
         """Take a row of ranks for each deal, with seat 1's cards first."""
         count, cards = orders.shape
-        padded = np.pad(orders.astype(np.uint16), ((0, -count % LANES), (0, 0)), mode="edge")
+        padded = np.empty((count + -count % LANES, cards), np.uint16)
+        padded[:count], padded[count:] = orders, orders[-1:]
         return cls(padded.reshape(-1, LANES, cards).transpose(0, 2, 1).copy(), count, dealing, seeds)
 
     @classmethod
     def of_states(cls, states: Sequence[State], dealing: Dealing, seeds: Array | None = None) -> Self:
-        cards = np.fromiter(chain.from_iterable(hand for state in states for hand in state.hands), np.uint16)
-        return cls.of(cards.reshape(len(states), -1), replace(dealing, leader=states[0].leader), seeds)
+        orders = np.array([state.cards for state in states], np.uint16)
+        return cls.of(orders, Dealing(dealing.cards, dealing.sizes, states[0].leader), seeds)
 
     @property
     def sizes(self) -> tuple[int, ...]:

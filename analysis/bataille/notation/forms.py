@@ -190,6 +190,8 @@ def _spelled(hand: object) -> str:
 
 
 def _card(card: Any) -> str:
+    if type(card) is int and 0 <= card < JOKER:
+        return str(card)
     if isinstance(card, str) and card.strip():
         return card
     if type(card) is bool or not isinstance(card, Real) or card not in range(JOKER + 1):

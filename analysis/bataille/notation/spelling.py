@@ -1,10 +1,11 @@
 """The one spelling that output uses. It reads back to the same state."""
 
-from bataille.cards.card import ACE, JOKER, LETTERS, PLAIN, rank_name, suit_of
+from bataille.cards.card import ACE, JOKER, LETTERS, PLAIN, Card, rank_name, suit_of
 from bataille.cards.state import Hand, State
 from bataille.games.rules import Rules
 
 _AMONG_DASHES = LETTERS | {PLAIN: "-", JOKER: "*"}
+_WITHOUT_SUITS = {rank: rank_name(rank) for rank in (*range(2, ACE + 1), JOKER)}
 
 
 def is_numeric(cards: Hand) -> bool:
@@ -27,7 +28,9 @@ def write_deal(state: State, rules: Rules) -> str:
         hands = [" ".join(map(spelled.__getitem__, hand)) for hand in state.hands]
     else:
         between, numeric = " / ", is_numeric(cards)
-        hands = [" ".join([write_card(card, numeric) for card in hand]) for hand in state.hands]
+        is_usual = not numeric and Card not in map(type, cards)
+        spell = _WITHOUT_SUITS.__getitem__ if is_usual else lambda card: write_card(card, numeric)
+        hands = [" ".join(map(spell, hand)) for hand in state.hands]
     hands = [hand or "." for hand in hands]
     if state.leader:
         hands[state.leader] = "+" + hands[state.leader]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple, cast
 
@@ -68,9 +68,14 @@ def _within(case: Case, turns: int, rule_on: Callable[[Case], Ruling]) -> Ruling
     """The ruling, if that many turns settle it."""
     if case.limits.max_turns <= turns:
         return rule_on(case)
-    ruling = rule_on(case._replace(limits=replace(case.limits, max_turns=turns)))
+    ruling = rule_on(case._replace(limits=_with_budget(case.limits, turns)))
     count_is_further = ruling.proof and case.limits.agreed and not ruling.at_limit
     return None if ruling.verdict is Verdict.UNDECIDED or count_is_further else ruling
+
+
+@lru_cache(maxsize=16)
+def _with_budget(limits: Limits, turns: int) -> Limits:
+    return replace(limits, max_turns=turns)
 
 
 def _on_a_thread(case: Case, report: Report) -> Ruling:

@@ -61,7 +61,13 @@ def _follow(
     while not now.state.over:
         earlier = trail and trail.visit(now)
         glances = earlier or now.turns % GLANCE == 0 or now.turns == budget
-        if glances and trail and lookout and not undecided and (proved := _proved(game, trail, lookout, now, limits)):
+        if (
+            glances
+            and trail
+            and lookout
+            and not undecided
+            and (proved := _proved(game, trail, lookout, now, limits))
+        ):
             return proved
         if trail and earlier:
             endless = _endless(game, trail, earlier, now, lookout)

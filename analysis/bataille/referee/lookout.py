@@ -12,8 +12,8 @@ from typing import cast
 
 from bataille.cards.state import State
 from bataille.games.game import Contest, turns_from
-from bataille.games.setup import game_for
 from bataille.games.rules import Rules, WarRules
+from bataille.games.setup import game_for
 from bataille.games.shortcuts import PATTERN_PROOF
 from bataille.games.war import WarContest
 from bataille.referee.mesh import mesh_rank, starts_strong

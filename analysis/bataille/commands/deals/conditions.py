@@ -2,7 +2,6 @@
 
 import re
 import time
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -54,7 +53,7 @@ class Conditions:
     """For those of `turns`, `cards`, `wars`, `deepest` and `short` that matter. `short` counts turns."""
 
     def range_of(self, measure: str) -> Range:
-        return self.ranges.get(measure, Range())
+        return self.ranges.get(measure) or Range()
 
     def allow(self, game: Sketch) -> bool:
         """Whether a game qualifies, its wars aside."""
@@ -207,7 +206,7 @@ def trials(rules: Rules, conditions: Conditions, first_seed: int, seconds: float
 
 def _result_if_met(case: Case, conditions: Conditions, deadline: float) -> Result | None:
     rules, ranges = case.rules, conditions.ranges.items()
-    measured: Counter[str] = Counter()
+    measured = dict.fromkeys(("turns", "cards", "wars", "deepest", "short"), 0)
 
     def watch(turns: int, turn: Turn) -> None:
         if time.monotonic() > deadline:
@@ -221,8 +220,9 @@ def _result_if_met(case: Case, conditions: Conditions, deadline: float) -> Resul
             if isinstance(contest, WarContest) and isinstance(rules, WarRules):
                 measured["short"] += ran_short(contest, rules)
         # No measure ever falls, so one that is too large rules the game out at once.
-        if any(measured[measure] > most for measure, (_, most) in ranges):
-            raise _RuledOutError
+        for measure, (_, most) in ranges:
+            if measured[measure] > most:
+                raise _RuledOutError
 
     # Any proof will do to pass over an endless game. Only one that qualifies needs its period.
     ruling = judge(case.deal, rules, replace(case.limits, period=False), case.seed, watch=watch)

@@ -6,11 +6,13 @@ however often it is resumed, and the budget only decides where it stops.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import accumulate
 from math import inf
 from typing import Any, NamedTuple
 
 from bataille.cards.chance import Chance, Stream, derive
+from bataille.cases.case import Case
 from bataille.commands.search.answer import Search
 from bataille.commands.search.finds import MAX_BEST_GAMES, MAX_CYCLES, Finds
 from bataille.commands.search.jobs import (
@@ -26,13 +28,16 @@ from bataille.commands.search.plan import MAX_POPULATION, Budget, Plan
 from bataille.formats.results import Result
 from bataille.games.rules import Rules
 from bataille.games.shortcuts import PLAYING_BACKWARDS
-from bataille.kernels.backward.walk import bytes_per_state
+from bataille.kernels.backward.walk import Walker, bytes_per_state
+from bataille.kernels.cache import compiling_meanwhile
 from bataille.kernels.deals import ENDLESS, UNDECIDED
 from bataille.notation.spelling import write_deal
+from bataille.playing.batches import general_ruling
 from bataille.playing.census import Totals
 from bataille.playing.handover import say_if_slow
 from bataille.playing.sampler import Sampler, deals_per_step
-from bataille.runs.executors import Executor
+from bataille.referee.ruling import Limits
+from bataille.runs.executors import Executor, cores
 from bataille.runs.long_run import HURRIED_SECONDS, LongRun, long_run
 from bataille.runs.progress import RunOptions
 from bataille.runs.shards import Spans
@@ -200,11 +205,16 @@ class Rounds:
 
     def warm_up(self) -> None:
         rules, by, unbeatable = self.plan.rules, self.plan.by, 2**62
-        SampleJob(self.sampler, Aim(by, floor=unbeatable), 0, min(64, deals_per_step(rules)))()
         if PLAYING_BACKWARDS.applies(rules):
-            ExtensionJob(
-                self.sampler, by, write_deal(rules.dealing.shuffled(0), rules), unbeatable, 1, 0, 0
-            )()
+            deal = rules.dealing.shuffled(0)
+            if cores() > 1:
+                # The general kernel takes as long to compile as the tuned one and the walk together.
+                game = Case(deal, rules, Limits(period=False), with_final=True)
+                with compiling_meanwhile(partial(general_ruling, game)):
+                    Walker(rules, 1).deepest(deal, seed=0, max_depth=1)
+                    next(self.sampler.batches(0, 1)).play()
+            ExtensionJob(self.sampler, by, write_deal(deal, rules), unbeatable, 1, 0, 0)()
+        SampleJob(self.sampler, Aim(by, floor=unbeatable), 0, min(64, deals_per_step(rules)))()
 
     def _extensions(self, state: SearchState) -> Iterator[Extension]:
         plan, kept, round_ = self.plan, state.kept, state.round

@@ -2,15 +2,16 @@
 
 from functools import lru_cache
 from types import ModuleType
+from typing import cast
 
 import numpy as np
 
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
-from bataille.games.rules import Rules, WarRules
+from bataille.games.rules import CorseRules, Rules, WarRules
 from bataille.games.shortcuts import GENERAL_KERNEL
 from bataille.kernels.compiling import Array
-from bataille.kernels.deals import ENDLESS, LANES, UNPLAYED, Counts, Deals, Outcomes
+from bataille.kernels.deals import DRAW, ENDLESS, LANES, UNPLAYED, Counts, Deals, Outcomes
 from bataille.kernels.play import beggar_lanes, corse_lanes, multiplayer, shuffles, war_lanes
 from bataille.kernels.play.follow import Wanted, count_all, follow_all, new_watch, play_to
 from bataille.kernels.play.proofs import Workspace
@@ -82,10 +83,24 @@ def play_batch(
 def count_batch(rules: Rules, deals: Deals, outcomes: Outcomes, limits: Limits, lead_ins: bool) -> Counts:
     """If the outcomes lack their `lead_ins`, endless games are played all the way to the limit."""
     limit = np.array([limits.turns or _NO_LIMIT, limits.cards or _NO_LIMIT, limits.max_turns, lead_ins])
-    count_all(
-        kernel_input(rules, deals), limit, outcomes, counts := Counts.none_in(deals, outcomes), new_tables(1)
-    )
+    counts = Counts.none_in(deals, outcomes)
+    fits_lanes = not limits.cards and limits.latest_count <= corse_lanes.MOST_TURNS and deals.count > 1
+    if fits_lanes and corse_lanes in tuned_kernels(rules, deals.dealing):
+        _count_in_lanes(cast(CorseRules, rules), deals, outcomes, limits.latest_count, counts)
+        # The general kernel passes over a game that seems to end before the limit.
+        outcomes = outcomes._replace(turns=outcomes.turns * (counts.turns == 0))
+    count_all(kernel_input(rules, deals), limit, outcomes, counts, new_tables(1))
     return counts
+
+
+def _count_in_lanes(rules: CorseRules, deals: Deals, outcomes: Outcomes, turns: int, counts: Counts) -> None:
+    """Count the games that end, but only after so many turns."""
+    stopped, again = (outcomes.outcome >= DRAW) & (outcomes.turns > turns), Outcomes.unplayed(deals.count)
+    again.outcome[:] = np.where(stopped, UNPLAYED, DRAW)
+    first = corse_lanes.play(rules, deals, turns - 1, again)
+    second = sum(deals.sizes) - first
+    counts.turns[:], counts.hands[:, 0], counts.hands[:, 1] = stopped * turns, first, second
+    counts.agreed[:] = np.where(stopped, (first > second) + 2 * (second > first), counts.agreed)
 
 
 def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:

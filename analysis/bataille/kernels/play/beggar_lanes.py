@@ -69,6 +69,8 @@ _MOST_CARDS = 112
 _MOST_TURNS = 1000
 """A longer game may be endless, so it is left to a kernel that finds cycles."""
 _STEPS_A_ROUND = 8
+_AT_ONCE = min(GAMES, LANES)
+"""The deals that one vector takes from a block."""
 _WAITING = np.dtype(
     rows_of(np.uint8, "ranks", shape=(_MOST_CARDS,))
     + rows_of(np.uint8, "queue", shape=(MOST_COURTS, 2))
@@ -145,7 +147,7 @@ def _play(
             busy &= ~(1 << lane)
             if dealt < len(outcomes.outcome):
                 if dealt % GAMES == 0:
-                    _pack(waiting, plan, blocks, dealt // LANES)
+                    _pack(waiting, plan, blocks, dealt)
                 _deal(lanes, lane, waiting, dealt % GAMES, sizes)
                 lanes.index[lane], busy, dealt = dealt, busy | 1 << lane, dealt + 1
         if not busy:
@@ -166,17 +168,17 @@ def _play(
 
 
 @inline
-def _pack(waiting: Record, plan: Record, blocks: Array, block: int) -> None:
+def _pack(waiting: Record, plan: Record, blocks: Array, first: int) -> None:
     """Turn a row of deals into queues of court cards, reading each hand from the bottom up.
 
     deal      - - K - J | A - - Q -       seat 1's hand, then seat 2's
     waiting   2:K 1:J   | 0:A 2:Q         copied to whichever lane is free
     """
     cards = blocks.shape[1]
-    for part in range(min(GAMES // LANES, len(blocks) - block)):
+    for lane in range(0, min(GAMES, len(blocks) * LANES - first), _AT_ONCE):
         for position in range(cards):
-            at = ((block + part) * cards + position) * LANES
-            store(waiting.ranks[position], part * LANES, resized(load(blocks, at, LANES), 8))
+            at = ((first + lane) // LANES * cards + position) * LANES + first % LANES
+            store(waiting.ranks[position], lane, resized(load(blocks, at, _AT_ONCE), 8))
             prefetch(blocks, at + GAMES * cards)
     for seat, (top, bottom) in enumerate(((0, plan.first_hand), (plan.first_hand, cards))):
         courts = tail = head = get(waiting.ranks[0]) & 0

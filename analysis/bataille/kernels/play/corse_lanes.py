@@ -35,7 +35,7 @@ _NO_CARD = 210
 """An empty place in the pile. No rank is next to this value, so it is never part of a run."""
 _RING = 256
 _FIRST_SAVE = 64
-_MOST_TURNS = 2**14
+MOST_TURNS = 2**14
 """Longer games are left to the general kernel, so that twice their turns still fit 16 bits."""
 
 _LANES = np.dtype(
@@ -58,18 +58,16 @@ def can_play(rules: CorseRules, dealing: Dealing) -> bool:
     return TUNED_CORSE.applies(rules) and len(dealing.cards) <= _MOST_CARDS and fits_bytes(dealing.cards)
 
 
-def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:
-    """Decide the deals. An endless one gets its period, but `turns` and `cards` overshoot its repeat."""
-    lanes = new_lanes(_LANES)
+def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> Array:
+    """Decide the deals. An endless one gets its period, but `turns` and `cards` overshoot its repeat.
+
+    For each game that outlasts the budget, return the size of seat 1's hand one turn later.
+    """
+    lanes, held = new_lanes(_LANES), np.empty(deals.count, np.uint8)
     lanes["pile"] = lanes["bottom"] = _NO_CARD
-    _play(
-        _plan(rules, deals.dealing),
-        deals.blocks,
-        deals.dealing.leader,
-        min(budget, _MOST_TURNS),
-        outcomes,
-        lanes,
-    )
+    plan, budget = _plan(rules, deals.dealing), min(budget, MOST_TURNS)
+    _play(plan, deals.blocks, deals.dealing.leader, budget, outcomes, lanes, held)
+    return held
 
 
 @lru_cache(maxsize=64)
@@ -91,7 +89,7 @@ def _plan(rules: CorseRules, dealing: Dealing) -> Array:
 
 @kernel
 def _play(
-    plans: Array, blocks: Array, leader: int, budget: int, outcomes: Outcomes, all_lanes: Array
+    plans: Array, blocks: Array, leader: int, budget: int, outcomes: Outcomes, all_lanes: Array, held: Array
 ) -> None:
     plan, lanes = plans[0], all_lanes[0]
     free, busy, dealt, steps = ALL_LANES, 0, 0, 0
@@ -101,7 +99,8 @@ def _play(
             if outcomes.outcome[dealt] == UNPLAYED:
                 lane, free = lowest_bit(free), free & (free - 1)
                 _deal(lanes, plan, blocks[dealt // LANES, :, dealt % LANES], leader, lane)
-                lanes.index[lane], lanes.began[lane], lanes.next_save[lane] = dealt, steps, _FIRST_SAVE
+                lanes.index[lane], lanes.began[lane] = dealt, steps
+                lanes.next_save[lane] = min(_FIRST_SAVE, budget + 1)
                 busy |= 1 << lane
             dealt += 1
         if not busy:
@@ -111,13 +110,14 @@ def _play(
             lane, waiting = lowest_bit(waiting), waiting & (waiting - 1)
             index, turns, outcome = lanes.index[lane], lanes.turns[lane], UNPLAYED
             if turns > budget:
-                free |= 1 << lane
+                held[index], free = lanes.held[lanes.top[0, lane] & 1, lane], free | 1 << lane
             elif not lanes.held[1, lane]:
                 outcome = 1 + (lanes.top[0, lane] & 1)
             elif _is_saved_state(lanes, lane):
                 outcome, outcomes.period[index] = ENDLESS, turns - lanes.saved_turns[lane]
             elif turns == lanes.next_save[lane]:
                 _save(lanes, lane)
+                lanes.next_save[lane] = min(2 * turns, budget + 1)
             if outcome != UNPLAYED:
                 outcomes.outcome[index], outcomes.turns[index] = outcome, turns
                 outcomes.cards[index], free = steps - lanes.began[lane], free | 1 << lane
@@ -142,7 +142,7 @@ def _save(lanes: Record, lane: int) -> None:
     vectors.store(lanes.saved[lane], 0, vectors.load(lanes.rings[lane], 0, _RING))
     lanes.saved_top[0, lane], lanes.saved_top[1, lane] = lanes.top[0, lane], lanes.top[1, lane]
     lanes.saved_held[lane], lanes.saved_card[lane] = lanes.held[0, lane], lanes.card[lane]
-    lanes.saved_turns[lane], lanes.next_save[lane] = lanes.turns[lane], 2 * lanes.turns[lane]
+    lanes.saved_turns[lane] = lanes.turns[lane]
 
 
 @inline

@@ -8,6 +8,7 @@ One vector operation moves all the games on, so a step has no branch that depend
 the next deal takes its lane.
 """
 
+import platform
 from typing import Any
 
 import numpy as np
@@ -28,9 +29,10 @@ def _instructions_to_add(lanes: int) -> int:
     return len(library._tm.emit_assembly(binding.parse_assembly(adding)).splitlines())
 
 
-GAMES = 64 if _instructions_to_add(64) <= _instructions_to_add(32) else 32
+_IS_ARM = platform.machine().lower().startswith(("arm", "aarch"))
+GAMES = 16 if _IS_ARM else 64 if _instructions_to_add(64) <= _instructions_to_add(32) else 32
 """Games played side by side: one for each byte of a vector register. Vectors that span two registers would be
-slow, as LLVM takes their masks apart bit by bit.
+slow, as LLVM takes their masks apart bit by bit. Only x86's 16-byte registers do better in pairs.
 """
 ALL_LANES = -1 if GAMES == 64 else 2**GAMES - 1
 """Sets of lanes are bit masks."""

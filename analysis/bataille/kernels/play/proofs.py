@@ -12,7 +12,9 @@ Such a lap is played on marked cards, `code << MARK_BITS | place`, twice. The fi
 permutation of the places. The second follows each meeting round it.
 """
 
+from functools import lru_cache
 from math import gcd
+from threading import get_ident
 from typing import NamedTuple
 
 import numpy as np
@@ -62,12 +64,17 @@ class Workspace(NamedTuple):
 
     @classmethod
     def for_games(cls, cards: int, budget: int) -> "Workspace":
-        kept = min(2 ** budget.bit_length(), SHAPES_KEPT)
-        codes, source = np.empty((2, cards), np.int64)
-        return cls(
-            *(new_tables(4), np.empty(kept, np.uint64), np.empty(kept + 1, np.int32), codes, source),
-            *(np.empty((cards, cards), np.uint8), np.empty((2, max(cards, MAX_PLAYERS)), np.int64)),
-        )
+        """The calling thread's own. It is kept, since making one takes longer than playing a game."""
+        return _workspace(get_ident(), cards, min(2 ** budget.bit_length(), SHAPES_KEPT))
+
+
+@lru_cache(maxsize=4)
+def _workspace(thread: int, cards: int, shapes: int) -> Workspace:
+    codes, source = np.empty((2, cards), np.int64)
+    return Workspace(
+        *(new_tables(4), np.empty(shapes, np.uint64), np.empty(shapes + 1, np.int32), codes, source),
+        *(np.empty((cards, cards), np.uint8), np.empty((2, max(cards, MAX_PLAYERS)), np.int64)),
+    )
 
 
 @inner
