@@ -13,7 +13,7 @@ import pytest
 
 import bataille
 from bataille import BatailleError
-from bataille.commands.census import run as counting
+from bataille.playing import census as counting
 from bataille.playing.sampler import Sampler
 from bataille.runs.run_file import open_run_file, sqlite_uri, stored_results
 

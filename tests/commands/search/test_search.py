@@ -256,7 +256,11 @@ def test_several_searches_merge_into_their_joint_leaders():
     )
     false = two.to_json()
     false["leaders"][0]["turns"] += 1
-    others = {"false claim": false, "seed of one": one.to_json(), "by": two.to_json() | {"by": "cards"}}
+    others = {
+        "false claim": false,
+        "both hold the search of --seed 1": one.to_json(),
+        "by": two.to_json() | {"by": "cards"},
+    }
     for cause, other in others.items():
         with pytest.raises(BatailleError, match=f"two .*{cause}"):
             joint_search([("one", one.to_json()), ("two", other)])
