@@ -2,6 +2,8 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib import import_module
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -12,6 +14,17 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--arm-lanes", action="store_true", help="Give the kernels as many lanes as on ARM.")
+
+
+def pytest_configure(config):
+    if config.getoption("--arm-lanes"):
+        import_module("bataille.kernels.vectors")  # numba must learn the real machine first.
+        with patch("platform.machine", return_value="arm64"):
+            assert import_module("bataille.kernels.play.lanes").GAMES == 16
 
 
 @pytest.fixture

@@ -149,12 +149,19 @@ def for_both_games(game, script):
     row(f"referee-{game}", script, "turns", 10, 400, cases)(
         lambda games: turns_in(judge(*each, bataille.Limits()) for each in games)
     )
-    # Against the same census with no limit, in place of a script.
-    row(f"limit-{game}", lambda count: bataille.census(game, deals=count, **ONE_CORE), "census", 1000, 10**6)(
-        lambda count: bataille.census(game, deals=count, turns=50, **ONE_CORE).deals
-    )
 
 
+def under_a_limit(game):
+    """Against the same census with no limit, in place of a script."""
+
+    def census(count, **limit):
+        return bataille.census(game, deals=count, **limit, **ONE_CORE).deals
+
+    row(f"limit-{game}", census, "census", 1000, 10**6)(lambda count: census(count, turns=50))
+
+
+for preset in "war", "beggar", "corse":
+    under_a_limit(preset)
 for_both_games("war", war)
 for_both_games("beggar", beggar)
 

@@ -105,18 +105,16 @@ def print_row(*cells):
 
 def print_game(row, args):
     deals, rounds = deals_in(args.seconds, GAMES[row]), []
-    timed(GAMES[row] | {"turns": 50}, 20_000)  # Compiles.
     for seed in range(args.rounds):
         one = timed(GAMES[row], deals, seed)
         others = [theirs(program, row, deals // 12) for program in args.programs]
         others += [before(python, row, args.seconds / 2) for python in args.before]
         two = timed(GAMES[row], deals, seed, workers=2)
-        limited = timed(GAMES[row] | {"turns": 50}, deals // 2, seed)
-        rounds.append((limited.deals, one.deals, two.deals_by_the_clock, one.deals_by_the_clock, *others))
-    limited, ours, two, one, *others = zip(*rounds, strict=True)
+        rounds.append((one.deals, two.deals_by_the_clock, one.deals_by_the_clock, *others))
+    ours, two, one, *others = zip(*rounds, strict=True)
     cells = [ratios(ours, rates) for rates in others]
     cells += [ratios(rates, others[0]) for rates in others[len(args.programs) :] if args.programs]
-    print_row(row, f"{median(ours):,.0f}", *cells, ratios(two, one), ratios(limited, ours))
+    print_row(row, f"{median(ours):,.0f}", *cells, ratios(two, one))
 
 
 def print_house_rules(row, args):
@@ -149,9 +147,7 @@ def main():
         return
     against = [f"Against {other}" for other in (*args.programs, *args.before)]
     against += [f"{python} against {program}" for python in args.before for program in args.programs[:1]]
-    print_row(
-        "Game", "Deals a second, one core", *against, "Two workers against one", "--turns 50 against none"
-    )
+    print_row("Game", "Deals a second, one core", *against, "Two workers against one")
     for row in filter(args.only.__contains__, GAMES):
         print_game(row, args)
     if "house" in args.only:

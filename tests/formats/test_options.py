@@ -110,3 +110,11 @@ def test_numpy_numbers_and_whole_floats_are_taken_as_python_s_own():
     given = {"seed": np.int64(3), "turns": np.int32(5), "down": 1.0, "hands": np.array([20, 20])}
     plain = bataille.check(seed=3, turns=5, down=1, hands=[20, 20], minutes=2.5)
     assert json_line(bataille.check(**given, minutes=np.float32(2.5))) == json_line(plain)
+
+
+def test_rules_that_are_made_again_keep_the_name_of_their_own_deck():
+    for name in "2x2", "1 1 2 2", "2x2":
+        rules = bataille.check(seed=1, deck=name).rules
+        assert write_rules(rules)["deck"] == name
+        assert bataille.check(seed=1, rules=rules, down=1).to_json()["rules"]["deck"] == name
+        assert bataille.check("1 2 / 2 1", deck=name).to_json()["rules"]["deck"] == name

@@ -227,3 +227,8 @@ def test_a_comma_list_gives_each_seat_its_own_order():
 def test_by_default_seat_1s_card_goes_under_first_whoever_wins():
     assert after("K 2 / 4 3") == "2 K 4 / 3"
     assert after("4 2 / J 3") == "2 / 3 4 J"
+
+
+def test_cards_keep_their_own_suits_when_the_same_ranks_meet_again():
+    deals = "K 4 / 9 2", "K♠ 4 / 9♥ 2", "K♦ 4 / 9♣ 2", "K 4 / 9 2"
+    assert list(map(after, deals)) == ["4 K 9 / 2", "4 K♠ 9♥ / 2", "4 K♦ 9♣ / 2", "4 K 9 / 2"]

@@ -38,6 +38,21 @@ def test_a_full_disk_and_a_truncated_file_only_cost_compiling_again(tmp_path):
     assert run_kernel(tmp_path) == (answer, False)
 
 
+MEANWHILE = """
+from functools import partial
+from bataille.kernels.cache import compiling_meanwhile
+from bataille.kernels.dealer import game_seeds
+with compiling_meanwhile(partial(game_seeds, 1, 0, 2)):
+    pass
+"""
+
+
+def test_another_process_fills_the_cache_and_if_it_cannot_start_this_one_compiles(tmp_path):
+    answer, compiled = run_kernel(tmp_path / "alone", "import sys; sys.executable += '-gone'" + MEANWHILE)
+    assert compiled
+    assert run_kernel(tmp_path / "helped", MEANWHILE) == (answer, False)
+
+
 @pytest.mark.parametrize(
     ("changed", "matters"),
     [("games.slaps", True), ("cards.chance", True), ("kernels.play.war_turn", True), ("cli.main", False)],

@@ -22,15 +22,17 @@ _SUITS = 4
 def fit_deal(deal: State, rules: Rules, aside: Hand = ()) -> tuple[Rules, tuple[str, ...]]:
     """The rules seated for a typed deal, and warnings about it. Refuses a deal that contradicts them."""
     cards = deal.cards + aside
-    rules, warnings = _fit(tuple(sorted(cards)), deal.sizes, rules)
+    rules, warnings = _fit(tuple(sorted(cards)), deal.sizes, rules, rules.deck and rules.deck.name)
     if Card in map(type, cards):
         _check_suits(cards, rules)
     return rules, warnings
 
 
 @lru_cache(maxsize=256)
-def _fit(cards: Hand, sizes: tuple[int, ...], rules: Rules) -> tuple[Rules, tuple[str, ...]]:
-    """Cached, since the deals of a long file mostly hold the same cards."""
+def _fit(
+    cards: Hand, sizes: tuple[int, ...], rules: Rules, _deck: str | None
+) -> tuple[Rules, tuple[str, ...]]:
+    """Cached, since the deals of a long file mostly hold the same cards. Equal decks may differ in name."""
     if rules.players not in (None, len(sizes)):
         raise BatailleError(message("notation.other_players", hands=len(sizes), players=rules.players))
     if rules.hands and rules.hands != sizes:

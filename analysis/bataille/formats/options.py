@@ -55,12 +55,12 @@ def make_rules(rules: str | Rules | None, options: Mapping[str, object]) -> Rule
         raise BatailleError(message(f"options.not_{made.family}", name=foreign[0], preset=made.name))
     read = {name: OPTIONS[name].kind.read(f"--{name}", given[name]) for name in given}
     deck = read.get("deck", made.deck)
-    return _fitted(made, deck and deck.name, **read)
+    return _fitted(made, id(made), deck and deck.name, **read)
 
 
 @lru_cache(maxsize=256)
-def _fitted(rules: Rules, deck_name: str | None, /, **given: Any) -> Rules:
-    """Cached for a loop of calls. It takes the deck's name because decks are equal whatever their names."""
+def _fitted(rules: Rules, _identity: int, deck_name: str | None, /, **given: Any) -> Rules:
+    """Cached for a loop of calls. Equal rules or decks may differ, as in name, so the key tells them apart."""
     made = _seated(_with_needs_met(replace(rules, **given), given))
     if deck_name is not None and not given.keys().isdisjoint(("deck", "demands", "slaps")):
         made = replace(made, deck=_read_deck(deck_name, made))
@@ -90,7 +90,7 @@ def _warn_once(key: str, **values: object) -> None:
 def dealt_rules(rules: Rules) -> Rules:
     """The rules with the players, deck and hand sizes of a fresh deal spelled out."""
     deck = Deck(rules.deck_in_use.name, ())
-    return _fitted(rules, deck.name, deck=deck, hands=rules.dealing.sizes)
+    return _fitted(rules, id(rules), deck.name, deck=deck, hands=rules.dealing.sizes)
 
 
 def applies(name: str, rules: Rules) -> bool:

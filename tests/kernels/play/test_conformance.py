@@ -1,5 +1,7 @@
 """Every kernel gives the plain referee's answer, deal by deal."""
 
+import subprocess
+import sys
 from collections import Counter
 from dataclasses import replace
 
@@ -135,6 +137,21 @@ def test_real_decks(preset, options, count):
     assert_conforms(
         rules, sample(rules.dealing, 1, 0, count, rules.random), Limits(turns=50, max_turns=20_000)
     )
+
+
+@pytest.mark.parametrize("preset", ["bataille", "beggar", "corse"])
+def test_more_deals_than_lanes_with_a_last_block_that_is_not_full(preset):
+    rules = make_rules(preset, {"deck": "24"})
+    for count in 77, 90:
+        assert_conforms(rules, sample(rules.dealing, count, 0, count), Limits(turns=9))
+
+
+def test_that_again_with_the_lanes_of_arm():
+    test = f"{__file__}::{test_more_deals_than_lanes_with_a_last_block_that_is_not_full.__name__}"
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", test, "--arm-lanes"], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("players", [2, 3])
