@@ -8,6 +8,8 @@ const PLOT_COLUMNS = 600;
 const MOST_FACING = 60;
 // The label of a won pile is as wide as four cards, and may leave three places empty at the end of a row.
 const PILE_LABEL_ROOM = 7;
+// Past this many letters, the earlier steps of a turn are told with a gap, so that they fit a telephone.
+const MOST_RECALLED = 130;
 const numbers = new Intl.NumberFormat(document.documentElement.lang);
 
 // Strings become text nodes, so a name is never read as markup.
@@ -19,6 +21,13 @@ function element(tag, className, ...children) {
 }
 
 const cardsOf = (hand) => (hand ? hand.split(" ") : []);
+
+// The opening and the latest step always stay: the cards that decide a turn are in one of them.
+function recalled(steps) {
+  const [opening, ...later] = steps;
+  while (later.length > 1 && [opening, ...later].join(" ").length > MOST_RECALLED) later.shift();
+  return (later.length + 1 < steps.length ? [opening, "[…]", ...later] : steps).join(" ");
+}
 
 async function unpack(base64) {
   const text = atob(base64);
@@ -69,7 +78,7 @@ class Stepper {
 
   // A moment is a turn, and how many of its cards are laid. One more than all means that they are taken.
   go(turn, laid = Infinity) {
-    const left = this.turn;
+    const left = { turn: this.turn, laid: this.laid };
     this.turn = Math.max(0, Math.min(turn, this.last));
     this.laid = Math.min(laid, this.records[this.turn].laid + 1);
     this.draw();
@@ -211,18 +220,19 @@ class Stepper {
     }
   }
 
-  // Each step has its own news. A screen reader hears the turn's opening too only if it has just jumped there.
-  tell(turnLeft) {
+  // Each step has its own news, after the turn so far. A screen reader hears that too only after a jump.
+  tell(left) {
     const { root, turn, laid, taken } = this;
     const { news, opening } = this.records[turn];
     const own = news[laid - opening];
-    const context = laid > opening ? news[0] : "";
+    const context = recalled(news.slice(0, laid - opening));
     const verdict = taken ? root.querySelector(`[data-verdict="${turn}"]`)?.textContent : "";
-    const lines = verdict ? [["", own], ["new", verdict]] : [["context", context], ["new", own]];
+    const lines = verdict ? [["context", `${context} ${own}`], ["new", verdict]] : [["context", context], ["new", own]];
     root.querySelector(".commentary").replaceChildren(...lines.map(([look, text]) => element("span", look, text + " ")));
     root.classList.toggle("stepping", turn > 0);
-    if (turnLeft === undefined) return;
-    root.querySelector(".announcer").textContent = [turn !== turnLeft && context, own, verdict].filter(Boolean).join(" ");
+    if (left.turn === undefined) return;
+    const jumped = turn !== left.turn || Math.abs(laid - left.laid) > 1;
+    root.querySelector(".announcer").textContent = [jumped && context, own, verdict].filter(Boolean).join(" ");
   }
 
   drawSeat(seat, hand, pile, won) {
@@ -258,7 +268,7 @@ class Stepper {
     const burned = [];
     for (const [seat, action, cards] of moves) {
       if (action === "slap") pile.push(element("div", "laid slap", this.drawBadge(seat), element("small", "", this.root.dataset.slap)));
-      if (action === "burn") burned.push(this.drawBadge(seat), ...cards.map((name) => this.drawCard(name, action)));
+      if (action === "burn") burned.push(element("span", "penalty", this.drawBadge(seat), ...cards.map((name) => this.drawCard(name, action))));
     }
     if (burned.length) pile.push(element("div", "burned", element("small", "", this.root.dataset.burn), ...burned));
     return pile;
