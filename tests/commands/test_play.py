@@ -113,7 +113,7 @@ def test_numpy_integers_serve_as_arguments():
 @pytest.mark.parametrize(
     ("options", "last", "why"),
     [
-        ({"down": 0, "seed": 2, "max_turns": 1_000}, 256, "no card better than 8 can ever be lost"),
+        ({"down": 0, "seed": 2, "max_turns": 1_000}, 256, "no card better than an 8 can ever be lost"),
         ({"deal": "@endless-natural-52", "max_turns": 500}, 10 + 17, "repeats every 17 turns"),
     ],
 )

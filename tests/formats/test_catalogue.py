@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 import bataille
-from bataille.formats.catalogue import known_record
+from bataille.formats.catalogue import known_record, title_of
 from bataille.formats.options import dealt_rules, make_rules
+from bataille.words.language import language
 
 ENTRIES = {entry.name: entry for entry in bataille.catalogue()}
 
@@ -30,6 +31,22 @@ def test_names_are_distinct_and_every_entry_says_where_it_comes_from():
         assert entry.credit
         assert bool(entry.source) != bool(entry.command)
         assert bool(entry.version) == bool(entry.command) == ("version" in entry.to_json())
+
+
+@pytest.mark.parametrize("lang", ["en", "fr"])
+def test_a_title_and_a_credit_tell_every_deal_apart(lang):
+    deals = {}
+    for name, entry in ENTRIES.items():
+        title = title_of(entry, entry.result, language(lang))
+        assert name not in title
+        assert deals.setdefault((title, entry.credit), entry.result.deal) == entry.result.deal
+
+
+def test_the_endless_bataille_corse_is_longs_deal_and_never_shows_a_pattern():
+    game = bataille.play("@corse-no-slap-endless")
+    assert bataille.check(game.result.deal, "beggar").deal == ENTRIES["long-six-tricks"].result.deal
+    assert game.result.cycle.period.turns == 2376
+    assert not any(move.patterns for turn in game.turns() for move in turn.moves)
 
 
 def test_an_extension_is_longer_than_the_game_it_credits():

@@ -112,5 +112,5 @@ def test_a_mesh_without_a_period_is_told_as_endless_and_stored_as_asked():
     assert quick.proof == patient.proof == Proof("mesh", quick.turns, 8)
     for result in quick, patient:
         assert "never ends" in answer(result)
-        assert f"From turn {quick.turns:,} on, no card better than 8 can ever be lost." in answer(result)
+        assert f"From turn {quick.turns:,} on, no card better than an 8 can ever be lost." in answer(result)
     assert "--no-period" in answer(patient)

@@ -155,16 +155,16 @@ def test_a_wrong_slap_and_its_burn_are_told():
 @pytest.mark.parametrize(
     ("deal", "options", "english", "french"),
     [
-        ("2 5 / A 4", {"upset": "2:A"}, "An upset: a 2 beats an A! Player 1 takes", "un 2 bat un A"),
-        ("2 5 / 2 4 / A 3", {"upset": "2:A"}, "War! Only Player 1 and Player 2 fight it.", "seulement"),
-        ("2 3 / 2 4 / 9 5", {"order": "low"}, "War! Only Player 1 and Player 2 fight it.", "seulement"),
+        ("2 5 / A 4", {"upset": "2:A"}, "An upset: a 2 beats an A! Player 1 takes", "un 2 bat un as"),
+        ("2 5 / 2 4 / A 3", {"upset": "2:A"}, "War! Only Player 1 and Player 2 fight it.", "n’oppose que"),
+        ("2 3 / 2 4 / 9 5", {"order": "low"}, "War! Only Player 1 and Player 2 fight it.", "n’oppose que"),
         (
             "9 K 3 2 4 / 9 5 6 7 3",
             {"order": "low"},
             "including a 2 and a 3 face down",
             "dont un 2 et un 3 parmi",
         ),
-        ("9 Joker Q 2 4 / 9 5 6 7 8", {}, "including a Joker and a Q face down", "dont un Joker et une D"),
+        ("9 Joker Q 2 4 / 9 5 6 7 8", {}, "including a Joker and a Q face down", "dont un Joker et une dame"),
         ("9 3 4 / 9 2 5 6 7", {"short": "match"}, "Nobody lays more than 2 cards.", "plus de 2 cartes"),
         ("7 2 / 8 9 3", {"rules": "beggar", "demands": "7=2"}, "lays a 7, which demands 2", "un 8 et un 9"),
         (

@@ -56,6 +56,11 @@ def test_a_game_in_which_no_pattern_shows_does_not_depend_on_reflexes():
     assert "not for real reflexes" in answer(check("@corse-next-endless"))
 
 
+def test_no_limit_is_advised_where_one_is_agreed():
+    told = answer(check(ENDLESS_WAR, pickup="winner-first", turns=3))
+    assert "--pickup reshuffle" in told and "agree on a limit" not in told
+
+
 def test_the_count_comes_first():
     result = check("A A 2 / 3 4 5", turns=2)
     assert answer(result).startswith("Player 1 wins on the count after turn 2: 5–1.\nIf play goes on,")

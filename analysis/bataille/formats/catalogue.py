@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, lru_cache
@@ -10,7 +11,7 @@ from typing import Any
 
 from bataille.errors import BatailleError
 from bataille.formats.results import Result, read_result
-from bataille.games.rules import Rules
+from bataille.games.rules import Rules, WarRules
 from bataille.words.language import Language, message, sentences
 
 _NOTES = "source", "extends", "command", "version"
@@ -51,6 +52,31 @@ def entries() -> tuple[Entry, ...]:
         Entry(row["name"], row["credit"], read_result(row), *map(row.get, _NOTES))
         for row in map(json.loads, lines)
     )
+
+
+def title_of(entry: Entry, played: Result, words: Language) -> str:
+    """Made from the entry's rules and outcome, unless `catalogue.toml` has a title under its name."""
+    result = entry.result
+    if entry.name in sentences(words.code, "catalogue"):
+        title = words.say(f"catalogue.{entry.name}")
+    else:
+        game = words.say("rules.beggar" if result.rules.plain_alike else f"rules.{result.rules.family}")
+        key = "catalogue.title_endless" if result.cycle else "catalogue.title"
+        title = words.say(key, game=game, turns=result.turns, traits=", ".join(_traits(result, words)))
+    as_listed = (played.deal, played.rules) == (result.deal, result.rules)
+    return title if as_listed else words.say("catalogue.replayed", title=title)
+
+
+def _traits(result: Result, words: Language) -> Iterator[str]:
+    """What tells a game apart from the others of its kind."""
+    rules, cards = result.rules, result.rules.dealing.cards
+    if rules.seats > 2:
+        yield words.say("catalogue.players", players=rules.seats)
+    yield words.say("catalogue.distinct" if len({*cards}) == len(cards) else "catalogue.cards", n=len(cards))
+    if isinstance(rules, WarRules) and (key := f"pickup_{rules.pickup[0]}") in sentences("en", "catalogue"):
+        yield words.say(f"catalogue.{key}")
+    elif result.cycle:
+        yield words.say("catalogue.cycle", turns=result.cycle.period.turns)
 
 
 def credit_in_words(entry: Entry, words: Language) -> str:

@@ -14,8 +14,10 @@ from typing import Literal, NamedTuple, cast
 
 from bataille.cards.card import PLAIN
 from bataille.cards.state import Hand, State
+from bataille.games.choices import AnySlap
+from bataille.games.corse import CorseContest
 from bataille.games.game import Turn, turns_from
-from bataille.games.rules import Rules
+from bataille.games.rules import CorseRules, Rules
 from bataille.games.setup import game_for
 from bataille.games.war import WarContest
 from bataille.referee.pattern import Lock, Marked, least_rotation, marked
@@ -123,6 +125,25 @@ def lap_of(start: State, rules: Rules, length: Length) -> Lap:
     assert after is not None and after.sizes == start.sizes
     source = tuple(card.place for card in marks(after.cards))
     return Lap(Lock(start, length, source), turns, frozenset(passed))
+
+
+def constant_slap(lap: Lap, rules: CorseRules) -> AnySlap | None:
+    """The pattern that ends every turn after the same number of cards, if there is one."""
+    if len({turn.cards for turn in lap.turns}) > 1:
+        return None
+    contests = (cast(CorseContest, turn.contest) for turn in marked_turns(lap.start, rules, len(lap.turns)))
+    shown = {contest.lays[-1].patterns for contest in contests}
+    return next((slap for slap in rules.slaps if all(slap in patterns for patterns in shown)), None)
+
+
+def courts_period(lap: Lap, rules: Rules) -> int:
+    """In a lap without a slap: after how many turns the cards that demand are back in their places."""
+    courts = (
+        (state.leader, state.sizes, [card if card in rules.demand_of else PLAIN for card in state.cards])
+        for state in positions_from(lap.start, rules)
+    )
+    first = next(courts)
+    return next(turn for turn, later in enumerate(courts, 1) if later == first)
 
 
 class MeetingGroup(NamedTuple):

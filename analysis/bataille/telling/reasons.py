@@ -11,6 +11,7 @@ from bataille.referee.pattern import lock_at
 from bataille.referee.ruling import Cycle, Length
 from bataille.telling.commentary.replay import position_after, replay
 from bataille.telling.cycles import Lap, Meetings, lap_of, meetings_in
+from bataille.telling.rules import a_card
 from bataille.words.language import Language
 
 MOST_REPLAYED = 25_000
@@ -76,29 +77,33 @@ def first_lap(case: Case, cycle: Cycle, length: Length) -> Lap:
     return lap_of(position_after(case, cycle.lead_in.turns)[0], case.rules, length)
 
 
-def shows_a_pattern(result: Result) -> bool:
-    """Whether a game without chance has a slap in it, and so depends on who is quickest."""
-    return any(turn.contest.slapped for turn in replay(case_of(result), result.turns))
+def nothing_to_slap(result: Result) -> bool:
+    """Whether a game with slaps cycles without ever showing a pattern, and so whoever is quickest."""
+    turns = replay(case_of(result), result.turns)
+    return bool(result.cycle) and result.rules.can_slap and not any(turn.contest.slapped for turn in turns)
 
 
-def reason_and_advice(result: Result, words: Language) -> list[str]:
-    """Empty unless the game is proved endless."""
+def reason_and_advice(result: Result, words: Language, topic: str = "answer") -> list[str]:
+    """Empty unless the game is proved endless. The sentences of the topic "page" name no option."""
     if not (result.cycle or result.proof):
         return []
-    return list(_for_corse(result, words) if result.rules.has_leader else _for_war(result, words))
+    return list((_for_corse if result.rules.has_leader else _for_war)(result, words, topic))
 
 
-def _for_corse(result: Result, words: Language) -> Iterator[str]:
+def _for_corse(result: Result, words: Language, topic: str) -> Iterator[str]:
     if result.rules.can_slap:
-        yield words.say("answer.slapper_decides" if shows_a_pattern(result) else "answer.no_pattern")
-    if not result.count:
-        yield words.say("answer.limit")
+        yield words.say("answer.no_pattern" if nothing_to_slap(result) else f"{topic}.slapper_decides")
+    yield from _limit(result, words, topic)
 
 
-def _for_war(result: Result, words: Language) -> Iterator[str]:
+def _limit(result: Result, words: Language, topic: str) -> list[str]:
+    return [] if result.limits.agreed else [words.say(f"{topic}.limit")]
+
+
+def _for_war(result: Result, words: Language, topic: str) -> Iterator[str]:
     case, cycle, length = case_of(result), result.cycle, lap_length(result)
     if mesh := result.proof or result.reason.mesh:
-        rank = words.cards(write_card(mesh.rank, is_numeric(case.deal.cards)))
+        rank = a_card(write_card(mesh.rank, is_numeric(case.deal.cards)), words)
         yield words.say("answer.mesh" if mesh.turn else "answer.mesh_as_dealt", turn=mesh.turn, rank=rank)
         yield words.say("answer.mesh_owners" if case.rules.seats == 2 else "answer.mesh_owners_left")
     elif cycle and length:
@@ -110,11 +115,11 @@ def _for_war(result: Result, words: Language) -> Iterator[str]:
                     kind, cycle.lead_in.turns, len(lap.start.holders), case.rules.seats, words
                 )
             if kind == "all_ties":
-                yield words.say("answer.limit")
+                yield from _limit(result, words, topic)
                 return
         elif length != cycle.period:
             yield words.say("answer.lock", turn=cycle.lead_in.turns)
         if length != cycle.period:
             yield from lap_in_words(cycle, length.turns, words)
     yield words.say("answer.pickup_decides")
-    yield words.say("answer.limit_or_shuffle")
+    yield words.say(f"{topic}.shuffle" if result.limits.agreed else f"{topic}.limit_or_shuffle")

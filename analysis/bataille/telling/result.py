@@ -10,8 +10,8 @@ from bataille.games.choices import RankSlap
 from bataille.games.rules import CorseRules, Rules
 from bataille.notation.spelling import is_numeric, write_card, write_deal
 from bataille.referee.ruling import Verdict
-from bataille.telling.reasons import reason_and_advice
-from bataille.telling.rules import dealing_sentences, rule_sentences, slap_defined
+from bataille.telling.reasons import nothing_to_slap, reason_and_advice
+from bataille.telling.rules import dealing_sentences, plain_sentences, rule_sentences, slap_defined
 from bataille.words.language import Language, Player, language, message, paragraph, score
 
 
@@ -132,7 +132,7 @@ def seed_title(result: Result, words: Language) -> str:
 
 def rules_in_full(result: Result, words: Language) -> str:
     """The rules in words, with each slap pattern defined for a reader who has no manual."""
-    rules, told = result.rules, [rules_in_words(result.rules, words.code)]
+    rules, told = result.rules, plain_sentences(result.rules, words, slapper=not nothing_to_slap(result))
     slaps = rules.slaps if isinstance(rules, CorseRules) else ()
     if defined := [slap_defined(slap, words) for slap in slaps if not isinstance(slap, RankSlap)]:
         told.append(words.say("rules.patterns", patterns=words.listed(defined)))

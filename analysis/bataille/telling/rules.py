@@ -1,26 +1,38 @@
 """The rules in plain words."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from bataille.cards.card import JOKER, rank_name
 from bataille.games.choices import AnySlap, Habit, Order, Pickup, PickupPair, RankSlap, Slapper, Ties
-from bataille.games.rules import CorseRules, Rules, WarRules
+from bataille.games.rules import PRESETS, CorseRules, Rules, WarRules
 from bataille.words.language import Language
 
 
 def rule_sentences(rules: Rules, words: Language) -> Iterator[str]:
-    game = "beggar" if rules.plain_alike else rules.family
-    yield words.say(
-        "rules.game_and_deck" if rules.deck else "rules.game",
-        game=words.say(f"rules.{game}"),
-        preset=rules.name,
-        players=rules.seats,
-        cards=len(rules.deck_in_use.cards),
-    )
+    yield words.say("rules.game", game=_game(rules, words), preset=rules.name)
     if jokers := rules.deck_in_use.cards.count(JOKER):
         yield words.say(f"rules.jokers_{rules.family}", jokers=jokers)
     yield from _FAMILY_SENTENCES[rules.family](rules, words)
+
+
+def plain_sentences(rules: Rules, words: Language, *, slapper: bool = True) -> list[str]:
+    """The same for a page, whose reader knows the name of no preset and of no slapper model."""
+    _, *told = rule_sentences(rules, words)
+    if isinstance(rules, CorseRules) and rules.can_slap:
+        at = told.index(next(slapper_sentences(rules, words)))
+        told[at : at + 1] = [words.say(f"page.slapper_{rules.slapper}")] if slapper else []
+    return [f"{_game(rules, words)}.", *told]
+
+
+def _game(rules: Rules, words: Language) -> str:
+    return words.say(
+        "rules.players_and_deck" if rules.deck else "rules.players",
+        game=words.say("rules.beggar" if rules.plain_alike else f"rules.{rules.family}"),
+        players=rules.seats,
+        cards=len(rules.deck_in_use.cards),
+    )
 
 
 def dealing_sentences(rules: Rules, words: Language) -> Iterator[str]:
@@ -61,6 +73,14 @@ def pickup_in_words(pickup: Pickup | PickupPair, words: Language) -> str:
     return words.say(f"rules.pickup_{pickup}")
 
 
+def a_card(name: str, words: Language) -> str:
+    """A card with its article, since a bare "2" would read as two cards."""
+    if name in ("J", "Q", "K", "A"):
+        return words.say(f"play.a_{name}")
+    key = "an_eight" if re.match(r"A|8|1[18](?!\d)", name) else "a_queen" if name[0] == "Q" else "a_card"
+    return words.say(f"play.{key}", card=words.cards(name))
+
+
 def slap_in_words(slap: AnySlap, words: Language) -> str:
     if isinstance(slap, RankSlap):
         return words.say("rules.rank", rank=words.cards(rank_name(slap.rank)))
@@ -80,11 +100,19 @@ def changes_in_words(rules: Rules, words: Language) -> list[str]:
     return [game, *(sentence for sentence in sentences if sentence not in usual)]
 
 
+def plain_changes(rules: Rules, words: Language, *, slapper: bool) -> list[str]:
+    """The same for a page. It names no preset, so it tells what differs from the usual game."""
+    game, *sentences = plain_sentences(rules, words, slapper=slapper)
+    usual = PRESETS["beggar" if rules.plain_alike else "corse" if rules.has_leader else "bataille"]
+    known = set(rule_sentences(usual, words))
+    return [game, *(sentence for sentence in sentences if sentence not in known)]
+
+
 def _war(rules: WarRules, words: Language) -> Iterator[str]:
     if rules.order is not Order.HIGH:
         yield words.say(f"rules.order_{rules.order}")
     if rules.upset:
-        low, high = (words.cards(rank_name(rank)) for rank in rules.upset)
+        low, high = (a_card(rank_name(rank), words) for rank in rules.upset)
         yield words.say("rules.upset", low=low, high=high)
     if rules.ties is Ties.WAR:
         yield words.say("rules.down" if rules.down else "rules.no_down", cards=rules.down)

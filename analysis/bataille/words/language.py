@@ -1,7 +1,8 @@
 """English and French. The sentences lie beside this file: a folder for each language, a file for each topic.
 
 In a sentence, `{n}` is a number, `{n:card}` adds a noun with a regular plural, and `{n:card is|cards are}`
-gives both forms. `{who:takes|take}` is a player and a verb, whose second form goes with "you".
+gives both forms, and `{n:each turn|every # turns}` puts the number at the # of a form that has one.
+`{who:takes|take}` is a player and a verb, whose second form goes with "you".
 A float takes Python's usual formats, such as `{x:.1%}`.
 """
 
@@ -95,7 +96,8 @@ class _Number:
         if not noun:
             return digits
         one, _, many = noun.partition("|")
-        return f"{digits} {one if self.value in self.language.singular else many or one + 's'}"
+        form = one if self.value in self.language.singular else many or one + "s"
+        return form.replace("#", digits) if "#" in noun else f"{digits} {form}"
 
 
 @dataclass(slots=True)

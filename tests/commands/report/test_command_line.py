@@ -76,7 +76,7 @@ def test_the_html_is_one_file_that_needs_no_other_and_has_the_same_bytes_each_ti
     page = read(first)
     assert page.tags.count("img") == 7
     assert all(address.startswith(("#", "data:image/")) for address in page.addresses)
-    assert "Pourquoi elle ne finit jamais" in page.text
+    assert "Pourquoi cette partie ne finit jamais" in page.text
 
 
 @pytest.mark.parametrize("form", ["markdown", "html"])

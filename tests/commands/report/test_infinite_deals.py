@@ -20,7 +20,7 @@ def test_the_pages_are_what_the_documented_command_writes_today(tmp_path):
 
     def contents(folder):
         # A plot's bytes depend on the version of matplotlib.
-        paths = (path for path in folder.iterdir() if path.name not in ("README.md", RECORD))
+        paths = (path for path in folder.iterdir() if path.name != RECORD)
         return {path.name: path.suffix != ".png" and path.read_text("utf-8") for path in paths}
 
     assert contents(DOCS / "infinite-deals") == contents(tmp_path), "run the command in docs/reports.md"
@@ -29,7 +29,7 @@ def test_the_pages_are_what_the_documented_command_writes_today(tmp_path):
 def test_the_record_knows_every_page_so_the_command_will_not_be_refused(tmp_path):
     copy = shutil.copytree(DOCS / "infinite-deals", tmp_path / "copy")
     write_folder(copy, {}, RECORD, prune=True)
-    assert {path.name for path in copy.iterdir()} == {"README.md", RECORD}
+    assert {path.name for path in copy.iterdir()} == {RECORD}
 
 
 def test_no_deal_of_fewer_than_four_cards_is_endless_under_the_default_rules():

@@ -12,7 +12,7 @@ from bataille.games.choices import Slap
 from bataille.games.corse import shows
 from bataille.notation.reading import read_deal
 from bataille.telling.pages import stepper
-from tests.browser import PHONE
+from tests.browser import DESK, PHONE
 
 LOOK = """
 var look = () => {
@@ -208,6 +208,80 @@ def test_a_screen_reader_hears_each_steps_own_news_once(show, browser, options):
     assert not any(earlier in later for earlier, later in pairwise(heard))
 
 
+@pytest.mark.parametrize("options", [{"seed": 41}, {"seed": 3, "rules": "corse"}], ids=str)
+def test_the_commentary_tells_the_turn_so_far_or_marks_the_gap(show, browser, options):
+    show(play(**options, max_turns=30))
+    spans = '[look().turn, ...all(".commentary span").map((each) => each.textContent.trim())]'
+    told, gaps = {}, 0
+    for turn, context, own in browser.run(f'walk("next", 29, () => {spans})'):
+        earlier = told.setdefault(turn, [])
+        opening, gap, latest = context.partition(" […] ")
+        if gap:
+            assert opening == earlier[0]
+            assert latest in [" ".join(earlier[step:]) for step in range(2, len(earlier))]
+            gaps += 1
+        else:
+            assert context == " ".join(earlier)
+        earlier.append(own)
+    assert gaps
+
+
+@pytest.mark.parametrize(
+    ("options", "decider"),
+    [
+        ({"deal": "K 4 9 5 / 7 4 J 8", "rules": "corse"}, "slaps first"),
+        ({"deal": "7 9 2 6 Q / 7 3 K 10 4"}, "Face up: Q against 4."),
+    ],
+    ids=["a slap", "a war that ends the game"],
+)
+def test_a_jump_to_the_end_of_a_turn_tells_what_decided_it(show, browser, options, decider):
+    show(play(**options))
+    browser.press("ArrowRight")
+    browser.click("[data-do=nextTurn]")
+    assert decider in browser.run("look().said")
+    assert decider in browser.run('all(".announcer")[0].textContent')
+
+
+def test_on_a_telephone_the_commentary_never_covers_the_buttons(show, browser):
+    show(play(seed=41), lang="fr")
+    browser.run('document.body.style.paddingBottom = "100vh"')
+    browser.press("ArrowRight")
+    covered = browser.run(
+        """Array.from({length: 100}, (_, step) => {
+          scrollTo(0, 10 * step);
+          const {x, y, width, height} = box("[data-do=next]");
+          return document.elementFromPoint(x + width / 2, y + height / 2)?.closest(".commentary");
+        }).filter(Boolean).length"""
+    )
+    assert covered == 0
+
+
+def test_on_a_telephone_a_burned_card_stays_beside_its_owner(show, browser):
+    show(play(rules="corse", slapper="reflex", wrong=0.3, players=3, seed=3, max_turns=12), lang="fr")
+    beside = """all(".burned .badge").map((badge) => {
+      const [own, card] = [badge, badge.nextElementSibling ?? badge].map((e) => e.getBoundingClientRect());
+      return {beside: card.top < own.bottom, top: own.top - box(".burned").top};
+    })"""
+    seen = [each for step in browser.run(f'walk("next", 11, () => {beside})') for each in step]
+    assert max(each["top"] for each in seen) > 40, "no line wrapped"
+    assert all(each["beside"] for each in seen)
+
+
+@pytest.mark.parametrize(("lang", "mode"), [("en", "focus mode"), ("fr", "mode formulaire")])
+def test_the_key_help_says_what_a_screen_reader_needs(show, browser, lang, mode):
+    show(play("K 4 / 9 2"), DESK, lang=lang)
+    assert mode in browser.run('all(".keys")[0].innerText')
+
+
+@pytest.mark.parametrize("deal", ["@bataille-endless", "@corse-next-endless"])
+def test_a_games_page_names_no_option_and_advises_only_a_limit_that_is_not_set(show, browser, deal):
+    for turns in None, 20:
+        show(play(deal, turns=turns))
+        text = browser.run("document.body.innerText")
+        assert ("agree on a time limit" in text) == (turns is None)
+        assert not re.search("--|preset|model", text)
+
+
 def test_rows_carry_names_and_a_card_face_down_is_not_named(show, browser):
     show(play("7 9 2 6 Q / 7 3 K 10 4", names="Ada,Bob"))
     for _ in range(3):
@@ -232,7 +306,17 @@ def test_space_plays_after_a_click_and_a_reload_keeps_the_step(show, browser):
 
 @pytest.mark.parametrize(
     ("options", "title"),
-    [({"deal": ["@casella-2024"]}, "casella-2024 – Casella, 2024"), ({"seed": 41}, "The deal of seed 41")],
+    [
+        (
+            {"deal": ["@casella-2024"]},
+            "Endless Beggar-my-neighbour: 52 cards, a cycle of 62 turns – Casella, 2024",
+        ),
+        (
+            {"deal": "@smallest-endless", "pickup": "sorted"},
+            "“The smallest endless War”, replayed under other rules – This project",
+        ),
+        ({"seed": 41}, "The deal of seed 41"),
+    ],
 )
 def test_the_title_names_the_game(show, browser, options, title):
     show(play(**options))

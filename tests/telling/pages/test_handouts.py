@@ -21,6 +21,7 @@ from bataille.commands.report.page import page_for
 from bataille.commands.report.subjects import Subject, subject_of
 from bataille.formats.options import typed_value
 from bataille.games.choices import Ties
+from bataille.telling.pages.why import Explainer, LockExplainer
 from bataille.words.language import language
 from tests.browser import PHONE
 from tests.strategies import corse_rules, deals, war_rules
@@ -32,6 +33,7 @@ KINDS = {
     "lock_with_wars": "@endless-natural-52",
     "ring": "@corse-next-endless",
     "pieces": "@casella-2024",
+    "no_pattern": "@corse-no-slap-endless",
 }
 CLIPPED = """[...document.querySelectorAll("td, th, img")]
   .filter((each) => each.getBoundingClientRect().right > innerWidth
@@ -151,7 +153,7 @@ def test_the_signs_give_the_games_own_figures():
         "Player 1 holds from 26 to 27 cards. Player 2 holds from 25 to 26 cards.",
         "The very same position then comes back every 52 turns: about 2 minutes, at a card a second.",
     ]
-    kept = re.findall(r"holds (\d+) cards better than 8", " ".join(page_of(MESH).why.signs))
+    kept = re.findall(r"holds (\d+) cards better than an 8", " ".join(page_of(MESH).why.signs))
     assert sum(map(int, kept)) == 6 * 4
 
 
@@ -222,17 +224,77 @@ def test_a_page_with_a_period_of_millions_plays_one_lap():
     assert "each player still in the game" in cause and "Player 3 is already out of cards" in cause
 
 
-@pytest.mark.parametrize("kind", ["lock", "lock_with_wars", "ring", "pieces"])
+@pytest.mark.parametrize("kind", ["lock", "lock_with_wars", "ring", "pieces", "no_pattern"])
 def test_a_page_fits_a_telephone_and_prints_on_two_sheets_at_most(kind, browser, program, tmp_path):
     (path,) = report([KINDS[kind]], out=tmp_path, format="html", lang="fr").files
     browser.open(path, PHONE)
     assert browser.run("document.documentElement.scrollWidth") <= 360
     assert browser.run("[...document.images].every((image) => image.naturalWidth > 0)")
+    letter = browser.printed((8.5, 11))
     browser.run('document.querySelectorAll("details").forEach((each) => (each.open = true))')
     assert browser.run(CLIPPED) == []
-    letter = browser.printed((8.5, 11))
     about = subprocess.run([program("pdfinfo"), "-"], input=letter, capture_output=True).stdout
     assert re.search(rb"Pages: +[12]\n", about)
+
+
+def test_statistics_print_only_once_they_are_unfolded(browser, program, tmp_path):
+    browser.open(report("@bataille-endless", out=tmp_path, format="html").files[0])
+
+    def printed():
+        return subprocess.run([program("pdftotext"), "-", "-"], input=browser.printed(), capture_output=True)
+
+    assert b"Statistics" not in printed().stdout
+    browser.click("details:last-of-type summary")
+    text = printed().stdout
+    assert b"Who takes each turn" in text and b"Wins the count" in text
+    assert b"how to check it" not in text
+
+
+@pytest.mark.parametrize("lang", ["en", "fr"])
+def test_a_handout_names_no_entry_preset_or_model(browser, tmp_path, lang):
+    names = ["@endless-loser-first-32", "@corse-layer-endless", "@endless-sorted-20"]
+    browser.open(report(names, out=tmp_path, format="html", lang=lang).files[0])
+    browser.run('document.querySelectorAll(".screen").forEach((each) => each.remove())')
+    text = browser.run("document.title + document.body.innerText")
+    assert not re.search("-endless|endless-|natural|layer'|« layer|preset|variante|[Mm]od[eè]l", text)
+    rules = browser.run('[...document.querySelectorAll("nav td:nth-child(3)")].map((td) => td.innerText)')
+    assert {"en": "the taker's card last", "fr": "celle du gagnant en dernier"}[lang] in rules[0]
+    assert {"en": "who laid the last card", "fr": "celui qui vient de poser"}[lang] in rules[1]
+
+
+def test_a_page_advises_no_limit_where_one_is_set():
+    def advice(**limits):
+        page = page_for(subject_of("@bataille-endless", Request(None, {}, limits)), language("en"))
+        return " ".join(way.text for way in page.ways_out)
+
+    assert "time limit" in advice()
+    assert "time limit" not in advice(minutes=10) + advice(turns=5)
+
+
+def test_a_cycle_of_bataille_corse_is_explained_by_its_slaps_or_by_their_absence():
+    doubles = page_of("@corse-layer-endless").why.paragraphs[0]
+    assert "every turn lasts 2 cards and ends on the same pattern: double" in doubles
+    assert "goes to the player who laid the last card" in doubles
+    assert "same pattern" not in " ".join(page_of("@corse-next-endless").why.paragraphs)
+    page = page_of("@corse-no-slap-endless")
+    assert "Nobody races" not in page.rules + page.summary["rules"]
+    cause, courts, _ = page.why.paragraphs
+    assert "(double and run of four) ever shows" in cause and "no difference who is quickest" in cause
+    assert f"every {check('@long-six-tricks').cycle.period.turns} turns" in courts and "396 times" in courts
+
+
+def test_a_lone_safe_card_does_not_read_as_a_count():
+    case = Request().case("K 4 / 9 J")
+    ruled = check("K 4 / 9 J")
+    lock = LockExplainer(case, language("en"), ruled.cycle, Explainer(case, ruled, language("en")).lap)
+    assert "a K for Player 1, a J for Player 2" in " ".join(lock.safe_cards())
+
+
+def test_french_says_nothing_in_ones():
+    page = page_of("4 / 4", "fr", ties="back")
+    told = " ".join([page.verdict, *page.why.paragraphs, *page.why.signs, next(page.statistics.facts()).text])
+    assert "à chaque tour" in told
+    assert not re.search("les 1 |1 motif|1 fois|1 position", told)
 
 
 def test_a_report_steps_through_as_many_games_as_fit(browser, tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ from bataille.cases.request import Request
 from bataille.commands.report.statistics import LapStatistics
 from bataille.commands.report.subjects import Subject
 from bataille.errors import BatailleError
-from bataille.formats.catalogue import full_credit, origin_of
+from bataille.formats.catalogue import full_credit, origin_of, title_of
 from bataille.formats.results import Result
 from bataille.playing.deals import ruling_on
 from bataille.referee.ruling import Limits, Verdict
@@ -29,7 +29,7 @@ from bataille.telling.result import (
     seed_title,
     short_answer,
 )
-from bataille.telling.rules import changes_in_words, rule_sentences
+from bataille.telling.rules import plain_changes, plain_sentences
 from bataille.words.language import Language, Player
 
 _TRIAL = Limits(max_turns=5_000, period=False)
@@ -45,13 +45,15 @@ class WayOut(NamedTuple):
 
 
 def ways_out(case: Case, result: Result, words: Language, players: Sequence[Player]) -> Iterator[WayOut]:
-    """For each kind of change, the one that ends the game soonest. Last, a time limit, which always works."""
-    usual = set(rule_sentences(case.rules, words))
+    """For each kind of change, the one that ends the game soonest. Last, a time limit, unless one is set."""
+    usual = set(plain_sentences(case.rules, words))
     for kind in _AMENDMENTS[case.rules.family](case):
         endings = [(ended, options) for options in kind if (ended := _ending(_amended(result, options)))]
         if endings:
             ended, options = min(endings, key=lambda ending: ending[0].turns)
-            new = [rule for rule in rule_sentences(ended.rules, words) if rule not in usual]
+            new = [rule for rule in plain_sentences(ended.rules, words) if rule not in usual]
+            if "slapper" in options:
+                new = [words.say("reason.real_reflexes")]
             flags = {**options, "seed": _SEED} if ended.rules.random else options
             yield WayOut(
                 " ".join([*new[:1], _told(ended, words, players)]),
@@ -63,7 +65,8 @@ def ways_out(case: Case, result: Result, words: Language, players: Sequence[Play
             yield WayOut(
                 f"{words.say('reason.other_leader', who=players[seat])} {_told(ended, words, players)}"
             )
-    yield WayOut(words.say("reason.limit"), "--minutes 15")
+    if not case.limits.agreed:
+        yield WayOut(words.say("reason.limit"), "--minutes 15")
 
 
 def _told(ended: Result, words: Language, players: Sequence[Player]) -> str:
@@ -154,7 +157,7 @@ def page_for(subject: Subject, words: Language, name: str = "") -> Page:
         subject,
         result,
         name,
-        title=subject.name or seed_title(result, words) or name,
+        title=title_of(entry, result, words) if entry else subject.name or seed_title(result, words) or name,
         summary=_summary(result, why, words),
         verdict=" ".join(outcome(result, words, players)),
         why=why,
@@ -178,7 +181,8 @@ def can_plot() -> bool:
 
 
 def _summary(result: Result, why: Why | None, words: Language) -> dict[str, str]:
-    cycle, rules = result.cycle, " ".join(changes_in_words(result.rules, words))
+    cycle, slapper = result.cycle, not (why and why.kind == "no_pattern")
+    rules = " ".join(plain_changes(result.rules, words, slapper=slapper))
     if not why:
         return {"rules": rules, "verdict": short_answer(result, words.code)}
     return {

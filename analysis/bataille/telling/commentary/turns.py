@@ -1,6 +1,5 @@
 """One turn in sentences, with a teller for each family of games."""
 
-import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
@@ -13,7 +12,7 @@ from bataille.games.corse import CorseContest, Lay
 from bataille.games.rules import WarRules
 from bataille.games.war import Round, Row, WarContest
 from bataille.telling.commentary.replay import FACELESS, PlayedTurn, card_namer
-from bataille.telling.rules import slap_defined, slap_in_words
+from bataille.telling.rules import a_card, slap_defined, slap_in_words
 from bataille.words.language import Language, score
 
 _HONOURS = 4
@@ -60,13 +59,11 @@ class Teller(ABC):
         """Cards for use in a sentence, where "-" would be unreadable and a bare "2" would mean two cards."""
         if all(self._name(card) == FACELESS for card in cards):
             return self.say("plain_cards", count=len(cards))
-        return self.words.listed(map(self._with_article, cards))
+        return self.words.listed(a_card(self._name(card), self.words) for card in cards)
 
-    def _with_article(self, card: int) -> str:
-        spelled = self.spelled([card])
-        if re.match(r"A|8|1[18](?!\d)", spelled):
-            return self.say("an_eight", card=spelled)
-        return self.say("a_queen" if spelled.startswith(self.words.cards("Q")) else "a_card", card=spelled)
+    def row(self, cards: Sequence[int]) -> str:
+        """A lone card takes its article, since "3 for Ada" would read as three cards."""
+        return self.spelled(cards) if cards[1:] else self.cards(cards)
 
     def for_each(self, shares: Mapping[int, object]) -> str:
         return ", ".join(self.say("for", seat, what=what) for seat, what in shares.items())
@@ -164,10 +161,7 @@ class WarTeller(Teller):
         return self._by_seat({seat: [card] for seat, card in face_up.items()})
 
     def _by_seat(self, laid: dict[int, list[int]]) -> str:
-        """A lone card takes its article, since "3 for Ada" would read as three cards."""
-        return self.for_each(
-            {seat: self.spelled(row) if row[1:] else self.cards(row) for seat, row in laid.items()}
-        )
+        return self.for_each({seat: self.row(cards) for seat, cards in laid.items()})
 
 
 def _hidden(fought: Round, seat: int) -> list[int]:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from bataille.cards.state import State
 from bataille.cases.case import Case
-from bataille.formats.catalogue import Entry, full_credit
+from bataille.formats.catalogue import Entry, full_credit, title_of
 from bataille.formats.results import Result
 from bataille.games.choices import AnySlap, Slap
 from bataille.games.corse import CorseContest
@@ -63,12 +63,13 @@ class SteppedGame(NamedTuple):
 
 def game_page(case: Case, result: Result, words: Language, entry: Entry | None = None) -> str:
     """`entry` is the catalogue's, if the deal comes from there."""
+    name = case.name or seed_title(result, words) or words.say("stepper.title")
     template = html_templates(words).get_template("game.html.jinja")
     return template.render(
-        name=entry.name if entry else case.name or seed_title(result, words) or words.say("stepper.title"),
+        name=title_of(entry, result, words) if entry else name,
         credit=full_credit(entry, words) if entry else "",
         game=stepper_for(case, result, words),
-        verdict=" ".join([*outcome(result, words), *reason_and_advice(result, words)]),
+        verdict=" ".join([*outcome(result, words), *reason_and_advice(result, words, topic="page")]),
         rules=rules_in_full(result, words),
     )
 

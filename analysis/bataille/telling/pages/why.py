@@ -10,13 +10,22 @@ from bataille.cards.state import State
 from bataille.cases.case import Case
 from bataille.formats.results import Result
 from bataille.games.choices import Pickup
-from bataille.games.rules import WarRules
+from bataille.games.rules import CorseRules, WarRules
 from bataille.games.war import WarContest
 from bataille.referee.mesh import starts_strong
 from bataille.referee.ruling import Cycle, Length, Proof
 from bataille.telling.commentary.game import teller_for
 from bataille.telling.commentary.replay import position_after
-from bataille.telling.cycles import Lap, marked_turns, marks, meetings_in, passes_in, positions_from
+from bataille.telling.cycles import (
+    Lap,
+    constant_slap,
+    courts_period,
+    marked_turns,
+    marks,
+    meetings_in,
+    passes_in,
+    positions_from,
+)
 from bataille.telling.pictures.cards import Picture, Sheet, in_rows, with_suits
 from bataille.telling.pictures.layouts import (
     COLUMNS,
@@ -38,13 +47,14 @@ from bataille.telling.reasons import (
     first_lap,
     lap_in_words,
     lap_length,
-    shows_a_pattern,
+    nothing_to_slap,
     since,
 )
+from bataille.telling.rules import slap_defined, slap_in_words
 from bataille.words.language import Language
 
 Ts = TypeVarTuple("Ts")
-REASON_KINDS = "ring", "mesh", "lock", "lock_with_wars", "lock_with_ties", "pieces"
+REASON_KINDS = "ring", "mesh", "lock", "lock_with_wars", "lock_with_ties", "pieces", "no_pattern"
 _LONGEST_NAMED_RHYTHM = 4
 _MOST_NAMED_TURNS = 6
 _MOST_NAMED_CARDS = 16
@@ -80,7 +90,7 @@ class _Narrator:
 class Explainer(_Narrator):
     def __init__(self, case: Case, result: Result, words: Language) -> None:
         super().__init__(case, words)
-        self._given, self._result = case, result
+        self._given, self._result, self._nothing_to_slap = case, result, nothing_to_slap(result)
         cycle, length = result.cycle, lap_length(result)
         self.lap = first_lap(self._case, cycle, length) if cycle and length else None
 
@@ -99,18 +109,31 @@ class Explainer(_Narrator):
         return self._meshed(mesh) if mesh else None
 
     def _ring(self, cycle: Cycle, lap: Lap) -> Why:
-        positions, has_leader = self._positions(cycle, lap), self._rules.has_leader
+        positions, has_leader = self._positions(cycle, lap, cycle.period.turns), self._rules.has_leader
         caption = [self._say("ring_caption")]
         if has_leader:
             caption.append(self._say("leader_caption"))
         picture = self._picture("why", caption, draw_ring, positions, has_leader)
-        return Why("ring", [self._goes_round(cycle), self._rhythm(lap)], [picture], self._signs(cycle, lap))
+        return Why(
+            "ring",
+            [*self._slaps(cycle, lap), self._goes_round(cycle), self._rhythm(lap)],
+            [picture],
+            self._signs(cycle, lap),
+        )
 
     def _wheel(self, cycle: Cycle, lap: Lap) -> Why:
         start, period, passes = cycle.lead_in.turns, cycle.period.turns, passes_in(lap, self._rules)
+        kind = "pieces" if passes else "no_pattern" if self._nothing_to_slap else "ring"
+        paragraphs, caption = (
+            [*self._slaps(cycle, lap), self._goes_round(cycle)],
+            [self._say("wheel_caption")],
+        )
+        if kind == "no_pattern" and (shorter := courts_period(lap, self._rules)) < period:
+            paragraphs.insert(-1, self._say("courts_repeat", turns=shorter, times=period // shorter))
+            caption.append(self._say("courts_caption", turns=shorter))
+            period = shorter
         stride = ceil(period / MOST_SPOKES)
-        positions, paragraphs = self._positions(cycle, lap, stride), [self._goes_round(cycle)]
-        caption = [self._say("wheel_caption")]
+        positions = self._positions(cycle, lap, period, stride)
         if stride > 1:
             caption.append(self._say("wheel_sampled", turns=stride))
         pieces = len(passes[0].pieces) if passes else 0
@@ -132,9 +155,9 @@ class Explainer(_Narrator):
             close_up = self._picture("position", about, draw_position, lap.start, True)
         courts = self._rules.demand_of
         wheel = self._picture("why", caption, draw_wheel, positions, period, courts, arcs)
-        # With no lead-in, that position is the deal, which the page shows anyway.
-        pictures = [wheel, close_up] if passes or start else [wheel]
-        return Why("pieces" if passes else "ring", paragraphs, pictures, self._signs(cycle, lap))
+        # The page shows the deal anyway, and with nothing to slap it is the deal that matters.
+        pictures = [wheel, close_up] if passes or (start and kind == "ring") else [wheel]
+        return Why(kind, paragraphs, pictures, self._signs(cycle, lap))
 
     def _lock(self, cycle: Cycle, lap: Lap) -> Why:
         lock = LockExplainer(self._given, self._words, cycle, lap)
@@ -178,8 +201,20 @@ class Explainer(_Narrator):
                 paragraphs.append(" ".join([starts, *lap_in_words(cycle, len(self.lap.turns), self._words)]))
         return Why("mesh", paragraphs, [picture], signs)
 
+    def _slaps(self, cycle: Cycle, lap: Lap) -> Iterator[str]:
+        """The cause, if there is never a slap, or if every turn ends with the same one."""
+        rules, words = self._rules, self._words
+        if not isinstance(rules, CorseRules):
+            return
+        if self._nothing_to_slap:
+            yield self._say("no_pattern", patterns=words.listed(slap_in_words(s, words) for s in rules.slaps))
+        elif pattern := constant_slap(lap, rules):
+            start, named = since(cycle.lead_in.turns, words), slap_defined(pattern, words)
+            same = self._say("same_slap", since=start, cards=lap.turns[0].cards, pattern=named)
+            yield " ".join([same, words.say(f"page.slapper_{rules.slapper}"), self._say("slaps_even_out")])
+
     def _goes_round(self, cycle: Cycle) -> str:
-        has_slaps = self._rules.can_slap and shows_a_pattern(self._result)
+        has_slaps = self._rules.can_slap and not self._nothing_to_slap
         start = since(cycle.lead_in.turns, self._words)
         goes_round = self._say("goes_round", since=start, positions=cycle.period.turns)
         return f"{goes_round} {self._say('no_choice_of_slapper' if has_slaps else 'no_choice')}"
@@ -205,12 +240,12 @@ class Explainer(_Narrator):
         time = duration_in_words(cycle.period.cards, self._words)
         return self._say("returns", turns=cycle.period.turns, time=time)
 
-    def _positions(self, cycle: Cycle, lap: Lap, stride: int = 1) -> dict[int, State]:
+    def _positions(self, cycle: Cycle, lap: Lap, turns: int, stride: int = 1) -> dict[int, State]:
         numbered = enumerate(positions_from(lap.start, self._rules), cycle.lead_in.turns)
-        return dict(islice(numbered, 0, cycle.period.turns, stride))
+        return dict(islice(numbered, 0, turns, stride))
 
     def _rank(self, card: int) -> str:
-        return self._teller.spelled([int(face_of(card))])
+        return self._teller.cards([int(face_of(card))])
 
     def _after(self, turn: int) -> str:
         return self._say("when" if turn else "when_dealt", turn=turn)
@@ -258,7 +293,7 @@ class LockExplainer(_Narrator):
         ranks = [self._ranks[place] for place, owner in self._cause.safe.items() if owner == seat]
         if len(ranks) > _MOST_NAMED_CARDS:
             return self._say("safe_count", cards=len(ranks))
-        return self._teller.spelled(sorted(ranks, key=self._rules.strengths.__getitem__, reverse=True))
+        return self._teller.row(sorted(ranks, key=self._rules.strengths.__getitem__, reverse=True))
 
     def _kept_apart(self) -> Iterator[str]:
         if self.cause == "kept":
