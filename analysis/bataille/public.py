@@ -8,8 +8,7 @@ from bataille.commands.census import census, vary_census
 from bataille.commands.census.answer import Census, CensusRow, Intervals
 from bataille.commands.check import check, check_file, vary_check
 from bataille.commands.check.many import ResultArrays, check_many
-from bataille.commands.deals import deals
-from bataille.commands.deals.conditions import DealsFound
+from bataille.commands.deals import DealsFound, deals
 from bataille.commands.diagnose import diagnose
 from bataille.commands.diagnose.answer import Diagnosis, Fit, NearestFit, UnprovedFit
 from bataille.commands.endless import endless
@@ -36,7 +35,7 @@ from bataille.formats.results import Result
 from bataille.formats.variations import Variation
 from bataille.games.players import TakerView
 from bataille.games.rules import Rules
-from bataille.playing.estimates import Estimate
+from bataille.playing.estimates import Agreed, Estimate
 from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Verdict
 from bataille.runs.progress import Interrupted, Progress
 from bataille.runs.shards import Part
@@ -44,6 +43,7 @@ from bataille.saving import NotWrittenError
 from bataille.telling.commentary.replay import Move, TurnRecord
 
 __all__ = [
+    "Agreed",
     "BadLine",
     "Basin",
     "BatailleError",

@@ -14,6 +14,8 @@ from bataille.referee.ruling import DEFAULT_MAX_TURNS
 
 
 def check_command(result: Result) -> str:
+    if result.rules.name not in PRESETS:
+        return f"bataille.check({result.deal!r}, bataille.variant({result.rules.name!r}, ...))"
     limits = result.limits
     options = {
         "--seed": result.seed if result.rules.random else None,
@@ -35,7 +37,7 @@ def run_command(settings: dict[str, Any]) -> str | None:
     if not (whole_deck or (command == "census" and settings.get("deals"))):
         return None
     names = ["by", "shard"] if whole_deck else ["deals", "seed", "shard"]
-    options = {f"--{name}": settings.get(name) for name in (*names, "minutes", "pace")}
+    options = {f"--{name}": settings.get(name) for name in (*names, "turns", "minutes", "pace")}
     options["--max-turns"] = None if command == "endless" else settings.get("max_turns")
     # The user will paste this line, and the file may come from anybody.
     if not all(re.fullmatch(r"[\w/.]+", str(value)) for value in (command, *options.values())):

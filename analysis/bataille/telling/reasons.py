@@ -79,13 +79,14 @@ def first_lap(case: Case, cycle: Cycle, length: Length) -> Lap:
 
 def nothing_to_slap(result: Result) -> bool:
     """Whether a game with slaps cycles without ever showing a pattern, and so whoever is quickest."""
-    turns = replay(case_of(result), result.turns)
-    return bool(result.cycle) and result.rules.can_slap and not any(turn.contest.slapped for turn in turns)
+    if not (result.cycle and result.rules.can_slap):
+        return False
+    return not any(turn.contest.slapped for turn in replay(case_of(result), result.turns))
 
 
 def reason_and_advice(result: Result, words: Language, topic: str = "answer") -> list[str]:
-    """Empty unless the game is proved endless. The sentences of the topic "page" name no option."""
-    if not (result.cycle or result.proof):
+    """Empty unless the game is proved endless, under built-in rules. The topic "page" names no option."""
+    if not (result.cycle or result.proof) or result.rules.family == "variant":
         return []
     return list((_for_corse if result.rules.has_leader else _for_war)(result, words, topic))
 

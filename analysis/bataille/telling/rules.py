@@ -11,6 +11,9 @@ from bataille.words.language import Language
 
 
 def rule_sentences(rules: Rules, words: Language) -> Iterator[str]:
+    if rules.family == "variant":
+        yield words.say("rules.variant", players=rules.seats, name=repr(rules.name))
+        return
     yield words.say("rules.game", game=_game(rules, words), preset=rules.name)
     if jokers := rules.deck_in_use.cards.count(JOKER):
         yield words.say(f"rules.jokers_{rules.family}", jokers=jokers)
@@ -19,11 +22,11 @@ def rule_sentences(rules: Rules, words: Language) -> Iterator[str]:
 
 def plain_sentences(rules: Rules, words: Language, *, slapper: bool = True) -> list[str]:
     """The same for a page, whose reader knows the name of no preset and of no slapper model."""
-    _, *told = rule_sentences(rules, words)
+    game, *told = rule_sentences(rules, words)
     if isinstance(rules, CorseRules) and rules.can_slap:
         at = told.index(next(slapper_sentences(rules, words)))
         told[at : at + 1] = [words.say(f"page.slapper_{rules.slapper}")] if slapper else []
-    return [f"{_game(rules, words)}.", *told]
+    return [game if rules.family == "variant" else f"{_game(rules, words)}.", *told]
 
 
 def _game(rules: Rules, words: Language) -> str:

@@ -5,7 +5,6 @@ only says that one card beats another, so the possible pasts form a tree of part
 played deal by deal.
 """
 
-import logging
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, Self
@@ -21,13 +20,14 @@ from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import PARTIAL_ORDERS
 from bataille.kernels.backward.partial_orders import MOST_NAMED, OrderTree
 from bataille.kernels.deals import ENDLESS, UNDECIDED
-from bataille.playing.census import Count, CountPlan, count_deals, merged_count
+from bataille.playing.census import CensusPlan, CensusState, count_deals, merged_count
 from bataille.referee.ruling import Limits, Verdict
 from bataille.runs.executors import abandoned
 from bataille.runs.long_run import LongRun, long_run
 from bataille.runs.progress import RunOptions, wait_in_words
 from bataille.runs.shards import WHOLE_RUN, Part, Shard, Spans
 from bataille.words.language import message
+from bataille.words.notices import logger
 
 NODES_A_SECOND = 40_000_000
 """Roughly, on one thread. Only used to estimate the wait."""
@@ -114,7 +114,7 @@ def _walk_orders(tree: OrderTree, plan: Plan, shard: Shard | None, run_options: 
             left = nodes * (end - first - run.state.done.total) / tree.branches
             wait = wait_in_words(left / NODES_A_SECOND / run.pool.threads())
             rough = round(nodes, 2 - len(str(nodes)))
-            logging.getLogger("bataille").info(message("search.tree", nodes=rough, wait=wait))
+            logger.info(message("search.tree", nodes=rough, wait=wait))
             size = min(tree.branches * NODES_A_JOB // nodes + 1, tree.branches)
             jobs = (BranchJob(rules, limits, *span) for span in run.state.done.missing(end, size, first))
             for finished in run.pool.poll(jobs):
@@ -128,7 +128,7 @@ def _walk_orders(tree: OrderTree, plan: Plan, shard: Shard | None, run_options: 
 def search_all(plan: Plan, shard: Shard | None, run_options: RunOptions) -> Search:
     if tree := order_tree(plan.rules):
         return _walk_orders(tree, plan, shard, run_options)
-    run = count_deals(CountPlan("search", plan.rules, plan.limits, shard=shard, by=plan.by), run_options)
+    run = count_deals(CensusPlan("search", plan.rules, plan.limits, shard=shard, by=plan.by), run_options)
     return run.conclude(_listed(run.state, plan.by))
 
 
@@ -142,7 +142,7 @@ def merged_search(parts: list[Part], seconds: float) -> Search:
     return Search.of_whole_deck(rules, by, walked.best, walked.done.total == tree.branches, seconds, None)
 
 
-def _listed(count: Count, by: str) -> Search:
+def _listed(count: CensusState, by: str) -> Search:
     answer = Search.of_whole_deck(
         count.plan.rules, by, count.longest, count.exhausted, count.seconds, count.part
     )
