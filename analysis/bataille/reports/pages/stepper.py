@@ -74,9 +74,13 @@ def stepper_for(
 
     marks = {mark: turn for mark, turn in _marks(result) if turn <= shown}
     players = words.players(case.rules.seats, case.names)
-    verdicts = {shown: " ".join(outcome(result, words, players))}
+    verdict = " ".join(outcome(result, words, players))
+    stops_short = shown < result.turns or (result.proof and not result.cycle)
+    verdicts = {
+        shown: words.say("stepper.stops_short", turn=shown, verdict=verdict) if stops_short else verdict
+    }
     if result.count:
-        verdicts[result.count.turns] = verdicts[shown]
+        verdicts[result.count.turns] = verdict
     return Stepper(b64encode(packed).decode(), shown, last, event, marks, verdicts, suited is not case)
 
 
