@@ -5,9 +5,13 @@ from string import Formatter
 import pytest
 
 import bataille
-from bataille.web import answers, one_deal, our_game
+from bataille.cases.case import Case
+from bataille.cases.slips import has_whole_deck
+from bataille.notation.reading import read_deal
+from bataille.referee.ruling import Limits
+from bataille.theory.odds import plainly
+from bataille.web import answers, one_deal, our_game, to_order
 from bataille.web.files import FAMOUS_DEALS
-from bataille.web.mistakes import in_plain_words
 from bataille.web.table import HOUSE_RULES, KEY_CARDS, PACKS, table_of
 from bataille.words.language import language, message, sentences
 
@@ -52,11 +56,77 @@ def test_our_game_has_the_figures_of_odds_and_advice_that_is_true():
         f"About {usual} more minutes, and rarely over {long} min.",
     ]
     changes = found["changes"]
-    assert len({change["rule"] for change in changes}) == 3
+    # Throwing tied cards out is quickest, but Noé's one ace would go, and with it every chance.
+    assert [change["rule"] for change in changes] == ["pickup", "down"]
     for rule, value, gain in (change.values() for change in changes):
         changed = bataille.odds(**asked | {rule: int(value) if rule == "down" else value}, deals=200).sampled
         assert changed.mean_cards.value < odds.mean_cards.value
         assert f"bout {round(changed.usual_cards / 60)} more minutes" in gain
+        assert f"Noé {odds.wins[1].value:.0%}\xa0→\xa0{changed.wins[1].value:.0%}" in gain
+        assert "a first estimate, from 200 games" in gain
+
+
+@pytest.mark.usefixtures("small_samples")
+def test_advice_ends_with_the_figures_that_trying_it_gives(monkeypatch):
+    monkeypatch.setattr(our_game, "ALL_GAMES", 80)
+    question = LEA_AND_NOE | {"pack": "32", "cards": [20, 12]}
+    rule, value, gain = answer(**question)["changes"][0].values()
+    tried = answer(**question | {rule: value})
+    assert gain.startswith(tried["lines"][1])
+    assert re.findall("→\xa0([0-9]+%)", gain) == [share["text"] for share in tried["shares"][:2]]
+    assert "first estimate" not in gain
+
+
+def sampled(**question):
+    """The first twenty games of "Our game"."""
+    return answer("shares", ask="odds", **question)
+
+
+@pytest.fixture
+def deals_played(monkeypatch):
+    """The cases that "Our game" puts to the referee."""
+    cases, judge = [], plainly.judge
+    monkeypatch.setattr(plainly, "judge", lambda *case, **more: cases.append(case) or judge(*case, **more))
+    return cases
+
+
+@pytest.mark.parametrize("game", KEY_CARDS)
+@pytest.mark.parametrize(
+    ("cards", "keys"),
+    [([17, 17, 17], None), ([25, 26], [3, 0]), ([3, 4], [0, 0]), ([30, 22, 0], [3, 1, 0]), ([0, 9, 9], None)],
+)
+def test_our_game_plays_the_counts_as_they_were_typed(deals_played, game, cards, keys):
+    assert "mistake" not in sampled(game=game, names=[""] * len(cards), cards=cards, keys=keys)
+    deals = [deal for deal, *_ in deals_played]
+    assert {deal.sizes for deal in deals} == {tuple(cards)}
+    assert all(deal.hands[deal.leader] for deal in deals) or game == "bataille"
+    if keys:
+        assert all([hand.count(KEY_CARDS[game]) for hand in deal.hands] == keys for deal in deals)
+    if sum(cards) < 20:
+        assert len({tuple(sorted(deal.cards)) for deal in deals}) > 1
+
+
+def test_a_quicker_player_has_the_odds_of_that_reaction_and_the_answer_says_so():
+    question = {"game": "corse", "pack": "32", "names": ["Al", "Bo"], "cards": [5, 27]}
+    found = sampled(**question, quickest=1, by="little")
+    odds = bataille.odds(
+        rules="corse", deck=32, hands="5,27", slapper="reflex", reaction="350,400", seed=1, deals=20
+    ).sampled
+    assert found["shares"][0]["share"] == odds.wins[0].value > sampled(**question)["shares"][0]["share"]
+    assert "Al slaps 50 milliseconds sooner" in found["assumed"][0]
+    assert "everybody is equally quick" in sampled(**question)["assumed"][0]
+
+
+@pytest.mark.parametrize(
+    ("names", "lang", "said"),
+    [
+        (["me", "Bo"], "en", "You win."),
+        (["Me", "You"], "en", "“Me” wins."),
+        (["Moi", ""], "fr", "Vous gagnez."),
+    ],
+)
+def test_a_player_may_be_called_me(names, lang, said):
+    assert answer("result", ask="deal", deal="K / 4", names=names, lang=lang)["headline"] == said
 
 
 @pytest.mark.parametrize(
@@ -91,7 +161,7 @@ def test_every_choice_of_the_form_makes_rules_and_has_its_words(game, pack):
     for name, value, changed in table.single_changes():
         assert changed.dealt() != table.dealt(), (name, value)
     labels = {f"{name} {value}".strip() for name in table.choices for value in HOUSE_RULES[name].values}
-    assert labels - sentences("en", "app_page").keys() <= {"slapper reflex"}
+    assert labels <= sentences("en", "app_page").keys()
 
 
 @pytest.mark.parametrize("name", FAMOUS_DEALS)
@@ -107,6 +177,21 @@ def test_never_ends_is_said_before_the_period_is_sought(monkeypatch):
     _, first, *others = replies(ask="deal", deal="@mesh-endless")
     assert (first["headline"], first["result"]["turns"]) == ("This game never ends.", 256)
     assert others[-1] == {"further": True}
+
+
+def test_a_long_game_is_stepped_to_its_end_when_the_page_asks_again(monkeypatch):
+    monkeypatch.setattr(one_deal, "QUICKLY_STEPPED", 100)
+    first = answer(ask="deal", deal="@paulhus-1999")
+    assert (first["further"], "stepper" in first) == (True, False)
+    stepper = answer(ask="deal", deal="@paulhus-1999", further=True)["stepper"]
+    assert 'data-verdict="670">Player 1 wins' in stepper
+
+
+def test_a_stepper_that_stops_before_the_game_repeats_says_so(monkeypatch):
+    monkeypatch.setattr(one_deal, "BUDGETS", [1000])
+    stepper = answer("stepper", ask="deal", deal="@mesh-endless")["stepper"]
+    assert "This page stops at turn 512, but the game goes on." in stepper
+    assert "goes on" not in answer(ask="deal", deal="K 4 / 9 J")["stepper"]
 
 
 def test_a_game_past_every_budget_is_undecided(monkeypatch):
@@ -132,20 +217,41 @@ def test_a_deal_to_order_comes_true(game):
     assert 4.5 <= replayed.cards * 2 / 60 <= 5.5
 
 
+@pytest.fixture
+def few_shuffles(monkeypatch):
+    monkeypatch.setattr(to_order, "_ENDLESS_TRIES", 20)
+
+
+def test_each_shipped_deal_never_ends_under_its_choices_and_is_found_under_them(monkeypatch):
+    monkeypatch.setattr(to_order, "_ENDLESS_TRIES", 1)
+    for choices, deal in to_order.known_deals():
+        question = choices | {"names": [""] * int(choices["players"])}
+        rules = table_of(question, with_chance=False).dealt()
+        case = Case(read_deal(deal, rules), rules, Limits(period=False))
+        assert has_whole_deck(case.deal, rules)
+        assert (case.deal.sizes, case.ruling().verdict) == (rules.dealing.sizes, "endless"), choices
+        assert answer("tone", ask="order", length="endless", **question)["tone"] == "endless", choices
+
+
+@pytest.mark.usefixtures("few_shuffles")
 @pytest.mark.parametrize(
-    "rules",
+    ("rules", "offer"),
     [
-        {"game": "bataille", "pickup": "sorted", "pack": "32"},
-        {"game": "corse"},
-        {"game": "beggar", "pack": "32"},
+        ({"pickup": "winner-first", "down": "1", "short": "lose"}, {"pickup": "table"}),
+        ({"game": "corse"}, {"slapper": "layer"}),
+        ({"game": "beggar", "names": ["", "", ""]}, {"players": "2"}),
     ],
 )
-def test_rules_with_no_endless_deal_get_an_offer_of_some_that_have_one(rules):
-    offer = answer(ask="order", length="endless", **rules)["offer"]
-    found = answer("result", ask="order", length="endless", **rules | offer)["result"]
-    assert found["verdict"] == "endless"
-    options = {"slapper": offer["slapper"]} if "slapper" in offer else {}
-    assert bataille.check(found["deal"], rules["game"], period=False, **options).verdict == "endless"
+def test_rules_with_no_endless_deal_get_an_offer_of_only_the_changes_that_are_needed(rules, offer):
+    assert answer(ask="order", length="endless", **rules)["offer"] == offer
+    found = answer("result", ask="order", length="endless", **rules | offer | {"names": ["", ""]})
+    assert found["result"]["verdict"] == "endless"
+
+
+def test_a_deal_to_order_stays_when_the_pace_changes():
+    brisk, gentle = (answer("result", ask="order", seed=7, pace=pace, paced="1") for pace in "12")
+    assert brisk["result"]["deal"] == gentle["result"]["deal"]
+    assert brisk["lines"] != gentle["lines"]
 
 
 @pytest.mark.parametrize(
@@ -166,10 +272,14 @@ def test_rules_with_no_endless_deal_get_an_offer_of_some_that_have_one(rules):
         ({"deal": "K / 4", "lang": "de"}, "answer", "cannot be read (lang)"),
         ({"deal": "K" * 40_000}, "answer", "cannot be read (JSON)"),
         ({"ask": "order", "seed": -1}, "answer", "cannot be read (seed)"),
-        (LEA_AND_NOE | {"cards": [30, 20]}, "answer", "cannot be read (cards)"),
-        (LEA_AND_NOE | {"cards": [30, 30]}, "answer", "cannot be read (cards)"),
-        (LEA_AND_NOE | {"keys": [3, 3]}, "answer", "cannot be read (keys)"),
-        (LEA_AND_NOE | {"keys": [10**9, 0]}, "answer", "cannot be read (keys)"),
+        (LEA_AND_NOE | {"cards": [30, -1]}, "answer", "cannot be read (cards)"),
+        (LEA_AND_NOE | {"keys": [3]}, "answer", "cannot be read (keys)"),
+        (LEA_AND_NOE | {"cards": [30, 30]}, "counts", "60 cards, and the pack has only 52"),
+        (LEA_AND_NOE | {"cards": [52, 0]}, "counts", "unless two players have cards"),
+        (LEA_AND_NOE | {"cards": [2, 50]}, "counts", "Léa has more aces than cards"),
+        (LEA_AND_NOE | {"keys": [10**9, 0]}, "counts", "too many aces"),
+        (LEA_AND_NOE | {"keys": [2, 1]}, "counts", "3 of the 4 aces"),
+        (LEA_AND_NOE | {"game": "beggar", "demands": "J=1", "key": "A"}, "counts", "no special part"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -188,12 +298,56 @@ def test_no_error_reaches_a_player_with_a_flag_in_it(lang, topic):
 
     for name, sentence in sentences(lang, topic).items():
         blanks = {field: Blank() for _, field, _, _ in Formatter().parse(sentence) if field}
-        assert "--" not in in_plain_words(message(f"{topic}.{name}", **blanks), language(lang))
+        assert "--" not in answers.in_plain_words(
+            message(f"{topic}.{name}", **blanks), language(lang), "app.unread_deal"
+        )
 
 
-def test_a_slip_is_pointed_out_beside_the_verdict():
-    deal = bataille.check(seed=1).deal.replace("K", "Q", 1)
-    assert "a K is missing" in answer("result", ask="deal", deal=deal)["warnings"][0]
+SHORT_PACK = "7 8 9 10 J Q K " * 2 + "/ " + "7 8 9 10 J Q K " * 2
+
+
+@pytest.mark.parametrize(
+    ("question", "warnings"),
+    [
+        ({"deal": SHORT_PACK + "A A A A"}, []),
+        ({"deal": SHORT_PACK}, ["This is not the whole pack of 32. Left out: 4 × A."]),
+        (
+            {"deal": SHORT_PACK + "A A A 2"},
+            [
+                "The deal has cards that a pack of 32 does not: 2.",
+                "This is not the whole pack of 32. Left out: A.",
+            ],
+        ),
+        (
+            {"deal": "K 3 / A 4", "pack": "52", "upset": "2:A"},
+            ["This deal has only 4 of the pack’s 52 cards."],
+        ),
+    ],
+)
+def test_a_deal_is_held_to_the_chosen_pack(question, warnings):
+    assert answer("result", **{"ask": "deal", "pack": "32"} | question)["warnings"] == warnings
+
+
+def test_a_shuffle_has_the_whole_pack_whichever_cards_are_paid_for():
+    hands = answer(ask="shuffle", game="beggar", demands="J=1", seed=1)["hands"]
+    assert sorted(hands[0] + hands[1]) == sorted([*map(str, range(2, 11)), *"JQKA"] * 4)
+
+
+def test_pasted_names_count():
+    found = answer("result", ask="deal", names=["Bob", "Anna"], deal="Anna: K A Q J\nBob: 2 3 4 5")
+    assert (found["headline"], found["names"]) == ("Anna wins.", ["Anna", "Bob"])
+    assert "Anna and Bob, in that order" in found["warnings"][-1]
+
+
+def test_the_rules_that_are_told_are_those_of_the_game():
+    def told(**question):
+        found = answer("result", ask="deal", **question)
+        return " ".join(found["rules"] + found["assumed"])
+
+    assert "After a war" in told(deal="K / 4")
+    assert "After a war" not in told(deal="K / 4", ties="back")
+    assert "A joker beats every other card." in told(deal="Joker / 4")
+    assert "wins the pile. A joker is paid for with 5 cards." in told(deal="Joker - J / - -", game="beggar")
 
 
 def test_an_answer_stops_at_its_deadline(monkeypatch):

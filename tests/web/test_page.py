@@ -7,6 +7,7 @@ from bataille.web.server import Server
 from tests.reports.pages.browser import DESK
 from tests.web.visitor import running
 
+LAPTOP = 1366, 650
 MARKUP = "<img src=x onerror=alert(1)>&lt;"
 
 
@@ -35,20 +36,31 @@ def test_our_game_in_five_taps_and_then_sooner(visitor, address):
     assert values(visitor, "name1", "cards1", "keys1") == ["Léa", "30", "3"]
 
 
-def test_the_counts_always_add_up(visitor, address):
-    visitor.visit(address, cards="99-1", keys="9-x", players="77", game="chess")
-    assert values(visitor, "game", "cards1", "cards2", "keys1") == ["bataille", "26", "26", "2"]
+def test_the_counts_stay_as_typed(visitor, address):
+    visitor.visit(address, cards="9-x", keys="unknown", players="77", game="chess")
+    assert values(visitor, "game", "cards1", "cards2") == ["bataille", "26", "26"]
     visitor.write("#cards1", "70")
     visitor.keys("Enter")
-    assert values(visitor, "cards1", "cards2", "keys1", "keys2") == ["51", "1", "3", "1"]
-    visitor.tap("#keys2-plus")
-    assert values(visitor, "keys1", "keys2") == ["3", "1"]
+    assert visitor.text(".form .mistake") == "That makes 96 cards, and the pack has only 52."
     visitor.tap("#add")
-    visitor.choose("#pack", 2)
-    visitor.tap("#cards1-plus", 2)
-    assert values(visitor, "cards1", "cards2", "cards3") == ["13", "11", "8"]
-    visitor.tap("#unknown")
+    for seat in "123":
+        visitor.write(f"#cards{seat}", "17")
+        visitor.keys("Enter")
+    assert values(visitor, "cards1", "cards2", "cards3") == ["17", "17", "17"]
+    assert visitor.text("#warned") == "Out of play: 1 card, taken at random."
     visitor.see("#answer:not(.stale) .shares li.seat-2")
+
+    visitor.tap("#remove1")
+    assert visitor.run("document.activeElement.closest('.hands') !== null")
+
+
+def test_the_rank_to_count_follows_the_rules_until_it_has_been_counted(visitor, address):
+    visitor.visit(address, order="low", pack="32", keys="3-1")
+    assert visitor.text("[for=keys1]").startswith("Aces")
+    visitor.tap("#recount")
+    assert visitor.text("[for=keys1]").startswith("Sevens")
+    visitor.choose("#game", 1)
+    assert visitor.text("[for=keys1]").startswith("Jacks")
 
 
 def test_a_house_rule_changes_the_answer(visitor, address):
@@ -65,19 +77,59 @@ def test_an_exact_deal_on_the_pad(visitor, address):
     visitor.tap("#to-exact")
     visitor.tap("[data-card=K]", 5)
     assert (visitor.text("[data-card=K] small"), visitor.text(".tally")) == ("0 left", "4 cards")
-    visitor.tap("#undo", 3)
+    visitor.tap("#erase", 3)
     for target in "[data-card='4']", "#next", "[data-card='9']", "[data-card=J]", "#next":
         visitor.tap(target)
     answer = visitor.whole_answer()
     assert "This game never ends." in answer
     assert f"a loop of {bataille.check('K 4 / 9 J').cycle.period.turns} turns" in answer
     assert visitor.run("document.querySelector('#why img').naturalWidth") > 0
-    assert 0 < visitor.run("headline.getBoundingClientRect().top") < 100
+    assert visitor.text("#warned") == "This deal has only 4 of the pack’s 52 cards."
+    assert 0 < visitor.run("document.querySelector('#answer').getBoundingClientRect().top") < 100
 
     visitor.tap("#watch summary")
     visitor.see(".stepper.ready")
     visitor.tap("[data-do=next]")
     assert "K against 9" in visitor.text(".commentary")
+
+
+def test_a_mistapped_card_is_mended_and_back_returns_to_the_answer(visitor, address):
+    visitor.visit(address, screen="exact", hands="K 5 2/9 J 3", asked=1)
+    first = visitor.settled()
+    visitor.whole_answer()
+    assert 0 < visitor.run("headline.getBoundingClientRect().top") < 320
+    visitor.tap(".slot:nth-child(2)")
+    visitor.tap("[data-card='4']")
+    visitor.run("for (const detail of [1, 2]) next.dispatchEvent(new MouseEvent('click', {detail}))")
+    assert visitor.run("document.querySelector('.invitation') !== null")
+    visitor.tap("#way-text")
+    assert values(visitor, "text") == ["K 4 2 / 9 J 3"]
+    visitor.tap("#ask")
+    assert visitor.settled() != first
+    visitor.run("history.back()")
+    visitor.see("#tray1")
+    assert visitor.settled() == first
+
+
+def test_a_deal_with_its_own_rules_shows_them_in_place_of_the_forms(visitor, address):
+    visitor.visit(address, screen="exact", way="text", text="@bataille-endless", down="0", asked=1)
+    assert "each lays 3 cards face down" in visitor.text("#own-rules li:nth-child(2)")
+    assert visitor.run("document.querySelector('#rules, #pack')") is None
+
+
+def test_another_pace_or_language_keeps_the_deal_and_the_open_stepper(visitor, address):
+    visitor.visit(address, screen="order", seed=77, pack="32")
+    visitor.whole_answer()
+    visitor.tap("#watch summary")
+    visitor.see(".stepper.ready")
+    visitor.tap("[data-do=nextTurn]", 3)
+    turn = visitor.text("#watch output")
+    for target in "#rules summary", "#rare summary", "[name=pace][value='2']":
+        visitor.tap(target)
+    assert "about 10 minutes" in visitor.whole_answer()
+    assert visitor.text("#watch[open] output") == turn
+    visitor.tap("#lang")
+    visitor.wait_for("document.querySelector('#watch[open] output')?.innerText.startsWith('Tour 3')")
 
 
 def test_an_exact_deal_with_the_keyboard_alone(visitor, address):
@@ -94,7 +146,7 @@ def test_an_exact_deal_with_the_keyboard_alone(visitor, address):
     tab_to("name1")
     visitor.keys("A", "d", "a")
     tab_to("tray1")
-    visitor.keys("r", "1", "2", "Backspace")
+    visitor.keys("5", "1", "2", "Backspace", "ArrowLeft", "ArrowLeft", "r")
     tab_to("next")
     visitor.keys("Enter", "9", "3", "Enter")
     assert visitor.settled() == "Ada gagne. Il faut environ 4 secondes à table, en 2 tours."
@@ -115,7 +167,7 @@ def test_names_and_pasted_text_stay_text(visitor, address):
     visitor.write("#text", "K <hr> / 4")
     visitor.tap("#ask")
     assert "<hr>" in visitor.text(".form .mistake")
-    assert visitor.run("text.ariaInvalid") == "true"
+    assert visitor.run("[text.ariaInvalid, document.activeElement.id]") == ["true", "text"]
 
     visitor.visit(address, screen="exact", way="text", name1=MARKUP, text="K 4 / 9 J", asked=1)
     visitor.whole_answer()
@@ -135,7 +187,7 @@ def test_deal_us_a_game_and_take_the_offer_of_other_rules(visitor, address):
     visitor.tap("[name=winner][value='2']")
     visitor.tap("#ask")
     answer = visitor.whole_answer()
-    for said in "Noé wins.", "about 5 minutes", "Stack each hand face down", "Player 1’s card goes under":
+    for said in "Noé wins.", "about 5 minutes", "Stack each hand face down", "goes under first (Player 1)":
         assert said in answer
 
     visitor.choose("#game", 1)
@@ -147,15 +199,21 @@ def test_deal_us_a_game_and_take_the_offer_of_other_rules(visitor, address):
 
 
 def test_a_famous_deal_in_both_languages(visitor, address):
-    visitor.visit(address)
+    visitor.visit(address, name1="Ada", hands="K/4")
     visitor.tap("#to-famous")
     assert visitor.run("document.querySelectorAll('.gallery a').length") == 12
     visitor.tap("#casella-2024")
     assert "a loop of 62 turns" in visitor.whole_answer()
     visitor.tap("#lang")
     assert "une boucle de 62 tours" in visitor.whole_answer()
+    visitor.run("navigator.share = async ({url}) => { window.shared = url }")
+    visitor.tap("#share")
+    assert visitor.run("shared") == f"{address}#screen=famous&famous=casella-2024"
     visitor.run("history.back()")
     assert "Le Beggar sans fin" in visitor.text(".gallery")
+    visitor.reload()
+    visitor.tap("#to-exact")
+    assert (values(visitor, "name1"), visitor.text(".tally")) == (["Ada"], "1 carte")
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
@@ -182,6 +240,18 @@ def test_every_screen_fits_a_telephone(visitor, address, language, question):
         return Math.min(box.width, box.height) < 43.9;
     }).map(each => each.outerHTML.slice(0, 80))"""
     assert visitor.run(too_small) == []
+
+
+def test_on_a_laptop_the_pad_covers_no_hand_and_the_answer_stays_beside_the_rules(visitor, address):
+    def edge(selector, side):
+        return visitor.run(f"document.querySelector('{selector}').getBoundingClientRect().{side}")
+
+    visitor.visit(address, LAPTOP, screen="exact", shuffle=3)
+    visitor.whole_answer()
+    assert edge(".trays", "bottom") <= edge(".pad-keys", "top") < edge(".pad", "bottom") <= 650
+    for target in "#rules summary", "#rare summary", "[name=pace][value='2']":
+        visitor.click(target)
+    assert 0 < edge("#headline", "top") < 100
 
 
 def test_the_page_says_when_the_server_has_gone(chromium):

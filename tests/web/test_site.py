@@ -1,6 +1,9 @@
 import json
 import os
+import re
+import shutil
 import subprocess
+from urllib.parse import parse_qsl
 
 import pytest
 
@@ -17,6 +20,12 @@ ONE_PILE = [
     {"rules": "corse", "slaps": "double", "slapper": "layer", "debt": "passes"},
     {"rules": "corse", "slapper": "first"},
 ]
+RELEASED_LINKS = (
+    "cards=20-32&keys=1-3&name1=Ada&name2=Bob&down=1",
+    "screen=exact&way=text&text=Ada%3A+K+4+2+%2F+Bob%3A+9+J+3&pickup=sorted&asked=1",
+    "screen=order&length=five&winner=2&seed=77&asked=1&pack=32",
+)
+"""Version 0.3.0 made them."""
 CATALOGUED = "@mesh-endless", "@longest-sorted-44", "@casella-2024", "@corse-layer-endless"
 
 
@@ -82,12 +91,17 @@ def test_a_failure_of_npm_is_passed_on(tmp_path, monkeypatch):
         bataille.app(tmp_path / "site")
 
 
-def test_the_site_gives_the_commands_answers_from_a_sub_path_and_then_offline(
-    visitor, program, run, tmp_path
-):
+@pytest.fixture(scope="module")
+def hosted(program, tmp_path_factory):
+    """A host's folder, with a whole site in games/war."""
     program("npm")
-    assert run("app", "--out", "host/games/war").returncode == 0
-    with running(WebHost(tmp_path / "host")) as host:
+    folder = tmp_path_factory.mktemp("host")
+    bataille.app(folder / "games" / "war")
+    return folder
+
+
+def test_the_site_gives_the_commands_answers_from_a_sub_path_and_then_offline(visitor, hosted):
+    with running(WebHost(hosted)) as host:
         address = f"{host}games/war/"
         visitor.visit(address)
         visitor.tap("#cards1-plus", 4)
@@ -112,13 +126,90 @@ def test_the_site_gives_the_commands_answers_from_a_sub_path_and_then_offline(
     visitor.tap("#casella-2024")
     assert "Pourquoi elle ne finit jamais" in visitor.whole_answer()
     visitor.tap("#to-order")
+    visitor.tap("[name=length][value=endless]")
+    visitor.choose("#game", 2)
     visitor.tap("#ask")
-    assert "environ 5 minutes" in visitor.whole_answer()
+    assert "Cette partie ne finit jamais." in visitor.whole_answer()
     visitor.tap("#to-exact")
+    visitor.choose("#game", -2)
     visitor.tap("#way-text")
     visitor.write("#text", "R 4 / 9 V")
     visitor.tap("#ask")
     assert "Cette partie ne finit jamais." in visitor.whole_answer()
+
+
+@pytest.mark.parametrize(
+    ("fault", "said", "link", "answer"),
+    [
+        ("cut", "did not arrive", RELEASED_LINKS[0], "Bob wins 7 times in 10"),
+        ("missing", "did not arrive", RELEASED_LINKS[1], r"Ada wins.* in 7 turns"),
+        ("mistyped", "must be application/wasm", RELEASED_LINKS[2], r"Player 2 wins.* in 130 turns"),
+    ],
+    ids=["cut", "missing", "mistyped"],
+)
+def test_bad_wasm_is_reported_and_trying_again_answers_a_released_link(
+    chromium, hosted, fault, said, link, answer
+):
+    with running(host := WebHost(hosted, {"pyodide.asm.wasm": fault})) as address:
+        chromium.visit(f"{address}games/war/", **dict(parse_qsl(link)))
+        assert said in chromium.text("#answer .mistake")
+        assert chromium.run("performance.now()") < 10_000
+        host.faults.clear()
+        chromium.tap("#retry")
+        assert re.search(answer, chromium.settled())
+        chromium.leave()
+
+
+def test_a_page_that_cannot_start_says_why(chromium, hosted):
+    def trouble(address):
+        chromium.open_address(address)
+        return chromium.text(".failed .trouble")
+
+    assert "cannot be opened as a file" in trouble((hosted / "games/war/index.html").as_uri())
+    for name in "setup.json", "pad.js":
+        with running(WebHost(hosted, {name: "missing"})) as address:
+            assert "some of its files are missing" in trouble(f"{address}games/war/")
+    with running(WebHost(hosted, {"worker.js": "barred"})) as address:
+        chromium.visit(f"{address}games/war/")
+        assert "needs WebAssembly" in chromium.text("#answer .mistake")
+        licences = chromium.run("fetch(document.querySelector('footer a')).then(file => file.text())")
+    for title in "Mozilla Public License Version 2.0", "PYTHON SOFTWARE FOUNDATION LICENSE", "Emscripten":
+        assert title in licences
+
+
+def test_the_offline_copy_gives_way_to_an_update_and_to_another_site(chromium, tmp_path, runtime):
+    def keep_offline():
+        chromium.run("navigator.serviceWorker.register('offline.js').then(() => {})")
+        chromium.wait_for("navigator.serviceWorker.controller?.state === 'activated'")
+
+    def served(name):
+        return chromium.run(f"fetch('{name}').then(response => response.text())")
+
+    bataille.app(out := tmp_path / "site", pyodide=runtime)
+    with running(WebHost(out)) as address:
+        chromium.visit(address)
+        keep_offline()
+        (runtime / "pyodide-lock.json").write_text("newer")
+        bataille.app(out, pyodide=runtime)
+        # The files' dates are in whole seconds.
+        for path in out.iterdir():
+            os.utime(path, (later := path.stat().st_mtime + 5, later))
+        assert served("pyodide-lock.json") == "pyodide-lock.json"
+        chromium.visit(address)
+        assert served("pyodide-lock.json") == "newer"
+
+        chromium.run("navigator.serviceWorker.register('offline.js').then(() => {})")
+        chromium.leave()
+        chromium.visit(address)
+        keep_offline()
+        shutil.rmtree(out)
+        out.mkdir()
+        (out / "index.html").write_text("<h1>Another project</h1>")
+        os.utime(out / "index.html", (later + 5, later + 5))
+        chromium.visit(address)
+        assert chromium.text("h1") == "Another project"
+        assert chromium.run("navigator.serviceWorker.getRegistrations().then(found => found.length)") == 0
+        assert chromium.run("caches.keys()") == []
 
 
 def cases():

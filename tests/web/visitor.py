@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 
 from tests.reports.pages.browser import PHONE, Browser
 
-_KEY_CODES = {"Tab": 9, "Enter": 13, "Backspace": 8, "ArrowUp": 38, "ArrowDown": 40, "ArrowRight": 39}
+_KEY_CODES = {"Tab": 9, "Enter": 13, "Backspace": 8, "ArrowLeft": 37, "ArrowUp": 38, "ArrowDown": 40}
 
 
 class Visitor(Browser):
@@ -25,11 +25,14 @@ class Visitor(Browser):
         scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
         self.ask("Emulation.setEmulatedMedia", features=[scheme])
         self.ask("Emulation.setUserAgentOverride", userAgent="Chromium", acceptLanguage=language)
-        self._load("Page.navigate", url=f"{address}#{urlencode(question)}")
+        self.open_address(f"{address}#{urlencode(question)}")
         self.see("h1")
 
+    def open_address(self, address):
+        self._load("Page.navigate", url=address)
+
     def leave(self):
-        self._load("Page.navigate", url="about:blank")
+        self.open_address("about:blank")
 
     def see(self, selector):
         self.wait_for(f"document.querySelector({json.dumps(selector)})")
@@ -75,9 +78,9 @@ class Visitor(Browser):
             self.ask("Input.dispatchKeyEvent", type="keyUp", **pressed)
 
     def choose(self, selector, steps):
-        """Go so many entries down a drop-down list."""
+        """Go so many entries down a drop-down list, or up it."""
         self.run(f"document.querySelector({json.dumps(selector)}).focus()")
-        self.keys(*["ArrowDown"] * steps)
+        self.keys(*["ArrowDown" if steps > 0 else "ArrowUp"] * abs(steps))
 
     def replies(self, question):
         """Put a question straight to the page's engine, and return every reply."""
@@ -110,14 +113,39 @@ def running(server):
 
 
 class _Files(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        match self.server.faults.get(self.path.rpartition("/")[2]):
+            case "missing":
+                self.send_error(404)
+            case "cut":
+                with self.send_head() as file:
+                    self.wfile.write(file.read(100_000))
+            case _:
+                super().do_GET()
+
+    def guess_type(self, path):
+        is_mistyped = self.server.faults.get(Path(path).name) == "mistyped"
+        return "application/octet-stream" if is_mistyped else super().guess_type(path)
+
+    def end_headers(self):
+        if self.server.faults.get(self.path.rpartition("/")[2]) == "barred":
+            self.send_header("Content-Security-Policy", "default-src 'self'")
+        # As many hosts do, it lets the browser keep what it has been sent.
+        self.send_header("Cache-Control", "max-age=600")
+        super().end_headers()
+
     def log_message(self, *_):
         pass
 
 
 class WebHost(ThreadingHTTPServer):
-    """It serves a folder, and knows nothing of the app."""
+    """It serves a folder, and knows nothing of the app. `faults` says how it fails with some files."""
 
     request_queue_size = 64
 
-    def __init__(self, folder):
+    def __init__(self, folder, faults=()):
+        self.faults = dict(faults)
         super().__init__(("127.0.0.1", 0), partial(_Files, directory=folder))
+
+    def handle_error(self, *_):
+        """A browser may hang up in the middle of a file."""

@@ -2,19 +2,29 @@
 
 import json
 from collections import Counter
+from html import escape
 from importlib.resources import files
 from typing import Any, Literal
 
+from bataille.cards.card import JOKER, face_of
 from bataille.cases.case import case_of
 from bataille.formats.catalogue import entry_named
-from bataille.formats.options import make_rules
 from bataille.notation.names import MAX_NAME
 from bataille.reports.commentary.replay import FACELESS, card_namer
 from bataille.reports.pages.rendering import unbreakable
 from bataille.reports.pictures.cards import SHAPES, card_face, with_suits
 from bataille.web.answers import MOST_BYTES
-from bataille.web.one_deal import pad_key
-from bataille.web.table import HOUSE_RULES, KEY_CARDS, MOST_PLAYERS, PACES, PACKS
+from bataille.web.table import (
+    COUNTED_RANKS,
+    HEAD_STARTS,
+    HOUSE_RULES,
+    KEY_CARDS,
+    MOST_PLAYERS,
+    PACES,
+    PACKS,
+    pad_key,
+    table_of,
+)
 from bataille.web.to_order import LENGTHS, MOST_SEED
 from bataille.words.language import LANGUAGES, Language, sentences
 
@@ -30,7 +40,7 @@ CONTENT_TYPES = {
     "json": "application/json",
     "svg": "image/svg+xml",
 }
-_PICTURED = [rank + suit for rank in "479JKA" for suit in "♠♥♦♣"]
+_PICTURED = [rank + suit for rank in "2479JKA" for suit in "♠♥♦♣"]
 """The cards in the page's own small pictures."""
 
 
@@ -41,17 +51,27 @@ def page_files(engine: Literal["server", "worker"]) -> dict[str, bytes]:
     page = {
         file.name: file.read_bytes() for file in found if file.name.endswith((".html", ".css", ".js", ".svg"))
     }
+    page["index.html"] = page["index.html"].replace(b"<!-- trouble -->", _trouble().encode())
     return page | {"setup.json": json.dumps(_setup() | {"engine": engine}, ensure_ascii=False).encode()}
+
+
+def _trouble() -> str:
+    """What the page shows if its scripts never run, which is before it knows the reader's language."""
+    return "\n".join(
+        f'<p class="{key}" lang="{code}">{escape(unbreakable(words.say(f"app.{key}"), words))}</p>'
+        for code, words in LANGUAGES.items()
+        for key in ("not_loaded", "from_a_file")
+    )
 
 
 def _setup() -> dict[str, Any]:
     """All that the form needs before the engine is up. `page/types.d.ts` describes it."""
-    games = {
-        game: {"key": pad_key(key), "packs": [{"name": pack, "keys": _pad(game, pack)} for pack in PACKS]}
+    games: dict[str, Any] = {
+        game: {"key": pad_key(key), "packs": [_pack(game, pack) for pack in PACKS]}
         for game, key in KEY_CARDS.items()
     }
     famous = [_famous(name) for name in FAMOUS_DEALS]
-    cards = {key for game in KEY_CARDS for pack in PACKS for key, _ in _pad(game, pack)}
+    cards = {key for game in games.values() for pack in game["packs"] for key, _ in pack["keys"]}
     cards |= {*_PICTURED, *(card for deal in famous for card in deal["cards"])}
     return {
         "languages": {code: _in_language(words, sorted(cards)) for code, words in LANGUAGES.items()},
@@ -59,6 +79,8 @@ def _setup() -> dict[str, Any]:
         "games": games,
         "rules": {name: rule._asdict() for name, rule in HOUSE_RULES.items()},
         "paces": PACES,
+        "counted": list(COUNTED_RANKS),
+        "head_starts": list(HEAD_STARTS),
         "lengths": LENGTHS,
         "famous": famous,
         # A character may take six bytes in JSON, and the rest of the question needs room too.
@@ -66,9 +88,19 @@ def _setup() -> dict[str, Any]:
     }
 
 
-def _pad(game: str, pack: str) -> list[tuple[str, int]]:
-    """The cards that the game tells apart, each with its number of copies."""
-    return list(Counter(map(pad_key, make_rules(game, {"deck": pack}).dealing.cards)).items())
+def _pack(game: str, pack: str) -> dict[str, Any]:
+    table = table_of({"game": game, "pack": pack}, with_chance=True)
+    cards = table.dealt().dealing.cards
+    no_jokers = tuple(card for card in cards if card != JOKER)
+    best = {
+        f"{name} {value}": each.dealt().key_card(no_jokers) for name, value, each in table.single_changes()
+    }
+    return {
+        "name": pack,
+        "keys": list(Counter(map(pad_key, cards)).items()),
+        "alike": {pad_key(face_of(card)): pad_key(card) for card in cards if face_of(card) != card},
+        "counted": {rule: pad_key(rank) for rule, rank in best.items() if rank and rank != KEY_CARDS[game]},
+    }
 
 
 def _famous(name: str) -> dict[str, Any]:

@@ -1,30 +1,40 @@
 """The screens "Exact deal" and "Famous deals": a verdict, its reason, and the game to step through."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from bataille.cards.card import PLAIN, rank_name
+from bataille.cards.card import PLAIN, face_of
 from bataille.cards.chance import MAX_SEED
 from bataille.cases.case import Case
 from bataille.cases.request import Request
 from bataille.errors import BatailleError
 from bataille.formats.catalogue import entry_for, full_credit
 from bataille.formats.results import Result
-from bataille.games.choices import Pickup, RankSlap, Slapper
-from bataille.games.rules import CorseRules
+from bataille.games.choices import Pickup, RankSlap, Slapper, Ties
+from bataille.games.rules import CorseRules, Rules, WarRules
 from bataille.referee.ruling import Limits, Verdict
 from bataille.reports.text.reasons import duration_in_words
 from bataille.reports.text.result import conditions
 from bataille.reports.text.rules import pickup_in_words, rule_sentences, slap_defined
-from bataille.web.mistakes import in_plain_words
-from bataille.web.table import MistakeError, Question, Reply, Table, number_in, table_of
-from bataille.words.language import Language, Player, message, sentences
+from bataille.web.table import MistakeError, Question, Reply, Table, number_in, pad_key, small_print, table_of
+from bataille.words.language import Language, message, sentences
 
 BUDGETS = 6_000, 36_000
-"""The referee cannot pause for a newer question, so it stops at each of these turns, and starts again."""
+"""The referee cannot pause for a newer question, so it tries each of these numbers of turns afresh."""
 FURTHER_BUDGET = 250_000
-"""Where those are not enough, the page asks again for this many, in a way that keeps nothing else waiting."""
+"""If those are too few, the page asks again with `further`, of a worker that it can stop."""
 MOST_CARDS = 108
-MOST_STEPPED = 3_000
+QUICKLY_STEPPED = 3_000
+"""The stepper of a longer game waits for `further`. That of an endless one stops here at the latest."""
+_ABOUT_THE_PACK = "notation.slips", "notation.lacking", "notation.jokers"
+"""These warnings guess at the pack, which the form has asked for."""
+_MOST_RANKS_LISTED = 4
+_AFTER_A_WAR = {
+    Pickup.TABLE: "app.war_forwards",
+    Pickup.WINNER_FIRST: "app.war_forwards",
+    Pickup.LOSER_FIRST: "app.war_forwards",
+    Pickup.NATURAL: "app.war_backwards",
+}
 
 
 def exact_deal(question: Question) -> Iterator[Reply]:
@@ -41,27 +51,49 @@ def exact_deal(question: Question) -> Iterator[Reply]:
         raise MistakeError("deal", message("app.many_cards", most=MOST_CARDS))
     if len(case.deal.holders) < 2:
         raise MistakeError("deal", message("app.one_hand"))
-    if any(table.given_names) or not case.names:
-        case = case._replace(names=table.names(case.rules.seats))
-    warnings = [in_plain_words(warning, table.words) for warning in case.warnings]
-    yield {"warnings": warnings, "credit": full_credit(entry, table.words) if entry else ""}
-    yield from all_about(case, table, further=bool(question.get("further")))
+    names, words = case.names or table.names(case.rules.seats), table.words
+    own_rules = bool(entry) or _house_settings(case.rules) != _house_settings(table.dealt())
+    warnings = [warning for warning in case.warnings if getattr(warning, "key", "") not in _ABOUT_THE_PACK]
+    if not own_rules:
+        warnings += _off_the_pack(case, table)
+    if any(table.given_names) and names != table.names(len(table.given_names)):
+        warnings.append(words.say("app.played_by", names=words.listed(names)))
+    credit = full_credit(entry, words) if entry else ""
+    yield {"warnings": warnings, "credit": credit, "names": names, "own_rules": own_rules}
+    yield from all_about(case._replace(names=names), table, further=bool(question.get("further")))
+
+
+def _house_settings(rules: Rules) -> dict[str, object]:
+    return rules.settings_in_play | {"players": None}
+
+
+def _off_the_pack(case: Case, table: Table) -> Iterator[str]:
+    """How the deal differs from the chosen pack. It is still answered, since any cards make a game."""
+    words, dealt, pack = table.words, Counter(case.deal.cards), Counter(table.dealt().dealing.cards)
+
+    def listed(cards: Counter[int]) -> str:
+        names = {card: words.cards(pad_key(card)) for card in cards} | {PLAIN: words.say("app.plain_card")}
+        return words.listed(f"{n} × {names[card]}" if n > 1 else names[card] for card, n in cards.items())
+
+    if extra := dealt - pack:
+        yield words.say("app.not_in_pack", cards=listed(extra), pack=pack.total())
+    if len(missing := pack - dealt) > _MOST_RANKS_LISTED:
+        yield words.say("app.part_of_pack", cards=(pack & dealt).total(), pack=pack.total())
+    elif missing:
+        yield words.say("app.left_out", cards=listed(missing), pack=pack.total())
 
 
 def shuffle(question: Question) -> Iterator[Reply]:
-    """A fresh deal, as the keys of the pad would spell it."""
+    """A fresh deal. Each card keeps its rank, even one that these rules ignore, since they may change."""
     dealing = table_of(question, with_chance=False).dealt().dealing
     deal = dealing.shuffled(number_in(question, "seed", MAX_SEED))
-    yield {"hands": [list(map(pad_key, hand)) for hand in deal.hands]}
-
-
-def pad_key(card: int) -> str:
-    return "-" if card == PLAIN else rank_name(int(card))
+    yield {"hands": [[pad_key(face_of(card)) for card in hand] for hand in deal.hands]}
 
 
 def all_about(case: Case, table: Table, further: bool) -> Iterator[Reply]:
     """The verdict as soon as it is proved, then the period, and last the pictures."""
     words, budgets = table.words, [FURTHER_BUDGET] if further else BUDGETS
+    case = case._replace(names=table.as_subjects(case.names))
     for budget in budgets:
         case = case._replace(limits=Limits(max_turns=budget, period=False))
         if (result := case.result()).verdict is not Verdict.UNDECIDED:
@@ -70,7 +102,8 @@ def all_about(case: Case, table: Table, further: bool) -> Iterator[Reply]:
     if result.verdict is Verdict.UNDECIDED and not further:
         yield {"further": True}
         return
-    yield _verdict(result, table) | {"rules": list(_house_rules(case, result, words)), "settled": True}
+    rules, assumed = list(_house_rules(case, result, words)), small_print(case.rules, case.deal.cards, words)
+    yield _verdict(result, table) | {"rules": rules, "assumed": assumed, "settled": True}
 
     for budget in budgets if result.proof else ():
         with_period = case._replace(limits=Limits(max_turns=budget))
@@ -85,9 +118,12 @@ def all_about(case: Case, table: Table, further: bool) -> Iterator[Reply]:
 
     yield {"layout": layout_html(case, words)}
     yield {"why": why_html(case, result, words)}
-    if result.verdict is not Verdict.UNDECIDED:
-        yield {"stepper": stepper_html(case, result, words, MOST_STEPPED)}
-    if result.proof and not further:
+    is_long = result.verdict is Verdict.ENDS and result.turns > QUICKLY_STEPPED
+    if is_long and further:
+        yield {"stepper": stepper_html(case, result, words)}
+    elif not is_long and result.verdict is not Verdict.UNDECIDED:
+        yield {"stepper": stepper_html(case, result, words, QUICKLY_STEPPED)}
+    if (is_long or result.proof) and not further:
         yield {"further": True}
 
 
@@ -129,7 +165,7 @@ def _going_round(result: Result, table: Table) -> Iterator[str]:
 def _house_rules(case: Case, result: Result, words: Language) -> Iterator[str]:
     """What players must do for the answer to come true."""
     rules, players = case.rules, words.players(case.rules.seats, case.names)
-    instructions = _instructions(players[0], words)
+    instructions = _instructions(rules, players[0].name, words)
     # The first sentence names the preset, which means nothing to a player.
     _, *told = rule_sentences(rules, words)
     yield from (instructions[sentence] for sentence in told if sentence in instructions)
@@ -142,11 +178,14 @@ def _house_rules(case: Case, result: Result, words: Language) -> Iterator[str]:
     yield from conditions(result, words)
 
 
-def _instructions(first: Player, words: Language) -> dict[str, str]:
-    """The package's sentences about seats and models, each with one that tells a player what to do."""
+def _instructions(rules: Rules, first: str, words: Language) -> dict[str, str]:
+    """For each of the package's sentences about pickups and slappers, one that tells a player what to do."""
     usual = {
         f"pickup_{each}": words.say("rules.pickup", order=pickup_in_words(each, words)) for each in Pickup
     }
     usual |= {f"slapper_{each}": words.say(f"rules.slapper_{each}") for each in Slapper}
-    own = sentences(words.code, "app")
-    return {text: words.say(f"app.{key}", first=first.name) for key, text in usual.items() if key in own}
+    own, has_wars = sentences(words.code, "app"), isinstance(rules, WarRules) and rules.ties is Ties.WAR
+    instructions = {text: words.say(f"app.{key}", first=first) for key, text in usual.items() if key in own}
+    for pickup, after_war in _AFTER_A_WAR.items() if has_wars else ():
+        instructions[usual[f"pickup_{pickup}"]] += " " + words.say(after_war)
+    return instructions

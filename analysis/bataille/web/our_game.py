@@ -1,16 +1,35 @@
 """The screen "Our game": who is likely to win, how soon, and how to finish sooner."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from dataclasses import replace
 from time import monotonic
 from typing import NamedTuple
 
+from bataille.cards.deck import Dealing
 from bataille.cards.holds import Holds
+from bataille.formats.options import make_rules
+from bataille.games.rules import CorseRules
 from bataille.referee.ruling import UNDECIDED, Limits
 from bataille.reports.text.estimates import roughly
 from bataille.theory.odds.answer import SampledOdds
 from bataille.theory.odds.plainly import add_game
 from bataille.theory.odds.sampled import USUAL_LIMITS, Sample, Tally
-from bataille.web.table import KEY_CARDS, Question, Reply, Table, table_of, unreadable
+from bataille.web.table import (
+    COUNTED_RANKS,
+    HEAD_STARTS,
+    KEY_CARDS,
+    MistakeError,
+    Question,
+    Reply,
+    Table,
+    number_in,
+    one_of,
+    pad_key,
+    small_print,
+    table_of,
+    unreadable,
+)
+from bataille.words.language import message
 
 SEED = 1
 """It is fixed, so that a shared link shows the same figures."""
@@ -20,16 +39,16 @@ _MANY_UNDECIDED = 20
 """Such games are slow to play, so after this many the advice does not wait for the first sample."""
 _LIMITS = Limits(max_turns=10_000, period=False)
 _STEP_SECONDS = 0.15
-_SHARPENING_SECONDS = 40
+_SHARPENING_SECONDS = 60
 """After this long, sharper figures are not worth a telephone's battery."""
 _AN_EVENING = 3600
 """In comparing rules, a longer game counts as this many cards, and so does one that never ends."""
 _SCOUTING = (10, 1.6), (30, 1.2)
 """A change of rule is dropped if, over so many games, it multiplies the mean length by this much."""
 _SCOUTING_LIMITS = Limits(max_turns=_AN_EVENING // 2, period=False)
-_SHORTLIST = 4
+_SHORTLIST, _MOST_ADVISED = 4, 3
 _WORTH_CHANGING = 0.85
-"""A change is offered if it cuts the mean length to this share. Less could be the luck of the sample."""
+"""A change is offered if it cuts the mean length to this share. A smaller gain could be luck."""
 _NOT_AGREED_ON = "slapper", "order"
 """Nobody can agree on who is quickest, and turning the ranks round mid-game would only swap the favourite."""
 
@@ -54,6 +73,12 @@ class Games(NamedTuple):
         cards = sum(min(length, _AN_EVENING) * games for length, games in ended.items())
         return (cards + (self.played - ended.total()) * _AN_EVENING) / self.played
 
+    def improves_on(self, now: "Games") -> bool:
+        """Whether these games are clearly shorter, and leave everybody about half of their chance or more."""
+        chances = zip(self.odds.wins, now.odds.wins, strict=True)
+        is_fair = all(after.value >= before.value / 2 - 0.01 for after, before in chances)
+        return is_fair and self.mean_length <= _WORTH_CHANGING * now.mean_length
+
     def play_up_to(self, games: int) -> Iterator[None]:
         """It pauses several times a second, and after the last game."""
         paused = monotonic()
@@ -64,49 +89,106 @@ class Games(NamedTuple):
                 paused = monotonic()
 
 
-class Hands(NamedTuple):
-    """What the players have counted."""
+Changes = dict[tuple[str, str], Games]
+"""The games under each change, by its house rule and its new answer."""
 
-    sizes: list[int]
-    key_cards: list[int] | None = None
+
+class Hands(NamedTuple):
+    """What the players know of their game."""
+
+    sizes: tuple[int, ...]
+    rank: int
+    copies: tuple[int, ...] | None
+    """How many cards of that rank each holds, if they have counted."""
+    head_starts: tuple[int, ...]
+    """How many milliseconds sooner than usual each slaps."""
 
     def games_at(self, table: Table, limits: Limits = _LIMITS, judged: tuple[int, ...] = ()) -> Games:
-        rules = table.dealt(self.sizes)
-        key_card = (KEY_CARDS[table.game],)
-        held = self.key_cards and Holds(rules.dealing, tuple(key_card * count for count in self.key_cards))
-        return Games(Sample(rules, limits, SEED, held or None, judged), Tally())
+        rules = table.dealt()
+        if isinstance(rules, CorseRules) and rules.random:
+            rules = make_rules(rules, {"reaction": [rules.reaction[0] - ms for ms in self.head_starts]})
+        # Unlike a fresh deal, a game under way may have any number of cards out of play.
+        rules = replace(rules, hands=self.sizes)
+        if rules.dealing.aside < 0:
+            raise _miscount("too_many_cards", cards=sum(self.sizes), most=len(rules.dealing.cards))
+        if sum(map(bool, self.sizes)) < 2:
+            raise _miscount("no_opponent")
+        return Games(Sample(rules, limits, SEED, self._holds(rules.dealing, table), judged), Tally())
+
+    def _holds(self, dealing: Dealing, table: Table) -> Holds | None:
+        if self.copies is None:
+            return None
+        ranks = message(f"app_page.ranks {pad_key(self.rank)}")
+        held, in_pack = sum(self.copies), dealing.cards.count(self.rank)
+        if not in_pack:
+            raise _miscount("rank_gone", ranks=ranks)
+        if held > in_pack:
+            raise _miscount("too_many_copies", ranks=ranks, most=in_pack)
+        for who, copies, size in zip(table.players, self.copies, self.sizes, strict=True):
+            if copies > size:
+                raise _miscount("more_than_cards", ranks=ranks, who=who)
+        if in_pack - held > dealing.aside:
+            raise _miscount("copies_missing", ranks=ranks, held=held, most=in_pack)
+        # The copies that nobody holds leave the pack, or they could be dealt to a player who has none.
+        cards = sorted([card for card in dealing.cards if card != self.rank] + [self.rank] * held)
+        return Holds(Dealing(tuple(cards), self.sizes), tuple((self.rank,) * n for n in self.copies))
+
+
+def _miscount(key: str, **values: object) -> MistakeError:
+    return MistakeError("counts", message(f"app.{key}", **values))
 
 
 def our_game(question: Question) -> Iterator[Reply]:
-    """A first sample, then the changes of rule, and then the rest of the sample."""
+    """A first sample, then the changes of rule, and then more games of each."""
     table = table_of(question, with_chance=True)
-    pack = table.dealt().dealing.cards
-    hands = Hands(_shares(question, "cards", len(pack), table))
-    if question.get("keys") is not None:
-        hands = Hands(hands.sizes, _shares(question, "keys", pack.count(KEY_CARDS[table.game]), table))
+    hands = _hands_of(question, table)
     games, enough = hands.games_at(table, judged=USUAL_LIMITS), monotonic() + _SHARPENING_SECONDS
     yield from ({} for _ in games.play_up_to(_FEWEST_SHOWN))
-    yield _estimate(games, table)
+    yield _estimate(games, table) | {"assumed": list(_assumed(hands, games, table))}
     for _ in games.play_up_to(FIRST_GAMES):
-        yield _estimate(games, table) | {"progress": 0.3 * games.played / FIRST_GAMES}
+        yield _estimate(games, table) | {"progress": 0.2 * games.played / FIRST_GAMES}
         if games.tally.outcomes[UNDECIDED] >= _MANY_UNDECIDED:
             break
     yield {"settled": True, "limit": _agreed_limit(games.odds, table)}
-    yield from _finishing_sooner(hands, games, table)
-    for _ in games.play_up_to(ALL_GAMES):
-        yield _estimate(games, table) | {"progress": 0.5 + 0.5 * games.played / ALL_GAMES}
-        if monotonic() > enough:
-            return
+    changes = yield from _finishing_sooner(hands, games, table)
+    # A change gets the very games that trying it would play, so that the figures agree.
+    samples = [games, *changes.values()]
+    for done, sample in enumerate(samples):
+        for _ in sample.play_up_to(ALL_GAMES):
+            progress = 0.3 + 0.7 * (done + sample.played / ALL_GAMES) / len(samples)
+            yield _estimate(games, table) | _advice(changes, games, table) | {"progress": progress}
+            if monotonic() > enough:
+                return
 
 
-def _shares(question: Question, name: str, total: int, table: Table) -> list[int]:
-    """A count for each player. They add up to the `total`."""
+def _hands_of(question: Question, table: Table) -> Hands:
+    seats = len(table.given_names)
+    usual = pad_key(KEY_CARDS[table.game])
+    rank = COUNTED_RANKS[one_of(question, "key", (usual, *COUNTED_RANKS))]
+    copies = None if question.get("keys") is None else _counts(question, "keys", seats)
+    quickest, by = number_in(question, "quickest", seats), one_of(question, "by", tuple(HEAD_STARTS))
+    head_starts = tuple(HEAD_STARTS[by] * (seat + 1 == quickest) for seat in range(seats))
+    return Hands(_counts(question, "cards", seats), rank, copies, head_starts)
+
+
+def _counts(question: Question, name: str, seats: int) -> tuple[int, ...]:
     counts = question.get(name)
-    if not isinstance(counts, list) or len(counts) != len(table.given_names):
+    if not isinstance(counts, list) or [type(count) for count in counts] != [int] * seats or min(counts) < 0:
         raise unreadable(name)
-    if not all(type(count) is int and count >= 0 for count in counts) or sum(counts) != total:
-        raise unreadable(name)
-    return counts
+    return tuple(counts)
+
+
+def _assumed(hands: Hands, games: Games, table: Table) -> Iterator[str]:
+    rules, say = games.sample.rules, table.words.say
+    if isinstance(rules, CorseRules) and rules.random:
+        ms = max(hands.head_starts)
+        who = table.players[hands.head_starts.index(ms)]
+        yield say("app.quicker" if ms else "app.equally_quick", who=who, ms=ms)
+        yield say("app.slips", miss=rules.miss[0], wrong=rules.wrong[0])
+    if rules.has_leader:
+        holders = (who for who, size in zip(table.players, hands.sizes, strict=True) if size)
+        yield say("app.lays_next", who=next(holders))
+    yield from small_print(rules, rules.dealing.cards, table.words)
 
 
 def _estimate(games: Games, table: Table) -> Reply:
@@ -162,39 +244,57 @@ def _time_left(odds: SampledOdds, table: Table) -> str:
     return table.words.say(key, usual=usual, long=max(long, usual + 1))
 
 
-def _finishing_sooner(hands: Hands, games: Games, table: Table) -> Iterator[Reply]:
+def _finishing_sooner(hands: Hands, games: Games, table: Table) -> Generator[Reply, None, Changes]:
+    """Tries each other answer to each house rule, and returns the best few."""
     scouted = []
     for name, value, changed in table.single_changes():
-        if name in _NOT_AGREED_ON:
+        if name in _NOT_AGREED_ON or (hands.copies and hands.rank not in changed.dealt().dealing.cards):
             continue
         scout = hands.games_at(changed, _SCOUTING_LIMITS)
         for count, most in _SCOUTING:
-            yield from ({"progress": 0.35} for _ in scout.play_up_to(count))
+            yield from ({"progress": 0.23} for _ in scout.play_up_to(count))
             if scout.mean_length >= min(most * games.mean_length, _AN_EVENING):
                 break
         else:
             scouted.append((scout.mean_length, name, value, changed))
-    # Only the best answer to each house rule is kept, so that the advice is varied.
-    shortlist: dict[str, tuple[str, Games]] = {}
+    shortlist: Changes = {}
     for _, name, value, changed in sorted(scouted):
-        if name not in shortlist and len(shortlist) < _SHORTLIST:
-            shortlist[name] = value, (trial := hands.games_at(changed))
-            yield from ({"progress": 0.45} for _ in trial.play_up_to(GAMES_A_CHANGE))
-    changes = [
-        {"rule": name, "value": value, "gain": _gain(trial.odds, games.odds, table)}
-        for name, (value, trial) in sorted(shortlist.items(), key=lambda change: change[1][1].mean_length)
-        if trial.mean_length <= _WORTH_CHANGING * games.mean_length
-    ]
-    yield {"changes": changes[:3]}
+        # One answer to each house rule is enough, so that the advice is varied.
+        if len(shortlist) < _SHORTLIST and name not in (rule for rule, _ in shortlist):
+            trial = hands.games_at(changed)
+            yield from ({"progress": 0.27} for _ in trial.play_up_to(GAMES_A_CHANGE))
+            if trial.improves_on(games):
+                shortlist[name, value] = trial
+    changes = dict(sorted(shortlist.items(), key=lambda change: change[1].mean_length)[:_MOST_ADVISED])
+    yield _advice(changes, games, table)
+    return changes
 
 
-def _gain(changed: SampledOdds, now: SampledOdds, table: Table) -> str:
-    told = [_time_left(changed, table)]
+def _advice(changes: Changes, games: Games, table: Table) -> Reply:
+    """More games may show that a change was not so good after all, and it is then withdrawn."""
+    return {
+        "changes": [
+            {"rule": name, "value": value, "gain": " ".join(_effects(trial.odds, games.odds, table))}
+            for (name, value), trial in changes.items()
+            if trial.improves_on(games)
+        ]
+    }
+
+
+def _effects(changed: SampledOdds, now: SampledOdds, table: Table) -> Iterator[str]:
+    words = table.words
+    yield _time_left(changed, table)
+    chances = (
+        words.say("app.chance", name=who.name, before=roughly(before, words), after=roughly(after, words))
+        for who, before, after in zip(table.players, now.wins, changed.wins, strict=True)
+    )
+    yield words.say("app.chances", chances=", ".join(chances))
     if changed.endless.value:
-        told.append(table.words.say("app.still_endless", share=roughly(changed.endless, table.words)))
+        yield words.say("app.still_endless", share=roughly(changed.endless, words))
     elif now.endless.value and not changed.undecided.value:
-        told.append(table.words.say("app.no_longer_endless"))
-    return " ".join(told)
+        yield words.say("app.no_longer_endless")
+    if changed.games < ALL_GAMES:
+        yield words.say("app.first_estimate", games=changed.games)
 
 
 def _agreed_limit(odds: SampledOdds, table: Table) -> str:

@@ -15,6 +15,7 @@ from bataille.errors import BatailleError
 from bataille.formats.catalogue import data_files
 from bataille.saving import make_folder, replacing, writable_file
 from bataille.web.files import page_files
+from bataille.web.to_order import ENDLESS_DEALS
 from bataille.words.language import message
 
 PYODIDE_VERSION = "314.0.7"
@@ -32,12 +33,6 @@ _RUNTIME = {
 _LIBRARIES = "jinja2", "markupsafe"
 _SOURCES = ".py", ".toml", ".jinja", ".css", ".js"
 _NPM_SECONDS = 300
-_PYODIDE_NOTICE = """Pyodide (pyodide.* and python_stdlib.zip, unchanged but for two names)
-
-Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
-Source: https://github.com/pyodide/pyodide
-It holds CPython, under the Python Software Foundation License: https://docs.python.org/3/license.html
-"""
 
 
 def write_site(folder: Path, pyodide: Path | None) -> None:
@@ -84,8 +79,10 @@ def _earlier_files(folder: Path) -> set[str]:
 def _python_sources() -> bytes:
     """The text of each file by its path, which the worker writes out faster than Python could unzip it."""
     sources = dict(source for package in ("bataille", *_LIBRARIES) for source in _sources_of(package))
-    for path in data_files():
-        sources[f"bataille/data/{path.name}"] = path.read_text("utf-8")
+    for path in *data_files(), ENDLESS_DEALS:
+        sources[f"bataille/data/{path.relative_to(ENDLESS_DEALS.parents[1]).as_posix()}"] = path.read_text(
+            "utf-8"
+        )
     return json.dumps(sources, ensure_ascii=False, sort_keys=True).encode()
 
 
@@ -97,11 +94,13 @@ def _sources_of(package: str) -> Iterator[tuple[str, str]]:
 
 
 def _licences() -> bytes:
-    notices = [_PYODIDE_NOTICE]
+    notices = []
     for package in map(distribution, ("bataille", *_LIBRARIES)):
         texts = (file.read_text("utf-8") for file in package.files or () if file.name.startswith("LICENSE"))
         notices.append("\n\n".join([f"{package.name} {package.version} (in python.json)", *texts]))
-    return "\n\n".join(notices).encode()
+    notices.append((files(__package__) / "pyodide-licences.txt").read_text("utf-8"))
+    # Without the byte-order mark, a browser would have to guess the encoding.
+    return "\n\n".join(notices).encode("utf-8-sig")
 
 
 def _runtime_in(folder: Path) -> dict[str, bytes]:

@@ -4,7 +4,8 @@ from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
-from bataille.cards.card import ACE, JACK
+from bataille.cards.card import ACE, JACK, JOKER, KING, PLAIN, face_of, rank_name
+from bataille.cards.state import Hand
 from bataille.errors import BatailleError
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.rules import Rules
@@ -17,7 +18,11 @@ Reply = dict[str, Any]
 """Some parts of an answer, which replace any that were sent before. `page/types.d.ts` lists them."""
 
 KEY_CARDS = {"bataille": ACE, "corse": JACK, "beggar": JACK}
-"""The games on offer, each with the rank that its players are asked to count."""
+"""The games on offer, each with the rank that matters most under its usual rules."""
+COUNTED_RANKS = {rank_name(rank): rank for rank in (ACE, JACK, KING, 2, 7)}
+"""Each of them matters most under some choice of the form."""
+HEAD_STARTS = {"little": 50, "much": 150}
+"""How many milliseconds sooner a quicker player slaps."""
 PACKS = "52", "54", "32"
 MOST_PLAYERS = 4
 _WAR, _ONE_PILE = ("bataille",), ("corse", "beggar")
@@ -25,14 +30,14 @@ _NO_WARS = {"ties": ("discard", "back")}
 
 
 class HouseRule(NamedTuple):
-    """A question of the form. It has the name of a rule option, and its values are that option's."""
+    """A question of the form. Its name and its values are those of a rule option."""
 
     games: tuple[str, ...]
     values: tuple[str, ...]
     """The first that a screen offers is its default."""
     rare: bool = False
     unless: Mapping[str, tuple[str, ...]] = {}
-    """The other answers that leave this question with no meaning."""
+    """The answers to other questions under which this one does not apply."""
     by_chance: tuple[str, ...] = ()
     """The values under which a deal has no single outcome."""
 
@@ -77,9 +82,9 @@ class Table:
             if value and not any(answers[other] in idle for other, idle in HOUSE_RULES[name].unless.items())
         }
 
-    def dealt(self, sizes: list[int] | None = None) -> Rules:
-        """The rules of a game with the whole pack."""
-        dealing = {"players": len(self.given_names), "deck": self.pack, "hands": sizes}
+    def dealt(self) -> Rules:
+        """The rules of a fresh deal of the whole pack."""
+        dealing = {"players": len(self.given_names), "deck": self.pack}
         return dealt_rules(make_rules(self.game, self.options | dealing))
 
     def names(self, seats: int) -> tuple[str, ...]:
@@ -89,10 +94,18 @@ class Table:
             raise MistakeError("names", message("app.same_names"))
         return names
 
+    def as_subjects(self, names: tuple[str, ...]) -> tuple[str, ...]:
+        """Names that can stand before a verb. A lone "Me" becomes "You", and beside another it is quoted."""
+        you, say = self.words.you, self.words.say
+        pronouns = [name for name in names if name.casefold() in (you, *say("app.pronouns").split())]
+        if len(pronouns) == 1:
+            return tuple(you.capitalize() if name in pronouns else name for name in names)
+        return tuple(say("app.quoted", name=name) if name in pronouns else name for name in names)
+
     @property
     def players(self) -> list[Player]:
         seats = len(self.given_names)
-        return self.words.players(seats, self.names(seats))
+        return self.words.players(seats, self.as_subjects(self.names(seats)))
 
     def single_changes(self) -> Iterator[tuple[str, str, Self]]:
         """Each other answer to one house rule, with the table that it makes."""
@@ -103,7 +116,7 @@ class Table:
                     yield name, value, changed
 
     def minutes(self, cards: float) -> int:
-        """The time that so many cards take to lay, which is never given as none at all."""
+        """The time that so many cards take to lay, rounded to a minute or more."""
         return max(round(cards * self.pace / 60), 1)
 
 
@@ -113,6 +126,21 @@ class MistakeError(BatailleError):
     def __init__(self, where: str, cause: str) -> None:
         super().__init__(cause)
         self.where = where
+
+
+def pad_key(card: int) -> str:
+    """A card as the page names it."""
+    return "-" if card == PLAIN else rank_name(int(card))
+
+
+def small_print(rules: Rules, cards: Hand, words: Language) -> list[str]:
+    """What an answer takes for granted, and the form does not ask."""
+    told = [words.say("app.turn_is_a_pile")] if rules.has_leader else []
+    if JOKER in map(face_of, cards):
+        owed = rules.demand_of.get(JOKER)
+        key = "app.joker_demands" if owed else "app.joker_plain" if rules.has_leader else "app.joker_wins"
+        told.append(words.say(key, cards=owed))
+    return told
 
 
 def table_of(question: Question, with_chance: bool) -> Table:

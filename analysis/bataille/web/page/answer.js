@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { engineIsUp } from "./engine.js";
 import { icon, rulePicture } from "./pictures.js";
 import { say } from "./setup.js";
-import { ruleLabel } from "./table.js";
+import { mistakeAt, ruleLabel } from "./table.js";
 
 /** @import {Child} from "./dom.js" */
 
@@ -18,6 +18,16 @@ function bars(shares) {
   return h("div.shares", {}, h("div.bar", { "aria-hidden": true }, parts), h("ul", {}, legend));
 }
 
+/** @param {Record<string, string>} offer */
+const offered = (offer) =>
+  h(
+    "div.offer",
+    {},
+    h("p", {}, say("offer")),
+    h("ul.rules", {}, Object.entries(offer).map(([rule, value]) => h("li", {}, ruleLabel(rule, value)))),
+    h("button.gold", { id: "offer", "data-asks": true, onclick: () => go(offer) }, say("take_offer")),
+  );
+
 /** @param {Reply} answer */
 function verdict(answer) {
   const { tone, headline, lines, shares, note, offer, progress, done } = answer;
@@ -30,8 +40,8 @@ function verdict(answer) {
     h("h2", { id: "headline", class: headline ? "" : "waiting" }, headline ?? waiting),
     h("div.lines", {}, lines?.map((line) => h("p", {}, line))),
     shares && bars(shares),
-    offer && h("button.gold", { id: "offer", "data-asks": true, onclick: () => go(offer) }, say("take_offer")),
-    note && h("p.note", {}, note),
+    offer && offered(offer),
+    h("p.note", {}, [note, ...(answer.assumed ?? [])].join(" ").trim()),
     answer.rules && h("p.note", {}, say("only_if")),
     !headline && !engineIsUp() && h("p.note", {}, say("loading_once")),
     answer.credit && h("p.note", {}, say("credit", { credit: answer.credit })),
@@ -82,20 +92,23 @@ async function share({ currentTarget }) {
 /**
  * @param {Reply} answer
  * @param {Question} question
+ * @param {() => void} tryAgain
  */
-export function showAnswer(answer, question) {
+export function showAnswer(answer, question, tryAgain) {
   if (answer.broken) {
-    const reload = () => (save(), location.reload());
-    return h("div.panel.part", {}, h("p.mistake", {}, say("broken")), h("button.second", { onclick: reload }, say("retry")));
+    const retry = h("button.second", { id: "retry", onclick: tryAgain }, say("retry"));
+    return h("div.panel.part", {}, h("p.mistake", { tabindex: -1 }, say(`broken ${answer.broken}`)), retry);
   }
-  if (answer.mistake) return answer.mistake.where === "answer" && h("p.mistake", {}, answer.mistake.text);
+  if (answer.mistake) return mistakeAt("answer", answer);
   const { limit, why, layout, rules, stepper, warnings } = answer;
   const isToPlay = question.ask === "order";
   const picture = h("span.pickup", {}, rulePicture("pickup", String(question.pickup)));
   const howToPlay = h("div.inside", {}, picture, h("ul.rules", {}, rules?.map((rule) => h("li", {}, rule))));
   const reason = why && fold("why", !isToPlay, h("div.inside", { markup: why }));
   // A stepper is set going once, so each game gets a fold of its own.
-  const watch = stepper && fold("watch", false, h("div.inside", { markup: stepper }), { key: stepper });
+  const watch = stepper
+    ? fold("watch", false, h("div.inside", { markup: stepper }), { key: stepper })
+    : layout && !answer.done && h("p.panel.soon", {}, say("watch_soon"));
   return [
     h("div.warnings", {}, warnings?.map((warning) => h("p.warning", {}, warning))),
     verdict(answer),
@@ -106,4 +119,30 @@ export function showAnswer(answer, question) {
     isToPlay && [reason, watch],
     answer.settled && h("button.quiet.share", { id: "share", onclick: share }, icon("link"), h("span", {}, say("share"))),
   ];
+}
+
+/** Sets going the stepper that a redraw brings. If it replaces an open one, it opens at the same turn.
+ * @param {() => void} redraw */
+export function keepingStepper(redraw) {
+  const fold = () => /** @type {HTMLDetailsElement | null} */ (document.getElementById("watch"));
+  const old = fold();
+  redraw();
+  const now = fold();
+  if (now === old) return;
+  const turn = old?.open && old.querySelector("input")?.value;
+  // A stepper that is playing stops when it is folded away.
+  old?.removeAttribute("open");
+  const [stepper, slider] = [now?.querySelector(".stepper"), now?.querySelector("input")];
+  if (!now || !stepper || !slider) return;
+  // The package's own notice sends the reader to a command.
+  now.querySelector(".cut")?.replaceChildren(say("cut"));
+  startSteppers(now);
+  if (!turn) return;
+  now.open = true;
+  new MutationObserver((_, observer) => {
+    if (!stepper.matches(".ready")) return;
+    observer.disconnect();
+    slider.value = turn;
+    slider.dispatchEvent(new Event("input"));
+  }).observe(stepper, { attributeFilter: ["class"] });
 }

@@ -1,4 +1,4 @@
-// Each screen describes the whole page, and `draw` changes only what differs.
+// Each screen describes the whole page, and `redraw` changes only what differs.
 // The focus, an open fold and a tap under way therefore survive every new reply.
 
 /**
@@ -13,7 +13,7 @@ const drawn = new WeakMap();
 
 /**
  * Describes an element, as in `h("p.note", {id: "a"}, "text")`. A string is always text, never markup.
- * The prop `markup` is for the package's own HTML or SVG, and a new `key` makes a new element.
+ * The prop `markup` is for the package's own HTML or SVG, and a new `key` or `id` makes a new element.
  * @param {string} selector
  * @param {Record<string, any>} props
  * @param {Child[]} children
@@ -32,8 +32,20 @@ function flat(child) {
   return [typeof child === "number" ? String(child) : child || ""];
 }
 
+/** If the element that had the focus goes, what was around it takes the focus.
+ * @param {Element} parent @param {Child} children */
+export function redraw(parent, children) {
+  const around = [];
+  for (let each = document.activeElement; each; each = each.parentElement) around.push(each);
+  draw(parent, children);
+  const nearest = around.find((each) => each.isConnected);
+  if (nearest === around[0] || !(nearest instanceof HTMLElement)) return;
+  nearest.tabIndex = -1;
+  nearest.focus({ preventScroll: true });
+}
+
 /** @param {Element} parent @param {Child} children */
-export function draw(parent, children) {
+function draw(parent, children) {
   const wanted = flat(children);
   wanted.forEach((child, place) => {
     const old = parent.childNodes[place];
@@ -54,7 +66,7 @@ function asText(old, text) {
 /** @param {Node | undefined} old @param {Described} now @param {Element} parent */
 function asElement(old, now, parent) {
   const before = old && drawn.get(old);
-  const isSame = before?.tag === now.tag && before.props.key === now.props.key;
+  const isSame = before?.tag === now.tag && before.props.key === now.props.key && before.props.id === now.props.id;
   const namespace = now.tag === "svg" ? SVG : parent.namespaceURI;
   const element = isSame ? /** @type {Element} */ (old) : document.createElementNS(namespace, now.tag);
   const had = isSame ? before.props : {};

@@ -11,7 +11,7 @@ async function askServer(request, hear, signal) {
   try {
     const headers = { "Content-Type": "application/json" };
     const response = await fetch("ask", { method: "POST", body: request, headers, signal });
-    if (!response.ok || !response.body) return hear({ broken: true });
+    if (!response.ok || !response.body) return hear({ broken: "answer" });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let unread = "";
     let isWhole = false;
@@ -21,29 +21,28 @@ async function askServer(request, hear, signal) {
       isWhole = lines.includes("");
       for (const line of lines.filter(Boolean)) hear(JSON.parse(line));
     }
-    hear(isWhole ? { done: true } : { broken: true });
+    hear(isWhole ? { done: true } : { broken: "answer" });
   } catch {
-    hear({ broken: true });
+    hear({ broken: "answer" });
   }
 }
 
-const newWorker = () => new Worker("worker.js", { type: "module" });
+/** @param {boolean} afresh Whether to pass over the browser's copies of the files, which may be bad ones. */
+const newWorker = (afresh = false) => new Worker(afresh ? "worker.js?afresh" : "worker.js", { type: "module" });
 
 /** @param {Worker} worker @returns {Line} */
 function lineTo(worker) {
   /** @type {(reply: Reply) => void} */
   let hearLatest = () => {};
   let number = 0;
-  let hasFailed = false;
-  const fail = () => {
-    hasFailed = true;
-    hearLatest({ broken: true });
-  };
-  worker.onerror = fail;
+  /** Why the worker has not started. A download that stalled may yet come through. @type {Reply["broken"]} */
+  let broken;
+  const fail = (/** @type {Reply["broken"]} */ cause) => hearLatest({ broken: (broken ??= cause) });
+  worker.onerror = () => fail("download");
   worker.onmessage = ({ data }) => {
-    if (data === "failed") fail();
+    if (data.failed) fail(data.failed);
     else if (data === "up") {
-      isUp = true;
+      [isUp, broken] = [true, undefined];
       hearLatest({});
       // By now the browser has the large files, so keeping them for good downloads nothing twice.
       navigator.serviceWorker?.register("offline.js").catch(console.warn);
@@ -51,9 +50,9 @@ function lineTo(worker) {
   };
   return (request, hear, signal) => {
     hearLatest = hear;
-    if (hasFailed) return fail();
     worker.postMessage({ number: ++number, request });
     signal.onabort = () => worker.postMessage({ number: ++number });
+    if (broken) hear({ broken });
   };
 }
 
@@ -69,7 +68,16 @@ function askSpareWorker(request, hear, signal) {
   lineTo(worker)(request, hearToTheEnd, signal);
 }
 
-const [line, longLine] = isUp ? [askServer, askServer] : [lineTo(newWorker()), askSpareWorker];
+let mainWorker = isUp ? null : newWorker();
+let line = mainWorker ? lineTo(mainWorker) : askServer;
+const longLine = mainWorker ? askSpareWorker : askServer;
+
+export function restart() {
+  if (!mainWorker) return;
+  mainWorker.terminate();
+  mainWorker = newWorker(!isUp);
+  [line, isUp] = [lineTo(mainWorker), false];
+}
 
 export const engineIsUp = () => isUp;
 
@@ -82,10 +90,14 @@ export function ask(question, hear) {
   const { signal } = (latest = new AbortController());
   const hearLatest = (/** @type {Reply} */ reply) => signal.aborted || hear(reply);
   let goesFurther = false;
+  let hasStepper = false;
+  // The person may be using the first stepper, so a second is dropped.
+  const hearFurther = (/** @type {Reply} */ reply) => (hasStepper && reply.stepper) || hearLatest(reply);
   const hearFirst = (/** @type {Reply} */ reply) => {
     goesFurther ||= Boolean(reply.further);
+    hasStepper ||= Boolean(reply.stepper);
     if (!reply.done || !goesFurther || signal.aborted) hearLatest(reply);
-    else longLine(JSON.stringify({ ...question, further: true }), hearLatest, signal);
+    else longLine(JSON.stringify({ ...question, further: true }), hearFurther, signal);
   };
   line(JSON.stringify(question), hearFirst, signal);
 }

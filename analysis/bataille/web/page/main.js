@@ -1,24 +1,25 @@
 // Draws the screen that the address names, and asks the engine whenever the question changes.
-import { get, listen, oneOf, set } from "./address.js";
-import { showAnswer } from "./answer.js";
-import { draw, h } from "./dom.js";
-import { ask, hangUp } from "./engine.js";
-import { exactDeal, writeHands } from "./exact_deal.js";
+import { get, isFilledIn, listen, screenName, set } from "./address.js";
+import { keepingStepper, showAnswer } from "./answer.js";
+import { h, redraw } from "./dom.js";
+import { ask, hangUp, restart } from "./engine.js";
+import { exactDeal } from "./exact_deal.js";
 import { famousDeals, linking } from "./famous.js";
 import { ourGame } from "./our_game.js";
 import { card, icon } from "./pictures.js";
 import { lang, say, setup } from "./setup.js";
-import { houseRulesFold } from "./table.js";
+import { houseRulesFold, writeHands } from "./table.js";
 import { toOrder } from "./to_order.js";
 
 /** @type {Record<string, AppScreen>} */
 const SCREENS = { ours: ourGame, exact: exactDeal, order: toOrder, famous: famousDeals };
-// A run of taps on a stepper makes one question.
+// A run of taps on a counter makes one question.
 const PAUSE_MS = 120;
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const screenName = () => oneOf("screen", Object.keys(SCREENS));
+/** @param {string} selector @returns {HTMLElement | null} */
+const find = (selector) => document.querySelector(selector);
 const place = () => `${screenName()} ${screenName() === "famous" ? get("famous") : ""}`;
 
 /** @type {Question | null} */
@@ -29,7 +30,7 @@ let answer = {};
 let earlier = answer;
 let shownPlace = place();
 let pending = 0;
-/** Whether the person has pressed a button for this answer, and so should be taken to it. */
+/** Whether the person has pressed a button or followed a link for this answer, and so should be taken to it. */
 let wantsAnswer = false;
 
 function header() {
@@ -57,67 +58,83 @@ function render() {
   const isStale = Boolean(name === "ours" && earlier.headline && !answer.headline && !answer.mistake && !answer.broken);
   const answerProps = { id: "answer", tabindex: -1, class: isStale ? "stale" : "", "data-done": Boolean(answer.done) };
   const shown = isStale ? { ...earlier, done: false, progress: 0 } : answer;
-  document.documentElement.lang = lang();
-  document.title = `${say(`heading ${name}`)} – Bataille`;
-  draw(byId("app"), [
+  const page = [
     header(),
     h(
       "main",
-      { key: place(), class: name === "famous" && !question ? "wide" : "" },
+      { key: place(), class: name === "famous" && !question ? "wide" : name },
       h("div.heading", {}, h("h1", { tabindex: -1 }, say(`heading ${name}`)), h("p", {}, say(`lead ${name}`))),
-      h("div.form", {}, form(answer), withChance !== undefined && houseRulesFold(withChance), action?.()),
-      h("div.answer", answerProps, question ? showAnswer(shown, question) : invitation()),
+      h("div.form", {}, form(answer), withChance !== undefined && houseRulesFold(withChance, answer), action?.()),
+      h("div.answer", answerProps, question ? showAnswer(shown, question, tryAgain) : invitation()),
     ),
-  ]);
+    h("footer", {}, setup.engine === "worker" && h("a", { href: "licences.txt" }, say("licences"))),
+  ];
+  document.documentElement.lang = lang();
+  document.title = `${say(`heading ${name}`)} – Bataille`;
+  keepingStepper(() => redraw(byId("app"), page));
+  const warnings = [...document.querySelectorAll(".warning, .notice")].map((each) => each.textContent).join(" ");
+  if (byId("warned").textContent !== warnings) byId("warned").textContent = warnings;
 }
 
 /** @param {Reply} reply */
 function hear(reply) {
   if (reply.hands) return set({ hands: writeHands(reply.hands), shuffle: null, asked: 1 });
-  // A game that is followed further comes with a second stepper, but the person may be using the first.
-  const hadStepper = Boolean(answer.stepper);
-  answer = { ...answer, ...reply, stepper: answer.stepper ?? reply.stepper, done: reply.done || reply.broken };
+  answer = { ...answer, ...reply, broken: reply.broken, done: Boolean(reply.done || reply.broken) };
   render();
-  if (reply.stepper && !hadStepper) {
-    const watch = byId("watch");
-    // The package's own notice sends the reader to a command.
-    watch.querySelector(".cut")?.replaceChildren(say("cut"));
-    startSteppers(watch);
-  }
   if (reply.settled) byId("spoken").textContent = [answer.headline, ...(answer.lines ?? [])].join(" ");
-  if (reply.mistake || reply.broken) byId("spoken").textContent = reply.mistake?.text ?? say("broken");
+  if (reply.mistake || reply.broken) byId("spoken").textContent = reply.mistake?.text ?? say(`broken ${reply.broken}`);
   if (wantsAnswer) reveal();
 }
 
-/** The page may be too short to scroll that far until the whole answer has come. */
+/** Scrolls to the answer, or to the mistake. It is done at each reply, since the page may still be too short. */
 function reveal() {
-  const mistake = document.querySelector(".mistake");
-  const isBeside = byId("answer").offsetLeft > /** @type {HTMLElement} */ (document.querySelector(".form")).offsetLeft;
-  if (mistake) mistake.scrollIntoView({ block: "center" });
-  else if (isBeside) scrollTo(0, 0);
+  const mistake = find(".mistake");
+  if (mistake) {
+    (find("[aria-invalid=true]") ?? mistake).focus({ preventScroll: true });
+    mistake.scrollIntoView({ block: "center" });
+  } else if (byId("answer").offsetLeft > (find(".form")?.offsetLeft ?? 0)) scrollTo(0, 0);
+  else if (screenName() === "ours") find(".verdict")?.scrollIntoView({ block: "nearest" });
   else byId("answer").scrollIntoView();
-  wantsAnswer = !answer.done;
+  wantsAnswer = !(mistake || answer.done || answer.limit);
 }
 
-function update() {
+/** @param {Question | null} asked @param {Reply} kept What stays on the screen until replies replace it. */
+function put(asked, kept) {
+  hangUp();
+  clearTimeout(pending);
+  [question, answer] = [asked, kept];
+  byId("spoken").textContent = "";
+  if (asked) pending = setTimeout(() => ask(asked, hear), asked.ask === "odds" && earlier.headline ? PAUSE_MS : 0);
+}
+
+function tryAgain() {
+  restart();
+  put(question, {});
+  render();
+}
+
+/** Whether a question is about the deal that is on the screen, though perhaps in other words.
+ * @param {Question | null} asked */
+function isSameDeal(asked) {
+  const unworded = (/** @type {any} */ each) => JSON.stringify({ ...each, lang: 0, pace: 0, names: each?.names?.length });
+  return Boolean(answer.layout && !answer.mistake) && unworded(asked) === unworded(question);
+}
+
+/** @param {boolean} hasArrived */
+function update(hasArrived) {
   const asked = SCREENS[screenName()].question();
   const hasMoved = place() !== shownPlace;
   if (JSON.stringify(asked) !== JSON.stringify(question)) {
-    hangUp();
-    clearTimeout(pending);
-    // A stepper that is playing stops when it is folded away.
-    document.querySelector("#watch")?.removeAttribute("open");
     earlier = hasMoved ? {} : answer.headline ? answer : earlier;
-    [question, answer] = [asked, {}];
-    byId("spoken").textContent = "";
-    if (asked) pending = setTimeout(() => ask(asked, hear), asked.ask === "odds" && earlier.headline ? PAUSE_MS : 0);
+    put(asked, isSameDeal(asked) ? { ...answer, done: false } : {});
   }
   render();
   if (hasMoved) {
     shownPlace = place();
     scrollTo(0, 0);
-    document.querySelector("h1")?.focus({ preventScroll: true });
+    find("h1")?.focus({ preventScroll: true });
   }
+  if (hasArrived) wantsAnswer = Boolean(question) && isFilledIn();
 }
 
 for (const gesture of ["pointerdown", "keydown", "wheel"]) addEventListener(gesture, () => (wantsAnswer = false));
@@ -132,6 +149,9 @@ addEventListener("click", () => {
   reveal();
 });
 
+// A browser keeps a page that has been left, for Back, and would go on fetching its answer.
+addEventListener("pagehide", hangUp);
+addEventListener("pageshow", ({ persisted }) => persisted && !answer.done && put(question, answer));
+
 byId("shapes").innerHTML = setup.shapes;
 listen(update);
-update();

@@ -14,6 +14,7 @@ const ICONS = {
   down: "M6 9l6 6 6-6",
   back: "M15 5l-7 7 7 7",
   undo: "M9 5L4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
+  erase: "M9 5h12v14H9l-7-7zM12 9l6 6M18 9l-6 6",
   shuffle: "M3 7h3c6 0 5 10 11 10h4M3 17h3c6 0 5-10 11-10h4M18 4l3 3-3 3M18 14l3 3-3 3",
   link: "M10 14a4 4 0 0 0 6 0l3-3a4 4 0 0 0-6-6l-1 1M14 10a4 4 0 0 0-6 0l-3 3a4 4 0 0 0 6 6l1-1",
   five: "M12 5a8 8 0 1 0 0 16a8 8 0 0 0 0-16M10 2h4M12 13l2.5-4.3",
@@ -28,7 +29,7 @@ export const icon = (name) =>
 
 /** @param {string} name */
 export const card = (name) =>
-  h("svg.face", { viewBox: "0 0 60 84", "aria-hidden": true, markup: language().faces[name] });
+  h("svg.face", { viewBox: "0 0 60 84", "aria-hidden": true, "data-face": name, markup: language().faces[name] });
 
 /**
  * Cards from left to right, in the order in which they go under or are laid.

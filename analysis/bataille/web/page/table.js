@@ -1,15 +1,20 @@
 // The part of the form that the screens share: the game, the pack, the players and the house rules.
-import { get, numberIn, oneOf, set } from "./address.js";
+import { get, go, numberIn, oneOf, set } from "./address.js";
 import { h } from "./dom.js";
 import { icon, rulePicture } from "./pictures.js";
 import { lang, say, setup } from "./setup.js";
 
+/** @import {Changes} from "./address.js" */
 /** @import {Child} from "./dom.js" */
+
+const ALL_PACKS = Object.values(setup.games).flatMap(({ packs }) => packs);
+const ALL_CARDS = new Set(ALL_PACKS.flatMap(({ keys }) => keys.map(([key]) => key)));
 
 export const game = () => oneOf("game", Object.keys(setup.games));
 const packs = () => setup.games[game()].packs;
 const packNames = () => packs().map(({ name }) => name);
 export const pack = () => packs()[packNames().indexOf(oneOf("pack", packNames()))];
+export const pace = () => oneOf("pace", setup.paces);
 export const seats = () => [...Array(numberIn("players", 2, setup.most.players) ?? 2).keys()];
 /** @param {number} seat */
 const givenName = (seat) => get(`name${seat + 1}`).slice(0, setup.most.name);
@@ -17,7 +22,29 @@ const givenName = (seat) => get(`name${seat + 1}`).slice(0, setup.most.name);
 export const nameOf = (seat) => givenName(seat).trim() || say("player", { seat: seat + 1 });
 export const newSeed = () => Math.floor(Math.random() * setup.most.seed);
 
-/** The house rules that the screen asks about, with the answers on offer and the one chosen.
+/** A count for each seat, if any were entered. A player who joined since has none. @param {string} name */
+export function countsIn(name) {
+  const given = get(name).split("-");
+  return given.every((count) => /^\d{1,3}$/.test(count)) ? seats().map((seat) => Number(given[seat] ?? 0)) : null;
+}
+
+/** Every card that was tapped or shuffled, even if the game or the pack has changed since. */
+export function tappedHands() {
+  const written = get("hands").split("/");
+  return seats().map((seat) => (written[seat] ?? "").split(" ").filter((card) => ALL_CARDS.has(card)));
+}
+
+/** @param {string[][]} hands */
+export const writeHands = (hands) => hands.map((hand) => hand.join(" ")).join("/");
+
+/** Who is quicker to slap, from 1, and by how much. */
+export function quickest() {
+  const offered = seats().flatMap((seat) => setup.head_starts.map((by) => `${seat + 1}-${by}`));
+  const [seat, by] = oneOf("quickest", ["", ...offered]).split("-");
+  return by ? { quickest: Number(seat), by } : null;
+}
+
+/** The game's house rules, each with the answers on offer and the one chosen.
  * @param {boolean} withChance */
 function houseRules(withChance) {
   const rules = Object.entries(setup.rules)
@@ -30,7 +57,28 @@ function houseRules(withChance) {
       return { ...rule, name, offered, value: oneOf(name, offered) };
     });
   const answers = Object.fromEntries([["pack", pack().name], ...rules.map(({ name, value }) => [name, value])]);
-  return rules.filter(({ unless }) => !Object.entries(unless).some(([other, idle]) => idle.includes(answers[other])));
+  const isIdle = (/** @type {HouseRule} */ { unless }) =>
+    Object.entries(unless).some(([other, idle]) => idle.includes(answers[other]));
+  return rules.map((rule) => ({ ...rule, isIdle: isIdle(rule) }));
+}
+
+export const racesForSlaps = () => setup.rules.slapper.games.includes(game());
+
+const usualRank = () => setup.games[game()].key;
+/** The rank that matters most under the rules as they stand. */
+export const bestRank = () =>
+  houseRules(true).map(({ name, value }) => pack().counted[`${name} ${value}`]).find(Boolean) ?? usualRank();
+/** The rank that the players count. */
+export const countedRank = () => oneOf("key", [usualRank(), ...setup.counted]);
+/** @param {string} rank @returns {Changes} */
+export const counting = (rank) => ({ key: rank === usualRank() ? null : rank });
+
+/** Changes the game, the pack or a rule. A count of aces stays one of aces, even if another rank now matters more.
+ * @param {Changes} changes */
+function amend(changes) {
+  const counted = countedRank();
+  set(changes);
+  set(counting(countsIn("keys") ? counted : bestRank()));
 }
 
 /** What every question says about the table. @param {boolean} withChance */
@@ -39,16 +87,17 @@ export const aboutTable = (withChance) => ({
   game: game(),
   pack: pack().name,
   names: seats().map(givenName),
-  pace: oneOf("pace", setup.paces),
+  pace: pace(),
   ...Object.fromEntries(houseRules(withChance).map(({ name, value }) => [name, value])),
 });
 
 /** @param {string} rule @param {string} value */
-export const ruleLabel = (rule, value) => say(`${rule} ${value}`.trim(), { first: nameOf(0) });
+export const ruleLabel = (rule, value, first = nameOf(0)) =>
+  rule === "players" ? say("n_players", { n: value }) : say(`${rule} ${value}`.trim(), { first });
 
 /** @param {string} name @param {string[]} values @param {(value: string) => string} label */
-function list(name, values, label) {
-  const onchange = (/** @type {any} */ event) => set({ [name]: event.target.value, cards: null, keys: null, asked: null });
+export function list(name, values, label) {
+  const onchange = (/** @type {any} */ event) => amend({ [name]: event.target.value });
   const options = values.map((value) => h("option", { value }, label(value)));
   const props = { id: name, "aria-label": say(`ask_${name}`), value: oneOf(name, values), onchange };
   return h("span.list", {}, h("select", props, options), icon("down"));
@@ -61,6 +110,25 @@ export const gameAndPack = () =>
     list("game", Object.keys(setup.games), (name) => say(`game ${name}`)),
     list("pack", packNames(), (name) => say(`pack ${name}`)),
   );
+
+/** The others move up, with all that was entered for them on any screen. @param {number} gone */
+function removePlayer(gone) {
+  const others = seats().filter((seat) => seat !== gone);
+  const movedUp = (/** @type {number} */ number) => others.indexOf(number - 1) + 1 || null;
+  const counts = (/** @type {string} */ name) => countsIn(name)?.filter((_, seat) => seat !== gone).join("-") ?? null;
+  const quick = quickest();
+  go({
+    players: others.length,
+    ...Object.fromEntries(seats().map((seat) => [`name${seat + 1}`, seat in others ? givenName(others[seat]) : null])),
+    cards: counts("cards"),
+    keys: counts("keys"),
+    quickest: quick && movedUp(quick.quickest) && `${movedUp(quick.quickest)}-${quick.by}`,
+    hands: get("hands") ? writeHands(others.map((seat) => tappedHands()[seat])) : null,
+    winner: movedUp(Number(get("winner"))),
+    seat: movedUp(Number(get("seat"))),
+    at: null,
+  });
+}
 
 /** @param {number} seat @param {Reply} answer */
 export function nameField(seat, answer) {
@@ -78,60 +146,79 @@ export function nameField(seat, answer) {
     oninput: (/** @type {any} */ event) => set({ [`name${seat + 1}`]: event.target.value }),
     onkeydown: (/** @type {any} */ event) => void (event.key === "Enter" && event.target.blur()),
   });
-  return h("label.who", {}, h("span.token", { "aria-hidden": true }, seat + 1), field);
+  const about = { id: `remove${seat + 1}`, "aria-label": say("remove_player", { who: nameOf(seat) }) };
+  const remove = seats().length > 2 && h("button.remove", { ...about, onclick: () => removePlayer(seat) }, icon("close"));
+  return h("div.who", {}, h("label", {}, h("span.token", { "aria-hidden": true }, seat + 1), field), remove);
 }
 
+/** The players, on a screen that asks for nothing but their names. @param {Reply} answer */
+export const namePanels = (answer) => [
+  h("div.hands", {}, seats().map((seat) => h("div.panel.named", { class: `seat-${seat}` }, nameField(seat, answer)))),
+  h("div.extras", {}, addPlayer()),
+];
+
 /** A mistake, if it was made in this part of the form. @param {string} where @param {Reply} answer */
-export const mistakeAt = (where, { mistake }) => mistake?.where === where && h("p.mistake", { id: "mistake" }, mistake.text);
+export const mistakeAt = (where, { mistake }) =>
+  mistake?.where === where && h("p.mistake", { id: "mistake", tabindex: -1 }, mistake.text);
 
 /** @param {string} id @param {string} picture @param {string} label @param {() => void} onclick */
 export const quietButton = (id, picture, label, onclick, isIdle = false) =>
   h("button.quiet", { id, onclick: isIdle ? null : onclick, "aria-disabled": isIdle }, icon(picture), label);
 
-export function playerButtons() {
-  const count = seats().length;
-  const seat = (/** @type {number} */ players) => () => set({ players, cards: null, keys: null, asked: null });
-  return [
-    count < setup.most.players && quietButton("add", "plus", say("add_player"), seat(count + 1)),
-    count > 2 && quietButton("remove", "minus", say("remove_player"), seat(count - 1)),
-  ];
-}
+export const addPlayer = () =>
+  seats().length < setup.most.players && quietButton("add", "plus", say("add_player"), () => set({ players: seats().length + 1 }));
 
 /**
  * One question with its answers, as radio buttons.
  * @param {string} name
  * @param {string[]} offered
  * @param {(value: string) => Child} label
- * @param {import("./address.js").Changes} alsoSet
+ * @param {(changes: Changes) => void} choose
  */
-export function choice(name, offered, label, alsoSet = {}) {
+export function choice(name, offered, label, choose = amend) {
   // The default comes first, except among numbers, which go in their own order.
   const inOrder = offered.every((value) => /^\d$/.test(value)) ? [...offered].sort() : offered;
   const answers = inOrder.map((value) => {
-    const onchange = () => set({ [name]: value, ...alsoSet });
+    const onchange = () => choose({ [name]: value });
     const radio = h("input", { type: "radio", name, value, checked: value === oneOf(name, offered), onchange });
     return h("label.option", {}, radio, label(value));
   });
   return h("fieldset", { key: name, class: `ask-${name}` }, h("legend", {}, say(`ask_${name}`)), h("div.options", {}, answers));
 }
 
-/** @param {boolean} withChance */
-export function houseRulesFold(withChance) {
-  const rules = houseRules(withChance).filter(({ offered }) => offered.length > 1);
+/** The players' answers that this screen does not use. @param {boolean} withChance @param {string} first */
+const unusedRules = (withChance, first) =>
+  houseRules(withChance).map(({ name, values, by_chance, offered, value, isIdle }) => {
+    const theirs = oneOf(name, values);
+    const key = isIdle ? value !== offered[0] && "rule_idle" : !withChance && by_chance.includes(theirs) && "rule_replaced";
+    return key && h("p.notice", { id: `unused-${name}` }, say(key, { theirs: ruleLabel(name, theirs, first) }));
+  });
+
+/** @param {boolean} withChance @param {Reply} answer */
+export function houseRulesFold(withChance, answer) {
+  if (answer.own_rules) {
+    const rules = h("ul.rules", {}, answer.rules?.map((rule) => h("li", {}, rule)));
+    return h("div.panel.part", { id: "own-rules" }, h("b", {}, say("own_rules")), rules);
+  }
+  // A pasted deal may bring its own names.
+  const first = answer.names?.[0] ?? nameOf(0);
+  const rules = houseRules(withChance).filter(({ offered, isIdle }) => offered.length > 1 && !isIdle);
   const ask = (/** @type {typeof rules[0]} */ { name, offered }) =>
     choice(name, offered, (value) => [
       rulePicture(name, value),
-      h("span", {}, name === "down" ? say(`down_short ${value}`) : ruleLabel(name, value)),
+      h("span", {}, name === "down" ? say(`down_short ${value}`) : ruleLabel(name, value, first)),
     ]);
   const told = rules.filter(({ rare, value, offered }) => !rare || value !== offered[0]);
-  const summary = told.map(({ name, value }) => ruleLabel(name, value)).join(" · ") || say("usual_rules");
+  const summary = told.map(({ name, value }) => ruleLabel(name, value, first)).join(" · ") || say("usual_rules");
   const [common, rare] = [false, true].map((isRare) => rules.filter((rule) => rule.rare === isRare).map(ask));
-  const rarer = [...rare, choice("pace", setup.paces, (value) => h("span", {}, say(`pace ${value}`)))];
+  // A deal to order stays the one that was chosen for the earlier pace.
+  const setPace = (/** @type {Changes} */ changes) => set({ paced: get("seed") ? get("paced") || pace() : null, ...changes });
+  const rarer = [...rare, choice("pace", setup.paces, (value) => h("span", {}, say(`pace ${value}`)), setPace)];
   const close = () => {
     document.querySelector("#rules")?.removeAttribute("open");
     /** @type {HTMLElement} */ (document.querySelector("#rules > summary")).focus();
   };
-  return h(
+  const fold = h(
     "details.panel.fold",
     { id: "rules" },
     h("summary", {}, h("span", {}, h("b", {}, say("house_rules")), h("small", {}, summary)), icon("down")),
@@ -145,4 +232,5 @@ export function houseRulesFold(withChance) {
       h("button.second", { id: "rules-done", onclick: close }, say("done")),
     ),
   );
+  return [fold, unusedRules(withChance, first)];
 }

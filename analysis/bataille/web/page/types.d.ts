@@ -5,12 +5,25 @@ interface Setup {
   engine: "server" | "worker";
   languages: Record<string, Record<"words" | "letters" | "faces", Record<string, string>>>;
   shapes: string;
-  games: Record<string, { key: string; packs: { name: string; keys: [card: string, copies: number][] }[] }>;
+  games: Record<string, { key: string; packs: Pack[] }>;
+  /** The ranks that players may be asked to count. */
+  counted: string[];
+  head_starts: string[];
   rules: Record<string, HouseRule>;
   paces: string[];
   lengths: string[];
   famous: { name: string; cards: string[]; turns: number | null }[];
   most: Record<"players" | "name" | "seed" | "text", number>;
+}
+
+/** A pack, as one game sees it. */
+interface Pack {
+  name: string;
+  keys: [card: string, copies: number][];
+  /** The key of each rank that has none of its own. */
+  alike: Record<string, string>;
+  /** The rank to count under a house rule's answer, such as "order low", if it is not the game's usual one. */
+  counted: Record<string, string>;
 }
 
 /** As in table.py. */
@@ -30,6 +43,8 @@ interface Reply {
   headline?: string;
   lines?: string[];
   note?: string;
+  /** What the answer takes for granted. */
+  assumed?: string[];
   /** From 0 to 1. */
   progress?: number;
   /** The headline is now worth reading aloud. */
@@ -45,19 +60,22 @@ interface Reply {
   result?: object;
   credit?: string;
   rules?: string[];
+  /** The players of the deal, and whether it came with other rules than the form's. */
+  names?: string[];
+  own_rules?: boolean;
   warnings?: string[];
   /** These three are HTML, in which the package has escaped all that came from the person. */
   why?: string;
   layout?: string;
   stepper?: string;
-  /** A shuffle, as keys of the pad. */
+  /** A shuffle, card by card. */
   hands?: string[][];
   /** Changes to the form under which the question has an answer. */
-  offer?: Record<string, string>;
-  mistake?: { where: "names" | "deal" | "answer"; text: string };
-  /** The page's own end of the line adds these two. */
+  offer?: Record<string, string> | null;
+  mistake?: { where: "names" | "counts" | "deal" | "answer"; text: string };
+  /** These two come from engine.js and worker.js, not from the package. */
   done?: boolean;
-  broken?: boolean;
+  broken?: "answer" | "download" | "type" | "start" | "wasm";
 }
 
 /** One of the four screens. */
