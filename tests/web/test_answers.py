@@ -93,7 +93,13 @@ def deals_played(monkeypatch):
 @pytest.mark.parametrize("game", KEY_CARDS)
 @pytest.mark.parametrize(
     ("cards", "keys"),
-    [([17, 17, 17], None), ([25, 26], [3, 0]), ([3, 4], [0, 0]), ([30, 22, 0], [3, 1, 0]), ([0, 9, 9], None)],
+    [
+        ([17, 17, 17], None),
+        ([25, 26], [3, 0]),
+        ([3, 4], [0, 0]),
+        ([30, 22, 0], [3, 1, 0]),
+        ([0, 9, 9], [0, 1, 0]),
+    ],
 )
 def test_our_game_plays_the_counts_as_they_were_typed(deals_played, game, cards, keys):
     assert "mistake" not in sampled(game=game, names=[""] * len(cards), cards=cards, keys=keys)
@@ -252,6 +258,12 @@ def test_a_deal_to_order_stays_when_the_pace_changes():
     brisk, gentle = (answer("result", ask="order", seed=7, pace=pace, paced="1") for pace in "12")
     assert brisk["result"]["deal"] == gentle["result"]["deal"]
     assert brisk["lines"] != gentle["lines"]
+
+
+def test_finding_no_deal_says_how_the_pack_was_dealt(monkeypatch):
+    monkeypatch.setattr(to_order, "_TIMED_TRIES", 0)
+    note = answer(ask="order", names=["", "", ""])["note"]
+    assert note == "The hands have 17, 17 and 17 cards. 1 card is set aside."
 
 
 @pytest.mark.parametrize(

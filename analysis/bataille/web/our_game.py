@@ -131,7 +131,7 @@ class Hands(NamedTuple):
             raise _miscount("copies_missing", ranks=ranks, held=held, most=in_pack)
         # The copies that nobody holds leave the pack, or they could be dealt to a player who has none.
         cards = sorted([card for card in dealing.cards if card != self.rank] + [self.rank] * held)
-        return Holds(Dealing(tuple(cards), self.sizes), tuple((self.rank,) * n for n in self.copies))
+        return Holds(replace(dealing, cards=tuple(cards)), tuple((self.rank,) * n for n in self.copies))
 
 
 def _miscount(key: str, **values: object) -> MistakeError:
@@ -186,8 +186,7 @@ def _assumed(hands: Hands, games: Games, table: Table) -> Iterator[str]:
         yield say("app.quicker" if ms else "app.equally_quick", who=who, ms=ms)
         yield say("app.slips", miss=rules.miss[0], wrong=rules.wrong[0])
     if rules.has_leader:
-        holders = (who for who, size in zip(table.players, hands.sizes, strict=True) if size)
-        yield say("app.lays_next", who=next(holders))
+        yield say("app.lays_next", who=table.players[rules.dealing.leader])
     yield from small_print(rules, rules.dealing.cards, table.words)
 
 

@@ -53,7 +53,12 @@ def deal_to_order(question: Question) -> Iterator[Reply]:
         return
     offer = (yield from _fewest_changes(table, seed)) if length == "endless" else None
     say = table.words.say
-    reply = {"tone": "undecided", "headline": say("app.none_found"), "note": "", "settled": True}
+    reply = {
+        "tone": "undecided",
+        "headline": say("app.none_found"),
+        "note": _how_dealt(table),
+        "settled": True,
+    }
     yield reply | {"lines": [say("app.none_endless" if offer else "app.try_another_length")], "offer": offer}
 
 
@@ -113,3 +118,10 @@ def _answers(table: Table) -> Answers:
 
 def _table(answers: Answers) -> Table:
     return table_of({**answers, "names": [""] * int(answers["players"])}, with_chance=False)
+
+
+def _how_dealt(table: Table) -> str:
+    """That no deal was found holds only for hands of these sizes."""
+    dealing, say = table.dealt().dealing, table.words.say
+    hands = say("rules.hands", sizes=table.words.listed(dealing.sizes))
+    return f"{hands} {say('app.left_over', cards=dealing.aside)}" if dealing.aside else hands

@@ -8,8 +8,7 @@ from typing import Any
 from bataille.cards.state import State
 from bataille.cases.claims import Claim, claim_beside
 from bataille.cases.files import Source
-from bataille.cases.forms.found import FileDeal
-from bataille.cases.lines import BadLine
+from bataille.cases.lines import BadLine, FileDeal
 from bataille.cases.request import Request
 from bataille.errors import BatailleError
 from bataille.games.rules import Rules
@@ -19,7 +18,7 @@ from bataille.words.language import message
 MOST_DEALS = 25_000
 LONGEST_CLAIM = 1_000_000
 HORIZON = 20_000
-"""Where no length is claimed, a game that goes on after this many turns is taken for endless."""
+"""Where no length is claimed, a game is followed past this turn only if other claims leave its rules in."""
 
 Readings = Mapping[Top, State]
 """A written position, as it is read from each end."""
@@ -42,8 +41,7 @@ class Question:
     @property
     def last_turn(self) -> int:
         """Every turn lays a card or more, so a claim of cards bounds the turns too."""
-        lengths = (length for length in (self.claim.turns, self.claim.cards) if length is not None)
-        return min(lengths, default=HORIZON)
+        return min(self.claim.lengths, default=HORIZON)
 
 
 def read_deals(source: Source, request: Request) -> list[tuple[FileDeal, Readings]]:

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -43,6 +43,11 @@ def figure(width: float = 8, height: float = 4.5) -> Iterator["Figure"]:
         yield Figure(figsize=(width, height), layout="constrained")
 
 
+def caption(drawn: "Figure", lines: Iterable[str]) -> None:
+    """Small print at the foot of a figure."""
+    drawn.supxlabel("\n".join(lines), fontsize=8, wrap=True)
+
+
 def can_write(text: str) -> bool:
     """Inside `figure`: whether the text can be drawn, once the installed fonts that it needs are added."""
     from matplotlib import font_manager, rcParams
@@ -74,16 +79,13 @@ def picture_bytes(drawn: "Figure", picture_format: str) -> bytes:
 
 
 def small_png(drawn: "Figure") -> bytes:
-    """A plot for a report, which signs it. A palette of few colours makes it several times lighter."""
-    from PIL import Image, PngImagePlugin
+    """A plot for a report. A palette of few colours makes it several times lighter."""
+    from PIL import Image
 
-    written, signature = io.BytesIO(), PngImagePlugin.PngInfo()
-    signature.add_text("Software", "bataille report")
     drawn.savefig(sharp := io.BytesIO(), format="png", dpi=220)
     full = Image.open(sharp).convert("RGB")
-    full.quantize(32, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
-        written, "png", pnginfo=signature
-    )
+    few_colours = full.quantize(32, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    few_colours.save(written := io.BytesIO(), "png")
     return written.getvalue()
 
 
