@@ -62,7 +62,7 @@ def test_our_game_has_the_figures_of_odds_and_advice_that_is_true():
         changed = bataille.odds(**asked | {rule: int(value) if rule == "down" else value}, deals=200).sampled
         assert changed.mean_cards.value < odds.mean_cards.value
         assert f"bout {round(changed.usual_cards / 60)} more minutes" in gain
-        assert f"Noé {odds.wins[1].value:.0%}\xa0→\xa0{changed.wins[1].value:.0%}" in gain
+        assert f"{odds.wins[1].value:.0%}\xa0→\xa0{changed.wins[1].value:.0%} for Noé" in gain
         assert "a first estimate, from 200 games" in gain
 
 
@@ -275,6 +275,7 @@ def test_finding_no_deal_says_how_the_pack_was_dealt(monkeypatch):
         ({"deal": "K 4 / "}, "deal", "One of the hands has no cards"),
         ({"deal": "K Z / 4", "lang": "fr"}, "deal", "n’est pas une carte"),
         ({"deal": "--K-/-Q--"}, "deal", "Beggar-my-neighbour"),
+        ({"deal": "A / 7", "game": "corse", "demands": "J=1"}, "deal", "a card that must be paid for"),
         ({"deal": "@nothing-like-it"}, "deal", "no deal of that name"),
         ({"deal": "2 " * 108 + "/ 3"}, "deal", "the most is 108"),
         ({"deal": "K / 4", "names": ["Al", " Al"]}, "names", "a different name"),

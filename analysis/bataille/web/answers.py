@@ -17,6 +17,8 @@ _OWN_SENTENCES = {
     "notation.blank_hand": "app.blank_hand",
     "notation.dash_needs_beggar": "app.needs_beggar",
     "notation.no_leader": "app.needs_beggar",
+    "notation.no_court": "app.no_court",
+    "notation.no_demander": "app.no_court",
     "notation.several_deals": "app.several_deals",
     "catalogue.unknown": "app.unknown_deal",
 }

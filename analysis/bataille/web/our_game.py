@@ -284,7 +284,7 @@ def _effects(changed: SampledOdds, now: SampledOdds, table: Table) -> Iterator[s
     words = table.words
     yield _time_left(changed, table)
     chances = (
-        words.say("app.chance", name=who.name, before=roughly(before, words), after=roughly(after, words))
+        words.say("app.chance", who=who, before=roughly(before, words), after=roughly(after, words))
         for who, before, after in zip(table.players, now.wins, changed.wins, strict=True)
     )
     yield words.say("app.chances", chances=", ".join(chances))

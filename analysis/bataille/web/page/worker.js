@@ -1,6 +1,6 @@
 // Runs the package in Pyodide, away from the page, and answers the newest question one step at a time.
 
-const SILENCE_MS = 8000;
+const SILENCE_MS = 6000;
 const SLOWEST_IMPORT_MS = 45_000;
 const EMPTY_WASM = new Uint8Array([0, 0x61, 0x73, 0x6d, 1, 0, 0, 0]);
 
