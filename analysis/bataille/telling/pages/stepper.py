@@ -114,9 +114,13 @@ def stepper_for(
     packed += packer.compress(b"]") + packer.flush()
 
     marks = {mark: turn for mark, turn in _marks(result) if turn <= shown}
-    verdicts = {shown: " ".join(outcome(result, words))}
+    verdict = " ".join(outcome(result, words))
+    stops_short = shown < result.turns or (result.proof and not result.cycle)
+    verdicts = {
+        shown: words.say("stepper.stops_short", turn=shown, verdict=verdict) if stops_short else verdict
+    }
     if result.count:
-        verdicts[result.count.turns] = verdicts[shown]
+        verdicts[result.count.turns] = verdict
     return SteppedGame(b64encode(packed).decode(), shown, last, event, marks, verdicts, suited is not case)
 
 
