@@ -60,7 +60,7 @@ def make_rules(rules: str | Rules | None, options: Mapping[str, object]) -> Rule
 
 @lru_cache(maxsize=256)
 def _fitted(rules: Rules, _identity: int, deck_name: str | None, /, **given: Any) -> Rules:
-    """Cached for a loop of calls. Equal rules or decks may differ, as in name, so the key tells them apart."""
+    """Cached for a loop of calls. Equal rules or decks may differ in name, so the key tells them apart."""
     made = _seated(_with_needs_met(replace(rules, **given), given))
     if deck_name is not None and not given.keys().isdisjoint(("deck", "demands", "slaps")):
         made = replace(made, deck=_read_deck(deck_name, made))

@@ -81,6 +81,7 @@ class Sampler:
         if self.start is None:
             return sample(dealing, self.seed, start, stop, self.rules.random or self.always_seeded)
         if isinstance(self.start, Holds):
+            dealing = self.start.dealing
             orders = np.array([self.start.sampled(self.seed, number) for number in range(start, stop)])
         else:
             dealing, orders = Dealing.of(self.start), np.tile(self.start.cards, (stop - start, 1))
