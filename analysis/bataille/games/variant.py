@@ -85,8 +85,8 @@ class Variant:
             raise
         if hands is None or not any(hands):
             return Turn(VariantContest(None, hands or state.hands, cards), None)
-        gains = [len(after) - len(before) for before, after in zip(state.hands, hands, strict=True)]
-        taker = gains.index(max(gains)) if max(gains) > 0 else None
+        gains = list(map(operator.sub, map(len, hands), map(len, state.hands)))
+        taker = gains.index(most) if (most := max(gains)) > 0 else None
         return Turn(VariantContest(taker, hands, cards), State(hands))
 
 
@@ -94,14 +94,22 @@ def _checked(answer: Any, seats: int) -> tuple[tuple[Hand, ...] | None, int]:
     """Check what the user's function returned, and make the hands hashable. Cards may leave or join."""
     try:
         given, laid = answer
-        hands = None if given is None else tuple([tuple(map(operator.index, hand)) for hand in given])
-        cards, held = operator.index(laid), sum(hands or (), ())
-        fits = cards >= 0 and len(held) <= MAX_CARDS and min(held, default=0) >= 0
-        if fits and max(held, default=0) <= JOKER and (hands is None or len(hands) == seats):
+        hands, cards = None if given is None else tuple(map(_checked_hand, given)), operator.index(laid)
+        if cards >= 0 and (hands is None or (len(hands) == seats and sum(map(len, hands)) <= MAX_CARDS)):
             return hands, cards
     except (TypeError, ValueError):
         pass
     raise BatailleError(message("library.bad_turn", seats=seats, most=MAX_CARDS, given=reprlib.repr(answer)))
+
+
+def _checked_hand(given: Any) -> Hand:
+    hand = tuple(given)
+    try:
+        return tuple(bytes(hand))  # By far the quickest check, where every rank fits a byte.
+    except ValueError:
+        if min(hand) < 0 or max(hand) > JOKER:
+            raise
+        return tuple(map(operator.index, hand))
 
 
 def _spelled(state: State) -> str:
