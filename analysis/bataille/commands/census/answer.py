@@ -1,19 +1,21 @@
-"""These classes hold the answer of `census`."""
+"""What `census` answers: in Python, in text, for a spreadsheet and as a picture."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from math import floor, log10
 from typing import Any
 
 from bataille.formats.options import rules_label
-from bataille.formats.results import Result, as_json
+from bataille.formats.results import Result, Shown, as_json
 from bataille.formats.tables import TEXT_MARK
+from bataille.formats.variations import as_options
 from bataille.games.rules import Rules
-from bataille.playing.estimates import FEWEST_GAMES_FOR_A_MEAN, Interval, share_interval
+from bataille.playing.estimates import FEWEST_GAMES_FOR_A_MEAN, Agreed, Interval, share_interval
 from bataille.runs.shards import Part
 from bataille.telling.command_lines import check_command
-from bataille.telling.figures import columns, minutes_in_words
+from bataille.telling.figures import agreed_in_words, columns, limit_in_words, minutes_in_words
 from bataille.telling.pictures.figures import SEAT_COLOURS, caption, figure, save
 from bataille.telling.result import deck_lines, how_deals_count, length_in_words
 from bataille.telling.rules import deck_caption
@@ -24,7 +26,7 @@ BARS = 80
 
 @dataclass(frozen=True, kw_only=True)
 class Intervals:
-    """A sampled census has these 95% confidence intervals, for its shares of deals and for its means."""
+    """The 95% confidence intervals of a sample."""
 
     endless: Interval
     undecided: Interval
@@ -35,50 +37,53 @@ class Intervals:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Census:
+class Census(Shown):
     rules: Rules
     max_turns: int
     period: bool = True
-    """If this is False, play stopped at the first proof that a game never ends, so `periods` is empty."""
+    """If False, play stopped at the first proof that a game never ends, so `periods` is empty."""
     seed: int | None
-    """The seed chose the sample. A census of every deal has none."""
+    """None for a census of every deal."""
     deals: int
     endless: int
     undecided: int
     meshed: int = 0
-    """This many undecided deals are known never to end, but have a period beyond `max_turns`."""
+    """Undecided deals that are known never to end, but whose period is beyond `max_turns`."""
     draws: int
     wins: tuple[int, ...]
-    """This counts the games won by each seat, starting with seat 1."""
     mean_turns: float | None
-    """The means are taken over the games that end, draws included."""
+    """Over the games that end, draws included, like `mean_cards`."""
     mean_cards: float | None
     intervals: Intervals | None
     longest: Result | None
-    """The longest game is None if no game ended, or if Ctrl-C left the referee no time to replay it."""
+    """None if no game ended, or if Ctrl-C left the referee no time to replay it."""
     lengths: Mapping[int, int]
-    """For each number of turns, this counts the games that end after exactly that many."""
+    """The games that end, by their turns."""
     periods: Mapping[int, int]
-    """For each period, this counts the endless deals that have it. Only the 10,000 shortest are kept."""
+    """The endless deals, by their period. Only the 10,000 shortest periods are kept."""
     longest_period: int | None = None
     seconds: float = field(compare=False)
     shard: Part | None = None
-    """When the census is one shard of a larger run, this holds what `merge` needs to join it."""
+    """For one shard of a run, what `merge` needs."""
     finished: int | None = None
-    """This many of all the deals end within `minutes`, at `pace` seconds a card, if that was asked."""
+    """The games that end within `minutes`, at `pace` seconds a card."""
     minutes: float | None = None
     pace: float | None = None
+    limit_turns: int | None = None
+    agreed: Agreed[int] | None = None
+    """None without a limit, and for a run that version 0.3.0 began."""
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
 
+    def _lines(self, lang: str) -> Iterator[str]:
+        return census_lines(self, lang, self.pace)
+
 
 @dataclass(frozen=True, kw_only=True)
-class CensusRow:
-    """`vary_census` gives one such row for each set of rules that it compares."""
-
+class CensusRow(Shown):
     values: Mapping[str, str]
-    """These are the values that the varied options have in this row."""
+    """Those of the varied options."""
     census: Census
     usual_cards: int | None
     """Half of the games that end lay at most this many cards."""
@@ -88,6 +93,9 @@ class CensusRow:
     def to_json(self) -> dict[str, Any]:
         return self.census.to_json()
 
+    def _lines(self, lang: str) -> Iterator[str]:
+        return chain([as_options(self.values)], census_lines(self.census, lang))
+
 
 def census_lines(census: Census, lang: str = "en", pace: float | None = None) -> Iterator[str]:
     words = language(lang)
@@ -96,10 +104,18 @@ def census_lines(census: Census, lang: str = "en", pace: float | None = None) ->
     if not census.deals:
         yield words.say("census.none")
         return
+    if census.agreed:
+        yield _agreed_in_words(census, census.agreed, words)
     yield _what_was_played(census, words)
     if not census.intervals:
         yield from how_deals_count(census.rules, words)
-    yield from columns(list(_outcome_rows(census, words)), "<>><")
+    if agreed := census.agreed:
+        counts = [*_results(agreed.wins, agreed.draws, words), (words.say("census.stopped"), agreed.stopped)]
+        yield from _table(counts, census, words)
+        yield words.say("limit.without")
+    elif census.minutes:
+        yield words.say("limit.not_stored")
+    yield from _table(_outcomes(census, words), census, words)
     if census.meshed:
         yield words.say("census.meshed", deals=census.meshed, turns=str(census.max_turns))
     if census.undecided > census.meshed:
@@ -141,9 +157,22 @@ def _what_was_played(census: Census, words: Language) -> str:
     return words.say(f"census.some_{counted}", deals=deals, total=dealing.orders)
 
 
-def _outcome_rows(census: Census, words: Language) -> Iterator[tuple[str, ...]]:
-    counts = [(words.say("census.wins", seat=seat + 1), won) for seat, won in enumerate(census.wins)]
-    counts.append((words.say("census.draws"), census.draws))
+def limit_of(census: Census, words: Language) -> str:
+    return limit_in_words(census.limit_turns, census.minutes, words)
+
+
+def _agreed_in_words(census: Census, agreed: Agreed[int], words: Language) -> str:
+    wins, draws = [won / census.deals for won in agreed.wins], agreed.draws / census.deals
+    return agreed_in_words(limit_of(census, words), wins, draws, words.players(len(wins)), words)
+
+
+def _results(wins: Sequence[int], draws: int, words: Language) -> list[tuple[str, int]]:
+    won = [(words.say("census.wins", seat=seat), games) for seat, games in enumerate(wins, 1)]
+    return [*won, (words.say("census.draws"), draws)]
+
+
+def _outcomes(census: Census, words: Language) -> list[tuple[str, int]]:
+    counts = _results(census.wins, census.draws, words)
     if not census.rules.random:
         counts.append((words.say("census.endless"), census.endless))
     if census.undecided:
@@ -152,10 +181,16 @@ def _outcome_rows(census: Census, words: Language) -> Iterator[tuple[str, ...]]:
         counts.append(
             (words.say("census.finished", minutes=census.minutes, pace=census.pace), census.finished)
         )
+    return counts
+
+
+def _table(counts: list[tuple[str, int]], census: Census, words: Language) -> Iterator[str]:
+    rows = []
     for name, count in counts:
         low, high = (_share(bound, words) for bound in share_interval(count, census.deals))
         interval = words.say("census.interval", low=low, high=high) if census.intervals else ""
-        yield name, words.number(count), _share(count / census.deals, words), interval
+        rows.append((name, words.number(count), _share(count / census.deals, words), interval))
+    return columns(rows, "<>><")
 
 
 def _share(share: float, words: Language) -> str:
@@ -203,7 +238,14 @@ def _cells(census: Census, seats: int) -> dict[str, object]:
         "max_turns": census.max_turns,
         "shard": census.shard and f"{TEXT_MARK}{census.shard.shard}",
         **({} if census.finished is None else {"finished": census.finished}),
+        **(_agreed_cells(census.agreed, seats) if census.limit_turns or census.minutes else {}),
     }
+
+
+def _agreed_cells(agreed: Agreed[int] | None, seats: int) -> dict[str, object]:
+    wins = dict(enumerate(agreed.wins if agreed else (), 1))
+    cells: dict[str, object] = {f"agreed_wins_{seat}": wins.get(seat) for seat in range(1, seats + 1)}
+    return cells | {"agreed_draws": agreed and agreed.draws, "agreed_stopped": agreed and agreed.stopped}
 
 
 def draw_census(census: Census, path: str | os.PathLike[str], words: Language) -> None:
@@ -220,6 +262,9 @@ def draw_census(census: Census, path: str | os.PathLike[str], words: Language) -
             axes.set_ylabel(words.say("census.games_log" if log else "census.games"))
             axes.yaxis.set_major_formatter(lambda games, _: words.number(round(games)))
             axes.yaxis.set_minor_formatter("")
+            if census.limit_turns and census.limit_turns <= longest:
+                label = words.say("limit.mark", turns=census.limit_turns)
+                axes.axvline(census.limit_turns, color="black", linestyle=":", label=label)
             if census.mean_turns:
                 axes.axvline(
                     census.mean_turns,
@@ -228,6 +273,9 @@ def draw_census(census: Census, path: str | os.PathLike[str], words: Language) -
                 )
                 axes.legend()
         rules, ended = rules_label(census.rules), sum(census.lengths.values())
-        drawn.suptitle(words.say("census.title", rules=rules, ended=ended, deals=census.deals), wrap=True)
+        title = [words.say("census.title", rules=rules, ended=ended, deals=census.deals)]
+        if census.agreed:
+            title.insert(0, _agreed_in_words(census, census.agreed, words))
+        drawn.suptitle("\n".join(title), wrap=True)
         caption(drawn, deck_caption(census.rules, words))
         save(drawn, path)
