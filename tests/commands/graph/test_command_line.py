@@ -1,4 +1,6 @@
 import json
+import re
+import subprocess
 
 import numpy as np
 import pytest
@@ -60,3 +62,9 @@ def test_numpy_integers_serve_as_arguments(tmp_path):
 def test_a_deck_is_dealt_and_its_winner_named(run):
     done = run("graph", "K 9 4 2", "--dealt", "halves", "--names", "Ada,Bob")
     assert "The game ends: Ada wins." in done.stdout
+
+
+def test_a_graph_is_drawn_on_one_page_of_pdf(program, tmp_path):
+    state_graph("K 4 / 9 J", out=(path := tmp_path / "game.pdf"), lang="fr")
+    about = subprocess.run([program("pdfinfo"), path], capture_output=True, text=True, check=True)
+    assert re.search(r"Pages: +1\n", about.stdout) and not about.stderr

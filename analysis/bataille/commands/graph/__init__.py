@@ -195,7 +195,7 @@ def graph_summary(graph: StateGraph) -> GraphSummary:
 
 @command(
     state_graph,
-    out=Help("FILE", "Write the graph (.graphml, .gexf, .dot, .json) or draw it (.svg, .png)."),
+    out=Help("FILE", "Write the graph (.graphml, .gexf, .dot, .json) or draw it (.svg, .png, .pdf)."),
     basin="Add every state that leads into the game.",
     depth=Help("N", "Stop --basin this many turns back."),
     all_deals="Take every deal of a small --deck, not one.",

@@ -123,4 +123,4 @@ _EXPORTS: dict[str, Callable[[StateGraph], Iterator[str]]] = {
     ".dot": _dot,
     ".json": _node_link,
 }
-_EXTENSIONS = *_EXPORTS, ".svg", ".png"
+_EXTENSIONS = *_EXPORTS, ".svg", ".png", ".pdf"
