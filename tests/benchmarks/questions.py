@@ -95,7 +95,7 @@ def hidden():
             "ties": chance.choice(["war"] * 4 + ["discard", "back"]),
         }
         if options["ties"] == "war":
-            options["down"] = chance.randrange(4)
+            options["down"] = chance.randrange(6)
             options["short"] = chance.choice(["last-card", "lose", "draw", "match"])
         conventions = options, chance.choice(["first", "last"]), chance.choice(["turns", "rounds"])
         rows = claims(chance.randrange(10**9), *conventions)

@@ -1,9 +1,10 @@
 import json
 import logging
+from itertools import chain, islice, repeat
 
 import pytest
 
-from bataille import BatailleError, check_file
+from bataille import BatailleError, check, check_file
 from bataille.cases.claims import Claim, claim_beside
 from bataille.cases.files import read_text
 from bataille.cases.request import Request
@@ -71,6 +72,7 @@ def test_an_unclear_claim_is_refused(fields, cause):
         (f"{DEAL},,2,9", {"max_turns": 1}, False),
         (f"{ENDLESS},endless,,1000", {}, False),
         (f"{DEAL},,2,2", {}, True),
+        (f"{DEAL},,,1", {"max_turns": 1}, True),
         (f"{DEAL},ends,1,3", {}, True),
         (f"{DEAL},endless,,", {}, True),
         (f"{ENDLESS},,0,", {}, True),
@@ -80,6 +82,48 @@ def test_check_names_diagnose_only_where_the_file_disagrees(row, options, differ
     with caplog.at_level(logging.INFO, "bataille"):
         list(check_file(["deal,verdict,winner,turns", f"{DEAL},,,", "no deal,,,", row], **options))
     assert ("for 1 deal, first on line 4. 'bataille diagnose" in caplog.text) == differs
+
+
+def notices(caplog, lines, **options):
+    with caplog.at_level(logging.INFO, "bataille"):
+        list(check_file(lines, **options))
+    return caplog.messages
+
+
+def test_every_wrong_line_is_named_with_its_claim_and_the_answer(caplog):
+    rows = [f"{DEAL},Léa,2,2,", f"{DEAL},,1,2,12", f"{DEAL},,1,2,13", f"{ENDLESS},,draw,,", f"{DEAL},,both,,"]
+    *named, unread, total = notices(caplog, ["deal,name,winner,turns,cards", *rows])
+    right = "The answer: player 1 wins, 2 turns, 12 cards."
+    assert named == [
+        f"Line 2 (Léa) differs. It claims: player 2 wins, 2 turns. {right}",
+        f"Line 4 differs. It claims: player 1 wins, 2 turns, 13 cards. {right}",
+        "Line 5 differs. It claims: a draw. The answer: the game never ends.",
+    ]
+    assert unread.startswith("Line 6 has a claim that cannot be read: the winner 'both'")
+    assert "for 3 deals, first on line 2" in total
+
+
+@pytest.mark.parametrize(
+    ("cells", "differs"),
+    [
+        *((cells, False) for cells in (",1,,", ",1,1,5", "ends,2,{turns},{cards}", ",2,{turns},")),
+        *((cells, True) for cells in (",2,,", ",2,1,", ",1,1,4", ",1,{turns},", "endless,,,", "draw,,,")),
+    ],
+)
+def test_under_a_limit_the_winner_is_that_of_the_count(cells, differs, caplog):
+    result = check(deal := "3 2 4 5 / 2 A K Q", turns=1)
+    assert (result.count.hands, result.winner) == ((5, 3), 2)
+    row = f"{deal},{cells.format(turns=result.turns, cards=result.cards)}"
+    told = " ".join(notices(caplog, ["deal,verdict,winner,turns,cards", row], turns=1))
+    assert ("The answer: player 1 wins on the count after turn 1 (5–3)" in told) == differs
+    assert bool(told) == differs and "diagnose" not in told
+
+
+def test_a_wrong_claim_is_told_before_the_rest_of_the_file_is_read(caplog):
+    endless_file = chain(["deal,winner"], repeat(f"{DEAL},2"))
+    with caplog.at_level(logging.INFO, "bataille"):
+        list(islice(check_file(endless_file), 4))
+    assert [told[:14] for told in caplog.messages] == [f"Line {line} differs" for line in (2, 3, 4)]
 
 
 def test_the_notice_changes_neither_the_answers_nor_the_status(run):

@@ -1,7 +1,9 @@
-"""What another program says of a deal, in the columns or fields that stand beside it."""
+"""What a pupil or another program says of a deal, in the columns or fields that stand beside it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from math import inf
 from typing import Any, NamedTuple
 
 from bataille.cases.case import Case
@@ -11,7 +13,7 @@ from bataille.formats.results import Result
 from bataille.formats.tables import TEXT_MARK
 from bataille.notation.names import folded
 from bataille.referee.ruling import DRAW, Verdict
-from bataille.words.language import message
+from bataille.words.language import message, score
 
 _HEADINGS = {
     "verdict": ("verdict", "result", "résultat", "resultat", "outcome"),
@@ -46,6 +48,18 @@ class Claim(NamedTuple):
     def lengths(self) -> list[int]:
         return [length for length in (self.turns, self.cards) if length is not None]
 
+    def agrees_with(self, truth: "Claim") -> bool:
+        return all(said in (None, true) for said, true in zip(self, truth, strict=True))
+
+    def told(self, names: Sequence[str] = ()) -> str:
+        if self.endless:
+            return message("diagnose.endless")
+        key = "end" if self.winner is None else "draw" if not self.winner else "won_by" if names else "win"
+        parts = [message(f"diagnose.{key}", seat=self.winner, name=names and names[(self.winner or 1) - 1])]
+        lengths = {"turns": self.turns, "cards": self.cards}
+        parts += [message(f"diagnose.{name}", count=n) for name, n in lengths.items() if n is not None]
+        return reduce(lambda whole, part: message("check.within", whole=whole, part=part), parts)
+
 
 def claim_beside(deal: FileDeal) -> Claim | None:
     """The claim of a row or an object, if it makes one. A cell that cannot be read is refused."""
@@ -67,28 +81,39 @@ def claim_beside(deal: FileDeal) -> Claim | None:
     return Claim(False, min(seats, default=None), turns, cards)
 
 
-def contradicts(deal: FileDeal, result: Result) -> bool:
-    """Whether the winner or the turns beside a deal differ from our own answer."""
+def correction(deal: FileDeal, result: Result) -> str | None:
+    """The claim beside a deal and the right answer, if they differ. An unreadable claim is refused.
+
+    Where an agreed limit stops the game, the claim is about the count: its winner, its turn and its largest
+    hand. One that says `endless` or gives a length may also be about the game played on, as our own rows are.
+    """
     # Files hold millions of plain deals or of our own results, and neither needs a closer look.
-    if not deal.fields or _repeats(deal.fields, result):
-        return False
-    try:
-        claim = claim_beside(deal)
-    except BatailleError:
-        return False
-    if claim is None or result.verdict is Verdict.UNDECIDED:
-        return False
-    if claim.endless:
-        return result.verdict is Verdict.ENDS
-    answers = [(result.winner or DRAW if result.verdict is Verdict.ENDS else None, result.turns)]
-    if result.count:
-        answers.append((result.count.winner or DRAW, result.count.turns))
-    return not any(claim.winner in (None, seat) and claim.turns in (None, turns) for seat, turns in answers)
+    if not deal.fields or _repeats(deal.fields, result) or (claim := claim_beside(deal)) is None:
+        return None
+    if result.verdict is Verdict.ENDS or result.cycle or result.proof:
+        ends = result.verdict is Verdict.ENDS
+        truth = (
+            Claim(False, result.winner or DRAW, result.turns, result.cards) if ends else Claim(endless=True)
+        )
+        may_hold, right = claim.agrees_with(truth), truth.told(result.names)
+    else:
+        may_hold = (claim.turns or inf) > result.turns and (claim.cards or inf) > result.cards
+        right = message("diagnose.goes_on", turns=result.turns)
+    if count := result.count:
+        counted, played_on = Claim(winner=count.winner or DRAW), claim.endless or bool(claim.lengths)
+        at_the_count = counted._replace(turns=count.turns, cards=max(count.hands))
+        may_hold = claim.agrees_with(at_the_count) or (played_on and may_hold)
+        told = message(
+            "check.count", told=counted.told(result.names), turn=count.turns, score=score(count.hands)
+        )
+        right = message("check.played_on", count=told, whole=right) if played_on else told
+    return None if may_hold else message("check.correction", claim=claim.told(result.names), right=right)
 
 
 def _repeats(fields: Mapping[str, Any], result: Result) -> bool:
-    written = fields.get("verdict"), str(fields.get("winner") or None), str(fields.get("turns"))
-    return written == (result.verdict, str(result.winner), str(result.turns))
+    written = str(fields.get("winner") or None), str(fields.get("turns")), str(fields.get("cards"))
+    own = str(result.winner), str(result.turns), str(result.cards)
+    return written == own and fields.get("verdict") == result.verdict
 
 
 def _cells(deal: FileDeal) -> dict[str, str]:

@@ -43,6 +43,8 @@ def fit(top="first", counting="turns", **options):
     [
         {},
         {"down": 1, "short": "draw"},
+        {"down": 4},
+        {"down": 5, "pickup": "natural"},
         {"down": 1, "pickup": "loser-pile", "short": "lose", "order": "ace-low", "top": "last"},
         {"pickup": "winner-first", "counting": "rounds"},
         {"ties": "discard", "pickup": "winner-first"},
@@ -119,10 +121,12 @@ def test_the_nearest_explains_most_and_names_the_first_line_that_it_does_not():
     assert diagnosis.to_json()["nearest"] == fit(pickup="sorted", order="low") | {
         "matched": 8,
         "line": 4,
+        "lines": [4, 7],
         "undecided": [],
     }
     assert not diagnosis.fits
     assert "8 of 10: --pickup sorted --order low" in told(diagnosis)
+    assert "also miss line 7." in told(diagnosis)
     assert "900 tours" in told(diagnosis, "fr")
 
 
@@ -166,7 +170,12 @@ def test_a_claim_that_the_referee_cannot_decide_is_named_and_makes_no_fit():
     diagnosis = diagnosed([claimed("K 4 / 9 3", **rules), {"deal": deal, "verdict": "endless"}], **rules)
     written = diagnosis.to_json()
     assert (written["fits"], written["unproved"]["undecided"]) == ([], [2])
-    assert [written["nearest"][name] for name in ("matched", "line", "undecided")] == [1, 2, [2]]
+    assert [written["nearest"][name] for name in ("matched", "line", "lines", "undecided")] == [
+        1,
+        2,
+        [2],
+        [2],
+    ]
     assert "could not decide line 2 within 1,000,000 turns" in told(diagnosis)
     assert "differs" not in told(diagnosis)
     assert "n’a pas pu trancher la ligne 2" in told(diagnosis, "fr")

@@ -7,7 +7,7 @@ import pytest
 
 from bataille.cases.claims import Claim
 from bataille.commands.diagnose.endings import Examiner
-from bataille.commands.diagnose.suspects import ClaimedGame, Counting, suspects, values_to_try
+from bataille.commands.diagnose.suspects import ClaimedGame, Counting, all_suspects, values_to_try
 from bataille.formats.options import make_rules
 from bataille.games.corse import Taking
 from bataille.notation.layout import Top
@@ -38,7 +38,7 @@ def test_every_suspect_gets_the_referees_answer_with_or_without_the_kernel(prese
     start = make_rules(preset, options)
     deals = [start.dealing.shuffled(seed) for seed in range(3)]
     samples = [ClaimedGame(1, 1, dict.fromkeys(Top, deal), Claim(turns=1)) for deal in deals]
-    to_try = list(suspects(start, (), values_to_try(start, (), Top.FIRST, samples)))
+    to_try = list(all_suspects(start, (), values_to_try(start, (), Top.FIRST, samples)))
     assert len(to_try) > 200
     for suspect in to_try:
         true = [replace(each, claim=true_claim(each.deal[Top.FIRST], suspect)) for each in samples]

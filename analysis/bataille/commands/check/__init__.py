@@ -11,7 +11,8 @@ from typing import Unpack
 
 from bataille.cards.chance import chosen_seed
 from bataille.cases.case import case_of
-from bataille.cases.lines import BadLine, FileDeal, Read, line_named
+from bataille.cases.lines import BadLine, Read, line_named
+from bataille.cases.lines import FileDeal as FileDeal
 from bataille.cases.options import DealOptions, FileOptions
 from bataille.cases.request import Deal, DealFile, Request, source_of
 from bataille.commands.declaring import Asked, Help, command
@@ -142,17 +143,28 @@ def check_file(
 
 
 def _compared_with_claims(items: Read) -> Iterator[Answer]:
-    """Answer the deals, and say at the end if the file has other answers of its own."""
-    from bataille.cases.claims import contradicts
+    """Answer the deals. A wrong claim is told after its line's answer, so that none need be kept."""
+    from bataille.cases.claims import correction
 
     to_answer, to_compare = tee(items)
     first = differing = 0
     for answered, item in zip(answers(to_answer), to_compare, strict=True):
-        if isinstance(item, FileDeal) and isinstance(answered, tuple) and contradicts(item, answered[1]):
-            first, differing = first or item.line, differing + 1
         yield answered
+        if isinstance(item, BadLine) or isinstance(answered, BadLine):
+            continue
+        line, result = answered
+        try:
+            if notice := correction(item, result):
+                first, differing, has_limit = first or line, differing + 1, result.limits.agreed
+        except BatailleError as error:
+            notice = message("check.unread_claim", cause=error.message)
+        if notice:
+            place = message("check.named", line=str(line), name=result.name) if result.name else str(line)
+            logger.info(message("check.on_line", line=place, notice=notice))
     if differing:
-        logger.info(message("diagnose.differs", deals=differing, line=str(first)))
+        told = message("check.differing", deals=differing, line=str(first))
+        # `diagnose` knows no agreed limit.
+        logger.info(told if has_limit else message("check.try_diagnose", told=told))
 
 
 @command(

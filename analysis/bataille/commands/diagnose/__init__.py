@@ -15,7 +15,7 @@ from bataille.commands.declaring import Argument, Asked, command
 from bataille.commands.diagnose.answer import Diagnosis
 from bataille.commands.diagnose.endings import Examiner as Examiner
 from bataille.commands.diagnose.inquiry import Inquiry
-from bataille.commands.diagnose.suspects import ClaimedGame, Readings, suspects, values_to_try
+from bataille.commands.diagnose.suspects import ClaimedGame, Readings, all_suspects, values_to_try
 from bataille.commands.terminal import json_or_text, respond
 from bataille.errors import BatailleError
 from bataille.games.rules import Rules
@@ -60,7 +60,7 @@ def diagnose(
     if "players" not in typed and not found[0].fields.get("rules"):
         # The deals bring their own number of players, so it is no option to report.
         start = replace(start, players=None)
-    to_try = list(suspects(start, typed, values_to_try(start, typed, request.top, games)))
+    to_try = list(all_suspects(start, typed, values_to_try(start, typed, request.top, games)))
     if any(game.seed is None for game in games):
         to_try = [suspect for suspect in to_try if not suspect.rules.random]
     if not to_try:

@@ -1,7 +1,7 @@
 """What `diagnose` answers, and its text."""
 
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -17,9 +17,9 @@ from bataille.referee.ruling import DEFAULT_MAX_TURNS
 from bataille.telling.commentary.game import teller_for
 from bataille.telling.commentary.replay import replay
 from bataille.telling.rules import changes_in_words
-from bataille.words.language import Language, language, paragraph
+from bataille.words.language import Language, language, message, paragraph
 
-OTHERS_SHOWN = 5
+OTHERS_SHOWN, LINES_SHOWN = 5, 50
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,11 @@ class NearestFit(UnprovedFit):
     """How many claims it explains."""
     line: int
     """The line of the first claim that is false or, if none is, of the first that is undecided."""
+    lines: tuple[int, ...]
+    """Those of all the claims that it misses, false or undecided."""
 
     def to_json(self) -> dict[str, Any]:
-        return super().to_json() | {"matched": self.matched, "line": self.line}
+        return super().to_json() | {"matched": self.matched, "line": self.line, "lines": list(self.lines)}
 
 
 class WrongEnding(NamedTuple):
@@ -120,13 +122,16 @@ class Diagnosis(Shown):
             yield words.say("diagnose.fits", claims=claims, fit=_as_typed(fit, words))
         yield from (f"  {change}" for change in _in_words(fit, words))
         if nearest and isinstance(self.fault, WrongEnding):
-            claimed, true = (_told(claim, words) for claim in self.fault)
+            goes_on = message("diagnose.goes_on", turns=DEFAULT_MAX_TURNS)
+            claimed, true = (claim.told() if claim else goes_on for claim in self.fault)
             yield words.say("diagnose.wrong_ending", line=str(nearest.line), claimed=claimed, true=true)
         elif nearest and isinstance(self.fault, WrongTurn):
             yield from _wrong_turn(self.fault, nearest.line, words)
         elif not nearest:
             yield from _left_open(self, words)
             yield from _other_fits(self, words)
+        if nearest and (others := sorted({*nearest.lines} - {nearest.line, *nearest.undecided})):
+            yield words.say("diagnose.also_wrong", lines=_numbered(others, words))
         yield from _undecided(self, words)
 
 
@@ -134,12 +139,16 @@ def _undecided(diagnosis: Diagnosis, words: Language) -> Iterator[str]:
     fits = {_as_typed(fit, words): fit for fit in (diagnosis.nearest, diagnosis.unproved) if fit}
     for typed, fit in fits.items():
         if fit.undecided:
-            lines = words.say(
-                "diagnose.lines" if fit.undecided[1:] else "diagnose.line", lines=words.listed(fit.undecided)
-            )
+            lines = _numbered(fit.undecided, words)
             yield words.say("diagnose.undecided", fit=typed, lines=lines, turns=DEFAULT_MAX_TURNS)
             if fit is diagnosis.unproved:
                 yield "  " + words.say("diagnose.may_fit")
+
+
+def _numbered(lines: Sequence[int], words: Language) -> str:
+    more = [words.say("diagnose.more", count=len(lines) - LINES_SHOWN)] if lines[LINES_SHOWN:] else []
+    listed = words.listed([*lines[:LINES_SHOWN], *more])
+    return words.say("diagnose.lines" if lines[1:] else "diagnose.line", lines=listed)
 
 
 def _as_typed(fit: Fit, words: Language) -> str:
@@ -182,18 +191,6 @@ def _other_fits(diagnosis: Diagnosis, words: Language) -> Iterator[str]:
 
 def _settings(fit: Fit) -> dict[str, str]:
     return {**fit.options, "top": fit.top, "counting": fit.counting}
-
-
-def _told(claim: Claim | None, words: Language) -> str:
-    if not claim:
-        return words.say("diagnose.goes_on", turns=DEFAULT_MAX_TURNS)
-    if claim.endless:
-        return words.say("diagnose.endless")
-    key = "end" if claim.winner is None else "win" if claim.winner else "draw"
-    told = [words.say(f"diagnose.{key}", seat=claim.winner)]
-    lengths = {"turns": claim.turns, "cards": claim.cards}
-    told += [words.say(f"diagnose.{name}", count=n) for name, n in lengths.items() if n is not None]
-    return ", ".join(told)
 
 
 def _wrong_turn(fault: WrongTurn, line: int, words: Language) -> Iterator[str]:

@@ -60,10 +60,7 @@ class Ending(NamedTuple):
         """None if the game was not followed far enough to tell. It always is, if a length is claimed."""
         if self.outcome == UNDECIDED:
             return False if claim.lengths else None
-        return any(
-            all(said in (None, true) for said, true in zip(claim, truth, strict=True))
-            for truth in self.as_counted(counting)
-        )
+        return any(map(claim.agrees_with, self.as_counted(counting)))
 
 
 class Examiner:

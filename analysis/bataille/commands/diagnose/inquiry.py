@@ -110,6 +110,7 @@ class Inquiry:
             undecided=_undecided_lines(own),
             matched=self._so_far.claims - len(own),
             line=first.game.line,
+            lines=tuple(sorted(miss.game.line for miss in own)),
         )
         fault = None if first.undecided else self._fault(suspect, first.game)
         return replace(self._so_far, nearest=nearest, fault=fault)

@@ -14,7 +14,7 @@ from bataille.games.choices import FRENCH_SLAPS, Order, Pickup, Ties
 from bataille.games.rules import OPTIONS, CorseRules, Rules, WarRules
 from bataille.notation.layout import Top
 
-MOST_DOWN = 3
+MOST_DOWN = 5
 HORIZON = 20_000
 """Where no length is claimed, a game is followed past this turn only if other claims leave its rules in."""
 
@@ -86,7 +86,7 @@ def values_to_try(
     return tried
 
 
-def suspects(start: Rules, typed: Collection[str], tried: Mapping[str, list[str]]) -> Iterator[Suspect]:
+def all_suspects(start: Rules, typed: Collection[str], tried: Mapping[str, list[str]]) -> Iterator[Suspect]:
     """Those with the fewest changes come first, and equals go in the order of `tried`."""
     unchanged = {name: values[0] for name, values in tried.items()}
     fixed = [name for name in typed if _matters(name, start)]
