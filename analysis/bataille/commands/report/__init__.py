@@ -1,4 +1,4 @@
-"""Pages that explain deals."""
+"""Pages that explain deals, or set them as an exercise."""
 
 import os
 import re
@@ -20,6 +20,7 @@ from bataille.errors import BatailleError
 from bataille.formats.catalogue import entries
 from bataille.formats.results import FORMAT, Result, Shown
 from bataille.games.rules import Rules
+from bataille.playing.deals import ruling_on
 from bataille.runs.progress import Progress
 from bataille.saving import (
     keeping,
@@ -30,7 +31,7 @@ from bataille.saving import (
     write_folder,
 )
 from bataille.telling.result import short_answer
-from bataille.words.language import language, message
+from bataille.words.language import Language, language, message
 from bataille.words.notices import log_warnings, logger
 
 MAX_PAGES = 200
@@ -48,6 +49,8 @@ class Report(Shown):
     """The lines of the file that got no page."""
     left_out: int
     """How many of a run's finds there was no room for."""
+    key: Path | None = None
+    """Among the files of a worksheet, the one with the answers."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -61,6 +64,8 @@ class Report(Shown):
     def _lines(self, lang: str) -> Iterator[str]:
         if self.files:
             yield language(lang).say("page.written", pages=len(self.results), index=self.files[0])
+            if self.key:
+                yield language(lang).say("worksheet.key_written", key=self.key)
         else:
             # Writing failed, but the verdicts need not be lost.
             yield from (short_answer(result, lang) for result in self.results)
@@ -73,6 +78,7 @@ def report(
     out: str | os.PathLike[str],
     file: str | os.PathLike[str] | None = None,
     format: str = "markdown",
+    worksheet: bool = False,
     lang: str = "en",
     names: str | Sequence[str] | None = None,
     seed: int | None = None,
@@ -87,7 +93,7 @@ def report(
 
     The deals are those of `deals` and of `file`, which is a deal file, a run file or the JSON of a run.
     With neither, it is the deal of `seed` if one is given, or else the whole catalogue.
-    `format` is "markdown" or "html".
+    `format` is "markdown" or "html". With `worksheet`, the pages ask for the outcome, and a key gives it.
     """
     words = language(lang)
     if format not in INDEXES:
@@ -100,33 +106,48 @@ def report(
     errors = tuple(item for item in requested if isinstance(item, BadLine))
     if not (subjects := [item for item in requested if isinstance(item, Subject)]):
         raise BatailleError(str(errors[0]) if errors else message("page.no_deal"))
+    if worksheet and (chance := next((each.case.rules for each in subjects if each.case.rules.random), None)):
+        raise BatailleError(message("worksheet.chance", option=chance.chance_option))
     source = "/dev/stdin" if str(file) == "-" else file
     refuse_overwriting([Path(out, INDEXES[format])], [source])
     folder = make_folder(Path(out))
     writable_file(folder / INDEXES[format])
     if left_out:
         logger.info(words.say("page.left_out", finds=left_out))
+    named, as_html = _one_by_one(subjects, words, progress), format == "html"
+    if worksheet:
+        from bataille.commands.report.worksheet import worksheet_files
 
-    from bataille.commands.report.page import can_plot, page_for
-    from bataille.commands.report.site import html_files, markdown_files
+        results = tuple(subject.case.result(ruling_on(subject.case)) for subject, _ in named)
+        files = dict(worksheet_files([*zip(subjects, results, strict=True)], words, as_html, left_out))
+    else:
+        from bataille.commands.report.page import can_plot, page_for
+        from bataille.commands.report.site import html_files, markdown_files
 
-    if not can_plot():
-        logger.warning(message("page.no_plots"))
-    pages = []
+        if not can_plot():
+            logger.warning(message("page.no_plots"))
+        pages = [page_for(subject, words, name) for subject, name in named]
+        results = tuple(page.result for page in pages)
+        files = dict((html_files if as_html else markdown_files)(pages, words, left_out))
+    paths = tuple(folder / name for name in files)
+    refuse_overwriting(paths, [source])
+    unwritten = Report((), results, errors, left_out)
+    with keeping(unwritten):
+        write_folder(folder, files, RECORD)
+    return replace(unwritten, files=paths, key=paths[-1] if worksheet else None)
+
+
+def _one_by_one(
+    subjects: Sequence[Subject], words: Language, progress: Callable[[Progress], None] | None
+) -> Iterator[tuple[Subject, str]]:
+    """Each with its name. Its warnings are told before the work on it, and the progress after."""
     for number, subject in enumerate(subjects, 1):
         name = subject.name or words.say("page.unnamed", number=number)
         log_warnings(subject.case.warnings, name)
-        pages.append(page_for(subject, words, name))
+        yield subject, name
         if progress:
             note = message("page.progress", done=number, pages=len(subjects))
             progress(Progress(done=number / len(subjects), deals=number, note=note))
-    files = dict((html_files if format == "html" else markdown_files)(pages, words, left_out))
-    paths = tuple(folder / name for name in files)
-    refuse_overwriting(paths, [source])
-    unwritten = Report((), tuple(page.result for page in pages), errors, left_out)
-    with keeping(unwritten):
-        write_folder(folder, files, RECORD)
-    return replace(unwritten, files=paths)
 
 
 def _requested(
@@ -165,6 +186,7 @@ def _each_deal(deals: Deal | Iterable[Deal]) -> list[Any]:
     out=Help("DIR", "The folder to write into. It is made if need be."),
     file=Help("FILE", "A file of deals, a run file, or the JSON of a run. - is standard input."),
     format=Help("markdown|html", "Markdown with pictures (the default), or one self-contained HTML file."),
+    worksheet="Pages for a class, with room to answer and no outcome. The answers go in key.md or key.html.",
 )
 def main(asked: Asked, lang: str, json: bool) -> None:
     """Write pages about deals, with pictures and, for an endless deal, the reason why it never ends."""

@@ -31,6 +31,7 @@ class Subject(NamedTuple):
     note: str = ""
     entry: Entry | None = None
     """A deal of the catalogue has its credit here instead."""
+    line: int | None = None
 
 
 def subject_of(deal: Deal | None, request: Request) -> Subject:
@@ -97,6 +98,6 @@ def deals_in(path: Path, request: Request) -> Iterator[Subject | BadLine]:
     for item in read_file(path, request):
         if isinstance(item, FileDeal):
             credit, note = (one_line(item.fields.get(field)) for field in ("credit", "note"))
-            yield Subject(item.case, item.case.name or "", credit, note)
+            yield Subject(item.case, item.case.name or "", credit, note, line=item.line)
         else:
             yield item
