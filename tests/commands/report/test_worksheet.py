@@ -37,6 +37,14 @@ def test_only_the_cards_tell_one_deals_worksheet_from_anothers(format, options, 
     assert len(keys) == 3
 
 
+def test_the_rules_do_not_tell_that_nobody_will_ever_slap(tmp_path):
+    deals = [check("@corse-no-slap-endless", max_turns=turns) for turns in (1, 10**6)]
+    assert [deal.verdict for deal in deals] == ["undecided", "endless"]
+    files = texts(report(deals, out=tmp_path, worksheet=True))
+    rules = [files[f"deal-{number}.md"].partition("## ")[2] for number in (1, 2)]
+    assert rules[0] == rules[1] and "Nobody races to slap" in rules[1]
+
+
 def test_a_catalogue_name_and_a_seed_are_in_the_key_alone(tmp_path):
     files = texts(report(["@smallest-endless", check(seed=41)], out=tmp_path, worksheet=True))
     key = files.pop("key.md")

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from bataille.cases.case import Case
 from bataille.cases.lines import line_named
 from bataille.commands.report.subjects import Subject
 from bataille.formats.catalogue import full_credit
 from bataille.formats.results import Result
+from bataille.referee.ruling import Ruling, Verdict
 from bataille.telling.pages.rendering import html_templates, markdown_templates
 from bataille.telling.pictures.cards import Picture
 from bataille.telling.pictures.layouts import layout_of
@@ -40,7 +42,7 @@ def worksheet_files(
     def filled(name: str, **values: object) -> bytes:
         return templates.get_template(f"{name}.{suffix}.jinja").render(values).encode()
 
-    exercises = {f"deal-{number}": _exercise(number, *each, words) for number, each in enumerate(solved, 1)}
+    exercises = {f"deal-{n}": _exercise(n, subject.case, words) for n, (subject, _) in enumerate(solved, 1)}
     yield f"index.{suffix}", filled("worksheets", exercises=exercises)
     for slug, exercise in () if as_html else exercises.items():
         yield f"{slug}.md", filled("worksheet", slug=slug, exercise=exercise)
@@ -49,13 +51,14 @@ def worksheet_files(
     yield f"key.{suffix}", filled("key", solutions=solutions, left_out=left_out)
 
 
-def _exercise(number: int, subject: Subject, result: Result, words: Language) -> Exercise:
-    rules, limits = result.rules, result.limits
+def _exercise(number: int, case: Case, words: Language) -> Exercise:
+    # The wording of the rules may depend on how the game goes, so it is that of a game not yet played.
+    unplayed, rules, limits = case.result(Ruling(Verdict.UNDECIDED, None, 0, 0)), case.rules, case.limits
     if limits.agreed:
         clock = "turns" if limits.minutes is None else "minutes" if limits.turns is None else "both"
         stop = words.say(f"worksheet.stop_{clock}", turn=limits.turns, cards=limits.cards)
         task = f"{stop} {words.say('worksheet.count')}"
-        players = words.players(rules.seats, result.names)
+        players = words.players(rules.seats, case.names)
         questions = [words.say("worksheet.ask_hand", name=player.name) for player in players]
         questions += [words.say(f"worksheet.ask_{asked}") for asked in ("played", "winner")]
     else:
@@ -63,9 +66,9 @@ def _exercise(number: int, subject: Subject, result: Result, words: Language) ->
         questions = [words.say(f"worksheet.ask_{asked}") for asked in ("end", "if_winner", "turns", "period")]
     return Exercise(
         title=words.say("page.unnamed", number=number),
-        deal=layout_of(subject.case, words),
-        cards=words.cards(result.deal),
-        rules=rules_in_full(result, words),
+        deal=layout_of(case, words),
+        cards=words.cards(unplayed.deal),
+        rules=rules_in_full(unplayed, words),
         turn=words.say(f"worksheet.turn_{rules.family}"),
         task=task,
         questions=questions,
@@ -76,5 +79,4 @@ def _solution(subject: Subject, result: Result, words: Language) -> Solution:
     line = words.worded(line_named(subject.line)) if subject.line else ""
     credit = full_credit(subject.entry, words) if subject.entry else subject.credit
     origin = line, subject.name or seed_title(result, words), credit, subject.note
-    told = outcome(result, words, words.players(result.rules.seats, result.names))
-    return Solution(" · ".join(filter(None, origin)), " ".join(told))
+    return Solution(" · ".join(filter(None, origin)), " ".join(outcome(result, words)))
