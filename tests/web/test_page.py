@@ -99,11 +99,11 @@ def test_a_mistapped_card_is_mended_and_back_returns_to_the_answer(visitor, addr
     visitor.whole_answer()
     assert 0 < visitor.run("headline.getBoundingClientRect().top") < 320
     visitor.tap(".slot:nth-child(2)")
-    visitor.tap("[data-card='4']")
+    visitor.tap("[data-card=A]")
     visitor.run("for (const detail of [1, 2]) next.dispatchEvent(new MouseEvent('click', {detail}))")
     assert visitor.run("document.querySelector('.invitation') !== null")
     visitor.tap("#way-text")
-    assert values(visitor, "text") == ["K 4 2 / 9 J 3"]
+    assert values(visitor, "text") == ["K A 2 / 9 J 3"]
     visitor.tap("#ask")
     assert visitor.settled() != first
     visitor.run("history.back()")

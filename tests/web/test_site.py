@@ -2,7 +2,6 @@ import os
 import re
 import shutil
 import subprocess
-from urllib.parse import parse_qsl
 
 import pytest
 
@@ -19,11 +18,11 @@ ONE_PILE = [
     {"rules": "corse", "slaps": "double", "slapper": "layer", "debt": "passes"},
     {"rules": "corse", "slapper": "first"},
 ]
-RELEASED_LINKS = (
-    "cards=20-32&keys=1-3&name1=Ada&name2=Bob&down=1",
-    "screen=exact&way=text&text=Ada%3A+K+4+2+%2F+Bob%3A+9+J+3&pickup=sorted&asked=1",
-    "screen=order&length=five&winner=2&seed=77&asked=1&pack=32",
-)
+RELEASED_LINKS = {
+    "cards=20-32&keys=1-3&name1=Ada&name2=Bob&down=1": "Bob wins 7 times in 10",
+    "screen=exact&way=text&text=Ada%3A+K+4+2+%2F+Bob%3A+9+J+3&pickup=sorted&asked=1": "Ada wins.* in 7 turns",
+    "screen=order&length=five&winner=2&seed=77&asked=1&pack=32": "Player 2 wins.* in 130 turns",
+}
 """Version 0.3.0 made them."""
 CATALOGUED = "@mesh-endless", "@longest-sorted-44", "@casella-2024", "@corse-layer-endless"
 
@@ -150,25 +149,20 @@ def test_the_site_gives_the_commands_answers_from_a_sub_path_and_then_offline(vi
     assert "Cette partie ne finit jamais." in visitor.whole_answer()
 
 
-@pytest.mark.parametrize(
-    ("fault", "said", "link", "answer"),
-    [
-        ("cut", "did not arrive", RELEASED_LINKS[0], "Bob wins 7 times in 10"),
-        ("missing", "did not arrive", RELEASED_LINKS[1], r"Ada wins.* in 7 turns"),
-        ("mistyped", "must be application/wasm", RELEASED_LINKS[2], r"Player 2 wins.* in 130 turns"),
-    ],
-    ids=["cut", "missing", "mistyped"],
-)
-def test_bad_wasm_is_reported_and_trying_again_answers_a_released_link(
-    chromium, hosted, fault, said, link, answer
-):
-    with running(host := WebHost(hosted, {"pyodide.asm.wasm": fault})) as address:
-        chromium.visit(f"{address}games/war/", **dict(parse_qsl(link)))
-        assert said in chromium.text("#answer .mistake")
-        assert chromium.run("performance.now()") < 10_000
-        host.faults.clear()
-        chromium.tap("#retry")
-        assert re.search(answer, chromium.settled())
+def test_bad_wasm_is_reported_and_after_trying_again_the_released_links_have_their_answers(chromium, hosted):
+    faults = {"cut": "did not arrive", "mistyped": "must be application/wasm", "missing": "did not arrive"}
+    with running(host := WebHost(hosted, {"pyodide.asm.wasm": "cut"})) as address:
+        chromium.visit(f"{address}games/war/")
+        asked_at = 0
+        for said, next_fault in zip(faults.values(), [*list(faults)[1:], None], strict=True):
+            assert said in chromium.text("#answer .mistake")
+            assert chromium.run("performance.now()") - asked_at < 10_000
+            host.faults["pyodide.asm.wasm"] = next_fault
+            asked_at = chromium.run("performance.now()")
+            chromium.tap("#retry")
+        for link, answer in RELEASED_LINKS.items():
+            chromium.run(f"new Promise(done => {{ onhashchange = () => done(); location.hash = {link!r} }})")
+            assert re.search(answer, chromium.settled())
         chromium.leave()
 
 

@@ -52,11 +52,12 @@ class Visitor(Browser):
         return self.text("#spoken")
 
     def tap(self, selector, times=1):
-        """With a finger, which lands on whatever is uppermost there."""
+        """With a finger, which lands on whatever is uppermost there. The page is told that somebody scrolls."""
         self.see(selector)
         for _ in range(times):
             x, y = self.run(
                 f"""{{ const target = document.querySelector({json.dumps(selector)});
+                dispatchEvent(new Event("wheel"));
                 target.scrollIntoView({{block: "nearest"}});
                 window.tapped = new Promise(done => addEventListener("click", done, {{once: true}}));
                 const box = target.getBoundingClientRect();

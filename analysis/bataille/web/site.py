@@ -49,9 +49,8 @@ def _python_sources() -> bytes:
     """The text of each file by its path, which the worker writes out faster than Python could unzip it."""
     sources = dict(source for package in ("bataille", *_LIBRARIES) for source in _sources_of(package))
     for path in *data_files(), ENDLESS_DEALS:
-        sources[f"bataille/data/{path.relative_to(ENDLESS_DEALS.parents[1]).as_posix()}"] = path.read_text(
-            "utf-8"
-        )
+        name = path.relative_to(ENDLESS_DEALS.parents[1]).as_posix()
+        sources[f"bataille/data/{name}"] = path.read_text("utf-8")
     return json.dumps(sources, ensure_ascii=False, sort_keys=True).encode()
 
 

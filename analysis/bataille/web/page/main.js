@@ -30,6 +30,8 @@ let answer = {};
 let earlier = answer;
 let shownPlace = place();
 let pending = 0;
+/** @type {(string | null)[]} */
+let warnings = [];
 /** Whether the person has pressed a button or followed a link for this answer, and so should be taken to it. */
 let wantsAnswer = false;
 
@@ -72,8 +74,15 @@ function render() {
   document.documentElement.lang = lang();
   document.title = `${say(`heading ${name}`)} – Bataille`;
   keepingStepper(() => redraw(byId("app"), page));
-  const warnings = [...document.querySelectorAll(".warning, .notice")].map((each) => each.textContent).join(" ");
-  if (byId("warned").textContent !== warnings) byId("warned").textContent = warnings;
+  announceWarnings();
+}
+
+/** A screen reader hears each warning once, when it appears. */
+function announceWarnings() {
+  const shown = [...document.querySelectorAll(".warning, .notice")].map((each) => each.textContent);
+  const fresh = shown.filter((text) => !warnings.includes(text));
+  if (fresh.length) byId("warned").textContent = fresh.join(" ");
+  warnings = shown;
 }
 
 /** @param {Reply} reply */
