@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Unpack
 
 from bataille.amounts import whole_number
@@ -70,7 +71,7 @@ def census(
     plan = CensusPlan(
         "census", dealt, limits, deals, request.seed, read_shard(shard), turns=turns, clock=clock
     )
-    counted = take_census(plan, run_options)
+    counted = replace(take_census(plan, run_options), _typed_pace=pace)
     if picture:
         with keeping(counted):
             draw_census(counted, picture, words)

@@ -72,9 +72,11 @@ class Census(Summary):
     limit_turns: int | None = None
     agreed: Agreed[int] | None = None
     """None without a limit, and for a run that version 0.3.0 began."""
+    _typed_pace: float | None = field(default=None, repr=False, compare=False)
+    """With one, the text gives the mean length in minutes too."""
 
     def _lines(self, lang: str) -> Iterator[str]:
-        return census_lines(self, lang, self.pace)
+        return census_lines(self, lang, self._typed_pace)
 
 
 @dataclass(frozen=True, kw_only=True)
