@@ -98,19 +98,18 @@ def _seat_by_seat(rows: Sequence[Row], seats: list[int]) -> list[int]:
     return [row[seat] for seat in seats for row in rows if seat in row]
 
 
-def _lone_row(rules: WarRules, *tops: int | None) -> tuple[WarContest, Hand] | None:
-    """What these top cards make of a turn, and the table as it goes under. None if the best ones tie."""
+def _lone_row(rules: WarRules, *tops: int | None) -> tuple[Round, int, Hand] | None:
+    """The round that these top cards make, its taker, and the table as it goes under. None after a tie."""
     row = {seat: card for seat, card in enumerate(tops) if card is not None}
     # A card with a suit or a mark equals its bare rank, so it would be remembered in place of another.
     if {*map(type, row.values())} != {int} or len(winners := best_seats(row, rules)) > 1:
         return None
-    [taker] = winners
-    table = fixed_order([row], rules.pickup_for(taker, 1), taker, len(tops), rules.strengths.__getitem__)
-    return WarContest([Round([row], row)], taker, (), [row], [winners], [], len(row)), tuple(table)
+    pickup, strength = rules.pickup_for(winners[0], rows=1), rules.strengths.__getitem__
+    return Round([row], row), winners[0], tuple(fixed_order([row], pickup, winners[0], len(tops), strength))
 
 
 @lru_cache(maxsize=8)
-def _lone_rows(rules: WarRules) -> Callable[..., tuple[WarContest, Hand] | None]:
+def _lone_rows(rules: WarRules) -> Callable[..., tuple[Round, int, Hand] | None]:
     """Most turns have no tie, and the same top cards meet again and again, so they are worked out once."""
     return lru_cache(maxsize=4096, typed=True)(partial(_lone_row, rules))
 
@@ -128,19 +127,14 @@ class War:
 
     def play_turn(self, state: State) -> Turn:
         """`contest` and then `pickup`, with a shorter way for a turn of one row."""
-        if self._won_piles or not (
-            lone := self._lone_row(*[hand[0] if hand else None for hand in state.hands])
-        ):
+        lone = not self._won_piles and self._lone_row(*[hand[0] if hand else None for hand in state.hands])
+        if not lone:
             contest = self.contest(state)
             return Turn(contest, self.pickup(contest))
-        (known, table), hands = lone, [hand[1:] for hand in state.hands]
-        contest = WarContest(
-            known.rounds, known.taker, tuple(hands), known.rows, known.winners, [], known.cards
-        )
-        if self.rules.random:
-            return Turn(contest, self.pickup(contest))
-        hands[known.winners[0][0]] += table
-        return Turn(contest, State(tuple(hands)))
+        (only, taker, table), hands = lone, [hand[1:] for hand in state.hands]
+        contest = WarContest([only], taker, tuple(hands), only.rows, [[taker]], [], len(table))
+        hands[taker] += table
+        return Turn(contest, self.pickup(contest) if self.rules.random else State(tuple(hands)))
 
     def contest(self, state: State) -> WarContest:
         hands, self._reshuffled = list(state.hands), []

@@ -30,10 +30,7 @@ def judge(
     capacity: int = TRAIL_CAPACITY,
     watch: Watch | None = None,
 ) -> Ruling:
-    """Play a deal out, and rule on it.
-
-    `watch(number, turn)` is called after each turn, and may raise to stop play.
-    """
+    """Play a deal out, and rule on it. `watch(number, turn)` sees each turn, and may raise to stop play."""
     provable = MESH_PROOF.applies(rules) or PATTERN_PROOF.applies(rules)
     lookout = Lookout(rules, deal) if isinstance(rules, WarRules) and provable else None
     # Under chance, a state that comes back proves nothing, so none is kept.
@@ -60,14 +57,8 @@ def _follow(
     undecided = None
     while not now.state.over:
         earlier = trail and trail.visit(now)
-        glances = earlier or now.turns % GLANCE == 0 or now.turns == budget
-        if (
-            glances
-            and trail
-            and lookout
-            and not undecided
-            and (proved := _proved(game, trail, lookout, now, limits))
-        ):
+        glances = (earlier or now.turns % GLANCE == 0 or now.turns == budget) and not undecided
+        if glances and trail and lookout and (proved := _proved(game, trail, lookout, now, limits)):
             return proved
         if trail and earlier:
             endless = _endless(game, trail, earlier, now, lookout)

@@ -20,7 +20,7 @@ from bataille.games.rules import PRESETS
 from bataille.kernels.dealer import listed, sample
 from bataille.kernels.deals import DRAW, ENDLESS, UNDECIDED, UNPLAYED, Deals, Outcomes
 from bataille.kernels.play.batch import play_batch, tuned_kernels
-from bataille.playing.batches import batch_rulings
+from bataille.playing.batches import batch_rulings, general_ruling
 from bataille.referee.ruling import Limits, Verdict
 from tests.strategies import any_rules, corse_rules, ranks_for, war_rules
 
@@ -28,9 +28,8 @@ from tests.strategies import any_rules, corse_rules, ranks_for, war_rules
 def assert_conforms(rules, deals, limits=Limits()):  # noqa: B008
     cases = [Case(deals.state(index), rules, limits, deals.seed(index)) for index in range(deals.count)]
     quick = play_batch(rules, deals, limits.max_turns, lead_ins=False, period=limits.period)
-    # Games that are watched go straight to the general kernel.
-    both = (batch_rulings(rules, deals, limits, True, watch) for watch in (None, np.zeros(2, np.int64)))
-    for index, (case, found, general) in enumerate(zip(cases, *both, strict=True)):
+    for index, (case, found) in enumerate(zip(cases, batch_rulings(rules, deals, limits, True), strict=True)):
+        general = general_ruling(case._replace(with_final=True))
         ruling = case.ruling()
         # Any lap that divides the period will do.
         assert found._replace(lap=None) == general._replace(lap=None) == ruling._replace(lap=None), case
