@@ -277,6 +277,7 @@ def ratios(name):
         rate = script_rate(script, unit, size)
         done, taken = seconds(job, given(size))
         found.append(done / taken / rate)
+    print(name, *(f"{ratio:.3g}" for ratio in found), file=sys.stderr)
     return found
 
 
