@@ -2,9 +2,9 @@ import pytest
 
 import bataille
 from bataille.commands.census import answer as histogram
-from bataille.commands.census import pictures as variations
-from bataille.commands.census import vary_census
+from bataille.commands.census import comparison, vary_census
 from bataille.formats.variations import variations as rows_of
+from bataille.telling import variations
 from bataille.words.language import language
 
 
@@ -12,7 +12,7 @@ from bataille.words.language import language
 def bars(monkeypatch):
     """For each panel of the figure that is drawn, its bars."""
     panels = []
-    for module in histogram, variations:
+    for module in histogram, comparison, variations:
         monkeypatch.setattr(module, "save", lambda drawn, _: panels.extend(a.patches for a in drawn.axes))
     return panels
 
