@@ -66,7 +66,7 @@ def test_minutes_count_the_games_that_are_over_in_time_among_all_deals(capsys):
     header, row = capsys.readouterr().out.splitlines()
     assert (header.split(",")[-1], row.split(",")[-1]) == ("finished", str(counted.finished))
     census(**asked, lang="fr")
-    assert f"Finie en 0,35 min, à 1,4 s par carte {counted.finished} " in " ".join(
+    assert f"Finies en 0,35 min, à 1,4 s par carte {counted.finished} " in " ".join(
         capsys.readouterr().out.split()
     )
 

@@ -118,4 +118,4 @@ def test_the_command_prints_deals_that_check_reads_back(run, tmp_path):
 def test_the_command_says_how_far_it_got_when_time_runs_out(run):
     done = run("deals", "--rules", "natural", "--where", "endless", "--time", 0.2, "--lang", "fr", "--json")
     assert (done.returncode, done.stdout) == (0, "")
-    assert "Le temps est écoulé, avec 0 sur 1 donne" in done.stderr
+    assert "Le temps est écoulé : 0 donne trouvée sur 1" in done.stderr

@@ -256,9 +256,11 @@ def test_a_handout_names_no_entry_preset_or_model(browser, tmp_path, lang):
     browser.open(report(names, out=tmp_path, format="html", lang=lang).files[0])
     browser.run('document.querySelectorAll(".screen").forEach((each) => each.remove())')
     text = browser.run("document.title + document.body.innerText")
-    assert not re.search("-endless|endless-|natural|layer'|« layer|preset|variante|[Mm]od[eè]l", text)
+    assert not re.search(
+        "-endless|endless-|natural|layer'|« layer|preset|préréglage|variante|[Mm]od[eè]l", text
+    )
     rules = browser.run('[...document.querySelectorAll("nav td:nth-child(3)")].map((td) => td.innerText)')
-    assert {"en": "the taker's card last", "fr": "celle du gagnant en dernier"}[lang] in rules[0]
+    assert {"en": "the taker's card last", "fr": "la carte du gagnant en dernier"}[lang] in rules[0]
     assert {"en": "who laid the last card", "fr": "celui qui vient de poser"}[lang] in rules[1]
 
 
