@@ -33,10 +33,10 @@ def roughly(share: Estimate | float, words: Language) -> str:
 def who_wins(wins: Sequence[float], draws: float, players: Sequence[Player], words: Language) -> str:
     """Part of a sentence, with the favourite first."""
     ranking = sorted(zip(players, wins, strict=True), key=lambda pair: -pair[1])
-    shares = [
-        words.say("odds.other" if place else "odds.favourite", who=who, share=roughly(won, words))
-        for place, (who, won) in enumerate(ranking)
-    ]
+    shares = []
+    for place, (who, won) in enumerate(ranking):
+        said = words.say("odds.other" if place else "odds.favourite", who=who, share=roughly(won, words))
+        shares.append(said[0].lower() + said[1:] if who.is_reader else said)
     if draws >= 0.005:
         shares.append(words.say("odds.drawn", share=roughly(draws, words)))
     return words.listed(shares)

@@ -64,7 +64,9 @@ def test_minutes_count_the_games_that_are_over_in_time_among_all_deals(capsys):
     assert bataille.census(deck="3x2", all_deals=True).finished is None
     census(**asked, csv=True)
     header, row = capsys.readouterr().out.splitlines()
-    assert (header.split(",")[-1], row.split(",")[-1]) == ("finished", str(counted.finished))
+    assert dict(zip(header.split(",")[::-1], row.split(",")[::-1], strict=False))["finished"] == str(
+        counted.finished
+    )
     census(**asked, lang="fr")
     assert f"Finies en 0,35 min, à 1,4 s par carte {counted.finished} " in " ".join(
         capsys.readouterr().out.split()

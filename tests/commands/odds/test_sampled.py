@@ -152,14 +152,24 @@ def test_each_step_gives_the_odds_so_far_and_ctrl_c_keeps_them(monkeypatch):
 
 @pytest.mark.parametrize(
     ("lang", "first", "second"),
-    [("en", "Léa wins ", "never end."), ("fr", "Léa gagne ", "ne finissent jamais.")],
+    [
+        ("en", "Stopping after 1 min, Léa wins ", "never end."),
+        ("fr", "Si l’on s’arrête au bout de 1 min, Léa gagne ", "ne finissent jamais."),
+    ],
 )
 def test_the_answer_comes_first_by_name_and_the_formulas_last(lang, first, second):
     found = odds(deck="4x4", hands="11,5", down=1, names="Léa,Noé", minutes=1, deals=300, seed=1)
     lines = odds_answer(found, lang).splitlines()
     assert lines[0].startswith(first) and "Noé" in lines[0]
-    assert "1 min" in lines[1] and lines[1].endswith(second)
+    assert "1 min" in lines[2] and lines[2].endswith(second)
     assert "c*r" in lines[-1]
+
+
+def test_the_reader_takes_a_capital_only_at_the_start():
+    asked = {"deck": "4x4", "hands": "11,5", "deals": 30, "seed": 1}
+    assert str(odds(names="You,Noé", **asked)).startswith("You win ")
+    assert " and you " in str(odds(names="Léa,You", **asked))
+    assert ", you win " in str(odds(names="You,Noé", turns=5, **asked))
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """What `odds` answers, and its text. Lists by seat start with seat 1."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -159,7 +160,8 @@ def _who_wins(odds: Odds, sampled: SampledOdds, players: list[Player], words: La
         yield f"{told} {words.say('limit.shuffled')}" if odds.unshuffled else told
         yield words.say("limit.played_on", shares=shares)
     else:
-        yield words.say("odds.who_wins_shuffled" if odds.unshuffled else "odds.who_wins", shares=shares)
+        told = words.say("odds.who_wins_shuffled" if odds.unshuffled else "odds.who_wins", shares=shares)
+        yield re.sub(rf"^{words.you}\b", words.you.capitalize(), told)
 
 
 def _how_soon(odds: Odds, sampled: SampledOdds, words: Language) -> str:
