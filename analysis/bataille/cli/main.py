@@ -24,7 +24,7 @@ COMMANDS = (
     *("app", "check", "play", "odds", "deals", "diagnose", "census", "report", "catalogue"),
     *("search", "endless", "graph", "solve", "tournament", "verify", "merge"),
 )
-"""Each is the `main` of the module of that name."""
+"""Each command is the `main` function of the module with that name in `commands/`."""
 
 
 def build_app(commands: Sequence[str] = COMMANDS) -> typer.Typer:
@@ -52,7 +52,7 @@ def _bataille(
 
 
 class _Notices(logging.Handler):
-    """Looks up standard error each time, so that a notice lands above a progress bar."""
+    """Prints log messages. It looks up `sys.stderr` each time, which a progress bar may have redirected."""
 
     def emit(self, record: logging.LogRecord) -> None:
         text = record.msg if isinstance(record.msg, Message) else record.getMessage()
@@ -60,7 +60,7 @@ class _Notices(logging.Handler):
 
 
 class _CtrlC:
-    """Counts a burst of Ctrl-C as one: `timeout` signals twice, and the second would lose the answer."""
+    """Treats a burst of Ctrl-C as one. `timeout` signals twice, which would lose the answer so far."""
 
     BURST_SECONDS = 2
     _pressed = -inf
@@ -132,7 +132,7 @@ def _parameter(option: CommandOption) -> Parameter:
     else:
         shown = typer.Option(default, option.flag, metavar=metavar or None, help=text)
     if option.name == "lang":
-        # It is read first, so that errors in the other options are in its language.
+        # Parse --lang first, so that errors in the other options are in the chosen language.
         shown.is_eager, shown.callback = True, choose_language
         shown.default, shown.envvar, shown.show_envvar = "en", "BATAILLE_LANG", False
     return Parameter(option.name, Parameter.KEYWORD_ONLY, default=shown, annotation=option.kind)

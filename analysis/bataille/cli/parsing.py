@@ -18,7 +18,7 @@ _OPTION = re.compile(r"--[a-z]+(-[a-z]+)*(=.*)?|-[a-z]", re.DOTALL)
 _CARDS = re.compile("[-jqkavdr]+")
 _WHOLE = re.compile(r"[-+]?([0-9_]+(\.0{1,2})?|[1-9][0-9]{0,2}([,\s][0-9]{3})+)")
 _DECIMAL_COMMA = re.compile(r"[0-9]+,([0-9]{1,2}|[0-9]{4,})|0,[0-9]{3}")
-"""Before three digits, a comma may mark thousands instead."""
+"""A number with a decimal comma, such as 1,5. Not 1,500, where the comma may mark thousands."""
 _CORSE_OPTIONS = [name for name in CorseRules.options() if name not in Rules.options()]
 _PANELS = {
     "Rules": ["rules", *Rules.options()],
@@ -32,7 +32,7 @@ _PANELS = {
     "Reading deals": ["column", "counted", "dealt", "top", "encoding"],
     "Long runs": ["workers", "run", "scheduler", "shard", "population"],
 }
-"""An option goes in the first panel that names it. A command's other options are its main ones."""
+"""The sections of `--help`. An option goes in the first one that names it, or else in the main list."""
 _COMMAND_PANELS = {
     "Start here": ["app", "check", "play", "odds"],
     "Exercises and handouts": ["deals", "diagnose", "report", "catalogue"],
@@ -41,7 +41,7 @@ _COMMAND_PANELS = {
 
 
 class PlainHelp:
-    """Help without Python's types, and with each default in the option's own words."""
+    """Makes `--help` omit typer's column of types and its defaults, which our help lines state themselves."""
 
     epilog: str | None
     _shows_corse = False
@@ -62,7 +62,7 @@ class PlainHelp:
             param.hidden = name in _CORSE_OPTIONS and not self._shows_corse
             param.rich_help_panel = next((title for title, names in _PANELS.items() if name in names), None)
             if isinstance(param, TyperArgument) or param.is_flag:
-                # typer has no setting for this column.
+                # Blank the column of types, for which typer has no setting.
                 vars(param)["display_type_rich"] = lambda ctx: None
         return sorted(params, key=lambda param: [None, *_PANELS].index(param.rich_help_panel))
 

@@ -23,7 +23,7 @@ class Catalogue(Shown, tuple[Entry, ...]):
 
 
 def _row(entry: Entry, words: Language) -> tuple[tuple[str | int, ...], list[str]]:
-    """The key to sort by, and the cells."""
+    """An entry's row in the table, as (sort key, cells)."""
     result, cycle, sizes = entry.result, entry.result.cycle, case_of(entry.result).deal.sizes
     figures = (cycle.lead_in.turns, cycle.period.turns) if cycle else (result.turns, result.cards)
     credit = credit_in_words(entry, words)

@@ -17,7 +17,7 @@ class Help(NamedTuple):
     metavar: str
     text: str
     many: bool = False
-    """Whether the values make a list."""
+    """Whether the option takes several values, which are passed as a list."""
 
 
 class Argument(Help):
@@ -62,7 +62,7 @@ SHARED_HELP: dict[str, Help | str] = {
 ENCODING_OF_FILES = Help("NAME", "That of the files, such as cp1252. Default: UTF-8, 16 or 32.")
 
 _FLAGS = {"all_deals": "--all", "start": "--from", "period": "--no-period", "browser": "--no-browser"}
-"""Flags that are not their parameter's name. One that starts with --no- passes False."""
+"""The flags that are not named after their parameter. A --no- flag sets its parameter to False."""
 _NOT_OPTIONS = ("progress", "ready")
 
 
@@ -70,7 +70,7 @@ class CommandOption(NamedTuple):
     name: str
     flag: str
     kind: object
-    """What it is parsed as: bool, int, float, str, Path or list[str]."""
+    """The type that the option's text is parsed as: bool, int, float, str, Path or list[str]."""
     help: Help
     required: bool
 
@@ -83,7 +83,7 @@ class Command:
     first: list[str]
 
     def options(self) -> list[CommandOption]:
-        """In the order of `--help`: those in `first`, the function's, and then `main`'s."""
+        """The options in `--help` order: those in `first`, then `function`'s parameters, then `main`'s."""
         passed, own = _parameters(self.function), self._own()
         hints = {name: each.annotation for name, each in passed.items() if name not in own} | own
         if unknown := {*self.helps, *self.first} - hints.keys():
@@ -117,17 +117,17 @@ class Command:
 def command(
     function: Callable[..., object], first: str = "", **helps: Help | str
 ) -> Callable[[Callable[..., None]], Command]:
-    """Make `main(asked, ...)` the command of a public function. Its docstring heads the help.
+    """Make `main(asked, ...)` the command for a public function. The docstring of `main` heads `--help`.
 
     `asked` holds the function's arguments. The other parameters of `main` are options too, False or None
     unless given. Each option needs a line in `helps` or `SHARED_HELP`: a `Help`, or plain text for a switch.
-    `first` names, with spaces between, any options that `--help` lists ahead of their turn.
+    `first` names the options that `--help` lists first, separated by spaces.
     """
     return lambda main: Command(function, main, helps, first.split())
 
 
 def _parameters(function: Callable[..., object]) -> dict[str, Parameter]:
-    """Those that are options, with `**options: Unpack[...]` spelled out."""
+    """The function's parameters that are options, with `**options: Unpack[...]` expanded into its keys."""
     found = {name: each for name, each in signature(function).parameters.items() if name not in _NOT_OPTIONS}
     if options := found.pop("options", None):
         # The rule options keep the order and the types of their own declarations.

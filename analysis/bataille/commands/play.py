@@ -108,7 +108,7 @@ def play(
 
 
 def _judged_promptly(case: Case) -> Result:
-    """With an agreed limit, play little further than that. Without, give notice of a long wait."""
+    """Judge the game, stopping soon after any agreed limit. With no limit, warn before a long wait."""
     limits = case.limits
     # A turn lays a card or more, so the clock runs out within as many turns as cards.
     agreed = min(filter(None, (limits.turns, limits.cards)), default=0)

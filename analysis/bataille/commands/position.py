@@ -35,7 +35,7 @@ class Position:
     _start: Case
     """Where this game began."""
     _game: Game
-    """With chance in the rules it remembers its draws, so it is copied before it plays."""
+    """With chance in the rules, this holds the random generator's state, so `step` plays on a copy."""
     _turns: int = 0
     _drawn: bool = False
 

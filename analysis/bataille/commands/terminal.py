@@ -68,7 +68,7 @@ def print_json(value: object) -> None:
 
 
 def row_printer(as_csv: bool, separator: str | None) -> Callable[[Iterable[object]], None]:
-    """For `--csv` and `--separator`. Call it before the work, as it refuses bad values."""
+    """A function that prints one CSV row. Make it before any long work, as a bad `--separator` is refused."""
     if separator is not None and not as_csv:
         raise BatailleError(message("check.separator_alone"))
     if not (delimiter := _DELIMITERS.get(separator)):
@@ -113,10 +113,10 @@ def how_to_resume(run: object) -> str:
 
 
 def expand_wildcards(files: list[str]) -> list[str]:
-    """Windows shells leave this to the program. Only file names get it, since * is also a joker."""
+    """Expand wildcards in file names, which Windows shells do not. Not for deals, where * is a joker."""
     if sys.platform != "win32":
         return files
-    # Square brackets are ordinary characters in a name there.
+    # Escape "[", which is an ordinary character in a Windows file name but special to `glob`.
     return [found for name in files for found in sorted(glob(name.replace("[", "[[]"))) or [name]]  # noqa: PTH207
 
 
@@ -136,7 +136,7 @@ def spell_out_for_narrow_consoles() -> None:
 
 
 def language_asked(args: list[str]) -> str:
-    """Read ahead of the parser, so that its errors are in that language too."""
+    """Find the language before the command line is parsed, so that even early errors are translated."""
     words = [part for arg in args for part in arg.split("=", 1)]
     asked = [
         os.environ.get("BATAILLE_LANG", ""),
@@ -168,7 +168,7 @@ def leave(status: int) -> NoReturn:
 
 
 def leave_after(error: Exception) -> NoReturn:
-    """Exit on an unexpected error. Python's own status for that, 1, would mean a false claim."""
+    """Report an unexpected error and exit. Python would exit with 1, which here means `FALSE_CLAIM`."""
     module = (error.name or "").partition(".")[0] if isinstance(error, ModuleNotFoundError) else ""
     lacks_library = module not in ("", "bataille")
     try:

@@ -79,7 +79,7 @@ class Verification(Shown):
 
 @dataclass(frozen=True)
 class Unchecked(Shown):
-    """An answer that claims more than its games, such as totals. Only running it again checks those."""
+    """A notice that an answer has totals or other claims that only running its command again can check."""
 
     name: str
     settings: dict[str, Any]
@@ -95,7 +95,7 @@ Finding = Verification | Unchecked | BadLine
 
 class Verifications(Shown, tuple[Verification | BadLine, ...]):
     _findings: list[Finding]
-    """With what was left unchecked, which the text tells and the tuple leaves out."""
+    """The tuple's items, plus the `Unchecked` notices, which appear only in the text."""
 
     def _lines(self, lang: str) -> Iterator[str]:
         words, holds = language(lang), [each.holds for each in self if isinstance(each, Verification)]
@@ -118,7 +118,7 @@ def verify(
 
 
 def verifications(results: Claims | Iterable[Claims], encoding: str | None = None) -> Iterator[Finding]:
-    """Where there are several files, each claim and each bad line names its own."""
+    """Yield what `verify` finds, one by one. With several inputs, each finding names its file."""
     listed = list(results) if isinstance(results, Iterable) and not isinstance(results, str) else [results]
     files = (each for each in listed if isinstance(each, str | os.PathLike) and not str(each).startswith("@"))
     refuse_unused_encoding(encoding, map(Path, files))
@@ -185,7 +185,7 @@ def _settings_of(answer: dict[str, Any]) -> dict[str, Any]:
             "all": answer.get("seed") is None,
             "turns": answer.get("limit_turns"),
         }
-    # A search states its budget of turns only in its games, which have all been read by now.
+    # A search's JSON has `max_turns` only inside its results. The caller has already validated those.
     budgets = (written["limits"].get("max_turns") for _, written in results_in(answer))
     command = "search" if "by" in answer else "endless"
     return answer | {"command": command, "all": answer.get("all_deals"), "max_turns": next(budgets, None)}
@@ -205,7 +205,7 @@ def verified(name: str, written: Any, rules: Rules | None = None) -> Verificatio
         faults.append(error.message)
     ruling = case.ruling()
     if stored.verdict is Verdict.UNDECIDED:
-        # That claims only that the game neither ends nor repeats within its budget, whatever proof exists.
+        # "Undecided" claims only no end and no repeat within the budget, so a proof does not refute it.
         ruling = without_proofs(deal, case.rules, case.limits, ruling)
     result = case.result(ruling)
     if stored.proof not in (None, ruling.mesh) and not _mesh_holds(stored.proof, case):
@@ -227,12 +227,12 @@ def verified(name: str, written: Any, rules: Rules | None = None) -> Verificatio
 
 
 def _spelled(claim: object) -> str:
-    """Claims are compared as text, so that `true` is not 1. A data frame's 3.0 for 3 is no fault."""
+    """A claim as JSON text, for comparing. `true` then differs from 1, but 3.0 is written as 3."""
     return re.sub(r"\.0(?=[,\]}]|$)", "", json.dumps(claim, sort_keys=True))
 
 
 def _mesh_holds(proof: Proof | None, case: Case) -> bool:
-    """Hands that mesh stay meshed, so a proof may name a later turn than the first."""
+    """Whether the hands mesh at the proof's turn. That need not be the first such turn, as a mesh lasts."""
     rules = case.rules
     if not proof or proof.kind != "mesh" or not isinstance(rules, WarRules) or rules.random:
         return False

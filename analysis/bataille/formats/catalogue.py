@@ -31,7 +31,7 @@ class Entry:
     command: str | None = None
     """The command that found it, for this project's own finds."""
     version: str | None = None
-    """The release of this project that ran the command. Another may find another game."""
+    """The release that ran `command`. Another release may find another game."""
 
     def to_json(self) -> dict[str, Any]:
         given = {key: note for key in _NOTES if (note := getattr(self, key))}
@@ -55,7 +55,7 @@ def entries() -> tuple[Entry, ...]:
 
 
 def title_of(entry: Entry, played: Result, words: Language) -> str:
-    """Made from the entry's rules and outcome, unless `catalogue.toml` has a title under its name."""
+    """An entry's title: from `catalogue.toml` if it has one, or else made from its rules and outcome."""
     result = entry.result
     if entry.name in sentences(words.code, "catalogue"):
         title = words.say(f"catalogue.{entry.name}")
@@ -68,7 +68,7 @@ def title_of(entry: Entry, played: Result, words: Language) -> str:
 
 
 def _traits(result: Result, words: Language) -> Iterator[str]:
-    """What tells a game apart from the others of its kind."""
+    """The details that set a game's title apart: its players, its cards, and its pickup or period."""
     rules, cards = result.rules, result.rules.dealing.cards
     if rules.seats > 2:
         yield words.say("catalogue.players", players=rules.seats)
@@ -80,7 +80,7 @@ def _traits(result: Result, words: Language) -> Iterator[str]:
 
 
 def credit_in_words(entry: Entry, words: Language) -> str:
-    """The stored credit is in English. One that has more than names and a year is also in `words/`."""
+    """Translate an entry's English credit: by `catalogue.toml` if it is there, or else only its "and"."""
     for key, english in sentences("en", "catalogue").items():
         if english == entry.credit:
             return words.say(f"catalogue.{key}")
@@ -88,12 +88,12 @@ def credit_in_words(entry: Entry, words: Language) -> str:
 
 
 def origin_of(entry: Entry) -> Entry:
-    """The game that this one was played backwards from, in however many steps. It may be the same."""
+    """Follow `extends` back to the first entry, which is `entry` itself if it extends none."""
     return origin_of(entry_named(entry.extends)) if entry.extends else entry
 
 
 def full_credit(entry: Entry, words: Language) -> str:
-    """The credit of a record that extends another's game names both."""
+    """The entry's credit, followed by that of the game that it extends, if the two differ."""
     credit, origin = credit_in_words(entry, words), origin_of(entry)
     if origin.credit == entry.credit:
         return credit
@@ -102,7 +102,7 @@ def full_credit(entry: Entry, words: Language) -> str:
 
 @lru_cache(maxsize=16)
 def known_record(rules: Rules, by: str) -> Entry | None:
-    """The longest game that the catalogue has for the same game, cards and hand sizes."""
+    """The catalogue's longest game, `by` "turns" or "cards", with the same rules, cards and hand sizes."""
     alike = [
         entry for entry in entries() if not entry.result.cycle and _game(entry.result.rules) == _game(rules)
     ]

@@ -1,4 +1,4 @@
-"""What all answers share, and the result: a ruling with all that is needed to check it again."""
+"""The base classes of all answers, and `Result`: one deal's verdict, with all that is needed to replay it."""
 
 import json
 import re
@@ -43,7 +43,7 @@ class Shown:
     def __str__(self) -> str:
         return text_of(self, "en")
 
-    # IPython needs both. It prefers a dataclass's repr to the first, and its own tuples to the second.
+    # IPython needs both methods: it skips the first for dataclasses, and the second for tuples.
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
@@ -77,7 +77,7 @@ class Result(Shown):
     hash: str
     rules: Rules
     seed: int | None
-    """What dealt the cards or drove chance in play, if anything did."""
+    """The seed of the shuffle or of random events in play. None if there was neither."""
     limits: Limits
     verdict: Verdict
     winner: int | None
@@ -87,7 +87,7 @@ class Result(Shown):
     cycle: Cycle | None
     count: Count | None
     warnings: tuple[str, ...] = field(default=(), compare=False)
-    """Likely slips in a typed deal. They are not part of the JSON."""
+    """Likely typing mistakes in the deal. They are not part of the JSON."""
     proof: Proof | None = None
     """Set for a game that is proved endless but has no known `cycle`."""
     reason: Reason = field(default=Reason(), compare=False, repr=False)
@@ -122,7 +122,7 @@ class Result(Shown):
         }
 
     def _lines(self, lang: str) -> list[str]:
-        # The one import from a higher package. Every layer makes results, and only `telling` can word them.
+        # The only import from a higher layer: `telling` puts results into words, and imports this module.
         from bataille.telling.result import answer
 
         return [answer(self, lang)]
@@ -164,7 +164,7 @@ def read_settings(written: dict[str, Any]) -> Settings:
         raise BatailleError(message(key, format=repr(written["format"])))
     rules, limits = _settings(json.dumps([written.get("rules"), written.get("limits")]))
     seed = written.get("seed")
-    # JavaScript keeps a large seed whole only as text.
+    # Accept a seed written as text, since JavaScript would round a large number.
     seed = int(seed) if isinstance(seed, str) and re.fullmatch("[0-9]{1,19}", seed) else seed
     return rules, limits, None if seed is None else chosen_seed(seed)
 
@@ -196,7 +196,7 @@ def results_in(written: Any) -> Iterator[tuple[str, Any]]:
 
 
 def read_result(written: Any) -> Result:
-    """Read a stored result as it claims to be: nothing is replayed."""
+    """Read a stored result from its JSON, without replaying it to check that it is true."""
     if not isinstance(written, dict) or not isinstance(deal := written.get("deal"), str):
         raise BatailleError(message("files.json_without_deal"))
     rules, limits, seed = read_settings(written)

@@ -34,7 +34,7 @@ _PERIOD = dict.fromkeys(("", "yes", "true", "oui", "vrai"), True) | dict.fromkey
     ("no", "false", "non", "faux"), False
 )
 TEXT_MARK = "'"
-"""Spreadsheets take what follows it as text, never as a formula, a number or a date."""
+"""A prefix that makes a spreadsheet treat a cell as text, never as a formula, a number or a date."""
 
 
 def stored_settings(row: dict[str, str], delimiter: str) -> Settings:

@@ -20,7 +20,7 @@ Vary = str | Sequence[str] | Mapping[str, Iterable[object] | None]
 
 @dataclass(frozen=True)
 class Variation:
-    """One row: the values that it tries, and the preset and options that then hold."""
+    """One row of `--vary`: the varied `values`, and the preset and full options to play it with."""
 
     values: dict[str, str]
     rules: str | Rules | None
@@ -79,7 +79,7 @@ def _values_of(given: str, values: object) -> tuple[str, list[str]]:
     if values is None:
         values = PRESETS.keys() if name == "rules" else OPTIONS[name].kind.choices
     elif isinstance(values, str):
-        # Where a value is itself a list, slashes set the values apart.
+        # Split at slashes if there are any, so that a value may hold commas, as in hands=26,26/20,32.
         values = values.removesuffix("/").split("/" if "/" in values else ",")
     texts = [as_typed(value) for value in (values if isinstance(values, Iterable) else [values])]
     if not texts or not all(texts):

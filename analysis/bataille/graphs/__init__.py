@@ -1,1 +1,1 @@
-"""Games as networkx graphs of their states, and their export."""
+"""Games as networkx graphs of their states."""

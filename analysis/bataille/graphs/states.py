@@ -1,6 +1,6 @@
 """The graph of a game or of a whole deck, and its components.
 
-States are first collected in a third of networkx's memory, so that too many can be refused in time.
+States are collected in lists first, in a third of networkx's memory, so that a huge graph is refused in time.
 """
 
 import json
@@ -34,12 +34,12 @@ StatesFound = Callable[[int], None]
 
 MAX_STATES = 1_000_000
 MAX_CARDS_HELD = 104 * MAX_STATES
-"""Summed over all states, so a game of more than two decks gets fewer states."""
+"""The most cards in all the states together. A game of over 104 cards thus gets fewer than `MAX_STATES`."""
 DRAWN = 0
-"""The winner of a draw, and the taker of a turn that nobody takes: GraphML has no null."""
+"""Stands for "nobody" as a game's winner or a turn's taker, since GraphML has no null."""
 _STATES_BETWEEN_REPORTS = 100
 _SLOW_BASIN = 10_000
-"""Past this many states a basin may take minutes more, so suggest `--depth`."""
+"""Past this many states, finding the rest of `--basin` may take minutes, so suggest `--depth`."""
 
 
 def room_for(cards: int) -> int:
@@ -87,7 +87,7 @@ class GraphBuilder:
         return write_deal(state, self.rules) in self._numbers
 
     def add(self, state: State | None) -> int:
-        """The node of a state, or of the draw (None), added if new. With chance, every visit is new."""
+        """The node of a state (None is the draw), added if new. Under rules with chance, it is always new."""
         spelling = "" if state is None else write_deal(state, self.rules)
         if spelling in self._numbers and not self.rules.random:
             return self._numbers[spelling]
@@ -106,7 +106,7 @@ class GraphBuilder:
         self._edges.append(_Edge(before, after, taker, contest.cards, contest.wars))
 
     def graph(self, *, deals: int, cut: bool, **known: object) -> StateGraph:
-        """Move everything into a networkx graph, leaving this empty. `known` adds graph attributes."""
+        """Move the nodes and edges into a networkx graph, emptying the builder. `known` adds attributes."""
         import networkx as nx
 
         about = {"rules": json.dumps(write_rules(self.rules), ensure_ascii=False), "deals": deals, "cut": cut}
@@ -138,7 +138,7 @@ def game_graph(
     progress: StatesFound | None = None,
     judge: Callable[[Case], Ruling] = Case.ruling,
 ) -> StateGraph:
-    """Node "n" is the state after n turns. The basin's nodes follow, nearest first."""
+    """One game's graph: node "n" is the state after n turns. `basin` adds the states that lead into it."""
     backwards = reversible_game_for(case.rules) if basin else None
     builder = GraphBuilder(case.rules, progress)
     cut = _add_game(builder, case, judge)
@@ -192,7 +192,7 @@ def _leading_into(builder: GraphBuilder, game: ReversibleGame, layer: range) -> 
 
 
 def deck_graph(rules: Rules, progress: StatesFound | None = None) -> StateGraph:
-    """The deals are the first nodes, in lexicographic order."""
+    """The graph of every deal of the deck. The deals are its first nodes, in lexicographic order."""
     if rules.random:
         raise BatailleError(message("graph.all_by_chance"))
     dealing = rules.dealing
@@ -233,7 +233,7 @@ def count_positions(rules: Rules) -> int:
 
 
 def _count_deals(dealing: Dealing) -> int:
-    """Unlike `Dealing.orders`, this ignores the order of the cards set aside."""
+    """Count the distinct deals. Unlike `Dealing.orders`, ignore the order of the cards set aside."""
     if not dealing.aside:
         return dealing.orders
     rows = Counter({0: 1})
@@ -257,7 +257,7 @@ class Component(NamedTuple):
 
 
 def components(graph: StateGraph) -> Iterator[Component]:
-    """In order of their lowest node. Each cycle starts where that node's game enters it."""
+    """The connected components, by lowest node. A cycle is listed from where that node's game enters it."""
     import networkx as nx
 
     backwards = graph.reverse(copy=False)

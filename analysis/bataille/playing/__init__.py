@@ -1,1 +1,1 @@
-"""From a question to its games: one deal, a stream of deals, a sample or a whole deck."""
+"""Playing games, by the referee or by a kernel: one deal, a stream of deals, a sample or a whole deck."""

@@ -102,7 +102,7 @@ def _counts(
 
 
 def state_after(rules: Rules, deals: Deals, index: int, turns: int) -> State:
-    """The game must last that long."""
+    """The state of deal `index` after `turns` turns. The game must last at least that long."""
 
     def plainly(_: int) -> State:
         played = moments(game_for(rules, deals.seed(index)), Moment(0, 0, deals.state(index)))

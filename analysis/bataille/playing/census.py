@@ -60,14 +60,14 @@ class Totals:
     cards: int = 0
     cards_squared: int = 0
     longest: tuple[int, int] = (0, 0)
-    """Its length and its negated deal number, so that `max` prefers early deals."""
+    """The longest game, as (length, −deal number), so that `max` prefers the earlier of two equal games."""
     longest_period: int = 0
     meshed: int = 0
     """Undecided deals that are known never to end, but whose period is beyond the budget."""
     agreed: Counter[int] = field(default_factory=Counter)
     """Every deal by its agreed outcome, under a limit. Version 0.3.0 stored none."""
     stopped: int = 0
-    """The games that have a count."""
+    """How many games were still going at the agreed limit."""
 
     @classmethod
     def of(cls, sums: Sums, longest: tuple[int, int] = (0, 0)) -> "Totals":
@@ -126,7 +126,7 @@ class CensusPlan:
     """Also count games by the cards laid."""
     turns: int | None = None
     clock: Clock | None = None
-    """With `turns`, the agreed limit. `limits` has only the budget, so the longest game has no count."""
+    """This and `turns` are the agreed limit. It is kept out of `limits`, so that games are played out."""
 
     @cached_property
     def agreed(self) -> Limits | None:
@@ -147,7 +147,7 @@ class CensusPlan:
             settings["by"] = self.by
         if self.deals:
             settings["seed"] = self.seed
-        # Where a shard begins depends on the sample's size, so only a whole run can have that raised.
+        # Only a shard fixes the sample's size, as its range depends on it. A whole run may resume with more.
         if self.deals and self.shard:
             settings["deals"] = self.deals
         return settings
@@ -225,7 +225,7 @@ class CensusState:
             # A small sample can be slow too, so it is still cut up for the progress bar and the other cores.
             size = min(deals_per_batch(plan.rules), (plan.deals // (16 * LANES) + 1) * LANES)
         kind = GroupingSampler if self.grouped else Sampler
-        # A count loads numba to deal and to add up, so only compiling is left to avoid.
+        # A census loads numba anyway, so count that cost as paid. The referee plays only to avoid compiling.
         ahead = LOAD_SECONDS + plain_seconds(plan.deals, sum(plan.rules.dealing.sizes)) if plan.deals else inf
         return kind(plan.rules, plan.limits, plan.seed, batch_size=size, ahead=ahead)
 

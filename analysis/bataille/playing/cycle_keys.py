@@ -1,4 +1,7 @@
-"""Telling cycles apart from one lap of each, since a period can run to billions of turns."""
+"""Naming a cycle without playing its whole period, which can run to billions of turns.
+
+One *lap* is enough: a stretch of play after which the takers and the hand sizes repeat.
+"""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -20,7 +23,7 @@ from bataille.referee.pattern import Lock, least_rotation, lock_at, shape_of
 def cycle_key(start: State, lap: int, rules: Rules) -> str | None:
     """A name for the cycle through `start`: the hash of one canonical state, whichever state is given.
 
-    `lap` is the length in turns from the cycle's ruling. None if `start` is on no cycle with that lap.
+    `lap` is the turns in one lap, as in `Ruling.lap`. None if `start` is on no cycle with that lap.
     """
     game = game_for(rules)
     turns = islice(turns_from(game, start), lap)
@@ -30,7 +33,7 @@ def cycle_key(start: State, lap: int, rules: Rules) -> str | None:
         return min(hashes) if hashes[lap - 1 :] == [state_hash(start)] else None
     war = cast(WarRules, rules)
     shapes = [hash(shape_of(cast(WarContest, contest), war)) for contest, _ in turns]
-    # Pick a canonical turn of the lap by the least rotation of the shapes, then a lap by the ranks.
+    # Choose the same state from any start: a turn of the lap by the turns' shapes, then a lap by its ranks.
     before = _least_start(shapes)
     picked = next(islice(turns_from(game, start), before - 1, None)).after if before else start
     lock = lock_at(picked, lap, war) if picked and len(shapes) == lap and not picked.over else None
@@ -60,9 +63,9 @@ def _least_start(items: list[int]) -> int:
 
 
 def _least_lap(lock: Lock) -> State:
-    """Of the states that whole laps lead to, the one whose ranks are least, orbit by orbit."""
+    """The least state that starts a lap, comparing orbit by orbit (the places that one card goes round)."""
     cards = list(lock.start.cards)
-    # The orbits so far stay at their least after `laps` laps, plus any multiple of `step`.
+    # The orbits already handled are least after `laps` + k × `step` laps, so only k is left to choose.
     laps, step = 0, 1
     for orbit in lock.orbits:
         ranks = [cards[place] for place in orbit]

@@ -138,7 +138,7 @@ def _together(cases: Sequence[Case]) -> list[Ruling]:
 
 
 class Sketch(NamedTuple):
-    """What a kernel tells of a game. Its length is right only if it ends."""
+    """A game's summary, for sifting seeds. `turns` and `cards` hold only if the game ends."""
 
     outcome: int
     turns: int
@@ -153,7 +153,7 @@ def sifted_seeds(
 ) -> Iterator[tuple[int, bool]]:
     """Each seed from `first` on, and whether its game is worth the referee's look.
 
-    Until a kernel takes over, every game is. From then on, one that the kernel decides is so if it `will_do`.
+    Until a kernel takes over, every game is. After that, only those that pass `will_do` or stay undecided.
     """
     handover, seed = handover_for(rules), first
     while seed <= MAX_SEED:

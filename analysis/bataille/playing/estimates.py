@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 Interval = tuple[float, float]
 FEWEST_GAMES_FOR_A_MEAN = 100
-"""Lengths are so skewed that, with fewer games, the interval of a mean is too often wrong to show."""
+"""With fewer games than this, a mean's interval is not shown: lengths are too skewed for it to be right."""
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -22,7 +22,7 @@ def share_interval(hits: int, trials: int) -> Interval:
 
 
 def mean_interval(n: int, total: int, squares: int) -> Interval | None:
-    """From the sum of n values and of their squares. None if they are too few to show a spread."""
+    """The interval of a mean, from the sum of n values and the sum of their squares. None if n < 2."""
     if n < 2:
         return None
     margin = _Z * sqrt((n * squares - total**2) / (n * n * (n - 1)))
@@ -60,10 +60,10 @@ def mean_of(n: int, total: int, squares: int) -> Estimate | None:
 class Agreed(Generic[T]):
     """How games come out under the agreed limit: as counts in a census, and as shares in the odds.
 
-    A game that has no count and does not end is neither a win nor a draw.
+    A game that neither ends nor is followed as far as the limit is neither a win nor a draw.
     """
 
     wins: tuple[T, ...]
     draws: T
     stopped: T
-    """The games that have a count."""
+    """The games that were still going at the limit, and so were settled by counting cards."""

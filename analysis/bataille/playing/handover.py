@@ -28,7 +28,7 @@ TURNS_A_SECOND = 50_000
 class Handover:
     def __init__(self) -> None:
         self.spent = 0.0
-        """The referee's seconds."""
+        """The seconds that the referee has spent playing so far."""
         self.price = LOAD_SECONDS
         """Seconds until a kernel is ready: more if it turns out not to be in the cache, and 0 once loaded."""
 

@@ -1,4 +1,4 @@
-"""The numbered games of a sample, tallied for their odds. Until a kernel takes over, it needs no NumPy."""
+"""Playing a sample of games and tallying them for `odds`. NumPy is loaded only if a kernel takes over."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -29,11 +29,11 @@ class Tally:
     cards: Counter[int] = field(default_factory=Counter)
     """The games that end, by the cards laid."""
     key_cards: Counter[tuple[int, int, int]] = field(default_factory=Counter)
-    """Each game once for each seat: by that seat, the key cards dealt to it, and the outcome."""
+    """Games by (seat, copies of `Sample.key_card` dealt to that seat, outcome). Each counts once a seat."""
     counts: Counter[tuple[int, int, int]] = field(default_factory=Counter)
-    """The games that reach a limit: by that limit, the outcome of its count, and that of playing on."""
+    """Games still going at a limit, by (limit in turns, outcome if counted there, outcome if played out)."""
     agreed: Counter[tuple[int, bool]] = field(default_factory=Counter)
-    """Under an agreed limit, every game: by its agreed outcome, and whether it has a count."""
+    """Games by (outcome under the agreed limit, whether the game was still going at that limit)."""
 
     @property
     def games(self) -> int:
@@ -55,16 +55,16 @@ class Sample:
     start: State | Holds | None = None
     """The position that every game starts from, or the cards that each deal must hold. None for any deal."""
     judged: tuple[int, ...] = ()
-    """The limits, in turns, whose effect is wanted."""
+    """The turns at which to count the cards, to show how stopping there would change the winner."""
     agreed: Limits | None = None
-    """The limit that the players agreed on, as `check` would be asked it. `limits` has only the budget."""
+    """The players' agreed limit, if any. It is kept out of `limits`, so that games are also played out."""
 
     @cached_property
     def key_card(self) -> int | None:
         return None if isinstance(self.start, State) else self.rules.key_card(self.rules.dealing.cards)
 
     def play(self, tally: Tally, games: int, workers: int | None = 1) -> Iterator[None]:
-        """Add games to the tally until it has that many, pausing several times a second and at the end.
+        """Play until `tally` holds `games` games, yielding several times a second and at the end.
 
         With one worker the games are added in order, so a caller may leave off and go on later.
         """

@@ -67,7 +67,7 @@ class Sampler:
 
     @property
     def size(self) -> int:
-        """How many numbers it takes to cover the whole deck."""
+        """How many deal numbers the whole deck has. `GroupingSampler` numbers slices of the deck instead."""
         return self.rules.dealing.orders
 
     def trial(self) -> tuple["Sampler", int]:
@@ -88,7 +88,7 @@ class Sampler:
         return Deals.of(orders, dealing, game_seeds(self.seed, start, stop))
 
     def batches(self, start: int, stop: int) -> Iterator["Batch"]:
-        """They are cut at the same numbers in any job."""
+        """Deals `start` to `stop`, cut at multiples of the batch size so that every job cuts alike."""
         for first, last in pieces(start, stop, self._batch):
             yield Batch(self, first, self.dealt(first, last))
             if abandoned():

@@ -32,7 +32,7 @@ ORDERS_A_SLICE, FEWEST_SLICES = 2**20, 16
 
 
 def can_group(rules: Rules, limits: Limits) -> bool:
-    """Not if a group's deals could be told apart before they merge.
+    """Whether deals that soon reach one position can be played as one. Not if the limits tell them apart.
 
     They may enter their cycle a few turns apart, so a small budget could decide only some. And their hands
     differ until the shorter one is played through, so an earlier count would differ too.

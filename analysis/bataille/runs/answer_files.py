@@ -36,7 +36,7 @@ def refuse_unused_encoding(encoding: str | None, paths: Iterable[Path]) -> None:
 
 
 def _answers_in(given: list[Line | BadLine]) -> Answers:
-    """A top-level array gives its items. After a broken answer, skip to the next line that starts one."""
+    """Parse JSON answers, or arrays of them. After a broken answer, skip to the next line that starts one."""
     yield from (line for line in given if isinstance(line, BadLine))
     lines = [line for line in given if isinstance(line, Line)]
     text, starts = (

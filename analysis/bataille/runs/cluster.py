@@ -1,4 +1,4 @@
-"""Running jobs on a Dask cluster. Dask reruns the jobs of a worker that dies, and each is merged once."""
+"""Running jobs on a Dask cluster. Dask reruns the jobs of a worker that dies, and no result comes twice."""
 
 import hashlib
 import logging
@@ -56,7 +56,7 @@ class _Cluster:
             raise BatailleError(message("runs.no_scheduler", address=self._address, cause=error)) from None
 
     def threads(self) -> int:
-        """The workers' threads. Runs call this often, so it is also where a silent scheduler is noticed."""
+        """Count the workers' threads. Runs call this often, so it also detects a scheduler that is lost."""
         if time.monotonic() > self._counted_at + _RECOUNT_SECONDS:
             with self._connected():
                 counts = self.client.sync(self.client.scheduler.ncores, callback_timeout=SILENCE_SECONDS)

@@ -1,4 +1,4 @@
-"""Running jobs on threads or on a Dask cluster. A job is a frozen callable."""
+"""Running jobs on threads or on a Dask cluster. A job is an immutable callable that takes no arguments."""
 
 import os
 import threading
@@ -33,10 +33,10 @@ class Executor:
     submit: Callable[[Any], "futures.Future[Any]"]
     threads: Callable[[], int]
     most_batches: int
-    """The most batches in a job: enough to make the cost of sending it negligible."""
+    """The most batches of deals in one job: enough to make the cost of sending the job negligible."""
 
     def batches_a_job(self, batches: int) -> int:
-        """Few enough that a total of `batches` keeps every thread busy."""
+        """How many of `batches` to put in each job, so that there are enough jobs for every thread."""
         return max(min(batches // (8 * self.threads()), self.most_batches), 1)
 
     def poll(self, jobs: Iterable[J]) -> Iterator[list[tuple[J, Any]]]:

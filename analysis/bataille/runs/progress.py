@@ -14,8 +14,6 @@ from bataille.words.language import message
 
 @dataclass(frozen=True, kw_only=True)
 class Progress:
-    """How a long call is going."""
-
     done: float | None
     """The share of the work or budget spent, from 0 to 1. None if no total is known."""
     deals: int = 0
@@ -43,7 +41,10 @@ class Throttle:
 
 
 def run_progress(done: float, deals: int, rate: float, best: Result | None, by: str | None) -> Progress:
-    """`rate` is in deals a second. Only a search passes `by`, which adds the known record to the note."""
+    """`rate` is in deals a second. `by` is the measure that a search maximises, "turns" or "cards".
+
+    If `by` is given, the note also shows the catalogue's record.
+    """
     notes = [message("runs.rate", millions=rate / 1e6)] if deals else []
     if best:
         measure = by or "turns"

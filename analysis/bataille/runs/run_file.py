@@ -1,4 +1,4 @@
-"""Run files: progress and finds in SQLite. Each save is one transaction, so a kill loses only time."""
+"""Run files: a run's progress and finds, in SQLite. Each save is atomic, so a killed run can resume."""
 
 import hashlib
 import json
@@ -21,9 +21,9 @@ RUN_FILE_FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"BATL")
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _SIDE_FILES = {"-journal": (bytes.fromhex("d9d505f9"), bytes(4)), "-wal": (bytes.fromhex("377f06"),)}
-"""The suffixes and first bytes of SQLite's temporary files. It would delete a user's file of that name."""
+"""The suffixes and first bytes of SQLite's temporary files, lest it delete a user's file of such a name."""
 BUSY_SECONDS = 30.0
-"""How long to wait for another program's transaction, where the run cannot go on without the file."""
+"""How long to wait if another program has the run file locked, when reading it or saving at the end."""
 _ONE_TRY_SECONDS = 0.05
 _SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
@@ -61,7 +61,7 @@ class RunFile:
         finds: Mapping[str, Result],
         patience: float = 0,
     ) -> None:
-        """Raises `HeldError` if the file is still held after `patience` seconds."""
+        """Raises `HeldError` if another program still has the file locked after `patience` seconds."""
         texts = {
             name: self._texts[name] if self.finds.get(name) is find else json.dumps(find.to_json())
             for name, find in finds.items()
@@ -113,14 +113,14 @@ def stored_results(path: Path) -> dict[str, Any]:
 
 
 def stored_run(path: Path) -> tuple[dict[str, Any], dict[str, Any], dict[str, Result]]:
-    """A run file's settings, progress and finds, held to their checksum. The run may still be going."""
+    """A run file's settings, progress and finds, verified by its checksum. The run may still be going."""
     with closing(_connect(path, "rw")) as database:
         file = RunFile(path, database)
     return file.settings or {}, file.progress or {}, file.finds
 
 
 def stored_settings(path: Path) -> dict[str, Any]:
-    """A sample can be resumed with a larger size, so its `deals` is the number played so far."""
+    """A run file's settings. If they have no sample size, `deals` is the number of deals played so far."""
     with closing(_connect(path, "rw")) as database:
         stored = _read(path, database)
     try:
@@ -198,7 +198,7 @@ def _read(path: Path, database: sqlite3.Connection) -> tuple[str, str, str, dict
 
 
 def checksum_of(settings: str, progress: str, finds: Mapping[str, str]) -> str:
-    """SQLite checks a file's structure, but would not notice a changed digit."""
+    """A hash of what is saved. SQLite checks a file's structure, but would not notice a changed digit."""
     return hashlib.sha256(
         json.dumps([settings, progress, finds], sort_keys=True, default=repr).encode()
     ).hexdigest()
@@ -215,7 +215,7 @@ def only_writer(path: Path) -> Iterator[None]:
     if not path.parent.is_dir():
         raise BatailleError(message("runs.no_folder", path=path, folder=path.parent))
     real = path.resolve()
-    # The lock is deleted afterwards, so it has a name that no other program would use.
+    # The lock file is deleted afterwards, so give it a name that no user's file would have.
     lock = FileLock(real.parent / f".{real.name}.bataille-lock", blocking=False)
     try:
         lock.acquire()
@@ -226,7 +226,7 @@ def only_writer(path: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        # The file is deleted while still locked, so that filelock does not trust a later lock on it.
+        # Delete before releasing: otherwise another run could lock the file just before it is deleted.
         with suppress(OSError):
             Path(lock.lock_file).unlink()
         lock.release()

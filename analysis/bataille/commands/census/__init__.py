@@ -178,10 +178,10 @@ def main(
             print(*census_table(answer, seconds_a_card, lang), sep="\n")
 
     if vary:
-        # The text shows no period, so it need not wait for any.
+        # Only JSON and CSV need the periods of endless games, so the text table skips finding them.
         asked.update(vary=vary, period=(json or csv) and asked["period"], pace=seconds_a_card)
         respond(vary_census, asked, show, message("vary.stopped"))
     else:
-        # Without --minutes, only the text uses the pace.
+        # Without --minutes, `census` would refuse a pace. `show` still uses it to print times.
         asked.update(run=run, shard=shard, pace=pace if timed else None)
         respond(census, asked, show, how_to_resume(run))

@@ -58,22 +58,22 @@ class Census(Summary):
     longest: Result | None
     """None if no game ended, or if Ctrl-C left the referee no time to replay it."""
     lengths: Mapping[int, int]
-    """The games that end, by their turns."""
+    """For each length in turns, how many games ended at that length."""
     periods: Mapping[int, int]
-    """The endless deals, by their period. Only the 10,000 shortest periods are kept."""
+    """For each period, how many endless deals have it. Only the 10,000 shortest periods are kept."""
     longest_period: int | None = None
     seconds: float = field(compare=False)
     shard: Part | None = None
-    """For one shard of a run, what `merge` needs."""
+    """If this is one shard of a run: the data that `merge` needs to join it to the others."""
     finished: int | None = None
-    """The games that end within `minutes`, at `pace` seconds a card."""
+    """How many games end within `minutes`, at `pace` seconds a card."""
     minutes: float | None = None
     pace: float | None = None
     limit_turns: int | None = None
     agreed: Agreed[int] | None = None
-    """None without a limit, and for a run that version 0.3.0 began."""
+    """The outcomes under the agreed limit. None without a limit, or if version 0.3.0 began the run."""
     _typed_pace: float | None = field(default=None, repr=False, compare=False)
-    """With one, the text gives the mean length in minutes too."""
+    """The `pace` that the caller gave, if any. The text then gives the mean length in minutes too."""
 
     def _lines(self, lang: str) -> Iterator[str]:
         return census_lines(self, lang, self._typed_pace)
@@ -82,7 +82,7 @@ class Census(Summary):
 @dataclass(frozen=True, kw_only=True)
 class CensusRow(Shown):
     values: Mapping[str, str]
-    """Those of the varied options."""
+    """This row's value for each varied option."""
     census: Census
     usual_cards: int | None
     """Half of the games that end lay at most this many cards."""
@@ -193,7 +193,7 @@ def _table(counts: list[tuple[str, int]], census: Census, words: Language) -> It
 
 
 def _share(share: float, words: Language) -> str:
-    """A rare share keeps two significant digits."""
+    """A percentage with three decimals, or more if a tiny one needs them for two significant digits."""
     return words.say("census.share", share=share, digits=max(3, -1 - floor(log10(share))) if share else 3)
 
 
@@ -202,7 +202,6 @@ def _bracketed(interval: Interval | None, words: Language) -> str:
 
 
 def census_sheet(answer: Census | Sequence[CensusRow], pace: float) -> Iterator[Sequence[object]]:
-    """The header, then the rows."""
     if isinstance(answer, Census):
         records = [_cells(answer, len(answer.wins))]
     else:
@@ -248,7 +247,7 @@ def _agreed_cells(agreed: Agreed[int] | None, seats: int) -> dict[str, object]:
 
 
 def draw_census(census: Census, path: str | os.PathLike[str], words: Language) -> None:
-    """The lengths twice: on a plain scale for the bulk, and on a logarithmic one for the long games."""
+    """Draw two histograms of game lengths: one linear, and one logarithmic to show the rare long games."""
     longest = max(census.lengths, default=1)
     # Many rules favour even or odd lengths, so bars of an odd width would be jagged.
     width = 1 if longest <= BARS else 2 * -(-longest // (2 * BARS))

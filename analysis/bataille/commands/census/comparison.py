@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Shares = dict[str, list[float | None]]
-"""For each outcome worth a column, its share in each census. None is for a seat that is not there."""
+"""For each outcome shown, its share of the deals in each census. None if a census lacks that seat."""
 _Counts = dict[str, list[int | None]]
 
 
@@ -55,14 +55,14 @@ def census_table(rows: Sequence[CensusRow], pace: float, lang: str = "en") -> It
     table = [[*names, *outcomes, words.say("vary.usual"), words.say("vary.long")]]
     for row, *shares in zip(rows, *outcomes.values(), strict=True):
         usual, long = (minutes_in_words(cards, pace, words) for cards in (row.usual_cards, row.long_cards))
-        # The times are of the games that end, so alone they would hide the longest games of all.
+        # These times cover only the games that end, so add "or never" or "or more" if some did not.
         if row.long_cards and (row.census.endless or row.census.undecided):
             long = words.say("vary.or_never" if row.census.endless else "vary.or_more", time=long)
         table.append([*row.values.values(), *(_percent(share, words) for share in shares), usual, long])
     if first.seed is None:
         yield words.say("vary.every_deal")
     else:
-        # A share of one half has the widest interval.
+        # Quote the worst margin of error, which is that of a 50% share.
         low, high = share_interval(first.deals // 2, first.deals)
         yield words.say("vary.sample", deals=first.deals, seed=str(first.seed), points=50 * (high - low))
     if first.agreed:
@@ -131,7 +131,7 @@ def _percent(share: float | None, words: Language) -> str:
 def draw_census_table(
     rows: Sequence[CensusRow], pace: float, path: str | os.PathLike[str], words: Language
 ) -> None:
-    """How the games come out, and beside it how long those that end last."""
+    """Draw bars for each row: the shares of the outcomes, and how long the games that end take."""
     censuses, places = [row.census for row in rows], range(len(rows))
     seats = max(len(census.wins) for census in censuses)
     drawn_games = [DRAW_COLOUR] if any(census.draws for census in censuses) else []

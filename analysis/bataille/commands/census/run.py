@@ -1,4 +1,4 @@
-"""From the totals of a run to the answer of `census`. Only this module loads the kernels."""
+"""Running a census, and turning its totals into the answer. Imported late, since it loads the kernels."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -73,7 +73,7 @@ def census_of(count: CensusState) -> Census:
 
 
 def compare(plans: Sequence[tuple[Variation, CensusPlan]], run_options: RunOptions) -> tuple[CensusRow, ...]:
-    """After Ctrl-C, the answer so far holds the finished rows."""
+    """Take a census for each row of `--vary`. Ctrl-C raises `Interrupted`, with the rows that finished."""
     rows: list[CensusRow] = []
     try:
         for variation, plan in plans:

@@ -37,10 +37,8 @@ from bataille.words.notices import first_warnings, log_warnings, logger
 
 
 class VariedResults(Shown, tuple[tuple[Variation, Result], ...]):
-    """The rows of `vary_check`."""
-
     pace: float = 1
-    """Seconds a card, for the times in the table."""
+    """Seconds to lay a card, for the times in the table."""
 
     def _lines(self, lang: str) -> Iterator[str]:
         from bataille.telling.variations import deal_table
@@ -143,7 +141,7 @@ def check_file(
 
 
 def _compared_with_claims(items: Read) -> Iterator[Answer]:
-    """Answer the deals. A wrong claim is told after its line's answer, so that none need be kept."""
+    """Answer each deal, then log a notice if the file claims another outcome for it."""
     from bataille.cases.claims import correction
 
     to_answer, to_compare = tee(items)
@@ -163,7 +161,7 @@ def _compared_with_claims(items: Read) -> Iterator[Answer]:
             logger.info(message("check.on_line", line=place, notice=notice))
     if differing:
         told = message("check.differing", deals=differing, line=str(first))
-        # `diagnose` knows no agreed limit.
+        # Suggest `diagnose`, unless there is an agreed limit, which that command does not support.
         logger.info(told if has_limit else message("check.try_diagnose", told=told))
 
 

@@ -35,11 +35,11 @@ class ResultArrays(Shown):
     turns: "NDArray[Any]"
     cards: "NDArray[Any]"
     lead_in: "NDArray[Any]"
-    """In turns, like the period."""
+    """Both `lead_in` and `period` count turns."""
     period: "NDArray[Any]"
     rules: Rules
     seed: int | None
-    """What drove chance in every game, if the rules have any."""
+    """The seed of every game's random events, if the rules have any."""
 
     def __len__(self) -> int:
         return len(self.ends)
@@ -81,7 +81,7 @@ def check_many(
     from bataille.commands.check.rows import answer_rows, as_rows
 
     rows, players = as_rows(deals)
-    # The sizes are those of the rows, whatever deck the rules would deal.
+    # Here `hands` only splits each row. Keep it out of the rules, whose deck may be of another size.
     sizes = None if (hands := options.pop("hands", None)) is None else SIZES.read("--hands", hands)
     if players := options.get("players") or players or (sizes and len(sizes)):
         options["players"] = players

@@ -33,7 +33,7 @@ Indexes = Array | range
 
 
 def as_rows(deals: Any) -> tuple[Array, int | None]:
-    """An integer array with a deal in each row, and the number of players if they had an axis."""
+    """A 2-D integer array with a deal in each row, and the number of players if `deals` was 3-D."""
     try:
         rows = np.asarray(deals)
     except ValueError:
@@ -114,7 +114,7 @@ def _holding_the_same_cards(rows: Array, pool: Executor) -> Iterator[Indexes]:
 def _play(rows: Array, indexes: Indexes, case: Case, row: list[int], columns: dict[str, Array]) -> int:
     """Play some rows that hold the same cards, and write their results into the columns.
 
-    One such `row` has already been read as `case`, which shows the rank that each number stands for.
+    `row` is one of them, already read as `case`. Comparing the two gives the rank that each number means.
     """
     where = slice(indexes.start, indexes.stop) if isinstance(indexes, range) else indexes
     rank_of = np.zeros(NO_RANK, np.uint16)
@@ -142,8 +142,8 @@ def _play(rows: Array, indexes: Indexes, case: Case, row: list[int], columns: di
 def _exact_outcomes(rules: Rules, deals: Deals, limits: Limits) -> Outcomes:
     """Play the deals, and find the turn at which each endless game enters its cycle.
 
-    The fast kernels skip that turn, and it is cheapest to trace it afterwards. But only the general kernel
-    can tell the turn at which a mesh proof begins to hold.
+    The tuned kernels do not report that turn, so it is traced afterwards. If a mesh proof may stop the game,
+    the general kernel plays instead, since it alone can tell the turn at which that proof first holds.
     """
     meshes = not limits.period and can_mesh(rules)
     played = play_batch(rules, deals, limits.max_turns, lead_ins=meshes, period=limits.period)

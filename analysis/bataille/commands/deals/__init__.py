@@ -1,4 +1,4 @@
-"""Deals to order."""
+"""Finding deals whose games meet given conditions."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -49,7 +49,7 @@ class DealsFound(Summary):
     seed: int
     """The first seed that was tried."""
     tried: int
-    """How many seeds were settled, so that the search can go on from `seed + tried`."""
+    """How many seeds were tried. A later search can go on from `seed + tried`."""
     seconds: float = field(compare=False)
 
     def __iter__(self) -> Iterator[Result]:
@@ -84,7 +84,7 @@ def deals(
 
     `where` has conditions such as "turns=..30", "winner=2" or "endless". A time in "minutes" is at `pace`
     seconds a card. After `time` seconds, the answer holds the games found so far. Under an agreed limit of
-    `turns` or `minutes`, "winner" and "draw" go by the count, which "stopped" asks for.
+    `turns` or `minutes`, "winner" and "draw" go by the count, and "stopped" asks for games that reach it.
     """
     dealt = dealt_rules(Request(rules, options, takes_variants=True).own_rules)
     limits = Limits(turns, minutes, 1 if minutes is None else pace_of(pace))

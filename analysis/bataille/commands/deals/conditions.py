@@ -46,10 +46,10 @@ class Conditions:
     outcomes: set[int]
     """The outcomes that will do: the winner's seat, `DRAW`, `ENDLESS` or `UNDECIDED`."""
     agreed: set[int]
-    """The same under the agreed limit. Without one, it is each game's own outcome."""
+    """The outcomes that will do under the agreed limit. With no limit, a game's own outcome is tested."""
     limits: Limits
     stopped: bool = False
-    """Whether the game must have a count."""
+    """Whether the game must still be going at the agreed limit."""
     ranges: dict[str, Range] = field(default_factory=dict)
     """For those of `turns`, `cards`, `wars`, `deepest` and `short` that matter. `short` counts turns."""
 
@@ -93,7 +93,7 @@ def read_conditions(
 
 
 def _anything(rules: Rules, limits: Limits) -> Conditions:
-    """An undecided game will do only if it has a count."""
+    """Conditions that allow any decided game, and an undecided one if an agreed limit settles it."""
     decided = {ENDLESS, DRAW, *range(1, rules.seats + 1)}
     return Conditions(decided | {UNDECIDED} if limits.agreed else decided, set(decided), limits)
 

@@ -1,4 +1,4 @@
-"""Which rules were these? This file reads the claims, and `inquiry` tries rules on them."""
+"""Finding which rules another program played by. This file reads its claims, and `inquiry` tests them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -58,7 +58,7 @@ def diagnose(
     typed = [name for name, value in request.options.items() if value is not None]
     start = _starting_rules(found)
     if "players" not in typed and not found[0].fields.get("rules"):
-        # The deals bring their own number of players, so it is no option to report.
+        # The number of players came from the deals, so do not report it as a changed option.
         start = replace(start, players=None)
     to_try = list(all_suspects(start, typed, values_to_try(start, typed, request.top, games)))
     if any(game.seed is None for game in games):
@@ -71,9 +71,9 @@ def diagnose(
 
 
 def _read_deals(source: Source, request: Request) -> list[tuple[FileDeal, Readings]]:
-    """Read a file's deals from both ends. `request` must leave `top` unset."""
+    """Read each deal twice: top card first, and top card last. `request` must leave `top` unset."""
     if request.dealt:
-        # A deck is turned over before it is dealt, so its lines are read a second time.
+        # Reversing a deck before dealing is not the same as reversing the hands, so read the file again.
         source, again = source.twice()
     deals = _all_good(source, request)
     if request.dealt:
@@ -129,7 +129,7 @@ def _starting_rules(deals: Sequence[FileDeal]) -> Rules:
 
 
 def _leaders(states: Sequence[State]) -> Iterator[int]:
-    """Few programs mark who leads. It is whoever took the last pile, and so has more cards than before."""
+    """Infer each position's leader, which few programs write: the seat whose hand has just grown."""
     yield (leader := states[0].leader)
     for before, after in pairwise(states):
         grown = (seat for seat, size in enumerate(before.sizes) if after.sizes[seat : seat + 1] > (size,))

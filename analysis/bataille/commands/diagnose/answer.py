@@ -27,7 +27,7 @@ class Fit:
     """Rules and conventions under which claims hold."""
 
     options: Mapping[str, str]
-    """All that differs from the preset, as it is typed."""
+    """The rule options that differ from the preset, with their values as typed on a command line."""
     top: str
     """Which end of a written hand is its top: "first" or "last"."""
     counting: str
@@ -51,11 +51,11 @@ class UnprovedFit(Fit):
 @dataclass(frozen=True)
 class NearestFit(UnprovedFit):
     matched: int
-    """How many claims it explains."""
+    """How many claims hold under these rules."""
     line: int
     """The line of the first claim that is false or, if none is, of the first that is undecided."""
     lines: tuple[int, ...]
-    """Those of all the claims that it misses, false or undecided."""
+    """The lines of all the claims that are false or undecided under these rules."""
 
     def to_json(self) -> dict[str, Any]:
         return super().to_json() | {"matched": self.matched, "line": self.line, "lines": list(self.lines)}
@@ -79,16 +79,16 @@ class WrongTurn(NamedTuple):
 @dataclass(frozen=True)
 class Diagnosis(Shown):
     rules: Rules
-    """Those that the search started from."""
+    """The rules that the search started from, before it changed any option."""
     claims: int
     fits: tuple[Fit, ...]
     """Each explains every claim. Those with the fewest changes come first, and there are 20 at most."""
     nearest: NearestFit | None = None
-    """Only if nothing fits."""
+    """The rules that explain the most claims. Set only if `fits` is empty."""
     left_open: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For each setting that could change alone in the first fit, the other values that would fit too."""
     nobody_ran_short: bool = False
-    """Whether that is why `short` is left open."""
+    """Whether `short` is in `left_open` because nobody ran short of cards in any of the games."""
     fault: WrongEnding | WrongTurn | None = field(default=None, repr=False)
     """What is wrong on the line that `nearest` names, unless it is undecided."""
     unproved: UnprovedFit | None = None
@@ -176,7 +176,7 @@ def _left_open(diagnosis: Diagnosis, words: Language) -> Iterator[str]:
 
 
 def _other_fits(diagnosis: Diagnosis, words: Language) -> Iterator[str]:
-    """The fits that differ from the first in more than what was said to be open."""
+    """List the other fits, except those that differ from the first only in settings of `left_open`."""
     first, *others = diagnosis.fits
 
     def is_news(fit: Fit) -> bool:

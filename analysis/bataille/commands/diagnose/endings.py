@@ -1,10 +1,10 @@
-"""How each claimed game ends under each suspect's rules.
+"""How each claimed game ends under each suspect: a set of rules that the other program may have used.
 
 Hundreds of rule sets make thousands of games, so a claim is put to the cheapest test first:
 
-1. A kernel, once one is due. It can rule a claim out, but never confirms one.
-2. The plain rules, up to the claimed length or else the horizon. Rules that give the same game share it.
-3. For a game that outlasts the horizon, all that `check` would do.
+1. A kernel, once it is worth loading. It can rule a claim out, but is never trusted to confirm one.
+2. The Python rules, up to the claimed length or else `HORIZON` turns. Rules that play alike share one game.
+3. For a game that outlasts `HORIZON`, the same full search for a verdict as `check` makes.
 """
 
 from collections import defaultdict
@@ -44,11 +44,11 @@ class Ending(NamedTuple):
     turns: int
     cards: int
     extra: range = range(1)
-    """The turns that `rounds` or `asked` would add. A kernel knows only a range that they lie in."""
+    """The turns that `Counting.ROUNDS` or `ASKED` would add: one value, or from a kernel a range."""
     somebody_short: bool = False
 
     def as_counted(self, counting: Counting) -> Iterator[Claim]:
-        """What a program that counts so may say of this game."""
+        """Each claim that a program could rightly make of this game, if it counts lengths by `counting`."""
         if self.outcome == ENDLESS:
             yield Claim(endless=True)
             return
@@ -57,7 +57,7 @@ class Ending(NamedTuple):
             yield Claim(False, self.outcome, self.turns + extra, cards)
 
     def allows(self, claim: Claim, counting: Counting) -> bool | None:
-        """None if the game was not followed far enough to tell. It always is, if a length is claimed."""
+        """Whether the claim fits this ending. None if the game is undecided and no length is claimed."""
         if self.outcome == UNDECIDED:
             return False if claim.lengths else None
         return any(map(claim.agrees_with, self.as_counted(counting)))
@@ -68,7 +68,7 @@ class Examiner:
 
     def __init__(self, games: Sequence[ClaimedGame]) -> None:
         self.games = sorted(games, key=lambda game: game.last_turn)
-        """The shortest first, since they rule a suspect out at the least cost."""
+        """Shortest first, since a short game is the cheapest way to rule out a suspect."""
         self._met_a_long_game = False
         self._compiled = lru_cache(_GAMES_KEPT // _GAMES_A_CALL)(_compiled)
         self._played = lru_cache(_GAMES_KEPT)(_played)
@@ -76,7 +76,7 @@ class Examiner:
         self._batches = {game: batch for batch in _batches(self.games) for game in batch}
 
     def holds_at_once(self, suspect: Suspect, game: ClaimedGame) -> bool | None:
-        """Whether a claim is true, by the first test that is at hand. None if only `holds` can tell."""
+        """Whether the game's claim is true, by a quick test. None if it needs the slower `holds`."""
         if game.following:
             return next_position(game.deal[suspect.top], suspect.rules) == game.following[suspect.top]
         if ending := self._on_a_kernel(suspect, game):
@@ -84,9 +84,9 @@ class Examiner:
         return self._to_the_horizon(suspect, game).allows(game.claim, suspect.counting)
 
     def holds(self, suspect: Suspect, game: ClaimedGame) -> bool | None:
-        """For a claim that `holds_at_once` left open. None if the referee cannot decide it."""
+        """Whether the claim is true, playing to the end if need be. None if the game stays undecided."""
         claim, counting = game.claim, suspect.counting
-        # Once the kernel for long games is loaded, it finds a miss sooner than the plain rules would.
+        # Once a long game has loaded the kernel, try that first: it rejects a false claim sooner.
         kernel_first = self._met_a_long_game and not claim.lengths and handover_for(suspect.rules).is_due()
         if kernel_first and not (holds := self._to_the_end(suspect, game).allows(claim, counting)):
             return holds
@@ -102,12 +102,12 @@ class Examiner:
         """The claim that would be right, or None if the referee cannot tell."""
         ending = self._to_the_end(suspect, game)
         if ending.outcome >= DRAW:
-            # The referee does not count what `rounds` and `asked` add.
+            # Replay to get `Ending.extra`, which the referee does not count.
             ending = _play_out(game.deal[suspect.top], _rules_for(suspect, game), ending.turns, game.seed)
         return None if ending.outcome == UNDECIDED else next(ending.as_counted(suspect.counting))
 
     def nobody_runs_short(self, suspect: Suspect) -> bool:
-        """False too if a game outlasts the horizon, since nobody watches it from there on."""
+        """Whether every game is decided within `HORIZON` or its claimed length, with nobody short."""
         endings = (self._to_the_horizon(suspect, game) for game in self.games)
         return not any(ending.somebody_short or ending.outcome == UNDECIDED for ending in endings)
 
@@ -157,7 +157,7 @@ def _compiled(rules: Rules, top: Top, batch: tuple[ClaimedGame, ...]) -> dict[Cl
 
 
 def _played(rules: Rules, top: Top, game: ClaimedGame) -> Ending:
-    """A claim with no length may be that the game is endless, which only the referee can prove."""
+    """Play up to the claimed length. With none, use the referee, which can also prove a game endless."""
     if game.claim.lengths:
         return _play_out(game.deal[top], rules, game.last_turn, game.seed)
     short = False
@@ -175,7 +175,7 @@ def _played(rules: Rules, top: Top, game: ClaimedGame) -> Ending:
 def _play_out(deal: State, rules: Rules, last_turn: int, seed: int | None) -> Ending:
     """Play by the plain rules until the game ends, passes its last turn, or is sure to go on for ever.
 
-    With no lead-in or period to find, it is several times as quick as `judge` at War.
+    This finds no lead-in or period, which makes it several times as quick as `judge` at War.
     """
     turns = cards = extra = 0
     war = rules if isinstance(rules, WarRules) else None
@@ -198,13 +198,13 @@ def _play_out(deal: State, rules: Rules, last_turn: int, seed: int | None) -> En
 
 
 def _followed(rules: Rules, top: Top, game: ClaimedGame) -> Ending:
-    """As far as `check` follows a game."""
+    """The game's ending, found as `check --no-period` would find it."""
     ruling = ruling_on(Case(game.deal[top], rules, Limits(period=False), game.seed))
     return Ending(ruling.outcome, ruling.turns, ruling.cards)
 
 
 def _rules_for(suspect: Suspect, game: ClaimedGame) -> Rules:
-    """Suspects that play alike get the very same rules, and so share their games."""
+    """The suspect's rules in a canonical form, so that equivalent suspects share cached games."""
     return _first_with_the_same_games(suspect.rules, len(game.deal[Top.FIRST].hands))
 
 

@@ -1,4 +1,4 @@
-"""The search for the suspects that explain every claim, or else for the one that explains most."""
+"""Searching the suspects (candidate rules) for those that explain every claim, or else the most claims."""
 
 import heapq
 import time
@@ -26,7 +26,7 @@ class Miss(NamedTuple):
 
     game: ClaimedGame
     undecided: bool = False
-    """Otherwise the claim is false."""
+    """True if the claim could not be decided, and False if it is wrong."""
 
 
 class Inquiry:
@@ -38,7 +38,7 @@ class Inquiry:
         self._asked, self._throttle = 0, Throttle()
 
     def diagnosis(self, suspects: Sequence[Suspect]) -> Diagnosis:
-        """The suspects come from the simplest on, and the answer keeps that order."""
+        """Test the suspects, which must be sorted simplest first. The answer's fits keep that order."""
         try:
             fitting = []
             for suspect in islice(self._fitting(suspects), MOST_FITS):
@@ -49,7 +49,7 @@ class Inquiry:
             raise Interrupted(self._so_far) from None
 
     def _fitting(self, suspects: Sequence[Suspect]) -> Iterator[Suspect]:
-        """On the way, it notes the rules that would come first, but for a claim that is undecided."""
+        """Yield the suspects that fit. An earlier one with only undecided misses is kept as `unproved`."""
         for suspect in suspects:
             misses = self._misses(suspect)
             if not (first := self._next_miss(misses)):
@@ -64,13 +64,13 @@ class Inquiry:
 
     def _next_miss(self, misses: Iterator[Miss]) -> Miss | None:
         began = time.process_time()
-        # The plain rules must play a fit in any case, so only the time spent on misses calls for a kernel.
+        # Only time spent on misses counts towards loading a kernel, since a kernel cannot confirm a fit.
         if miss := next(misses, None):
             handover_for(self._so_far.rules).spent += time.process_time() - began
         return miss
 
     def _misses(self, suspect: Suspect, hasty: bool = False) -> Iterator[Miss]:
-        """No game is played before it is needed. If `hasty`, none is followed past the horizon to its end."""
+        """Lazily yield the claims that the suspect misses. If `hasty`, leave the longest games undecided."""
         unsure = []
         for game in self._examiner.games:
             self._report()
@@ -97,7 +97,7 @@ class Inquiry:
         return replace(self._so_far, left_open=left_open, nobody_ran_short=never_short)
 
     def _with_nearest(self, suspects: Sequence[Suspect]) -> Diagnosis:
-        """Always go on with the suspect that has missed least. The first to finish cannot be beaten."""
+        """Find the suspect with fewest misses, by always testing further the one that has fewest so far."""
         misses = [self._misses(suspect, hasty=True) for suspect in suspects]
         queue = [(0, place) for place in range(len(suspects))]
         while self._next_miss(misses[place := queue[0][1]]):

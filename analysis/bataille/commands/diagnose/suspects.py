@@ -16,10 +16,10 @@ from bataille.notation.layout import Top
 
 MOST_DOWN = 5
 HORIZON = 20_000
-"""Where no length is claimed, a game is followed past this turn only if other claims leave its rules in."""
+"""Turns to play when no length is claimed. A longer game is finished only after the suspect's short ones."""
 
 Readings = Mapping[Top, State]
-"""A written position, as it is read from each end."""
+"""The two readings of a written position: with the top card first, and with it last."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +32,13 @@ class ClaimedGame:
     deal: Readings
     claim: Claim
     seed: int | None = None
-    """The file's own, without which a game of chance cannot be played again."""
+    """The seed that the file gives, if any. A game with chance cannot be replayed without it."""
     following: Readings | None = None
     """In a trace, the claim is only that this position comes one turn after `deal`."""
 
     @property
     def last_turn(self) -> int:
-        """Every turn lays a card or more, so a claim of cards bounds the turns too."""
+        """The most turns that the claim allows. N cards take at most N turns, as each turn lays a card."""
         return min(self.claim.lengths, default=HORIZON)
 
 
@@ -49,7 +49,7 @@ class Counting(StrEnum):
     ROUNDS = "rounds"
     """In War, each war counts as one more turn."""
     ASKED = "asked"
-    """In the Corse family, whoever wins by a complete payment leads once more: a card and a turn."""
+    """In the Corse family, if the last pile is won by a paid demand, add one more turn and one more card."""
 
 
 class Suspect(NamedTuple):
@@ -57,7 +57,7 @@ class Suspect(NamedTuple):
 
     rules: Rules
     settings: Mapping[str, str]
-    """Its value, as typed, for each option that is tried, for `top` and for `counting`."""
+    """The suspect's value, as text, for each rule option being tried and for `top` and `counting`."""
 
     @property
     def top(self) -> Top:
@@ -87,7 +87,7 @@ def values_to_try(
 
 
 def all_suspects(start: Rules, typed: Collection[str], tried: Mapping[str, list[str]]) -> Iterator[Suspect]:
-    """Those with the fewest changes come first, and equals go in the order of `tried`."""
+    """Every valid combination of the `tried` values, fewest changes from `start` first."""
     unchanged = {name: values[0] for name, values in tried.items()}
     fixed = [name for name in typed if _matters(name, start)]
     for count in range(len(tried) + 1):
@@ -124,7 +124,7 @@ def _options(start: Rules, games: Sequence[ClaimedGame]) -> dict[str, Sequence[s
     assert isinstance(start, WarRules)
     tried = {
         "down": [str(cards) for cards in range(MOST_DOWN + 1)],
-        # The manual lists `sorted` after the pickups that go by who laid each card.
+        # Try `sorted` last, in the manual's order, so that it comes last among equally good fits.
         "pickup": sorted(_choices("pickup", start), key=lambda pickup: pickup == Pickup.SORTED),
         "short": _choices("short", start),
         "order": _distinct_orders(start, {card for deal in deals for card in deal.cards}),
@@ -149,7 +149,7 @@ def _distinct_orders(start: WarRules, ranks: set[int]) -> list[str]:
 
 
 def _sets_of_slaps(start: CorseRules) -> Iterator[str]:
-    """Each set of the French patterns, alone and beside any others of the start, such as `rank:J`."""
+    """Each subset of `FRENCH_SLAPS`, with and without the other slaps of `start`, such as `rank:J`."""
     others = tuple(slap for slap in start.slaps if slap not in FRENCH_SLAPS)
     for count in range(len(FRENCH_SLAPS) + 1):
         for patterns in combinations(FRENCH_SLAPS, count):

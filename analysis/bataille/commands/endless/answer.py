@@ -32,7 +32,7 @@ class CycleDeal(Result):
 
 @dataclass(frozen=True)
 class SearchedLap:
-    """How far the search got with laps of one length and kind, in which nobody runs short."""
+    """How far the search got with one length and kind of lap (see laps.py), where nobody runs short."""
 
     rows: int
     mirrored: bool
@@ -44,7 +44,7 @@ class SearchedLap:
     cycles: int = 0
     """Cycles found before ranks are given to their cards, repeats included."""
     fitted: int = 0
-    """How many of those can be made with the deck's ranks."""
+    """How many of `cycles` can be made with the deck's ranks."""
     undecided: int = 0
     """Further cycles for which the attempt to fit ranks gave up."""
 
@@ -59,13 +59,13 @@ class EndlessDeals(Summary):
     nearest: Result | None = None
     """If nothing was found: the endless position that came nearest to the dealt hand sizes, if any."""
     deals: int
-    """Deals played."""
+    """How many deals were played."""
     patterns_tried: int = 0
     """Steps of the lap search, each of which tries one partial lap."""
     cycles_built: int = 0
     """Cycles built and played backwards, repeats included."""
     seed: int | None = None
-    """None for a whole deck."""
+    """None with `all_deals`, which uses no chance."""
     seconds: float = field(compare=False)
     all_deals: bool = False
     """Whether this is `--all`. Each find is then a `CycleDeal`."""

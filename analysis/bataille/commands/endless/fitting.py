@@ -2,8 +2,8 @@
 
 The lap search only sorts cards into *classes*, of cards that follow each other round the lap. A class splits
 into *groups*, whose cards must share a rank. A fit gives each group a rank, so that every meeting keeps its
-outcome and no rank is used more often than the deck has it. The search backtracks over all fits, and keeps
-sets of groups as bit masks.
+outcome and no rank is used more often than the deck has it. (A *meeting* is a comparison of two cards.) The
+search backtracks over all fits, and keeps sets of groups as bit masks.
 """
 
 from collections import Counter
@@ -36,14 +36,12 @@ class TooHardError(Exception):
 
 
 class _Needs(NamedTuple):
-    """The constraints on one group's rank."""
-
     bit: int
     cards: int
     better: int
-    """The groups that must rank above it."""
+    """A bit mask of the groups that must outrank this one."""
     no_worse: int
-    """The groups that must rank above it or with it."""
+    """A bit mask of the groups that must outrank or equal this one."""
 
 
 class ClassCycle:
@@ -62,7 +60,7 @@ class ClassCycle:
         cards = Counter(self.hands[0] + self.hands[1])
         groups = sorted(chance.shuffled(list(cards)), key=lambda group: group[0])
         from_top = self._needs({group: cards[group] for group in groups}, self.meetings), deck
-        # A fit often fails only at the lowest ranks. Filling from the bottom up then finds that out at once.
+        # A fit often fails only at the lowest ranks, so also try filling from the bottom, which fails fast.
         upside_down = [Meeting(lower, upper, strict) for upper, lower, strict in self.meetings]
         from_bottom = (
             self._needs({group: cards[group] for group in reversed(groups)}, upside_down),

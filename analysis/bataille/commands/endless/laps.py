@@ -1,4 +1,7 @@
-"""Endless War for two, found by searching laps instead of deals. This module splits that search into jobs."""
+"""Endless War for two, found by building a lap row by row. This module splits that search into jobs.
+
+A *lap* is a stretch of play after which the takers and the hand sizes repeat, though the cards may not.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -35,12 +38,10 @@ from bataille.runs.executors import abandoned
 STEPS_A_CALL = 1000
 """The overhead of one call to the kernel, in steps."""
 PASS_RATIO = 4
-"""Each pass divides by this the least weight (likelihood) that a branch needs to be explored."""
+"""A search skips branches whose weight (likelihood) is below a threshold. Each pass divides that by this."""
 
 
 class LapKind(NamedTuple):
-    """Which laps to search."""
-
     rows: int
     mirrored: bool
     """Whether each lap repeats the one before with the seats swapped."""
@@ -48,9 +49,9 @@ class LapKind(NamedTuple):
 
 
 class Checkpoint(NamedTuple):
-    """Where a search paused. It makes pass after pass, each dropping fewer unlikely branches than the last.
+    """Where a search paused. A search makes repeated passes, each skipping fewer unlikely branches.
 
-    Run files store this, so a change in the order of the kernel's choices needs a migration.
+    Run files store checkpoints, so reordering the kernel's choices needs a migration of those files.
     """
 
     passes: int = 0
@@ -70,7 +71,6 @@ def most_wars(rules: WarRules) -> int:
 
 
 def tie_chance(rules: WarRules) -> float:
-    """The chance that two cards drawn from the deck are equal."""
     cards = rules.dealing.cards
     return sum(copies * (copies - 1) for copies in Counter(cards).values()) / (len(cards) * (len(cards) - 1))
 
@@ -95,7 +95,7 @@ class LapSearch:
         self._first_hands = [hand for hand in hands if abs(self._closing(hand) - hand) <= lap.rows]
 
     def next_cycle(self, until: int) -> ClassCycle | None:
-        """The next cycle that no earlier pass met. None once finished, or once `work` reaches `until`."""
+        """Search on for a new cycle. None once the search is finished, or once `work` reaches `until`."""
         while self.work < until and not self.checkpoint.finished:
             passes, hands_done, _, dropped, _ = self.checkpoint
             if hands_done == len(self._first_hands):
@@ -129,7 +129,7 @@ class LapSearch:
         return stop, dropped
 
     def _is_new(self) -> bool:
-        """Whether neither an earlier pass nor the search without wars has met this cycle."""
+        """Whether the cycle just found is new. An earlier pass, or the search without wars, may have it."""
         steps = self._partial.steps
         lightest = steps["weight"][2 : np.argmax(steps["placed"] == len(self._partial.slots)) + 1].min()
         has_war = self._partial.rows["turn_rows"].max() > 1
@@ -137,13 +137,13 @@ class LapSearch:
         return bool(has_war == self._lap.wars and not met_before)
 
     def _cycle(self) -> ClassCycle:
-        """Convert the lap that the kernel has just completed into a position and its meetings."""
+        """Convert the kernel's finished lap into a position, and the comparisons that its cards must win."""
         hand, rules = int(self._partial.rows["hand"][0]), self._rules
         classes, times, places = (self._partial.slots[field].tolist() for field in kernel.SLOT.names or ())
         periods = self._partial.classes["period"][classes].tolist()
 
         def group_at(slot: int, row: int) -> RankGroup:
-            """The group in `slot` at that row of the game. A class's groups take turns there, lap by lap."""
+            """Which group of equal cards fills `slot` at that row of the game. It rotates from lap to lap."""
             return classes[slot], (row - times[slot]) % periods[slot]
 
         pairs = []
@@ -188,10 +188,10 @@ def _lap_rules(rules: WarRules, lap: LapKind) -> LapRules:
 
 
 def _turns(turn_rows: range, tie: float) -> Array:
-    """Every way for a new row to be part of a turn, with its weight: a factor of `tie` for each war.
+    """Every place that a new row can have in a turn, with its likelihood: a factor of `tie` for each war.
 
-    In a turn's last row, the card being followed wins. In an earlier row either seat may take the turn, with
-    half the weight each.
+    The search follows one card at a time. In a turn's last row, that card wins. In an earlier row, either
+    seat may take the turn, with half the likelihood each.
     """
     turns = []
     for wars, rows in enumerate(turn_rows):
@@ -215,7 +215,7 @@ def _places(rules: WarRules, turn_rows: range) -> Array:
 
 
 def _may_start(places: Array, turn_rows: range) -> Array:
-    """`[seat, parity of its hand size]`: whether a class that is never beaten may start in such a slot.
+    """A table to prune the search: can an unbeaten card be on top, by seat and parity of that hand's size?
 
     When a card comes up again, its holder's hand size has the parity of the card's place in the last pickup.
     A card that always wins has the winner's place, and one that heads each sorted table has place 0. After
@@ -239,12 +239,12 @@ SHARE = 8
 STEPS_A_UNIT = 2**19
 """Kernel steps in one unit of work (see `Method`)."""
 LAPS_AT_ONCE = 16
-"""For each kind of lap, how many lengths share a round: the shortest that are unfinished."""
+"""For each kind of lap, a round searches this many lengths: the shortest that are unfinished."""
 LONGEST_LAP = 256
 MIRRORED_WORTH = 3
-"""A mirrored lap gets this many times the work of a plain one, since its rows cover twice as much play."""
+"""A mirrored lap gets this many times the work of an unmirrored one, since it covers twice as much play."""
 FITS_A_CYCLE = 16
-"""How many random fits of the ranks to try on each cycle found. Each may be another cycle of the game."""
+"""How many random ways to give ranks to each cycle found. Each way may be a different cycle of the game."""
 FITTING_STEP_COST, WALK_BACK_COST = 50, 2000
 """In kernel steps: the cost of one step of a fit, and of playing a position backwards, for each card."""
 
@@ -325,7 +325,7 @@ class Laps:
     ) -> list[State]:
         """Fit ranks to the cycle several times, and play each fit backwards towards a deal.
 
-        Once over budget, stop at the first that reaches the dealt hand sizes.
+        Once `budget` is spent, stop at the first fit that leads back to the dealt hand sizes.
         """
         deck = Counter(sorted(self.rules.dealing.cards, key=self.rules.strengths.__getitem__, reverse=True))
         walked: dict[State, State] = {}

@@ -16,7 +16,7 @@ from bataille.games.setup import reversible_game_for
 Notes = Mapping[str, Any]
 """What the methods remember from round to round. Run files store it as JSON."""
 FULL_ROUND, LARGEST_ROUND = 16, 512
-"""`round_size` doubles up to the first, and later grows by one a round up to the second."""
+"""`round_size` doubles up to `FULL_ROUND`, and later grows by one a round up to `LARGEST_ROUND`."""
 _MAX_STEPS = 1000
 """`nearest_ancestor` gives up after looking at the predecessors of this many states."""
 
@@ -26,14 +26,14 @@ class Proposal(NamedTuple):
 
     state: State
     meshed: bool = False
-    """Prove it by its mesh alone, since its period is out of reach."""
+    """Whether to accept a mesh proof that the position is endless, without finding its period."""
 
 
 @dataclass(frozen=True)
 class JobOutput:
     proposals: tuple[Proposal, ...] = ()
     notes: Notes = field(default_factory=dict)
-    """They replace earlier notes of the same names."""
+    """Notes for later rounds. Each replaces any earlier note of the same name."""
     deals: int = 0
     patterns: int = 0
     cycles: int = 0
@@ -45,8 +45,8 @@ Job = Callable[[], JobOutput]
 class Method(Protocol):
     """A way of finding endless deals.
 
-    Its *share* is the units of work that it gets in a round of size 1. A unit takes a few hundredths of a
-    second, but is counted in deals or steps, never in time.
+    A method's *share* is the units of work that it gets in a round of size 1. A unit takes a few hundredths
+    of a second, but is counted in deals or steps, so that results do not depend on the machine.
     """
 
     def warm_up(self) -> None:

@@ -1,8 +1,8 @@
 """Endless Beggar-my-neighbour, assembled from pieces: `P1 P2 P3 -` against `J-`.
 
-A piece is a run of cards that ends with its only jack. Led against `J-`, it comes back as another piece and
-leaves that hand at `J-`. Such cycles are plentiful, but very few can be reached from equal hands. Until a
-cycle is assembled, a card is written as the number of cards that it demands.
+A piece is a run of cards that ends with its only jack. Played against the hand `J-` (a jack and a plain
+card), it comes back as another piece and leaves the opponent with `J-` again. Such cycles are plentiful, but
+few can be reached from equal hands. Until a cycle is assembled, a card is written as the number it demands.
 """
 
 from collections import Counter, defaultdict
@@ -23,7 +23,7 @@ from bataille.kernels.pieces import JACK_DEMAND, find_pieces
 FRAME = JACK_DEMAND, PLAIN, PLAIN
 """The cards that are in no piece: the other hand's `J-`, and the plain card after the last piece."""
 SHARE = 8
-"""One job in this many builds cycles. The others look for pieces."""
+"""This method's jobs in a round of size 1. One in this many builds cycles, and the others look for pieces."""
 KNOWN_A_JOB = 8
 TRIES_A_JOB = 64
 

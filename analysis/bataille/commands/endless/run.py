@@ -115,7 +115,7 @@ def find_endless(rules: Rules, goal: Goal, seed: int | None, run_options: RunOpt
     say_if_slow(rules)
     settings = {"command": "endless", "all": False, "rules": write_rules(rules), "seed": seed}
     run: LongRun[EndlessState]
-    # The note beside the bar is this command's own, so `run.report` only saves.
+    # Hide `progress` from the run, so that `run.report` only saves. The loop below reports progress itself.
     with long_run(replace(run_options, progress=None), settings) as run:
         run.resume(EndlessState.from_json(*run.stored) if run.stored else EndlessState())
         runner = _Runner(rules, goal, run)
@@ -130,7 +130,7 @@ def find_endless(rules: Rules, goal: Goal, seed: int | None, run_options: RunOpt
 
 
 class _Runner:
-    """Runs a search from its saved state. The seed fixes its course, and the goal only where it stops."""
+    """Runs a search from its saved state. The seed decides what is found, and the goal only when to stop."""
 
     def __init__(self, rules: Rules, goal: Goal, run: LongRun[EndlessState]) -> None:
         self._rules, self._goal, self._run = rules, goal, run
@@ -171,7 +171,7 @@ class _Runner:
                     yield
                 run.merge([(job, output)])
                 read_any = True
-            # However short the time, finish one job, so that resuming always makes progress.
+            # Even if time is up, wait for the first job's output, so that a very short run does some work.
             if read_any and self._is_over():
                 return
             yield

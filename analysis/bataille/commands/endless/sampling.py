@@ -24,21 +24,21 @@ from bataille.playing.batches import play_batch
 from bataille.referee.ruling import DEFAULT_MAX_TURNS
 
 FULL_SHARE = 8
-"""Sampling's largest share (see `Method`), which equals that of the search for laps or pieces."""
+"""The most units of work (see `Method`) that sampling gets: as many as the search for laps or pieces."""
 EARLY_ROUNDS = 16
-"""By then, sampling has met the cycles that many deals reach, so its share falls to 1."""
+"""After this many rounds sampling has met the common cycles, so its share of the work falls to 1."""
 ROUNDS_FOR_A_PERIOD = 3
 """From this round on, also accept a deal that a mesh proves endless but whose period is unknown."""
 PROPOSALS_A_JOB = 32
-"""A cap: where most deals are endless, the referee could not replay a whole batch."""
+"""Caps a job's finds: where most deals are endless, the referee would be too slow to replay them all."""
 MAX_LAYER = 24
-"""The most cards in a layer. Larger decks seldom give a cycle that can be stacked."""
+"""The most cards in a small deck for `Stacking`. Larger decks seldom give a cycle that can be stacked."""
 
 
 def endless_among(deals: Deals, rules: Rules) -> tuple[list[State], list[State]]:
-    """Two short lists of endless deals: those with a known period, shortest first, and those that only mesh.
+    """Pick out some endless deals: those with a known period, and those proved endless only by a mesh.
 
-    If the first would be empty, a few meshed games, and then one undecided game, are played on for a period.
+    If no period is known, play a few meshed games further to find one, and failing that one undecided game.
     """
     budget = min(8 * sum(deals.sizes) ** 2, DEFAULT_MAX_TURNS)
     outcomes = play_batch(rules, deals, budget, lead_ins=False, period=False)
@@ -47,7 +47,7 @@ def endless_among(deals: Deals, rules: Rules) -> tuple[list[State], list[State]]
     cyclic, meshed = endless[periods != NO_PERIOD], endless[periods == NO_PERIOD]
     # Sort as unsigned, so that the negative mark of a period too long for 64 bits comes last.
     shortest = cyclic[np.argsort(outcomes.period[cyclic].astype(np.uint64), kind="stable")]
-    # Add some of any period after the shortest, so that every cycle has a chance.
+    # Take the shortest periods, then the first few deals of any period, so that long cycles are found too.
     chosen = [*shortest[:PROPOSALS_A_JOB].tolist(), *cyclic[:PROPOSALS_A_JOB].tolist()]
     for followed, turns in (
         (meshed[: DEFAULT_MAX_TURNS // budget], budget),
@@ -116,7 +116,7 @@ class Stacking:
     seed: int
 
     def warm_up(self) -> None:
-        """Nothing to do: sampling has loaded the same kernels."""
+        """Nothing to do: `ShuffledDeals` loads the same kernels."""
 
     def jobs(self, round_: int, notes: Notes) -> Iterator[Job]:
         layers = layers_of(self.rules)
@@ -142,7 +142,7 @@ class Stacking:
         return JobOutput(tuple(map(Proposal, endless)))
 
     def _even_states(self, deal: State, layer: Dealing) -> list[Array]:
-        """The states with equal hands, well into an endless game. Their ranks count from 0."""
+        """The states with equal hands, well into the endless game of `deal`, with ranks renumbered from 0."""
         cards = len(layer.cards)
         turns = islice(turns_from(game_for(self.rules), deal), 4 * cards, 8 * cards)
         place = np.vectorize(_rising(layer, self.rules).index)

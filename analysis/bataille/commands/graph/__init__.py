@@ -58,7 +58,7 @@ class GraphSummary(Shown):
     draws: int
     endless: int
     cycles: tuple[Basin, ...]
-    """The largest basin first."""
+    """Sorted by their number of states, largest first."""
     longest_path: int
     """The most turns that can be played without repeating a state."""
     longest_from: str
@@ -159,7 +159,7 @@ def state_graph(
 
 def graph_summary(graph: StateGraph) -> GraphSummary:
     """Find the cycles, basins and longest path of a graph that `state_graph` gave."""
-    # A graph that was read back from a file may have these on its first node only.
+    # Read the graph's attributes from its first node, since some file formats keep only that copy.
     about = graph.nodes["0"]
     rules = read_rules(json.loads(about["rules"]))
     won: Counter[int | None] = Counter()

@@ -30,7 +30,7 @@ def merge(
     lang: str = "en",
     encoding: str | None = None,
 ) -> Mergeable:
-    """The answer of a whole run from all its shards, or the joint leaders of several searches.
+    """Join all the shards of a run into its answer, or several searches into one list of longest games.
 
     Each part is an answer, a file of answers in JSON ("-" is standard input) or a run file. `plot` draws a
     census.

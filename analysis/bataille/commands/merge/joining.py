@@ -48,7 +48,7 @@ _SUMS = "deals", "rounds", "unreplayed", "endless", "undecided", "seconds"
 
 
 def answers_in(part: object, place: int, encoding: str | None) -> list[tuple[str, Any]]:
-    """The JSON of each answer in this part, after the name that an error calls it by."""
+    """(name, JSON) for each answer in a file or object given to `merge`. Error messages use the name."""
     if not isinstance(part, str | os.PathLike):
         return [(f"parts[{place}]", part.to_json() if hasattr(part, "to_json") else part)]
     name, values = os.fspath(part), []
@@ -65,7 +65,7 @@ def answers_in(part: object, place: int, encoding: str | None) -> list[tuple[str
 
 
 def _answer_in_run_file(path: Path) -> dict[str, Any]:
-    """As much of its run's JSON as `merged` needs. The file keeps no time."""
+    """Rebuild from a run file as much of the run's answer as `merged` needs. Run files store no time."""
     settings, progress, finds = stored_run(path)
     command, shard = settings.get("command"), read_shard(settings.pop("shard", None))
     if shard:
@@ -110,7 +110,7 @@ def _is_search(answer: dict[str, Any]) -> bool:
 
 
 def joint_search(searches: Sequence[tuple[str, dict[str, Any]]]) -> Search:
-    """Their leaders and cycles together. The referee replays every one."""
+    """Pool the longest games and the cycles of several searches. The referee replays every one."""
     first_name, first = searches[0]
     aim = {"rules": first["rules"], "by": first["by"]}
     kept, sums = Finds(first["by"]), dict.fromkeys(_SUMS, 0)
@@ -131,7 +131,7 @@ def joint_search(searches: Sequence[tuple[str, dict[str, Any]]]) -> Search:
         kept = kept.plus(
             (), (CycleFind(at, key_of(ruling, game.rules), game) for at, (game, ruling) in cycles)
         )
-        # A whole deck holds every deal that the others sampled, so it brings only its games.
+        # Leave out the totals of an `--all` search, which would count the others' deals twice.
         if not search.get("all_deals"):
             sums = {key: total + (search.get(key) or 0) for key, total in sums.items()}
     if lost := [name for name, search in searches if _lacks_seeds(search)]:
@@ -159,7 +159,7 @@ def _lacks_seeds(search: dict[str, Any]) -> bool:
 
 
 def _went_their_own_ways(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    """A search with `--from` samples nothing, so it may share its seed with one that found another game."""
+    """Whether two searches with one seed did different work: one used `--from`, and their best differ."""
     if one["seed"] is None or other["seed"] is None or (one["deals"] and other["deals"]):
         return False
     return bool(one["leaders"][:1] != other["leaders"][:1])

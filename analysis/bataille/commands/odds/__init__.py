@@ -127,7 +127,7 @@ def _unsampled(
 
 
 def _held_cards(holds: Held, rules: Rules) -> State:
-    """They are written as a deal is, except that no card at all need be named."""
+    """Read `holds`, which is written like a deal, except that every hand may be empty."""
     if isinstance(holds, list | tuple) and all(isinstance(hand, str | list | tuple) for hand in holds):
         holds = " / ".join(
             (hand if isinstance(hand, str) else " ".join(map(str, hand))) or "." for hand in holds

@@ -31,14 +31,14 @@ if TYPE_CHECKING:
 
 RAREST_SHOWN = Fraction(1, 10**6)
 WIDEST_ODDS = 30
-"""A fraction with more characters is left to the JSON."""
+"""The text omits a fraction with more characters than this. The JSON still has it."""
 
 
 @dataclass(frozen=True)
 class Probability:
     value: "Rational"
     formula: "Expr | None"
-    """For a deck of r ranks with c copies of each."""
+    """The same probability for any deck of r ranks with c copies of each, if a formula is known."""
 
 
 @dataclass(frozen=True)
@@ -46,19 +46,19 @@ class ExactOdds:
     """Probabilities on a fresh deal. War has no `patterns`, and the Corse family has nothing else."""
 
     wars: tuple[Probability, ...] = ()
-    """At least one war in the first turn, at least two, and so on."""
+    """The chances of at least one war in the first turn, of at least two, and so on."""
     quiet_pass: "Rational | None" = None
-    """No war until a dealt hand has been played through."""
+    """The chance of no war until a dealt hand has been played through."""
     cards_moved: "Mapping[int, Rational]" = field(default_factory=dict)
-    """The chance that the first turn lays that many cards."""
+    """For each number of cards, the chance that the first turn lays that many."""
     mean_cards_moved: "Rational | None" = None
     patterns: Mapping[str, Probability] = field(default_factory=dict)
-    """The chance that a card makes the pattern, on a pile deep enough for it."""
+    """For each slap pattern, the chance that a card completes it, on a pile that is deep enough."""
 
 
 @dataclass(frozen=True)
 class Holding:
-    """The chance of winning for a seat that is dealt that many key cards."""
+    """Each seat's chance of winning when it is dealt `cards` copies of `SampledOdds.key_card`."""
 
     cards: int
     wins: tuple[Estimate | None, ...]
@@ -67,15 +67,15 @@ class Holding:
 
 @dataclass(frozen=True)
 class Lead:
-    """What a limit of that many turns does."""
+    """How stopping to count the cards after `turns` turns would change the outcomes."""
 
     turns: int
     stopped: Estimate
-    """The share of all games that reach the count."""
+    """The share of all games that are still going at that turn."""
     leader_wins: Estimate | None
     """How often the seat ahead at the count would have won, among games that would have had a winner."""
     same_winner: Estimate | None
-    """Of all games that would have had a winner, the share that keep it. A tied count does not."""
+    """Of the games that have a winner if played out, the share that the limit gives the same winner."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ class Odds(Summary):
     """None for a game in progress, and under rules that the formulas do not understand."""
     sampled: SampledOdds | None
     unshuffled: Result | None = None
-    """A typed deal's game under the rules' own pickup, where the sample shuffles in its place."""
+    """For a given deal: its result with the rules' own pickup, which the sample replaces by a shuffle."""
     names: tuple[str, ...] = ()
     """Empty if the players go by their seats."""
     holds: str | None = None

@@ -22,7 +22,7 @@ RANK_COUNT, COPY_COUNT = Symbol("r"), Symbol("c")
 MOST_FORMULA_CARDS = 6
 """A formula about more cards than this runs over several lines."""
 MOST_FACE_UP = 52
-"""Wars are followed as deep as this many cards could go. Deeper ones take too long to count."""
+"""Chains of wars are counted up to this many face-up cards. Longer chains take too long to count."""
 MOST_PASS_TERMS = 1_000
 _PATTERN_CARDS: dict[AnySlap, int] = {Slap.SANDWICH: 3, Slap.BIG_MAC: 4, Slap.RUN: 4}
 
@@ -35,7 +35,7 @@ class Tie(NamedTuple):
 
 
 TiedRows = tuple[Tie, ...]
-"""Rows with no card in common. Which places they have in the deck changes nothing."""
+"""Several tied rows, made of different cards. Their probability does not depend on where they lie."""
 
 
 def exact_odds(rules: Rules) -> ExactOdds | None:
@@ -70,9 +70,9 @@ _FAMILY_ODDS: dict[str, Callable[[Any, Hand], ExactOdds]] = {"war": _war_odds, "
 
 
 def _war_rows(rules: WarRules, sizes: list[int]) -> tuple[list[int], bool]:
-    """How many rows each war of the first turn lays, and whether no more can follow.
+    """The rows laid by each successive war that the first turn could have, and whether that list is complete.
 
-    Equal hands run short together. Others are followed only for as long as nobody is short.
+    Equal hands run short together, so the list can go to the end. Otherwise it stops before anyone is short.
     """
     equal, full = len(set(sizes)) == 1, rules.down + 1
     rounds, left_over = divmod(min(sizes) - 1, full)
@@ -104,7 +104,7 @@ def _cards_moved(
         moved[laid(ties)] += chance
         if ties:
             moved[laid(ties[:-1])] -= chance
-    # A war that was not followed to its end lays at least the cards counted for it.
+    # If deeper wars were left out, the chances are exact only below the fewest cards that those could lay.
     unsure = [laid(ties) for ties, chance in chances.items() if len(ties) == len(rows) and chance]
     known = min(unsure) if unsure and not complete else max(moved) + 1
     return {cards: chance for cards, chance in sorted(moved.items()) if chance and cards < known}
@@ -149,7 +149,7 @@ def _pattern_chance(pattern: AnySlap, deck: Hand) -> Rational:
 
 
 def _exact(chance: Rational, deck: Hand, chance_in: Callable[[Hand], Rational], cards: int) -> Probability:
-    """An event that depends on that many cards, with its formula if the deck is a full grid."""
+    """Attach a formula to `chance`, if the deck is r consecutive ranks of c copies and `cards` are few."""
     copies = Counter(deck)
     is_grid = JOKER not in deck and len({copies[rank] for rank in range(deck[0], deck[-1] + 1)}) == 1
     return Probability(
@@ -158,10 +158,10 @@ def _exact(chance: Rational, deck: Hand, chance_in: Callable[[Hand], Rational], 
 
 
 def _formula(chance_in: Callable[[Hand], Rational], cards: int) -> Expr:
-    """The chance for r ranks of c copies.
+    """The formula for the chance of an event that involves `cards` cards, in a deck of r ranks of c copies.
 
-    The ways to draw that many cards are a polynomial of at most that degree in r and in c, so a few
-    small decks determine it.
+    The number of favourable draws is a polynomial in r and in c, of degree `cards` at most. So it can be
+    interpolated from `chance_in` on a few small decks.
     """
 
     def ways(ranks: int, copies: int) -> Rational:
@@ -176,7 +176,7 @@ def _formula(chance_in: Callable[[Hand], Rational], cards: int) -> Expr:
 
 
 class _Split(NamedTuple):
-    """Some rows, of which a few tie at the rank in hand and the others at a lower one."""
+    """One way to divide tied rows between the rank that `tie_chances` is adding and the `lower` ranks."""
 
     lower: TiedRows
     lower_cards: int
@@ -186,7 +186,7 @@ class _Split(NamedTuple):
 
 
 def tie_chances(deck: Hand, wanted: Iterable[TiedRows]) -> dict[TiedRows, Rational]:
-    """Counts the ways to fill the rows, adding one rank at a time from the lowest.
+    """The chance of each wanted set of ties. Counts the ways to fill its rows, rank by rank from the lowest.
 
     The beaten cards of a row that ties at some rank are any of the lower cards not used yet, and
     their number does not depend on which ones were used.

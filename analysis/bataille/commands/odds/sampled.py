@@ -1,4 +1,4 @@
-"""Odds that only playing can tell: who wins, with which cards, how soon, and whether a limit changes it."""
+"""Odds estimated from sampled games: who wins, with which cards, how soon, and the effect of a limit."""
 
 from collections import Counter
 

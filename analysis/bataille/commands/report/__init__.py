@@ -140,7 +140,7 @@ def report(
 def _one_by_one(
     subjects: Sequence[Subject], words: Language, progress: Callable[[Progress], None] | None
 ) -> Iterator[tuple[Subject, str]]:
-    """Each with its name. Its warnings are told before the work on it, and the progress after."""
+    """Yield each subject and its name. Log its warnings first, and report progress once it is handled."""
     for number, subject in enumerate(subjects, 1):
         name = subject.name or words.say("page.unnamed", number=number)
         log_warnings(subject.case.warnings, name)
@@ -153,7 +153,7 @@ def _one_by_one(
 def _requested(
     deals: Deal | Iterable[Deal] | None, file: Path | None, request: Request
 ) -> tuple[list[Subject | BadLine], int]:
-    """What to write about, and how many finds are left out. A run is cut short, as nobody can split it."""
+    """The deals to write about, and how many of a run's finds exceed `MAX_PAGES` and are left out."""
     if deals is None and file is None:
         if request.seed is not None:
             return [subject_of(None, request)], 0
@@ -203,7 +203,7 @@ def main(asked: Asked, lang: str, json: bool) -> None:
 
 
 def _are_hands(words: list[str], asked: Asked) -> bool:
-    """As in every command, arguments that are not whole deals are the hands of one."""
+    """Whether the arguments are the hands of one deal, rather than a whole deal each."""
     options = {name: value for name, value in asked.items() if name in FileOptions.__annotations__}
     options.update(encoding=None, column=None if asked["file"] else asked["column"])
     request = Request(asked["rules"], options)

@@ -33,13 +33,13 @@ from bataille.telling.rules import plain_changes, plain_sentences
 from bataille.words.language import Language, Player
 
 _TRIAL = Limits(max_turns=5_000, period=False)
-"""A way out that takes longer than this is no help."""
+"""The limits for trying a change of rules (a `WayOut`). One that takes longer to end the game is no help."""
 _SEED = 1
-"""For the ways out that bring in chance."""
+"""The seed for trying changes of rules that involve chance."""
 _HANDS_INCHES, _GRAPH_INCHES = (4, 3.8), (3.4, 4)
 """Narrow, so that the text is still legible when a phone shrinks the plots."""
 MOST_GRAPH_TURNS = 10_000
-"""A longer game is a bare spiral or ring, and takes seconds to draw."""
+"""A longer game gets no graph: it would be a featureless spiral or ring, and take seconds to draw."""
 
 
 class WayOut(NamedTuple):
@@ -54,7 +54,7 @@ class Page:
     subject: Subject
     result: Result
     name: str
-    """Its file names and its anchor are made from this."""
+    """The page's file names and its HTML anchor are made from this."""
     title: str
     summary: dict[str, str]
     """The page's cells in the index, by column."""
@@ -68,7 +68,7 @@ class Page:
     found_with: str | None
     """The command that found a deal of the catalogue."""
     version: str | None
-    """The release that ran it. Another may find another deal."""
+    """The release that ran `found_with`. Another release may find another deal."""
     hands: list[str]
     command: str
     statistics: LapStatistics | None
@@ -77,7 +77,7 @@ class Page:
 
 
 def page_for(subject: Subject, words: Language, name: str = "") -> Page:
-    """The referee judges the deal again: a page never repeats a stored claim."""
+    """Gather a page's content. The deal is played again, so that no stored claim is taken on trust."""
     case, entry, teller = subject.case, subject.entry, teller_for(subject.case, words)
     result, players = case.result(ruling_on(case)), teller.players
     explainer = Explainer(case, result, words)
@@ -140,7 +140,7 @@ def _plots(case: Case, result: Result, has_graph: bool, words: Language) -> Iter
 
 
 def ways_out(case: Case, result: Result, words: Language, players: Sequence[Player]) -> Iterator[WayOut]:
-    """For each kind of change, the one that ends the game soonest. Last, a time limit, unless one is set."""
+    """Ways to end an endless game: the quickest rule change of each kind, then a limit if none is set."""
     usual = set(plain_sentences(case.rules, words))
     for kind in _corse_changes(case) if case.rules.has_leader else _war_changes(case):
         endings = [(ended, options) for options in kind if (ended := _ending_with(options, result))]
@@ -170,7 +170,7 @@ def _told(ended: Result, words: Language, players: Sequence[Player]) -> str:
 
 
 def _ending_with(options: Mapping[str, object], result: Result) -> Result | None:
-    """None too if the options do not suit the deal."""
+    """The game's result with these options. None if it does not end soon, or the options are refused."""
     with suppress(BatailleError):
         return _ending(Request(None, options, seed=_SEED).case(result))
     return None

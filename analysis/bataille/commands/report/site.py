@@ -14,7 +14,7 @@ from bataille.words.language import Language
 MOST_HTML = 20_000_000
 """Once the file has this many bytes, the remaining deals get no plots and no game to step through."""
 _MARKUP_OF_EXTRAS = 4_000
-"""The most bytes of markup around one deal's plots and stepper."""
+"""The most bytes of HTML around one deal's plots and its card-by-card replay."""
 _LONGEST_SLUG = 60
 
 
@@ -57,7 +57,7 @@ def _site(pages: Sequence[Page], left_out: int) -> dict[str, Any]:
 
 
 def _slugs(pages: Sequence[Page]) -> dict[str, Page]:
-    """File names and anchors, all different, that no name can steer out of the folder."""
+    """Give each page a unique file name and anchor, of safe characters so that it stays in the folder."""
     slugs: dict[str, Page] = {}
     for page in pages:
         unaccented = unicodedata.normalize("NFKD", page.name).encode("ascii", "ignore").decode()

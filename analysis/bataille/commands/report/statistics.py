@@ -1,4 +1,4 @@
-"""One lap of a cycle in figures, for the foot of a page."""
+"""Figures for the foot of a page, on one lap: the stretch after which takers and hand sizes repeat."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

@@ -23,14 +23,14 @@ MOST_PIPED = 4 * MAX_JSON_LINE
 
 
 class Subject(NamedTuple):
-    """A deal that gets a page. Its `name`, `credit` and `note` may be anybody's text."""
+    """A deal that gets a page. Its `name`, `credit` and `note` come from users, and must be escaped."""
 
     case: Case
     name: str = ""
     credit: str = ""
     note: str = ""
     entry: Entry | None = None
-    """A deal of the catalogue has its credit here instead."""
+    """Set for a deal from the catalogue, whose credit is in this entry rather than in `credit`."""
     line: int | None = None
 
 
@@ -41,7 +41,7 @@ def subject_of(deal: Deal | None, request: Request) -> Subject:
 
 @contextmanager
 def rereadable(name: FileName | None) -> Iterator[Path | None]:
-    """The file itself, or a temporary copy of a pipe. It is read twice: the first line tells its format."""
+    """A path that can be read twice, first to detect its format. A pipe is copied to a temporary file."""
     piped = str(name) == "-"
     if name is None or not (piped or Path(name).is_fifo()):
         yield None if name is None else Path(name)

@@ -22,21 +22,20 @@ class Exercise(NamedTuple):
     cards: str
     rules: str
     turn: str
-    """How a turn goes, which the rules take as known."""
+    """An explanation of how a turn is played, which the text in `rules` assumes."""
     task: str
     questions: list[str]
 
 
 class Solution(NamedTuple):
     origin: str
-    """The deal's line, name, credit and note."""
     answer: str
 
 
 def worksheet_files(
     solved: Sequence[tuple[Subject, Result]], words: Language, as_html: bool, left_out: int
 ) -> Iterator[tuple[str, bytes]]:
-    """The index first, and the key last."""
+    """Yield (file name, content), with the index first and the answer key last."""
     templates, suffix = (html_templates(words), "html") if as_html else (markdown_templates(words), "md")
 
     def filled(name: str, **values: object) -> bytes:
@@ -52,7 +51,7 @@ def worksheet_files(
 
 
 def _exercise(number: int, case: Case, words: Language) -> Exercise:
-    # The wording of the rules may depend on how the game goes, so it is that of a game not yet played.
+    # Word the rules for an unplayed game, since the wording for a played one could hint at its outcome.
     unplayed, rules, limits = case.result(Ruling(Verdict.UNDECIDED, None, 0, 0)), case.rules, case.limits
     if limits.agreed:
         clock = "turns" if limits.minutes is None else "minutes" if limits.turns is None else "both"

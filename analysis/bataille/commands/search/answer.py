@@ -40,7 +40,7 @@ class Search(Summary):
     all_deals: bool = False
     shard: Part | None = None
     seeds: tuple[int, ...] = ()
-    """Those of a merged search's parts, so that a later merge counts none twice."""
+    """The seeds of the searches merged into this one, so that a later merge counts no search twice."""
     seeds_lost: bool = False
     """Whether a part was merged by version 0.3.0 or earlier, which listed no seeds."""
 

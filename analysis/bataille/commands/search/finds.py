@@ -42,7 +42,7 @@ def key_of(ruling: Ruling, rules: Rules) -> str:
 
 @dataclass(frozen=True)
 class Finds:
-    """Each list is sorted with no ties, so the order in which jobs finish cannot matter."""
+    """The games and cycles kept. Each list has one fixed order, whichever jobs finish first."""
 
     by: str
     longest: tuple[LongGame, ...] = ()

@@ -67,7 +67,7 @@ kernel examines, and `LAPS_A_REPLAY` laps for the referee's proof of a new cycle
 LONGEST_TAKERS = 12
 MOST_LOCKED_CARDS = 104
 OVERLAP = 0.06
-"""How far a place's random height may fall below one that it should beat, so that the game can end."""
+"""How far `OrbitRanking.positions` may rank a winning place below its loser, so that the game can end."""
 
 Orbit = tuple[int, ...]
 

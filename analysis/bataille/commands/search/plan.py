@@ -32,7 +32,7 @@ class Budget:
     rounds: int | None
 
     def spent(self, rounds: int, deals: int, seconds: float) -> float:
-        """The share used of whichever limit is nearest."""
+        """The share of the budget used, going by whichever of the three limits is nearest."""
         reached = (rounds, self.rounds), (deals, self.deals), (seconds, self.seconds)
         return max(used / limit for used, limit in reached if limit)
 
@@ -45,7 +45,7 @@ class Plan:
     start: Case | None
     """The game that `--from` asks to extend. With one, no deals are sampled."""
     given: LongGame | None
-    """That game as the search's first find, if it has the hand sizes and leader of a fresh deal."""
+    """`start` as the search's first find. None unless it has the hand sizes and leader of a fresh deal."""
     population: int | None
 
     @property

@@ -33,7 +33,7 @@ class Problem(NamedTuple):
     orders: list[str]
     """The pickups of the seats that do not choose."""
     chooser: int | None = None
-    """The one seat that chooses, from 0. None if both do, or neither."""
+    """The seat that chooses its pickups, counted from 0. None if both seats do, or neither."""
 
     def rules_from(self, rules: WarRules) -> WarRules:
         """The rules with these pickups. Refuses rules that no solver understands."""

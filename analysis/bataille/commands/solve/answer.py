@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 CHOSEN = "chosen"
 """The `--pickup` that lets the taker choose the order. Only `solve` accepts it: it is never in `Rules`."""
 WIDEST_SOLUTION = 60
-"""A fraction with more characters is left to the JSON."""
+"""The text omits a fraction with more characters than this. The JSON still has it."""
 
 
 @dataclass(frozen=True)
@@ -57,14 +57,14 @@ class ChosenSolution(Summary):
     """The outcome of best play, when both players see both hands."""
 
     rules: WarRules
-    """Their pickup is that of the seat which does not choose, if there is one."""
+    """If only one seat chooses, `rules.pickup` is the other seat's fixed order."""
     deal: str | None
     """None for a whole deck or a sample."""
     deals: int
     wins: tuple[int, ...]
     draws: int
     turns: int | None
-    """The length of the forced win, or of a deck's longest. None if there is none."""
+    """The turns of the forced win or, over many deals, of the longest one. None if there is no win."""
     line: tuple[Choice, ...]
     """For one deal: the best choices, up to the last turn or the first repeat."""
     chooser: int | None = None

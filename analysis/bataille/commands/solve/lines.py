@@ -1,4 +1,4 @@
-"""Searching a game too large to solve for choices that beat a fixed pickup. A replay proves each win."""
+"""In a game too large to solve, searching for pickups that beat an opponent who picks up in a fixed order."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -27,10 +27,10 @@ SEARCHES_A_BATCH = 32
 @dataclass(frozen=True)
 class LineSearch:
     rules: WarRules
-    """Their pickup is that of the seat which does not choose."""
+    """`rules.pickup` is the fixed order of the seat that does not choose."""
     chooser: int
     seconds: float
-    """The time allowed for each deal."""
+    """The search time allowed for each deal."""
 
     def of_deal(self, deal: State) -> ChosenSolution:
         line = self._line(deal.without_suits())

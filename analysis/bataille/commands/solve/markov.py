@@ -1,7 +1,7 @@
 """War with shuffled pickups is an absorbing Markov chain, whose means can be found exactly.
 
-Elimination fills a sparse system with huge fractions. So a large system is solved digit by digit instead,
-until the fractions can be recognised. They are then checked against every equation.
+The means solve a linear system, which Gaussian elimination would fill with huge fractions. So a large system
+is solved digit by digit until the exact fractions can be guessed, and those are checked in every equation.
 """
 
 from collections import Counter
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 MOST_ELIMINATED = 60
 """Up to this many unknowns, elimination takes less time than loading a kernel."""
 _GUARD_BITS = 32
-"""The last bits of an approximation, which may be wrong."""
+"""How many of an approximation's last bits may be wrong."""
 
 
 class Expectation(NamedTuple):
@@ -42,7 +42,7 @@ class Quantity(NamedTuple):
     """What the end of the game adds, given the winning seat or None for a draw."""
     each_turn: int = 0
     in_mirror: int = 1
-    """The factor when the two seats are swapped: 1 for a length, −1 for a seat's advantage."""
+    """What the quantity is multiplied by if the two seats swap: 1 for a length, −1 for a seat's lead."""
 
 
 def expectation(graph: WonTableGraph, seats: int) -> Expectation:
@@ -52,7 +52,8 @@ def expectation(graph: WonTableGraph, seats: int) -> Expectation:
         return _mean(graph, components, quantity)
 
     def lead_of(seat: int) -> Quantity:
-        # Solve for a seat's wins minus seat 1's: swapping two seats only changes the sign of that.
+        # Solve for P(`seat` wins) − P(first seat wins), not for P(`seat` wins). Swapping two players only
+        # changes the sign of this difference, so a state and its mirror image can share one unknown.
         return Quantity(lambda winner: (winner == seat) - (winner == 0), in_mirror=-1)
 
     turns = mean(Quantity(lambda winner: 0, each_turn=1))
@@ -63,7 +64,7 @@ def expectation(graph: WonTableGraph, seats: int) -> Expectation:
 
 
 def _components(graph: WonTableGraph) -> list[list[int]]:
-    """The strongly connected components, each after all those that it leads to."""
+    """The strongly connected components, ordered so that each depends only on earlier ones."""
     chain: nx.DiGraph[int] = nx.DiGraph()
     chain.add_nodes_from(range(len(graph.nodes)))
     chain.add_edges_from((node, link.node) for node, links in enumerate(graph.links) for link in links)
@@ -81,7 +82,7 @@ def _components(graph: WonTableGraph) -> list[list[int]]:
 
 
 def _mean(graph: WonTableGraph, components: list[list[int]], quantity: Quantity) -> Rational:
-    # Unreduced (numerator, denominator) pairs, since reducing thousands of digits is slow.
+    # Each solved node's value as (numerator, denominator), unreduced since reducing huge numbers is slow.
     values: dict[int, tuple[int, int]] = {}
 
     def net_weights(links: Counter[Link]) -> dict[int, int]:
@@ -91,7 +92,7 @@ def _mean(graph: WonTableGraph, components: list[list[int]], quantity: Quantity)
         return {node: weight for node, weight in weights.items() if weight}
 
     def system_of(rows: list[Counter[Link]], places: dict[int, int]) -> tuple[list[Equation], int]:
-        """One component's equations, and the scale that makes the values already solved integers."""
+        """One component's equations, and the common denominator by which their unknowns are multiplied."""
         weighed = [net_weights(links) for links in rows]
         denominators = {values[node][1] for weights in weighed for node in weights if node not in places}
         scale = lcm(*denominators)
@@ -107,7 +108,7 @@ def _mean(graph: WonTableGraph, components: list[list[int]], quantity: Quantity)
         return system, scale
 
     if not quantity.each_turn and not net_weights(graph.openings):
-        return Rational(0)  # No seat has an advantage, since swapping hands gives another deal.
+        return Rational(0)  # Each deal's mirror image is also a deal, so the seats' leads cancel.
     for members in components:
         if not graph.links[members[0]]:
             values[members[0]] = quantity.at_end(graph.nodes[members[0]].taker), 1

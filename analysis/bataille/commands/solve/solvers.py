@@ -21,7 +21,7 @@ MOST_SOLVED_CARDS = 20
 MOST_CHOSEN_STATES = 1_100_000
 MOST_RANDOM_STATES = 200_000
 MOST_RANDOM_STATES_WITHOUT_TIES = 300_000
-"""Higher, since it is wars that make the exact fractions long."""
+"""A deck without ties may have more states, since wars are what make the exact fractions long."""
 
 
 def solve_random(rules: WarRules, deal: State | None) -> RandomSolution:
@@ -33,7 +33,7 @@ def solve_random(rules: WarRules, deal: State | None) -> RandomSolution:
 
 
 def solve_chosen(rules: WarRules, deal: State | None, chooser: int | None = None) -> ChosenSolution:
-    """If only `chooser` chooses, the other seat picks up as the rules say."""
+    """Solve for best play. If `chooser` is a seat, only that seat chooses, and the other follows `rules`."""
     pickup = tuple(Pickup.RANDOM if chooser in (None, seat) else rules.pickup[0] for seat in (0, 1))
     advice = message("solve.smaller_chosen" if chooser is None else "solve.smaller_reply")
     graph = _graph(replace(rules, pickup=pickup), deal, MOST_CHOSEN_STATES, advice)
@@ -73,7 +73,7 @@ def _cards(rules: WarRules, deal: State | None) -> Hand:
 
 
 def _states(rules: WarRules, deal: State | None) -> int:
-    """Each order of the cards, times the ways to cut it into hands so that the game is not over."""
+    """Count the states: the orders of the cards, times the ways to cut one into two or more live hands."""
     in_play = sum(deal.sizes if deal else rules.dealing.sizes)
     return count_orders(_cards(rules, deal)) * (comb(in_play + rules.seats - 1, in_play) - rules.seats)
 

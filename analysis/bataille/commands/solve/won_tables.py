@@ -1,6 +1,6 @@
 """A small game of War as a graph, whose nodes are the moments when a table is won but not yet picked up.
 
-Only then does chance or a choice come in, and many states share one such node.
+Those are the only moments at which a shuffle or a choice matters, and there are fewer of them than states.
 """
 
 from collections import Counter, deque
@@ -25,7 +25,7 @@ class WonTable(NamedTuple):
     table: Hand = ()
     """The won cards: sorted if `any_order`, else in the pickup's order. Empty once the game is over."""
     any_order: bool = False
-    """Whether a shuffle or the taker decides their order."""
+    """Whether the won cards may go under in any order, by a shuffle or by the taker's choice."""
 
     @property
     def orders(self) -> list[Hand]:
@@ -63,10 +63,10 @@ class WonTableGraph:
         self._known: dict[State, Link] = {}
         self.nodes: list[WonTable] = []
         self.openings = Counter(map(self.link_from, deals))
-        """How many deals begin with each first turn."""
+        """For each link, how many of the deals lead there with their first turn."""
         # `nodes` grows during this loop, until nothing new is found.
         self.links = [tuple(map(self.link_from, self._pickups(node))) for node in self.nodes]
-        """`links[node][i]` is the turn that follows the node's i-th order."""
+        """`links[n][i]` is where the next turn leads, if node n's table is picked up in its i-th order."""
 
     def link_from(self, state: State) -> Link:
         if (link := self._known.get(state)) is None:
@@ -99,7 +99,7 @@ class WonTableGraph:
 
 
 class Win(NamedTuple):
-    """`seat` can force a win within `turns`."""
+    """`seat` can force a win within `turns` turns."""
 
     seat: int
     turns: int
@@ -114,7 +114,7 @@ class BestPickup(NamedTuple):
 class BestPlay:
     """Retrograde analysis: outcomes spread backwards from the ends of the game, nearest first.
 
-    A taker wins if some order wins, and loses if every order loses. Whatever is never settled is a draw.
+    A taker wins if some pickup order wins, and loses if every order loses. All other nodes are draws.
     """
 
     def __init__(self, graph: WonTableGraph) -> None:

@@ -1,4 +1,4 @@
-"""Strategy against strategy."""
+"""Playing strategies against each other: ways to pick up in War, or to slap in Corse."""
 
 import os
 from collections.abc import Callable
@@ -49,9 +49,9 @@ def tournament(
     """Play every strategy against every other, from both seats and on the same deals.
 
     In War a strategy is a pickup order, "memory", "aces", or a function from a `TakerView` to the order of
-    its table. In Bataille Corse it is a slapping habit. A mapping gives them names of one's own.
+    the won cards. In Bataille Corse it is a slapping habit. Pass a mapping to name the strategies yourself.
 
-    `deals` is for each cell: by default 1,000,000 for pickup orders, 1,000 with a function among the
+    `deals` is for each pair: by default 1,000,000 for pickup orders, 1,000 with a function among the
     strategies, and otherwise 100,000. `plot` also draws the table, in `lang`.
     """
     refuse_variant(rules)

@@ -21,13 +21,13 @@ class Standings:
     payoffs: tuple[tuple[Estimate, ...], ...]
     """Mean payoffs, as `payoffs[own strategy][opponent's]`."""
     dominated: Mapping[str, tuple[str, ...]]
-    """For each strategy, those that do better against every opponent, beyond sampling error."""
+    """For each strategy, the others that do better than it against every opponent, beyond sampling error."""
 
 
 @dataclass(frozen=True)
 class Tournament(Summary):
     rules: Rules
-    """The strategies replace their pickup or slapping habit."""
+    """The rules of every game, except for the pickup or slapping habit, which the strategies set."""
     strategies: tuple[str, ...]
     deals: int
     """Every pair of strategies plays the same deals."""

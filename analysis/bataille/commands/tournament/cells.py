@@ -47,16 +47,16 @@ from bataille.runs.progress import RunOptions
 from bataille.words.language import message
 
 _SAME_AS_TABLE = Pickup.WINNER_FIRST, Pickup.LOSER_FIRST
-"""What the pickup `table` amounts to in seat 1, and in seat 2. Cells that are then equal are played once."""
+"""The pickups that `table` equals in seat 1 and in seat 2. Renaming it lets equal cells be played once."""
 _COMPILED: dict[int, int] = {id(None): FIXED, id(memory): MEMORY, id(aces): ACES}
-"""The players that have kernels. Keyed by `id`, since a user's strategy may not be hashable."""
+"""The kernel's code for each built-in strategy. Keyed by `id`, as a user's strategy may not be hashable."""
 
 Memory = tuple[Remembered, ...]
 """Both hands as one player knows them."""
 
 
 class Duel(NamedTuple):
-    """A cell in which at least one seat chooses its pickups."""
+    """A pair of strategies, at least one of which is a function that chooses each pickup."""
 
     rules: WarRules
     """A seat that chooses has the pickup `random` here, as a placeholder."""
@@ -135,7 +135,7 @@ class Duel(NamedTuple):
 
 
 def _watched(memory: Memory, contest: WarContest) -> tuple[Any, list[dict[int, Any]]]:
-    """Play a turn on a remembered position, revealing only face-up cards. Returns the hands and the rows."""
+    """Follow a turn as one player sees it. Returns the hands and the rows, with None for unseen cards."""
     hands, rows = list(memory), []
     for fought in contest.rounds:
         last_row = {}
@@ -172,7 +172,7 @@ def batch_size(cells: list[Cell]) -> int:
 
 
 def cell_outcomes(cell: Cell, deals: Deals, limits: Limits) -> Array:
-    """A game that reaches `--turns` goes to the larger hand."""
+    """Each deal's outcome in one cell. A game that reaches `--turns` is won by the larger hand."""
     if isinstance(cell, Duel):
         return duel_outcomes(cell, deals, limits)
     budget = min(limits.turns or limits.max_turns, limits.max_turns)
@@ -207,7 +207,7 @@ def _senses(rules: WarRules, players: list[int]) -> Senses:
         beats[codes[card], codes[met]] = chance
     habits = (puts_own_card_first(rules, seat) for seat in (0, 1))
     own_first = np.array([UNFORESEEN if habit is None else int(habit) for habit in habits])
-    # Room for the opponent's hand, plus the two cards that they may win at each turn of ours.
+    # Scratch space for the opponent's coming cards: their hand, plus two for each turn that they may win.
     coming = np.empty(2 * len(rules.dealing.cards), np.int64)
     return Senses(worth, beats, unseen, np.array(players), own_first, coming)
 
@@ -216,8 +216,8 @@ def _senses(rules: WarRules, players: list[int]) -> Senses:
 class Scores:
     """Seat 1's payoffs in each cell (a pair of strategies), summed over the deals.
 
-    Cells share their deals, so they are correlated. `products` gives their covariances, and so the true error
-    of any sum or difference of cells.
+    All cells play the same deals, so their payoffs are correlated. `products` sums the product of each two
+    cells' payoffs, which gives the covariances needed for the error of a sum or difference of cells.
     """
 
     deals: int
@@ -229,7 +229,7 @@ class Scores:
         return Scores(*map(add, vars(self).values(), vars(other).values()))
 
     def mean(self, weights: Array, divisor: int = 1, claims: int = 1) -> Estimate:
-        """A weighted sum of cells. The interval is widened so that `claims` of them all hold at 95%."""
+        """A weighted sum of cells ÷ `divisor`. Its interval is widened so that `claims` all hold at 95%."""
         mean = mean_of(self.deals, int(weights @ self.totals), int(weights @ self.products @ weights))
         assert mean is not None
         quantile = NormalDist().inv_cdf
@@ -246,11 +246,12 @@ def play_tournament(
     twins = [cells.index(cell) for cell in cells]
     scores = tallied(sampler, partial(_play, cells, twins), deals, run_options)
 
-    # `first[i, j]` weighs the cells to give seat 1's payoff for strategy i against j. `second` is seat 2's.
+    # The weights `first[i, j]` pick out seat 1's payoff for strategy i against j. `second` is for seat 2.
     first = np.eye(len(cells), dtype=np.int64).reshape(len(strategies), len(strategies), -1)
     second = -first.transpose(1, 0, 2)
     solved = solve_matrix([[Rational(int(total), deals) for total in row] for row in first @ scores.totals])
-    # A game's value never falls when a payoff rises, so the tables of lower and upper bounds bound it.
+    # Get the value's interval by solving the tables of lowest and of highest payoffs. This is sound because
+    # the value never falls when a payoff rises.
     bounds = [[scores.mean(cell, claims=len(cells)) for cell in row] for row in first]
     low = solve_matrix([[Rational(cell.low) for cell in row] for row in bounds]).value
     high = solve_matrix([[Rational(cell.high) for cell in row] for row in bounds]).value
@@ -318,7 +319,7 @@ def solve_matrix(payoffs: Sequence[Sequence[Rational]]) -> Minimax:
 
 
 def _safest_columns(table: Matrix) -> Matrix:
-    """The mix of columns that concedes least.
+    """The column player's optimal mixed strategy: the one that concedes least to the best reply.
 
     The payoffs are first shifted above zero. The linear program then starts from a feasible point, and needs
     no equality or free variable, which sympy gets wrong.

@@ -23,13 +23,13 @@ Strategies = str | Sequence[Entrant] | Mapping[str, Entrant]
 
 
 class Freedom(NamedTuple):
-    """The choice that a family of games leaves to its players."""
+    """The choice that a family of games leaves to its players, with a tournament's defaults for it."""
 
     option: str
     """The rule option whose values are the strategies."""
     usual: tuple[str, ...]
     deals: int
-    """The default for each pair of strategies."""
+    """The default number of deals for each pair of strategies."""
 
 
 FREEDOMS = {
@@ -84,9 +84,9 @@ def usual_deals(rules: Rules, entrants: Iterable[Entrant]) -> int:
 
 
 def usual_limits(rules: Rules, entrants: Iterable[Entrant], limits: Limits) -> Limits:
-    """Lower `max_turns` where an endless game could not be proved so, and would use it all.
+    """Lower `max_turns` if some strategy's endless games may escape proof, and so run to that limit.
 
-    That is so for a player who chooses, and for one who shuffles only after a war, since wars may cease.
+    That happens with a strategy function, and with a pickup that shuffles only after wars, which may cease.
     Hardly any game that ends reaches the lower limit.
     """
     if not any(callable(each) or each.endswith(f"+{Pickup.RANDOM}") for each in entrants):
