@@ -16,7 +16,7 @@ from bataille.words.notices import system_cause
 
 FileName = str | os.PathLike[str]
 _Digests = set[tuple[str, str]]
-"""Pairs of a file's name and a digest of what we wrote in it."""
+"""Pairs of a file's name and the SHA-256 of what we wrote in it."""
 _MOST_NAMED = 5
 
 
@@ -65,7 +65,7 @@ def make_folder(folder: Path) -> Path:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yields a draft to write, beside `path`. It takes that name only once it is whole.
+    """Yield a temporary file beside `path`, which replaces `path` only if the block succeeds.
 
     A link stays a link, and a file keeps its permissions. A device or a pipe is written to directly.
     """
@@ -109,7 +109,7 @@ def showing_anyway(show: Callable[[Any], object]) -> Iterator[None]:
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes], record: str, *, prune: bool = False) -> None:
-    """Write files whose names we chose, and not the user. If one would cost somebody's work, write none.
+    """Write `files` into a folder. If that would overwrite a foreign or edited file, write none.
 
     The file named `record` keeps a digest of each, which is how a later call knows ours from anyone else's.
     `prune` removes those of our earlier files that are not in `files`.
@@ -128,7 +128,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes], record: str, *, prune
     with ExitStack() as drafts:
         for name, content in files.items():
             drafts.enter_context(replacing(folder / name)).write_bytes(content)
-        # If we are stopped from here on, each file is known in its old form and in its new one.
+        # Record both the old and the new digests, so that after an interruption either counts as ours.
         _write_record(folder / record, earlier | fresh)
     for name in retired:
         with _naming(folder / name):
@@ -172,18 +172,18 @@ def _write_record(path: Path, digests: _Digests) -> None:
 
 
 def _digest(content: bytes) -> str:
-    """git may change the line ends of a text, which it takes to be any file with no zero byte."""
+    """SHA-256, with CRLF read as LF in text (any file with no zero byte), since git may convert line ends."""
     return hashlib.sha256(content if b"\0" in content else content.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def _is_plain_file(path: Path) -> bool:
-    """We make no links, and writing through one could reach outside the folder."""
+    """Whether this is a file and no link, since writing through a link could reach outside the folder."""
     return path.is_file() and not path.is_symlink()
 
 
 @contextmanager
 def _naming(path: Path) -> Iterator[None]:
-    """The system's own error names the draft, or no file at all."""
+    """Turn an `OSError` into one that names `path`. The system's own names the draft, or no file at all."""
     try:
         yield
     except NotWrittenError:

@@ -57,7 +57,6 @@ class Dealing:
 
     @classmethod
     def of(cls, deal: State) -> "Dealing":
-        """The cards, hand sizes and leader of a position."""
         return cls(tuple(sorted(deal.cards)), deal.sizes, deal.leader)
 
     @property
@@ -108,7 +107,7 @@ def game_seed(seed: int, number: int) -> int:
 
 @lru_cache(maxsize=4)
 def _block(dealing: Dealing, seed: int, block: int) -> list[list[int]]:
-    """The block's 32 orders. Each place draws its card from the sorted list of those left."""
+    """Shuffle a block's 32 decks. Each place in turn draws its card from the sorted cards that are left."""
     rows = _rows(derive(seed, Stream.SAMPLE, block))
     orders: list[list[int]] = [[] for _ in range(_BLOCK)]
     decks = [list(dealing.cards) for _ in range(_BLOCK)]

@@ -1,7 +1,7 @@
 """The deals in which each seat holds some known cards, anywhere in its hand.
 
 A seat that names a rank holds exactly that many of it, so the other copies can go only to the other seats.
-The deals that fit are numbered, with equal cards told apart. A uniform number therefore gives a uniform deal.
+The deals that fit are numbered, counting equal cards as distinct, so a random number gives a fair deal.
 """
 
 from collections import Counter

@@ -36,7 +36,6 @@ class State(NamedTuple):
         return [seat for seat, hand in enumerate(self.hands) if hand]
 
     def without_suits(self) -> "State":
-        """The same position, with each `Card` reduced to its bare rank."""
         return State(tuple(tuple(map(int, hand)) for hand in self.hands), self.leader)
 
     def led_by_first_seat(self) -> "State":

@@ -1,1 +1,1 @@
-"""From what the user gives to cases for the referee: options, slips, and files of deals."""
+"""Turn a user's options, typed deals and files into cases: deals with their rules, limits and seed."""

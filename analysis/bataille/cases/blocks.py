@@ -1,4 +1,4 @@
-"""Joining the lines of a deal that is labelled or headed, or whose bracket stays open."""
+"""Join the lines of one deal: under labels (`Ada: K 4`), under headings (`Hand 1`), or within brackets."""
 
 import re
 from contextlib import suppress
@@ -20,7 +20,7 @@ _NUMBERED_PLAYER = re.compile(r"(?i)\b(?:player|joueur|joueuse|hand|main|seat|p|
 
 
 def headed_hands(lines: Lines, maker: CaseMaker) -> Lines:
-    """Join the blocks under headings such as `Starting hand1 (26)`, if they share one deck."""
+    """Make one deal of the hands under headings such as `Starting hand1 (26)`, if they add up to a deck."""
     held: list[Line] = []
     hands: dict[int, str] = {}
     for line in lines:
@@ -82,7 +82,7 @@ def without_results(lines: Lines) -> Lines:
             before, after = line.bare[: label.start()], line.bare[label.end() :].strip()
             labels = RESULT_LABEL.findall(line.bare, label.start())
             warnings = tuple(message("files.result_skipped", label=repr(each)) for each in labels)
-            # After a blank line, a hand under such a label starts the next deal.
+            # After a blank line, `Winner: K 4 7` is a player's hand, and starts the next deal.
             is_a_hand = line.after_blank and not after.isdecimal() and cards_in_any_spelling(after) > 1
             if re.search(r"\w", before):
                 only_results = len(MARK.findall(after)) < len(labels)
@@ -103,7 +103,7 @@ def without_results(lines: Lines) -> Lines:
 @dataclass
 class _Block:
     by_player: bool
-    """Whether it began with `Player 1:`, which then begins each deal."""
+    """Whether the block began with `Player 1:`. If so, the next `Player 1:` begins another deal."""
     lines: list[Line] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
     size: int = 0
@@ -127,15 +127,15 @@ class _Block:
             return not (line.after_blank and line.is_title)
         has_heading = len(self.lines) > 1 and _is_bare_label(self.lines[0]) and bool(_labels(self.lines[1]))
         hands = len(self.labels) - has_heading
-        # A label that comes back at once is a second player of that name, which the deal refuses.
+        # A repeated label starts the next deal, unless it is on the very next line: that is a name twice.
         comes_back = labels[0] in self.labels and (self.labels[1:] or self.lines[1:] or _is_setting(line))
         if comes_back or (hands == maker.typed_rules.players and not _is_setting(self.lines[0])):
             return False
-        # A blank line ends the deal, unless one stands between its hands too.
+        # A blank line ends a deal that has two hands, unless blank lines also separate those hands.
         return not line.after_blank or hands < 2 or any(each.after_blank for each in self.lines[1:])
 
     def heading_of_the_next(self, line: Line) -> list[Line]:
-        """A label with no cards, just above another, names the next deal."""
+        """Remove and return a last line such as `Game 2:`, if `line` has a label: it names the next deal."""
         is_heading = not self.by_player and len(self.lines) > 1 and _is_bare_label(self.lines[-1])
         return [self.lines.pop()] if is_heading and _labels(line) else []
 
@@ -155,7 +155,7 @@ class _Block:
         return [joined(_without_settings(lines))._replace(is_deal=True)]
 
     def _ends_in_a_title(self, following: Line) -> bool:
-        """Whether the last line is set apart from its hand, and touches the next block."""
+        """Whether the block's last line has a gap above it and none below, like the next deal's title."""
         lines, label = self.lines, PLAYER_LABEL if self.by_player else MARK
         if len(lines) < 2 or label.search(lines[-1].text) or lines[-2].text.endswith(":"):
             return False
@@ -163,7 +163,7 @@ class _Block:
 
 
 def labelled_blocks(lines: Lines, maker: CaseMaker) -> Lines:
-    """Make one line of each labelled deal."""
+    """Join lines such as `Ada: K 4` and `Bob: 9 J` into one line for each deal."""
     block: _Block | None = None
     for line in lines:
         if not block and ":" not in line.text and "=" not in line.text:
@@ -192,7 +192,7 @@ def _block_from(line: Line) -> _Block | None:
 
 
 def _without_settings(lines: list[Line]) -> list[Line]:
-    """A line such as `Round: 3` is a title above numbered hands. Above named ones, it could be a hand."""
+    """Drop `Round: 3` above numbered hands. Above named hands it could be a player who holds a 3."""
     hands = list(dropwhile(_is_setting, lines))
     if len(hands) in (0, len(lines)) or not _labels(hands[0]) or _are_numbered(lines):
         return lines
@@ -203,7 +203,7 @@ def _without_settings(lines: list[Line]) -> list[Line]:
 
 
 def _was_a_title(lines: list[Line], following: Line | None) -> bool:
-    """Whether a label that no other follows only stood above a hand a line, or above a whole deal."""
+    """Whether a block's only label is a title: `Game 1:` above bare hands, or `Round: 3` above a deal."""
     if len(lines) > 2:
         return _is_bare_label(lines[0]) or _is_setting(lines[0])
     return len(lines) == 1 and _is_setting(lines[0]) and bool(following and is_whole_deal(following.bare))

@@ -29,7 +29,7 @@ class Case(NamedTuple):
         return judge(self.deal, self.rules, self.limits, self.seed)
 
     def result(self, ruling: Ruling | None = None) -> Result:
-        """The plain referee's result, unless a ruling is at hand."""
+        """Make the result from `ruling`. If none is given, the plain referee plays the game."""
         ruling = ruling or self.ruling()
         verdict, winner, turns, cards, cycle, count, *_ = ruling
         deal, rules, limits, seed, warnings, name, names, *_ = self
@@ -48,14 +48,13 @@ class Case(NamedTuple):
 
     def _final(self, ruling: Ruling) -> str:
         last = ruling.last
-        # A kernel knows no suits, so the plain referee plays such a game again.
+        # A kernel's ruling may lack the last position or its suits. The plain referee then replays the game.
         if last is None or any(map(suit_of, last.cards)) != any(map(suit_of, self.deal.cards)):
             last = cast(State, self.ruling().last)
         return write_deal(last, self.rules)
 
 
 def case_of(result: Result) -> Case:
-    """The question that a result answers."""
     case = Case(read_deal(result.deal, result.rules), result.rules, result.limits, result.seed)
     return case._replace(name=result.name, names=result.names, with_final=result.with_final)
 

@@ -36,7 +36,7 @@ _DECIMALS_OR_THOUSANDS = re.compile(r"[0-9]+[.,]000")
 
 
 class Claim(NamedTuple):
-    """That a game is endless, or else that it ends. None is for whatever is not said."""
+    """A claim that a game is endless, or else that it ends. A field is None if nothing is said of it."""
 
     endless: bool = False
     winner: int | None = None
@@ -84,8 +84,8 @@ def claim_beside(deal: FileDeal) -> Claim | None:
 def correction(deal: FileDeal, result: Result) -> str | None:
     """The claim beside a deal and the right answer, if they differ. An unreadable claim is refused.
 
-    Where an agreed limit stops the game, the claim is about the count: its winner, its turn and its largest
-    hand. One that says `endless` or gives a length may also be about the game played on, as our own rows are.
+    Where an agreed limit stops the game, a claim is compared with the count: its winner, turn and largest
+    hand. A claim that says `endless` or gives a length may instead match the game played past the limit.
     """
     # Files hold millions of plain deals or of our own results, and neither needs a closer look.
     if not deal.fields or _repeats(deal.fields, result) or (claim := claim_beside(deal)) is None:

@@ -1,4 +1,4 @@
-"""Files of deals. The first lines tell the layout, and then its reader streams the rest, at any length."""
+"""Read a file of deals. Its first lines show the layout (JSON, a table or text), and the rest is streamed."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -83,7 +83,8 @@ class Source(NamedTuple):
         for item in _read_any_layout(markdown_as_tabs(self.lines), maker, self.is_csv):
             if isinstance(item, FileDeal) and isinstance(last, FileDeal):
                 one, other = last.case, item.case
-                # Deals of the same cards share their fitted rules, and a long file has little else.
+                # Warn if two deals in a row are halves of one deck. Deals of the same cards share one rules
+                # object, so `is not` passes over most of a long file quickly.
                 if one.rules is not other.rules and are_one_deck(one.deal, other.deal, other.rules):
                     cards = len(one.deal.cards + other.deal.cards)
                     item = warned(item, [message("files.two_halves", cards=cards)])
@@ -101,7 +102,7 @@ def read_text(texts: Iterable[str], maker: CaseMaker) -> Read:
 
 
 class _Start(NamedTuple):
-    """A line that may be the first of a layout, cut into cells, with the rest of its file."""
+    """A line that may be a file's header or first deal, cut into cells, with the lines around it."""
 
     maker: CaseMaker
     is_csv: bool
@@ -113,11 +114,11 @@ class _Start(NamedTuple):
     cells: list[str]
     headings: list[str]
     next_row: list[str]
-    """The next line's cells, at least as many."""
+    """The next line's cells, padded to be at least as many as `cells`."""
 
     @property
     def mistyped(self) -> Lines:
-        """Those of the lines above that were meant as deals. The others are a title."""
+        """The lines above that look like mistyped deals. The others are taken for a title."""
         return (line for line in self.above if re.search("[/|]", line.text) and mostly_cards(line.text))
 
     @property
@@ -140,12 +141,12 @@ class _Start(NamedTuple):
 
 
 def _read_any_layout(lines: Lines, maker: CaseMaker, is_csv: bool) -> Read:
-    """Try each of the first lines as the start of each layout, in this order."""
+    """Find the first line at which one of the `layouts` fits, and read the file in that layout."""
     headers = _numbered_players, _deal_column, _seat_and_cards, _player_labels, _names, _names_like_cards
     layouts = (_json, _chosen_column) if maker.column else (_json, *headers, _no_header, _a_deal_a_line)
     above: list[Line] = []
     while len(above) <= MAX_TITLE_LINES and (line := next(lines, None)):
-        # Opening brackets say too little by themselves.
+        # A line of only `[` or `{` does not show the layout, so look further ahead.
         ahead = list(islice(lines, 1 if line.text.strip(" \t[{") else 3))
         lines, texts = chain(ahead, lines), [each.text for each in ahead] or [""]
         separator = _separator(line, texts[0], maker.column, is_csv)
@@ -166,13 +167,13 @@ def _read_any_layout(lines: Lines, maker: CaseMaker, is_csv: bool) -> Read:
 
 
 def _separator(line: Line, below: str, column: str | int | None, is_csv: bool) -> str:
-    """The first of tab, semicolon and comma in the line. A header prefers one that the next line has too."""
+    """Guess the separator of cells: usually a tab, or else `;` or `,`. A header prefers one also `below`."""
     text = line.text
     found = [*separators(below if line.is_title else ""), *separators(text)]
     if isinstance(column, int) and is_csv and (found or column == 1):
         return [*found, "\t"][0]
     if isinstance(column, int):
-        # Elsewhere these may separate cards, and spaces the fields of a log.
+        # Outside a `.csv` file, `,` may separate cards. Choose what puts the most cards in `column`.
         rows = {each: (cells_of(text, each), cells_of(below, each)) for each in [*separators(text), " "]}
         return max(rows, key=lambda each: sum(_cards_at(row, column) for row in rows[each]))
     if column and not re.search("[,;|]", text):
@@ -209,7 +210,7 @@ def _chosen_column(start: _Start) -> Read | None:
         fits = len(row) == len(headings) and _cards_at(row, column)
         found = [column - 1] if fits and is_title(" ".join(headings).replace("_", " ")) else []
     else:
-        # A line above is a row with a slip, and no title, if its field is about as long as this one's.
+        # An earlier line is a mistyped row, not a title, if its cell in this column is over half as long.
         def is_row(line: Line) -> bool:
             field = "".join(cells_of(line.text, start.separator)[column - 1 : column])
             return 2 * len(field) > len(start.cells[column - 1]) and not is_title(field)
@@ -263,7 +264,7 @@ def _names(start: _Start) -> Read | None:
     if not (table := _table_under_names(start)):
         return None
     names, row = table.names, [start.next_row[column] for column in table.columns]
-    # A heading such as `game` shows that the row is a header, even if the names in it spell cards.
+    # A heading such as `game` shows that this line is a header, even if its names spell cards (`Ada`).
     has_heading = len(names) < sum(map(bool, start.cells)) and all(map(str.isalpha, names))
     if not (has_heading or (all(map(_is_name, names)) and not all(map(cards_in_any_spelling, names)))):
         return None
@@ -304,7 +305,7 @@ def _names_like_cards(start: _Start) -> Read | None:
 
 
 def _table_under_names(start: _Start) -> Table | None:
-    """The table that this line heads, if its cells are names. The next line must not be a better header."""
+    """The table under this line, read as players' names. None if the next line is the real header."""
     headings, row = start.headings, start.next_row
     numbered = sum(bool(_PLAYER.fullmatch(heading_of(cell))) for cell in row) > 1
     if numbered or PLAYER_LABEL.search(start.next_texts[0]) or start.maker.dealt or start.separator == "|":
@@ -325,13 +326,13 @@ def _table_under_names(start: _Start) -> Table | None:
 
 
 def _is_name(cell: str) -> bool:
-    """Ada and Jack are names, though they spell cards too."""
+    """Whether a cell may be a player's name. `Ada` and `Jack` may, though they also spell cards."""
     is_word = not mostly_cards(cell) or (cell.istitle() and cell[2:].isalpha())
     return cell[0].isalpha() and not MARK.search(cell.rstrip(":")) and is_word
 
 
 def _no_header(start: _Start) -> Read | None:
-    """A hand in each column, or a card each for two."""
+    """Read a table with no header: each cell is a hand or, with two columns, may be a single card."""
     maker, cells = start.maker, cells_of(start.line.bare, start.separator)
     filled = list(filter(None, cells))
     if maker.dealt or maker.counted or len(filled) < 2 or not start.has_columns:
@@ -363,6 +364,6 @@ def _has_hands(cell: str) -> bool:
 
 
 def _a_deal_a_line(start: _Start) -> Read | None:
-    """No header is looked for below a good deal."""
+    """Read the file as text if this line is already a valid deal, since no header can come after one."""
     is_plain = is_simple(start.line.bare) or start.line.bare.startswith("@")
     return start.as_text() if is_plain and isinstance(one_line(start.line, start.maker), FileDeal) else None

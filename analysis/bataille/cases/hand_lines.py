@@ -1,4 +1,4 @@
-"""Lines without labels: a deal or a hand on each, hands after their sizes, or decks for `--dealt`."""
+"""Read unlabelled lines: a deal or a hand on each, hands after their sizes (`2 K 4 2 9 J`), or decks."""
 
 import re
 from collections import Counter
@@ -28,7 +28,7 @@ _DECK = 32
 _MOST_TOKENS = MAX_CARDS + MAX_PLAYERS + 1
 _DECKS_COMPARED = 100
 _Printed = tuple[tuple[int, str], ...]
-"""Cards as faces and suits, since a line of hearts and a line of spades are not the same cards."""
+"""Cards as (face, suit) pairs, so that a line of hearts differs from a line of spades."""
 
 
 def one_line(line: Line, maker: CaseMaker, hands: Split | None = None) -> FileDeal | BadLine:
@@ -41,7 +41,7 @@ def one_line(line: Line, maker: CaseMaker, hands: Split | None = None) -> FileDe
 
 
 def is_whole_deal(text: str) -> bool:
-    """Whether a text is meant as several hands. It may still have a slip."""
+    """Whether a text is meant as a whole deal (several hands, or an `@name`), even if it is mistyped."""
     try:
         return text.lstrip().startswith("@") or sum(bool(hand.strip()) for hand in split_deal(text).hands) > 1
     except BatailleError:
@@ -55,7 +55,7 @@ def is_a_deck(text: str, maker: CaseMaker) -> bool:
 
 
 def unless_in_a_field(line: Line, maker: CaseMaker) -> Line:
-    """Refuse a line of a log, which has a whole deck in one field and other things beside it."""
+    """Mark a line as bad if one field is a whole deck and others stand beside it, as in a program's log."""
     for separator in " \t;,":
         if separator not in line.text or maker.counted or OBJECT.match(line.text):
             continue
@@ -73,7 +73,7 @@ def _is_read_whole(line: Line, maker: CaseMaker) -> bool:
 
 
 def read_single_lines(lines: Lines, maker: CaseMaker) -> Read:
-    """A deal a line or, if none of the first lines is a whole deal, a hand a line until one comes."""
+    """Read a deal from each line. If the first lines hold none, read a hand from each until a deal comes."""
     lines, ahead = tee(lines)
     by_hand = not any(map(_is_deal, islice(ahead, LINES_AHEAD)))
     del ahead
@@ -98,7 +98,7 @@ def _is_deal(line: Line) -> bool:
 
 
 def _are_enough(hands: list[Line], maker: CaseMaker) -> bool:
-    """A total above the hands, or an unreadable title, would shift every later deal by a line."""
+    """Whether each player has a line. If one is a total or is unreadable, wait: a hand may be missing."""
     return len(hands) == maker.typed_rules.players and not (_under_a_total(hands) or joined(hands).fault)
 
 
@@ -123,7 +123,7 @@ def _under_a_total(hands: list[Line]) -> bool:
 
 
 def read_counted(lines: Lines, maker: CaseMaker) -> Read:
-    """Read ahead as far as the largest deal. Where the sizes do not fit, skip to the next blank line."""
+    """Read `--counted` deals, such as `2 K 4 2 9 J`. If the sizes do not fit, skip to the next blank line."""
     ahead: list[tuple[Line, list[str]]] = []
     lost = False
     for line in (line for line in lines if line.is_deal or not line.is_title):
@@ -152,7 +152,7 @@ def _take_deal(ahead: list[tuple[Line, list[str]]], maker: CaseMaker) -> FileDea
     shortest: dict[bool, CountedHands] = {}
     for fit in filter(is_whole, fits([row for _, row in ahead])):
         shortest.setdefault(fit.has_total, fit)
-    # Where both readings fit, one that ends at a blank line or at the end is the one that was meant.
+    # The first number may be a total or a size. If both fit, prefer the one that ends at a gap or the end.
     found = [fit for fit in shortest.values() if fit.rows in gaps] or list(shortest.values())
     hands, used, has_total = found[0] if len(found) == 1 else CountedHands([], gaps[0], False)
     del ahead[:used]
@@ -165,7 +165,7 @@ def _take_deal(ahead: list[tuple[Line, list[str]]], maker: CaseMaker) -> FileDea
 
 
 def read_decks(lines: Lines, maker: CaseMaker) -> Read:
-    """Each line is a deck if the first lines hold the same cards. Otherwise lines join."""
+    """Read `--dealt` decks: one on each line if the first lines hold the same cards, or else over several."""
     rules = maker.typed_rules
     ahead = [] if rules.deck else list(islice(lines, _DECKS_COMPARED))
     orders = [order for line in ahead if (order := _cards_of(line, rules))]
@@ -190,9 +190,9 @@ def _cards_of(line: Line, rules: Rules) -> _Printed:
 
 
 def _deck_of_each_line(orders: list[_Printed], rules: Rules) -> _Printed | None:
-    """The cards that the lines each hold in another order, if those are not a standard deck already."""
+    """The cards that most lines hold, in various orders. None if there are none, or for a standard deck."""
     [(deck, lines)] = Counter(tuple(sorted(order)) for order in orders).most_common(1)
-    # A few lines may have a slip. If they only trade cards among themselves, they are parts of larger decks.
+    # A few odd lines may be mistyped. But if their differences cancel out, the lines are parts of decks.
     traded = lines < len(orders) and Counter(chain(*orders)) == Counter(deck * len(orders))
     shuffled = len({order for order in orders if tuple(sorted(order)) == deck}) > 1
     standard = is_one_deck(rules.seen(tuple(face for face, _ in deck)), rules)
@@ -200,7 +200,7 @@ def _deck_of_each_line(orders: list[_Printed], rules: Rules) -> _Printed | None:
 
 
 def _is_heading(line: Line) -> bool:
-    """A title, or a header such as `c0,c1,c2`. `C1,C2,C3` is three clubs."""
+    """Whether a line is a title, or a header such as `c0,c1,c2`. `C1,C2,C3` is three clubs."""
     if not _NUMBERED_COLUMN.match(text := line.bare):
         return line.is_title
     cells = [_NUMBERED_COLUMN.fullmatch(cell.strip()) for cell in re.split("[\t;,]", text)]
@@ -211,7 +211,7 @@ def _is_heading(line: Line) -> bool:
 
 
 def _joined_into_decks(lines: Lines, maker: CaseMaker) -> Read:
-    """Lines join until they make a deck. Other cards will do only if they are the file's only line."""
+    """Join lines until they make a whole deck. A file with just one line of cards may hold any cards."""
     rules = maker.typed_rules
     held: list[Line] = []
     cards = seen = 0

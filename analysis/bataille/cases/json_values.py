@@ -1,4 +1,4 @@
-"""JSON: an object a line, or objects and arrays over any number of lines."""
+"""Read deals from JSON: one object on each line, or objects and arrays spread over several lines."""
 
 import json
 import re
@@ -22,11 +22,11 @@ _OPEN_OBJECT = re.compile(r'\s*\{\s*"[^"]*"\s*:.*[,:\[{]\s*')
 _VALUE_START = re.compile(r"[^\s,]")
 _SETTINGS = "format", "name", "names", "credit", "note", "rules", "limits", "seed"
 _MOST_LINES = MAX_LINE // 32
-"""The lines that one value may take."""
+"""The most lines that one deal's JSON may take."""
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A key that comes twice would lose a player's hand."""
+    """Make a dict, but refuse a player's name that is a key twice, since one hand would be lost."""
     if len(fields := dict(pairs)) < len(pairs) and "deal" not in fields:
         refuse_namesakes(key for key, _ in pairs if key not in _SETTINGS)
     return fields
@@ -57,7 +57,7 @@ def starts_spread_json(line: str, below: list[str]) -> bool:
 
 
 def read_spread_json(lines: Lines, maker: CaseMaker) -> Read:
-    """Each value is a deal. An outer array gives its items, one at a time."""
+    """Read each JSON value as a deal, or each item if an array holds them all. A value may span lines."""
     held, first, count, in_array = "", 0, 0, False
     for line in lines:
         if line.fault:
@@ -65,7 +65,7 @@ def read_spread_json(lines: Lines, maker: CaseMaker) -> Read:
             return
         first, count = (first, count + 1) if held else (line.number, 0)
         held += line.text + ("" if line.goes_on else "\n")
-        # Decoding starts afresh each time, so it waits for a line that closes something.
+        # Each try decodes `held` from its start, so to save time wait for a line with a `]` or a `}`.
         if 0 < count < _MOST_LINES and len(held) <= MAX_LINE and not re.search(r"[\]}]", line.text):
             continue
         at = 0
@@ -96,7 +96,7 @@ def _deal_of(line: Line, value: Any, maker: CaseMaker) -> FileDeal | BadLine:
 
 
 def _deal_in(fields: dict[str, Any], column: str | int | None) -> str | Split:
-    """The field that `--column` names, `deal` or `hands`. Failing those, each player's field is a hand."""
+    """The field that `--column` names, or `deal`, or `hands`, or else a field for each player's hand."""
     if column and column not in fields:
         raise BatailleError(message("files.no_such_field", column=repr(column)))
     others = {key: value for key, value in fields.items() if key not in _SETTINGS}

@@ -20,13 +20,13 @@ from bataille.words.language import message
 from bataille.words.notices import system_cause
 
 LINES_AHEAD = 1000
-"""How far a reader looks before it answers."""
+"""The most lines that a reader looks ahead, or holds back, to decide how they are laid out."""
 
 _COMMENT = r"#(?!(?:NAME|NOM)\?|(?:VALUE|VALEUR|REF|NUM|DIV/0|ERROR)!|N/A\b|[,;]\w| *\| *[\w*])"
-"""A `#` starts a comment, unless it is a spreadsheet's error or the heading of a first column."""
+"""A `#` starts a comment, except in a spreadsheet's error (`#REF!`) or a table's header (`#,Ada,Bob`)."""
 _SKIPPED = re.compile(rf"""[\s,;|"'\ufeff]*({_COMMENT}|//\s|```\w*$|sep=.$|$)""")
 _JSON_STRING = re.compile(r'\s+"(?:[^"\\]|\\.)+",?')
-"""An item of an indented array is kept, even if it looks like a comment or like empty cells."""
+"""A string in an indented JSON array. It is never skipped, even if it looks like a comment: `"# 1",`."""
 _BLANK = re.compile(r"""[\s,;|"']*""")
 _REMARK = re.compile(r"#(?![0-9]+\s*[:=]).*|(?<=;)\s*//.*")
 """A comment may end a line. The `#` of `Player #1:` starts none, and `//` does only after a `;`."""
@@ -42,16 +42,16 @@ class Line(NamedTuple):
     number: int
     text: str
     after_blank: bool = False
-    """Whether a blank line stands between it and the line before."""
+    """Whether a blank line comes just before this one."""
     goes_on: bool = False
-    """Whether it is only a piece of a long line of JSON."""
+    """Whether this is one piece of a very long line of JSON, with more to follow."""
     warnings: tuple[str, ...] = ()
     fault: str = ""
-    """Why it cannot be read. It still takes its place, so that no deal is answered without it."""
+    """Why the line is unreadable, if it is. It is kept, so that its deal is refused and not cut short."""
     parts: Sequence["Line"] = ()
-    """The lines that were joined to make it."""
+    """The original lines, if several were joined into this one."""
     is_deal: bool = False
-    """Whether its labels make it a deal, even if a hand is missing."""
+    """Whether labels such as `Player 1:` show that the line is meant as a deal, even if it lacks a hand."""
 
     @property
     def bare(self) -> str:
@@ -71,7 +71,7 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class BadLine:
-    """A line of a file that cannot be read. The lines after it still are."""
+    """A line of a file that cannot be read. Reading goes on with the next line."""
 
     line: int
     message: str
@@ -88,7 +88,7 @@ class FileDeal(NamedTuple):
     line: int
     case: Case
     fields: Mapping[str, Any] = {}
-    """What stands beside it in its JSON object or its table, such as a `credit` or a claimed `winner`."""
+    """The fields of the deal's JSON object or table row, such as a `credit` or a claimed `winner`."""
 
 
 Lines = Iterator[Line]
@@ -123,7 +123,7 @@ def deal_on(line: Line, read: Callable[[], Case], fields: Mapping[str, Any] = {}
 
 
 def at_fault(line: Line, error: BatailleError) -> BadLine:
-    """Blame the part that holds the error's token, or else one that cannot be read, or else the first."""
+    """Report an error on the joined line that holds its token, or else an unreadable one, or the first."""
     blamed = [part for part in line.parts if isinstance(error, BadToken) and error.token in part.text]
     line = (blamed or [part for part in line.parts if part.fault] or line.parts or [line])[0]
     return BadLine(line.number, line.fault or error.message)
@@ -143,7 +143,8 @@ def read_lines(
 def file_lines(path: Path, longest: int, encoding: str | None, is_json: bool, cut: bool = False) -> Lines:
     """Every line but the blank ones and the comments. The path `-` is standard input.
 
-    JSON shows its own encoding. With `cut`, a first line that is a JSON array may have any length.
+    With `is_json`, the first bytes give the default encoding. With `cut`, a first line that is a JSON array
+    may exceed `longest` characters, and comes in pieces.
     """
     piped = str(path) == "-"
     try:
@@ -185,7 +186,7 @@ def numbered_lines(texts: Iterable[str], longest: int = MAX_LINE, encoding: str 
 
 
 def _bounded(text: str, file: TextIO, longest: int) -> Iterator[str]:
-    """The lines from `text` on. One that is too long is cut, just past the limit."""
+    """Yield `text`, then the file's other lines, each cut to `longest` + 1 characters."""
     while text:
         yield text
         while text and not text.endswith("\n"):
@@ -200,9 +201,9 @@ def mostly_cards(text: str) -> bool:
 
 
 def is_title(text: str) -> bool:
-    """Whether a text is words and hardly any card, after its label if it has one, or is a row of `=`.
+    """Whether a text is a title: mostly words (`Deals of 3 May`), or a row such as `=====`.
 
-    A line with a slip must never pass for a title, since titles are skipped.
+    Only what follows any label counts. Titles are skipped, so a mistyped deal must never pass for one.
     """
     if re.fullmatch(r"\s*[=*_~]{3,}\s*", text):
         return True
@@ -213,9 +214,9 @@ def is_title(text: str) -> bool:
     words = tokens_of(JOINING_WORD.sub(" ", re.sub("[/|]", " ", undated)))
     cards = sum(bool(cards_in_any_spelling(word)) for word in words)
     if not cards and DATE.search(said):
-        # Three hands of demands look like a date.
+        # `10/02/04` is no date but three hands, with each card written as the number that it demands.
         return not re.fullmatch(r"[0-4/\s]+", text)
-    # Between slashes or labels, even one card may be a hand.
+    # If there is a slash or a second label, even one card may be a hand, so a title may have none.
     most = 0 if re.search("[/|:=]", undated) else len(words) // 2
     return cards <= most and any(map(_is_prose, words))
 
@@ -230,7 +231,7 @@ def _is_prose(word: str) -> bool:
 def markdown_as_tabs(lines: Lines) -> Lines:
     """Rewrite Markdown tables with tabs between their cells, and drop the prose below them.
 
-    A table is known by the rule under its header, so a line that may be a header waits for the next.
+    A table is recognised by the `|---|` under its header, so a possible header is held for one line.
     """
     held: Line | None = None
     in_table = False
@@ -254,7 +255,7 @@ def markdown_as_tabs(lines: Lines) -> Lines:
 
 
 def _is_rule_under(header: str, text: str, in_table: bool) -> bool:
-    """Plain cards are dashes too, so `| - | - |` is a row once a table has begun."""
+    """Whether `text` is the `|---|` under a header. Inside a table, `| - | - |` is two plain cards."""
     is_rule = "|" in text and _MARKDOWN_RULE.fullmatch(text) and (not in_table or "--" in text)
     return bool(is_rule) and (header.lstrip().startswith("|") or not mostly_cards(header.replace("|", " ")))
 

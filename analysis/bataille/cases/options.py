@@ -56,7 +56,7 @@ class CaseMaker:
     """Fields of `Limits`."""
     seed: int | None = None
     names: str | Sequence[str] | None = None
-    """The players', in place of any that a deal brings."""
+    """The players' names, in place of any that a deal brings."""
     with_final: bool = False
     takes_variants: bool = False
     dealt: Dealt | None = None
@@ -220,7 +220,7 @@ def _amended(rules: Rules, fields: str) -> tuple[Rules, tuple[str, ...]]:
         try:
             rules = rules if value == "" else make_rules(rules, {name: value})
         except BatailleError as error:
-            # Under `ties` or `order`, a number or a yes is some other column.
+            # A column called `ties` or `order` that holds a number or a yes is not about that rule.
             is_another = OPTIONS[name].kind.choices and _NO_WORD.fullmatch(str(value).lower())
             if applies(name, rules) and not is_another:
                 raise BatailleError(message("files.bad_field", name=name, cause=error.message)) from None

@@ -138,7 +138,7 @@ def source_of(file: DealFile, request: Request) -> "Source":
 
 
 def _line(given: object) -> str:
-    """The names of several files are no lines."""
+    """Check one line of a file given as a list. A list of file names, such as `a.csv`, is refused."""
     if not isinstance(given, str) or re.search(r"\.(txt|[ct]sv|jsonl?)$", given):
         raise BatailleError(message("files.not_lines", given=reprlib.repr(given)))
     return given.replace("\n", " ")

@@ -1,4 +1,4 @@
-"""Checking a typed deal against a deck. One slip changes the outcome half of the time."""
+"""Check a typed deal against a deck for *slips*: mistyped cards. One changes the outcome half of the time."""
 
 from collections import Counter
 from dataclasses import replace
@@ -20,7 +20,7 @@ _SUITS = 4
 
 
 def fit_deal(deal: State, rules: Rules, aside: Hand = ()) -> tuple[Rules, tuple[str, ...]]:
-    """The rules seated for a typed deal, and warnings about it. Refuses a deal that contradicts them."""
+    """The rules with the deal's number of players, and any warnings. Refuses a deal that breaks them."""
     cards = deal.cards + aside
     rules, warnings = _fit(tuple(sorted(cards)), deal.sizes, rules)
     if Card in map(type, cards):

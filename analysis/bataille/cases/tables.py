@@ -1,4 +1,4 @@
-"""Tables. A row is a whole deal, or else rows are gathered until their deal ends."""
+"""Read deals from a table. A row holds a whole deal, or one hand, or one card of one hand or of each."""
 
 import csv
 import re
@@ -27,17 +27,17 @@ GAME_WORDS = "game", "partie"
 _GAMES_AHEAD = 1000
 _POINT_ZERO = re.compile(r"^([0-9]+)\.00?$")
 _ONE_CARD_OR_TWO = re.compile("jk|d(?:10|[2-9tjqka])", re.IGNORECASE)
-"""One joker or one diamond, if the rest of the deal says so."""
+"""One card or two: `JK` is a joker or J K, and `D9` is a diamond or a queen (dame) and a 9."""
 
 
 def separators(text: str, known: str = "\t;,") -> list[str]:
-    """Those that stand outside quotes, in the order given."""
+    """Those of the `known` separators that occur in the text outside quotes, in the order of `known`."""
     unquoted = "".join(text.split('"')[::2]) if '"' in text else text
     return [separator for separator in known if separator in unquoted]
 
 
 def cells_of(text: str, separator: str) -> list[str]:
-    """With no separator given, the line's own first one cuts it."""
+    """Cut a line into cells. If `separator` is "", use a tab, `;` or `,`: the first that the line has."""
     separator = separator or [*separators(text), "\t"][0]
     text = " ".join(text.split()) if separator == " " else text.replace("\r", " ")
     quoted = csv.reader([text], delimiter=separator, skipinitialspace=True) if '"' in text else None
@@ -58,7 +58,7 @@ def is_several(cell: str) -> bool:
 class _Row(NamedTuple):
     line: Line
     cells: list[str]
-    """Those that hold cards, in the order of `Table.columns`."""
+    """The cells that hold cards, in the order of `Table.columns`."""
     fields: dict[str, str]
     """The other cells, by their headings."""
 
@@ -74,20 +74,20 @@ class Table:
     maker: CaseMaker
     separator: str
     headings: Sequence[str]
-    """One for each column, perhaps blank. Rows may have any width if there are none."""
+    """A heading for each column, perhaps blank. If the list is empty, rows may have any width."""
     columns: Sequence[int]
-    """Those that hold cards: one for each player, or one alone."""
+    """The indices of the columns that hold cards: one for each player, or a single one."""
     names: Sequence[str] = ()
-    """The players', if those head their columns."""
+    """The players' names, if the header gives them."""
     by_seat: bool = False
-    """Whether another column says whose each row's cards are."""
+    """Whether a column such as `seat` says which player holds each row's cards."""
     strict: bool = False
     """Whether a filled cell under no heading is refused, since it could be a hand."""
     doubtful: set[str] = field(default_factory=set)
-    """The names above columns of numbers that may be no cards."""
+    """The `names` above columns of numbers that may not be cards, such as row numbers."""
 
     def deals(self, lines: Lines) -> Read:
-        """The first row with cards tells whether a row is a whole deal."""
+        """Read a deal from each row, or from several if they go by seat or start with one card to a cell."""
         rows, ahead, most = self._rows(lines), [], 0
         for row in islice(rows, MAX_CARDS if self.columns[1:] or self.maker.dealt else 0):
             ahead.append(row)
@@ -98,7 +98,7 @@ class Table:
         return (self._deal([row], row.cells) for row in chain(ahead, rows))
 
     def _rows(self, lines: Lines) -> Iterator[_Row]:
-        """Where the header comes again, it counts as an empty row."""
+        """Cut the lines into rows. A repeat of the header counts as a blank line."""
         header = [self.headings[column] for column in self.columns if self.headings]
         first_letter, is_header = "".join(header)[:1] or None, False
         for line in lines:
@@ -135,13 +135,13 @@ class Table:
     def _most_cards(self, cells: list[str]) -> int:
         if "JK" in map(str.upper, cells) and JOKER in self.maker.typed_rules.deck_in_use.cards:
             cells = ["Joker" if cell.upper() == "JK" else cell for cell in cells]
-        # One sign is one card, even a sign for plain cards that only the whole deal explains.
+        # A single character is one card, even one such as `x` that may stand for a plain card.
         if max(map(len, cells)) == 1:
             return 1
         return max(map(cards_in, cells if cards_in(" , ".join(cells)) else respelled(cells)))
 
     def _gathered(self, rows: Iterator[_Row]) -> Iterator[tuple[str, FileDeal | BadLine]]:
-        """Each deal with its game. A bad row spoils every deal that it may belong to."""
+        """Group rows into deals, each with its `game` cell. A bad row spoils any deal that it may be in."""
         held: list[_Row] = []
         game, follows_bad_row = "", False
         for row in rows:
@@ -164,7 +164,10 @@ class Table:
             yield game, self._deal_of(held)
 
     def _deal_ending_above(self, row: _Row, held: list[_Row]) -> FileDeal | BadLine | None:
-        """An empty row ends a deal of one deck, and so does a seat's second hand. Both end any deal."""
+        """The deal in the `held` rows, or None if `row` goes on with it.
+
+        A blank line or a seat's second hand ends a deal that holds a whole deck. Together they end any deal.
+        """
         seats = (folded(each.under(SEAT_WORDS)) for each in held)
         second_hand = self.by_seat and is_several(row.cells[0]) and folded(row.under(SEAT_WORDS)) in seats
         if not (second_hand or row.line.after_blank):
@@ -173,13 +176,13 @@ class Table:
         return deal if holds_one_deck(deal) or (second_hand and row.line.after_blank) else None
 
     def _deal_of(self, rows: list[_Row]) -> FileDeal | BadLine:
-        # The row past the limit is left for last, since a slip may be why no deal has ended.
+        # A mistyped row may be why the deal ran past `MAX_CARDS` rows, so report such a row first.
         if line := next((row.line for row in rows[:MAX_CARDS] if row.line.fault), None):
             return BadLine(line.number, line.fault)
         return self._deal_by_seat(rows) if self.by_seat else self._deal_by_column(rows)
 
     def _deal_by_seat(self, rows: list[_Row]) -> FileDeal | BadLine:
-        # A row with no seat goes on from the row above, as under a merged cell.
+        # A row with an empty seat cell belongs to the seat above, as with a spreadsheet's merged cells.
         seat = ""
         seats = [seat := row.under(SEAT_WORDS) or seat for row in rows]
         if not seats[0]:
@@ -203,7 +206,7 @@ class Table:
     def _deal_by_column(self, rows: list[_Row]) -> FileDeal | BadLine:
         warnings = _sort_by_position([in_order := list(rows)])
         hands: list[list[str]] = [[] for _ in self.columns]
-        # If the cards can be read as they are spelled, `D9` is no diamond but two cards.
+        # If every cell can be read with no suit first, `D9` is no diamond but a queen (dame) and a 9.
         as_spelled = cards_in(" , ".join(cell for row in rows for cell in row.cells))
         for above, row in enumerate(in_order):
             for seat, cell in enumerate(row.cells):
@@ -219,7 +222,7 @@ class Table:
         return warned(self._deal(rows, [" , ".join(hand) for hand in hands], seats=[]), warnings)
 
     def _deal(self, rows: list[_Row], hands: list[str], seats: list[str] | None = None) -> FileDeal | BadLine:
-        """`seats` is None for a row that is a whole deal, in any form."""
+        """`seats` has the label of each hand, or is [] if they have none, or None if one row is the deal."""
         line = joined([row.line for row in rows])
         fields = _agreed_fields(rows) if rows[1:] else rows[0].fields
         names = [name for name in self.names if name not in self.doubtful]
@@ -243,19 +246,19 @@ class Table:
 
 
 def _agreed_fields(rows: list[_Row]) -> dict[str, Any]:
-    """A column tells of the deal if its filled cells agree. A rule's are all kept, to be checked."""
+    """The fields on which a deal's rows agree. A rule's differing values are kept too, joined by `/`."""
     cells = {name: sorted({row.fields.get(name, "") for row in rows} - {""}) for name in rows[0].fields}
     return {name: "/".join(each) for name, each in cells.items() if len(each) < 2 or name in RULE_FIELDS}
 
 
 def _counts(cells: list[str]) -> bool:
-    """Whether the cells count from 0 or 1."""
+    """Whether the cells are 0, 1, 2... or 1, 2, 3..."""
     numbers = list(map(str, range(len(cells) + 1)))
     return len(cells) > 1 and cells in (numbers[:-1], numbers[1:])
 
 
 def _sort_by_position(hands: list[list[_Row]]) -> list[str]:
-    """Sort each hand's rows if `position` gives each a place of its own. Warn if it nearly does."""
+    """Sort each hand's rows by `position`, if all have distinct ones. Return a warning if only most do."""
     places = [{row.fields.get("position", "") for row in hand} for hand in hands]
     distinct = sum(place.isdecimal() and len(place) < 10 for hand in places for place in hand)
     if distinct < (rows := sum(map(len, hands))):
@@ -266,7 +269,10 @@ def _sort_by_position(hands: list[list[_Row]]) -> list[str]:
 
 
 def _unless_scattered(deals: Iterator[tuple[str, FileDeal | BadLine]]) -> Read:
-    """Refuse a game whose rows come back. A deal that may be only a part of one waits, in case they do."""
+    """Refuse a game whose rows are not all together, as in a `game` column that reads 1, 1, 2, 1.
+
+    A deal that is not one whole deck is held back, in case more of its rows come later.
+    """
     waiting: deque[tuple[str, FileDeal | BadLine]] = deque()
     parts, refused = set[str](), set[str]()
     for game, deal in deals:

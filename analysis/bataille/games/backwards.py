@@ -35,7 +35,7 @@ def _handed_back(state: State, taker: int, laid: Laid, leader: int = 0) -> State
 
 @lru_cache(maxsize=1024)
 def places_in_pickup(counts: tuple[int, int], pickup: Pickup, taker: int) -> Laid:
-    """Where each seat's cards lie in the picked-up table, for an order that ignores ranks."""
+    """For each seat, the indices in the won packet of the `counts[seat]` cards it laid. Not for `sorted`."""
     rows = [{seat: 2 * row + seat for seat in (0, 1) if row < counts[seat]} for row in range(max(counts))]
     order = fixed_order(rows, pickup, taker, seats=2)
     first, second = (tuple(order.index(2 * row + seat) for row in range(counts[seat])) for seat in (0, 1))
@@ -68,7 +68,7 @@ class ReversibleWar(War):
                         yield _handed_back(state, taker, laid)
 
     def _counts(self, state: State, taker: int) -> Iterator[tuple[int, int]]:
-        """How many cards each seat may have laid. Only a player who runs out stops within a round."""
+        """How many cards each seat may have laid in the turn. A round is cut short only if a hand empties."""
         held = len(state.hands[taker])
         whole_rounds = [2 * rows for rows in range(1, (held + 1) // 2, self.rules.down + 1)]
         for table in range(2, held + 1) if state.over else [*whole_rounds, held] * (held > 1):
@@ -114,7 +114,7 @@ class ReversibleBeggar(Corse):
 
 
 def _who_laid(pile: Hand, courts: Container[int]) -> Laid:
-    """Split a pile between the player who led it and the other."""
+    """Split a pile into the cards laid by the player who led, and those laid by the other."""
     laid: tuple[list[int], list[int]] = [], []
     side, paying = 0, False
     for card in pile:

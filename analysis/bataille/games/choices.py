@@ -24,7 +24,7 @@ class Pickup(StrEnum):
 
 
 class PickupPair(NamedTuple):
-    """One order after a turn of one row, and another after any other turn."""
+    """One pickup order for a turn without a war, and another for a turn with one."""
 
     quiet: Pickup
     after_war: Pickup
@@ -48,7 +48,7 @@ class Order(StrEnum):
 
 
 class Upset(NamedTuple):
-    """A low rank that wins whenever the best card shown is of the high one."""
+    """The rank `low` wins whenever the best card shown is of the rank `high`, as a 2 may beat an ace."""
 
     low: int
     high: int
@@ -85,7 +85,7 @@ class Slap(StrEnum):
 
 
 FRENCH_SLAPS = Slap.DOUBLE, Slap.SANDWICH, Slap.BIG_MAC, Slap.TOP_BOTTOM, Slap.RUN, Slap.MARRIAGE
-"""Those of the French rules, which are what `all` means."""
+"""The slap patterns of the French rules, which `--slaps all` stands for."""
 
 
 class RankSlap(NamedTuple):
@@ -119,9 +119,9 @@ class Habit:
     """When a player slaps blind, before seeing the card. By default, never."""
 
     after_court: bool = False
-    """On the card that is laid on a court card."""
+    """Whether the player slaps whatever card follows a court card."""
     from_pile: int = 0
-    """If not 0, on every card once that many are laid."""
+    """If not 0, the player slaps every card once the pile has this many."""
 
     def __str__(self) -> str:
         return "court" if self.after_court else f"pile:{self.from_pile}" if self.from_pile else "sight"

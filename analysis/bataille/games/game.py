@@ -15,7 +15,7 @@ class Contest(Protocol):
 
     @property
     def hands(self) -> tuple[Hand, ...]:
-        """What each seat holds while the table is still down."""
+        """What each seat holds before the pickup."""
 
     @property
     def cards(self) -> int:

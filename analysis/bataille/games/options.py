@@ -27,9 +27,9 @@ class Kind(NamedTuple):
     write: Callable[[Any], Any] = str
     """Converts a value to JSON that `read` accepts."""
     typed: type = str
-    """The type that the command line parses it as."""
+    """The type that the command line parses the value as."""
     by_seat: bool = False
-    """Whether it is a tuple with one value for all seats, or one for each."""
+    """Whether the value is a tuple, with one item for all seats or one for each."""
     choices: tuple[str, ...] = ()
 
     def spelled(self, value: object) -> str:
@@ -45,7 +45,7 @@ class Option:
     help: str
     """`{choices}` stands for the kind's named values."""
     needs: tuple[str, str] | None = None
-    """Another option and the value without which this one means nothing."""
+    """Another option and the value that it must have, as `--down` needs `--ties war`."""
     always_written: bool = False
     """Write it to JSON even at its default, as the first release's options are. Later ones are left out at
     their default, so that older results and run files stay valid.
@@ -113,7 +113,7 @@ Demands = tuple[tuple[int, int], ...]
 
 
 def _read_rank(flag: str, name: str) -> int:
-    """Digits are that very rank, so 1 is no ace here."""
+    """Read a rank's name or number. Here `1` is the rank 1, and not an ace."""
     if re.fullmatch("[0-9]{1,3}", name):
         return int(name)
     if (rank := (RANK_NAMES | {"joker": JOKER, "🃏": JOKER}).get(name)) is None:

@@ -34,11 +34,10 @@ class TakerView:
     """The taker's hand, without the cards just won."""
     other: Remembered
     rules: WarRules
-    """A seat that chooses has the pickup `random` here, since neither can be foreseen."""
+    """The rules, with `random` as the pickup of a seat that chooses, since a choice cannot be foreseen."""
 
     @property
     def sizes(self) -> tuple[int, int]:
-        """The sizes of `own` and `other`."""
         return len(self.own), len(self.other)
 
 
@@ -130,7 +129,7 @@ class _Outlook(NamedTuple):
     """How a player expects the game to stand when the cards just won come up again."""
 
     coming: list[int | None]
-    """The opponent's cards that they will meet, as far as can be foreseen."""
+    """The opponent's cards that the won cards will meet, as far as can be foreseen."""
     hidden: int = 0
     """Face-down rows still to lay, if a war is then under way."""
     own_stake: int = 0
@@ -181,5 +180,5 @@ def _gain(order: list[int], outlook: _Outlook, sense: CardSense, down: int) -> i
 
 
 def _blind_order(view: TakerView) -> list[int]:
-    """An order that needs no memory and does well against a shuffler: best first, except in a pair."""
+    """An order that does well against random pickups: best card first, but worst first if there are two."""
     return sorted(view.table, key=view.rules.strengths.__getitem__, reverse=len(view.table) > 2)

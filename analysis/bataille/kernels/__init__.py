@@ -1,1 +1,1 @@
-"""The inner loops, compiled by numba. No other package imports it."""
+"""The inner loops, compiled by numba. No other package imports numba."""

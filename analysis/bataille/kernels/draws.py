@@ -1,4 +1,4 @@
-"""Random numbers for kernels: the same ones as the functions of these names in `cards.chance` draw.
+"""Random numbers for kernels. Each function draws the same numbers as its namesake in `cards.chance`.
 
 A generator is an array that holds its one word of state.
 """
@@ -34,7 +34,7 @@ def word(generator: Array) -> np.uint64:
 
 @inline
 def is_fair(product: np.uint64, bound: np.uint64) -> bool:
-    """Lemire's test: whether to keep 32 random bits times `bound`, so that the high half is uniform."""
+    """Lemire's test of `product`, 32 random bits times `bound`. If kept, its high half is a uniform draw."""
     remainder = product & _U(2**32 - 1)
     return bool(remainder >= bound or remainder >= _U(2**32) % bound)
 

@@ -314,7 +314,7 @@ def _open_tie(rules: LapRules, lap: PartialLap, own: int) -> int:
 
 @inline
 def _is_in_order(classes: Array, own: int, above: int) -> bool:
-    """Classes that never meet could be placed in any order. Accept only that of their starting slots."""
+    """To find each lap once, accept classes that never meet only in the order of their starting slots."""
     earlier = own - 1
     while earlier > above and classes[earlier].start < classes[own].start:
         earlier -= 1

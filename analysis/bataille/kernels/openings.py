@@ -32,7 +32,7 @@ from bataille.kernels.vectors import lowest_bit
 _U = np.uint64
 """For indexes: numba would test a signed one for being negative."""
 MOST_TABLES = 48
-"""Never reached: each turn's two cards can be swapped, so the deck would have over 2^48 orders to list."""
+"""A bound on the turns of an opening. A deck with more would have over 2^48 orders, too many to list."""
 _WAYS = np.array([[min(comb(a + b, b), 2**62) for b in range(MOST_TABLES)] for a in range(MOST_TABLES)])
 _STEP = np.dtype([(name, np.int64) for name in ("untried", "first", "second", "face_down")])
 """For each card being chosen: the kinds still to try, each seat's wins so far, and the face-down rows due."""
@@ -93,7 +93,7 @@ class Openings:
 def _list(
     search: Arrays, rules: tuple[Array, int, int, bool], lookup: Arrays, blocks: Array, weights: Array
 ) -> int:
-    """List the deals from `order` up to `end`, and count them. A full batch leaves `order` at the next."""
+    """List and count the deals from `order` up to `end`. If the batch fills, `order` is the next deal."""
     (order, end, left, steps), (ranks, places, ways) = search, lookup
     lost_to, rows, down, mirrored = rules
     last, in_deck = len(order) - 1, (1 << len(left)) - 1

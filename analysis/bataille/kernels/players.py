@@ -413,7 +413,7 @@ def _write_child(
 
 @inline
 def _key(node: Array, worths: Array) -> int:
-    """The worth of the chooser's cards, then a hash that ignores the order within each packet."""
+    """A node's sort key: the worth of the chooser's cards, above a hash that ignores order within packets."""
     worth, packet, digest = 0, 0, np.uint64(0)
     for place in range(1, len(node)):
         card = node[place] & (JOINED - 1)

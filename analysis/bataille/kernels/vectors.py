@@ -218,7 +218,6 @@ def resized(typing: Any, vector: Any, bits: Any) -> Any:
 
 @intrinsic
 def joined(typing: Any, first: Any, second: Any) -> Any:
-    """Concatenate two vectors."""
     kind = VectorType(first.bits, 2 * first.lanes)
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -1,4 +1,4 @@
-"""`--dealt`, `--counted` and `--top`: cards that are not written hand by hand from the top."""
+"""Other ways to write a deal: one deck (`--dealt`), sizes first (`--counted`), or bottom first (`--top`)."""
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
@@ -24,9 +24,9 @@ class Dealt(StrEnum):
     HALVES = "halves"
     """Cut into hands, the top one for seat 1."""
     ALTERNATE = "alternate"
-    """Dealt round, with each player's first card on top."""
+    """Dealt one card to each player in turn, with each player's first card on top."""
     STACKED = "stacked"
-    """Dealt round, with each player's last card on top."""
+    """Dealt one card to each player in turn, with each player's last card on top."""
 
 
 class Top(StrEnum):
@@ -55,7 +55,7 @@ def deal_out(deck: Hand, how: Dealt, rules: Rules) -> tuple[list[Hand], Hand]:
 
 
 class CountedHands(NamedTuple):
-    """One way to read the first rows under `--counted`: two hands or more, each after its size."""
+    """One way to read the first `rows` lines as hands after their sizes, as in `2 K 4 2 9 J`."""
 
     hands: Tokens
     rows: int
@@ -63,13 +63,13 @@ class CountedHands(NamedTuple):
 
 
 def counted_row(line: str) -> list[str]:
-    """A line's sizes and cards. Each is respelled alone, since a size has no suit to put first."""
+    """Split a line into sizes and cards. Tokens are respelled one by one, since `2 ♠K ♥4` mixes both."""
     tokens = tokens_of(without_exponents(line))
     return tokens if cards_in(line) else tokens_of(" , ".join(respelled([token])[0] for token in tokens))
 
 
 def without_sizes(hands: Sequence[str], players: int | None) -> list[str]:
-    """The hands of one deal, whether or not something else had set them apart."""
+    """Drop the sizes from one deal: `2 K 4 2 9 J` and `2 K 4 / 2 9 J` both give `K 4` and `9 J`."""
     lines = hands if len(hands) > 1 else hands[0].splitlines()
     rows = list(filter(None, map(counted_row, lines)))
     found = [fit for fit in fits(rows) if fit.rows == len(rows)]
@@ -82,7 +82,7 @@ def without_sizes(hands: Sequence[str], players: int | None) -> list[str]:
 
 
 def fits(rows: Tokens) -> Iterator[CountedHands]:
-    """Every reading of the first rows: with no total, and then with a total alone in the first."""
+    """Each way to read rows as hands after their sizes: with no total, then with the first row as one."""
     yield from (CountedHands(hands, used, False) for hands, used in _hands_ending_a_row(rows))
     if rows and len(rows[0]) == 1:
         for hands, used in _hands_ending_a_row(rows[1:]):

@@ -1,4 +1,4 @@
-"""Labels, which end in `:` or `=`, and the names that they give to a deal or its players."""
+"""Labels such as `Ada:` or `deck1 =`, and the names that they give to a deal or its players."""
 
 import re
 import unicodedata
@@ -25,9 +25,9 @@ _AROUND = " \t\r\n{}(\"'`‘’“”«»*_•-"
 
 
 def labelled_parts(text: str) -> tuple[list[str], list[str]]:
-    """The labels, and what follows each.
+    """The labels, and the text after each: `Ada: K 4 Bob: 9 J` gives Ada and Bob, and their two hands.
 
-    A label of several words starts a line or follows `/`, unless it repeats words of the first label.
+    A later label is one word, unless it starts a line, follows `/`, or begins like the last (`Team B:`).
     """
     first, *parts = MARK.split(text, maxsplit=2 * MAX_PLAYERS)
     if not parts:
@@ -42,7 +42,7 @@ def labelled_parts(text: str) -> tuple[list[str], list[str]]:
 
 
 def seats_of(labels: Sequence[str]) -> list[int] | None:
-    """Each label's seat from 0, if they are numbered. Labels that differ by more than that are names."""
+    """Each label's seat, from 0: [1, 0] for `P2`, `P1`. None for names, such as `Ada` or `Ada7`, `Bob9`."""
     numbers = [[int(number) for number in re.findall("[0-9]{1,9}", label)] for label in labels]
     if not all(numbers):
         return None
@@ -61,7 +61,7 @@ def _hand_and_label(part: str, previous: str) -> tuple[str, str]:
     if start := max(map(part.rfind, "\n/|")) + 1:
         return part[:start], _whole_label(part[start:], is_first=False)
     words = list(re.finditer(r"[^\s,;]+", part))
-    # A mistyped card may start a hand, and a word such as "Player" may not.
+    # A word or two such as `Player 2` is all label, with no hand before it. A mistyped card is no word.
     is_word = words and re.fullmatch(r"[^\W\d]{3,}", words[0][0]) and not cards_in_any_spelling(words[0][0])
     if not words or (len(words) <= 2 and is_word):
         return "", part
@@ -75,7 +75,7 @@ def _hand_and_label(part: str, previous: str) -> tuple[str, str]:
 
 
 def _whole_label(label: str, is_first: bool) -> str:
-    """Refuse a label that starts with cards, which could belong to a hand. "King Kong" is a name."""
+    """Refuse a label such as `K 4 Bob`, whose cards could belong to a hand. `King Kong` is a name."""
     before = tokens_of(re.sub("[/|]", " ", DATE.sub("", label)))[:-1]
     words = (word for word in before if not (word.istitle() and word[2:].isalpha()))
     cards = list(filter(cards_in_any_spelling, words))
@@ -88,7 +88,7 @@ def _whole_label(label: str, is_first: bool) -> str:
 
 
 def one_line(value: object) -> str:
-    """A name is anybody's text, so it is kept to one printable line."""
+    """Reduce a name to one line of printable characters, since it may come from any file."""
     text = "" if value is None else str(value)
     return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
 
@@ -121,7 +121,7 @@ def refuse_namesakes(names: Iterable[str]) -> None:
 
 
 def folded(text: str) -> str:
-    """A text without regard to case, spacing or Unicode form."""
+    """Normalise a text's case, spacing and Unicode form, for comparing."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 

@@ -138,7 +138,7 @@ def _as_one_deck(split: Split, rules: Rules) -> Split:
 
 
 def _read_cards(split: Split, rules: Rules) -> _Cards:
-    """Other spellings are tried only where the usual ones fail, so `DA DK` stays queens."""
+    """Try the usual spelling first, so that `DA DK` holds two queens (dames) and is not two diamonds."""
     try:
         return _read_as_spelled(split, rules)
     except BadToken as error:
@@ -236,7 +236,7 @@ def _jokers_written_jk(tokens: Tokens, rules: Rules) -> tuple[Tokens, list[str]]
 
 
 def _italian_pack(hands: list[Hand], rules: Rules) -> tuple[list[Hand], list[str]]:
-    """Where the deck is that of Camicia, its real cards become the court cards that demand as much."""
+    """With Camicia's deck, read Italian cards: 1, 2 and 3 become J, Q and K, which demand as many."""
     if not (rules.plain_alike and rules.usual_demands) or rules.deck_in_use.cards != ITALIAN_DECK.cards:
         return hands, []
     faces = [1 if card == ACE else int(card) for hand in hands for card in hand]

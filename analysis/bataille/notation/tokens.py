@@ -1,4 +1,4 @@
-"""The cards of a hand, from the words that spell them."""
+"""Read cards from *tokens*, the words of a hand: `K`, `10♠`, `king`, or a *run* of cards such as `--J-Q`."""
 
 import re
 import unicodedata
@@ -73,18 +73,18 @@ def visible(text: str) -> str:
 def tokens_of(text: str) -> list[str]:
     """The words of a text, with each suit joined to its rank, each joker set apart, and no articles."""
     text = _JOKER_NAMES.sub(f" {JOKER_SIGN} ", visible(text))
-    # Elsewhere a star is more likely to be a bullet or a footnote.
+    # A `*` is a joker only in a text with dashes. Elsewhere it is more likely a bullet or a footnote.
     text = text.replace("*", f" {JOKER_SIGN} ") if "-" in text else text
     text = _SUIT_IN_WORDS.sub(lambda said: _SUITS.get(said[1].lower(), said[0]), text)
     text = text if text.isascii() else _SPACE_BEFORE_SUIT.sub("", text)
-    # "A" is an article only if every card is a word that follows one. Otherwise it is an ace.
+    # "A" is an article in `a king, a queen`, where every card has one. In `A king queen` it is an ace.
     if _STARTS_WITH_ARTICLE.match(text) and not _PART_OF_A_CARD.search(_CARD_AFTER_ARTICLE.sub("", text)):
         text = _CARD_AFTER_ARTICLE.sub(r"\1", text)
     return _TOKEN.findall(text)
 
 
 def without_exponents(text: str) -> str:
-    """NumPy saves 13 as `1.300000000000000000e+01`."""
+    """Rewrite `1.300000000000000000e+01`, as NumPy saves it, to `13`."""
     return _EXPONENT.sub(lambda found: f"{float(found[0])!r}".removesuffix(".0"), text)
 
 
@@ -106,7 +106,7 @@ def respelled(hands: list[str]) -> list[str]:
 
 
 def plain_signs(hands: Sequence[str]) -> str:
-    """The signs that may stand for plain cards, in hands that otherwise hold only court cards."""
+    """The characters that may stand for plain cards among court cards: "x" for `xxJxQ`. "" if none may."""
     tokens = [token for hand in hands for token in tokens_of(hand) if token != "+"]
     text = "".join(token for token in tokens if token not in (".", JOKER_SIGN)).lower()
     signs = "".join(sign for sign in dict.fromkeys(text) if sign not in _COURTS)
@@ -138,14 +138,14 @@ def cards_in(text: str) -> int:
 def cards_in_any_spelling(text: str) -> int:
     if count := cards_in(text) or cards_in(respelled([text])[0]):
         return count
-    # Many words are court cards' letters and one other, so that sign must stand three times to count.
+    # Try a sign for plain cards, as in `xxJxQ`. It must occur three times, or `road` would be cards.
     signs = plain_signs([text, "J"])
     is_run = len(signs) == 1 and text.lower().count(signs) > 2
     return cards_in(with_dashes([text], signs)[0]) if is_run else 0
 
 
 def refuse_stray_token(hands: list[str], blamed: str) -> None:
-    """One slip makes a whole spelling fail, as in `♠8 ♣B`. Blame the token that is a card in none."""
+    """Find the mistyped token if the `blamed` one is a card: in `♠8 ♣B`, raise for `♣B` and not `♠8`."""
     if cards_in_any_spelling(blamed) or _BESIDE_CARDS.fullmatch(blamed) or blamed in _SUITS:
         for token in tokens_of(re.sub(rf"(?<!\w)({_SYMBOL}) ", r"\1", " , ".join(hands))):
             if not (cards_in_any_spelling(token) or _BESIDE_CARDS.fullmatch(token)):
@@ -159,7 +159,7 @@ def has_suit_letters(tokens: list[str]) -> bool:
 
 
 def ranks_run_together(token: str) -> list[int]:
-    """The ranks of a token that spells several cards when no letter is a suit, or else an empty list."""
+    """The ranks of a run such as `KQ4`, with no letter read as a suit. Empty for any other token."""
     run = [] if _WORD_CARD.fullmatch(token.lower()) else _spelled(_RUN_CARD, token)
     return [_RANKS[rank] for rank, _ in run] if len(run) > 1 else []
 
@@ -170,7 +170,7 @@ def read_faces(tokens: Tokens, rules: Rules, spaced: bool = True, ranks: bool = 
     `spaced` is whether the text had any space, and `ranks` whether each number is known to be one card.
     """
     every_token = [token for hand in tokens for token in hand]
-    # Under other --demands, the court cards between lone dashes are numbers.
+    # With custom --demands, numbers may be court cards, so `- 7 -` is read as numbers too.
     either_way = (JOKER_SIGN,) if rules.usual_demands else (JOKER_SIGN, "-")
     if all(token in either_way or _DIGITS.fullmatch(token) for token in every_token):
         hands = _read_numbers(tokens, every_token, rules, spaced, ranks)
@@ -192,7 +192,7 @@ def may_be_demands(tokens: Tokens, rules: Rules) -> bool:
 
 
 def _refuse_digits_among_dashes(tokens: list[str], rules: Rules) -> None:
-    """`--2-` may mean a demand and `K-4-7` three cards. Only beside letters is `1` surely an ace."""
+    """Refuse unclear digits: the 2 of `--2-` may be a rank or a demand, and `K-4-7` may be just K 4 7."""
     unclear = "[02-9]" if any(map(str.isalpha, "".join(tokens))) else "[0-9]"
     for token in tokens:
         # A rank that --demands names is a court card like J or Q.
@@ -227,7 +227,7 @@ def _read_numbers(tokens: Tokens, words: list[str], rules: Rules, spaced: bool, 
 def _read_letters(tokens: Tokens, every_token: list[str]) -> list[Hand]:
     spelled = {token: _spelled(_SUITED_CARD, token) for token in dict.fromkeys(every_token)}
     if not all(spelled.values()):
-        # A token that is no card in either reading is the one to blame, so those are read first.
+        # Read no letter as a suit. Try tokens such as `Z` before those such as `Ks`, so an error names `Z`.
         unsuited_first = sorted(spelled, key=lambda token: bool(spelled[token]))
         spelled = {token: _unsuited(token) for token in unsuited_first}
         run_together = any(len(cards) > 1 and not token.isdigit() for token, cards in spelled.items())
@@ -243,7 +243,7 @@ def _read_letters(tokens: Tokens, every_token: list[str]) -> list[Hand]:
 
 @lru_cache(maxsize=256)
 def _spelled(card: re.Pattern[str], token: str) -> list[tuple[str, str]]:
-    """The (rank, suit) names that make up a whole token, or none."""
+    """Cut a token into (rank, suit) pairs by the pattern `card`. Empty unless they cover the whole token."""
     found = card.findall(token.lower())
     return found if sum(len(rank) + len(suit) for rank, suit in found) == len(token) else []
 

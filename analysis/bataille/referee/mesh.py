@@ -15,8 +15,8 @@ lasts. By 3 a card better than m wins as soon as it is laid, so by 4 no war outl
 The table has an even number of cards, so 1 lasts. Only the card that won can be better than m, and by 1 it
 goes back to a strong place, so 3 lasts. Nobody ever runs out of cards.
 
-That much needs no 5, which is there to make m final. With it the table is some pairs of m, which fit any
-place, and one deciding pair, whose loser goes to a weak place. Only `loser-pile` can put it in a strong one.
+Condition 5 is not needed for that: it keeps m the same in later turns. With 5, the table is some pairs of m,
+which fit any place, and one deciding pair, whose loser goes to a weak place (except under `loser-pile`).
 """
 
 from functools import lru_cache
@@ -29,7 +29,7 @@ from bataille.games.shortcuts import MESH_PROOF
 
 
 def starts_strong(rules: WarRules, seat: int, is_lower_seat: bool) -> bool | None:
-    """Whether that seat's pickups put a strong place first. None if they keep no mesh."""
+    """Whether a seat's pickup starts strong, as the lower or higher of two. None if it keeps no mesh."""
     return _starts(rules)[seat, is_lower_seat]
 
 

@@ -10,12 +10,12 @@ permutation of the places. If the cards that this permutation brings to each mee
 again, always compare as the first ones did, then every later lap has the same shapes. So the game never
 ends: it is *locked*.
 
-The period. A position can only come back with its shapes, so after a whole number of least laps. It does so
-as soon as each orbit of the permutation has its ranks back in place.
+The period. A repeated position repeats the turns' shapes, so the period is a multiple of the shortest lap.
+It is the fewest laps that bring the ranks back in place on every orbit (closed loop) of the permutation.
 
-The lead-in. Some power of a permutation is the identity, so the lap's first position is on the cycle. A
-shape and the position after it settle the position before it. So the one before the lap is on the cycle too
-exactly if its turn has the shape of the lap's last turn.
+The lead-in. The aim is to find the first position on the cycle. Enough laps bring every card back, so the
+lap's first position is on the cycle. A turn can be undone from its shape alone. So the position before the
+lap is on the cycle too exactly if its turn has the same shape as the lap's last turn.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
@@ -33,12 +33,12 @@ from bataille.games.war import War, WarContest, best_seats
 from bataille.referee.ruling import Cycle, Length
 
 MOST_IMAGES = 100_000
-"""Give up on a meeting after this many laps. Any two cards of the largest deck are back sooner."""
+"""Give up following a meeting after this many laps. Even in the largest deck, a pair is back sooner."""
 
 
 @dataclass(frozen=True)
 class Lock:
-    """A position whose shapes repeat for ever. Places run through the hands as `State.cards` does."""
+    """A position from which the turns' shapes repeat for ever. A *place* is an index in `State.cards`."""
 
     start: State
     lap: Length
@@ -48,7 +48,7 @@ class Lock:
 
     @property
     def orbits(self) -> list[list[int]]:
-        """For each orbit, the places whose cards come to its first place, lap after lap."""
+        """The permutation's closed loops. Each lists the places whose cards reach its first, lap by lap."""
         orbits: list[list[int]] = []
         left = set(self.source)
         while left:
@@ -68,7 +68,7 @@ class Lock:
 
 class _Meeting(NamedTuple):
     places: tuple[int, ...]
-    """Where its cards are when the lap starts."""
+    """Where the compared cards are when the lap starts."""
     by_sorting: bool = False
 
 
@@ -93,7 +93,7 @@ def marked(state: State) -> State:
 
 
 def proved_cycle(deal: State, lead_in: int, lap: int, rules: WarRules) -> tuple[Cycle, Lock] | None:
-    """Confirm that the game locks after exactly `lead_in` turns, with `lap` turns or a divisor of it."""
+    """Confirm that the cycle starts after exactly `lead_in` turns, and its shortest lap divides `lap`."""
     war, state, cards, last_shape = War(rules, Chance(0)), deal, 0, None
     for _ in range(lead_in):
         contest = war.contest(state)
@@ -147,7 +147,7 @@ def _lock_and_shapes(start: State, lap: int, rules: WarRules) -> tuple[Lock | No
 
 
 def _meetings_repeat(meetings: set[_Meeting], lock: Lock, rules: WarRules) -> bool:
-    """Follow each meeting round the permutation, until its own cards are back."""
+    """Whether each meeting has the same outcome in every lap, until its first cards meet there again."""
     ranks = lock.start.cards
 
     def outcome(meeting: _Meeting) -> object:

@@ -46,7 +46,6 @@ class Clock(NamedTuple):
 
 
 def pace_of(pace: float | None) -> float:
-    """From `--pace`, where it turns cards into a time that is shown."""
     seconds = 1 if pace is None else positive_number("--pace", pace)
     if seconds > MAX_LIMIT:
         raise BatailleError(message("options.pace_too_slow", most=MAX_LIMIT))
@@ -96,11 +95,10 @@ class Limits:
 
     @property
     def latest_count(self) -> int:
-        """The turn by which the agreed limit falls, since each lays a card or more. 0 if there is none."""
+        """The latest turn at which the count can come, as a turn lays at least one card. 0 with no limit."""
         return min(filter(None, (self.turns, self.cards)), default=0)
 
     def unagreed(self) -> "Limits":
-        """The referee's budget alone."""
         return Limits(max_turns=self.max_turns, period=self.period)
 
 
@@ -154,7 +152,7 @@ class Ruling(NamedTuple):
     lap: Length | None = None
     """With a cycle: a length after which its hand sizes and takers repeat. It divides the period."""
     mesh: Proof | None = None
-    """Where the hands first mesh, if they do within the budget."""
+    """The mesh proof (see `referee.mesh`), from the first turn within the budget at which it holds."""
 
     @property
     def outcome(self) -> int:
@@ -162,7 +160,7 @@ class Ruling(NamedTuple):
 
     @property
     def agreed_outcome(self) -> int:
-        """That of the count, if there is one."""
+        """The outcome of the count at the agreed limit if there is one, or else the game's own."""
         return self.at_limit.winner or DRAW if self.at_limit else self.outcome
 
     @property

@@ -1,4 +1,4 @@
-"""The command lines that give a result or a run again."""
+"""The command lines that reproduce a result or a run."""
 
 import re
 import shlex
@@ -39,7 +39,7 @@ def run_command(settings: dict[str, Any]) -> str | None:
     names = ["by", "shard"] if whole_deck else ["deals", "seed", "shard"]
     options = {f"--{name}": settings.get(name) for name in (*names, "turns", "minutes", "pace")}
     options["--max-turns"] = None if command == "endless" else settings.get("max_turns")
-    # The user will paste this line, and the file may come from anybody.
+    # Allow only harmless characters: the run file may come from anybody, and this goes into a shell.
     if not all(re.fullmatch(r"[\w/.]+", str(value)) for value in (command, *options.values())):
         return None
     try:

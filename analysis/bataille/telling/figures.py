@@ -1,4 +1,4 @@
-"""Figures with their error, columns of them, and the rules under which they hold."""
+"""Format estimates with their margins of error, columns of numbers, and the rules under which they hold."""
 
 from collections.abc import Container, Iterator, Sequence
 
@@ -31,7 +31,7 @@ def roughly(share: Estimate | float, words: Language) -> str:
 
 
 def who_wins(wins: Sequence[float], draws: float, players: Sequence[Player], words: Language) -> str:
-    """Part of a sentence, with the favourite first."""
+    """Each player's chance of winning, as part of a sentence, with the favourite first."""
     ranking = sorted(zip(players, wins, strict=True), key=lambda pair: -pair[1])
     shares = [
         words.say("odds.other" if place else "odds.favourite", who=who, share=roughly(won, words))
@@ -58,7 +58,7 @@ def agreed_in_words(
 
 
 def rules_line(rules: Rules, words: Language, pickup: str | None = None) -> str:
-    """The options that give these rules. A solver gives the `pickup` that it played in place of theirs."""
+    """The command-line options for these rules. `pickup`, if given, replaces the rules' own."""
     if pickup:
         rules = make_rules(rules, {"pickup": write_rules(PRESETS[rules.name])["pickup"]})
     flags = [*write_flags(rules), "--pickup", pickup] if pickup else write_flags(rules)

@@ -25,7 +25,7 @@ class Cause(NamedTuple):
     kind: str
     """A key of `reason.toml`: "all_ties", "unbeaten", "kept" or "balance"."""
     safe: dict[int, int]
-    """The places of the cards that the sentence is about, each with its owner's seat."""
+    """{place: owner's seat} for the cards that their owners never lose, if those are the cause."""
 
 
 def cause_of(lap: Lap, meetings: Meetings) -> Cause:
@@ -39,7 +39,7 @@ def cause_of(lap: Lap, meetings: Meetings) -> Cause:
 
 
 def cause_in_words(kind: str, turn: int, holders: int, seats: int, words: Language) -> str:
-    """The cause holds after that turn, for the `holders` who are left of all the `seats`."""
+    """Word a `Cause.kind` that holds from `turn` on, when `holders` of the `seats` players have cards."""
     return words.say(
         f"reason.{kind}",
         since=since(turn, words),
@@ -65,7 +65,7 @@ def duration_in_words(seconds: int, words: Language) -> str:
 
 
 def lap_length(result: Result) -> Length | None:
-    """The least lap. A kernel that sees a position come back looks for none shorter than the period."""
+    """The shortest lap. A kernel may report the whole period as the lap, so look for a shorter one."""
     cycle, lap, rules = result.cycle, result.reason.lap, result.rules
     if cycle and lap == cycle.period and isinstance(rules, WarRules) and result.turns <= MOST_REPLAYED:
         lock = lock_at(position_after(case_of(result), cycle.lead_in.turns)[0], cycle.period.turns, rules)
@@ -78,14 +78,14 @@ def first_lap(case: Case, cycle: Cycle, length: Length) -> Lap:
 
 
 def nothing_to_slap(result: Result) -> bool:
-    """Whether a game with slaps cycles without ever showing a pattern, and so whoever is quickest."""
+    """Whether a game with slaps cycles with no pattern ever showing, so that reflexes cannot matter."""
     if not (result.cycle and result.rules.can_slap):
         return False
     return not any(turn.contest.slapped for turn in replay(case_of(result), result.turns))
 
 
 def reason_and_advice(result: Result, words: Language, topic: str = "answer") -> list[str]:
-    """Empty unless the game is proved endless, under built-in rules. The topic "page" names no option."""
+    """Why a game of built-in rules is endless, if it is, and what to do. `topic="page"` names no option."""
     if not (result.cycle or result.proof) or result.rules.family == "variant":
         return []
     return list((_for_corse if result.rules.has_leader else _for_war)(result, words, topic))

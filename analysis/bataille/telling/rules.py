@@ -39,7 +39,7 @@ def _game(rules: Rules, words: Language) -> str:
 
 
 def dealing_sentences(rules: Rules, words: Language) -> Iterator[str]:
-    """Whatever is said of a deck holds only for the hands that it was dealt into."""
+    """Say how the deck is dealt, since a figure about a deck holds only for those hand sizes."""
     cards, seats = len(rules.dealing.cards), rules.seats
     yield words.say("rules.hands", sizes=words.listed(rules.dealing.sizes))
     if rules.dealing.aside:

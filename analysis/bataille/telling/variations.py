@@ -1,4 +1,4 @@
-"""The table of `--vary` for one deal, in text and as a picture. A census shares its notes and labels."""
+"""One deal's `--vary` table, as text or a picture. `census --vary` reuses the note and label helpers here."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -45,7 +45,7 @@ def deal_notes(rows: Sequence[tuple[Variation, Result]], words: Language) -> lis
 
 
 def hands_of(rows: Sequence[tuple[Mapping[str, str], Rules]], words: Language) -> list[str]:
-    """How the rows were dealt: once for all if they agree, or else under the options that bear on it."""
+    """Say how the cards were dealt: once if all rows agree, or else for each set of dealing options."""
     dealings = {}
     for values, rules in rows:
         label = as_options(
@@ -69,7 +69,7 @@ def first_row_lines(rules: Rules, words: Language) -> Iterator[str]:
 def draw_deal_table(
     rows: Sequence[tuple[Variation, Result]], pace: float, path: str | os.PathLike[str], words: Language
 ) -> None:
-    """How long the game lasts, in its winner's colour. One that does not end runs off the edge."""
+    """Draw a bar for each row's minutes, in the winner's colour. A game with no end fills the width."""
     ended = [result.cards for _, result in rows if result.verdict is Verdict.ENDS]
     edge = 1.4 * max(ended, default=60) * pace / 60
     notes = [first_row_label(rows[0][1].rules, words), *deal_notes(rows, words)]

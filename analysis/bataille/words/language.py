@@ -1,7 +1,7 @@
 """English and French. The sentences lie beside this file: a folder for each language, a file for each topic.
 
 In a sentence, `{n}` is a number, `{n:card}` adds a noun with a regular plural, and `{n:card is|cards are}`
-gives both forms, and `{n:each turn|every # turns}` puts the number at the # of a form that has one.
+gives both forms. In `{n:each turn|every # turns}`, the number is written only where a form has a #.
 `{who:takes|take}` is a player and a verb, whose second form goes with "you".
 A float takes Python's usual formats, such as `{x:.1%}`.
 """

@@ -29,7 +29,7 @@ from bataille.kernels.vectors import load, store, where
 MOST_NAMED = 32
 """The largest deck, since a set of cards is a 32-bit mask."""
 NODES_A_CALL = 2_000_000
-"""A few hundredths of a second, so that a job can stop soon."""
+"""The nodes that one kernel call visits: a few hundredths of a second, so that a job can stop soon."""
 _STACK, _SAMPLED = 2**14, 4000
 _DEAD, _SCRAMBLE = -1, 0x9E3779B1
 
@@ -39,7 +39,7 @@ _NODE = np.dtype(
         ("hands", np.uint8, (2, MOST_NAMED + 16)),
         ("sizes", np.int64, 2),
         ("depth", np.int64),  # Turns undone, or `_DEAD` if no deal fits the node.
-        # 0 until the opening is being undone, and then 1 more than its turns still to undo.
+        # 0 before the opening is reached. Then 1 + the opening's turns that are still to undo.
         ("opening", np.int64),
     ]
 )
@@ -56,7 +56,7 @@ class Longest(NamedTuple):
     turns: int
     """0 if the branches hold no deal."""
     branch: int
-    """The first with a game so long."""
+    """The first branch that holds a game of that length."""
     order: list[int]
     """The deal, with seat 1's cards first and ranks from 0 up."""
 
@@ -130,7 +130,7 @@ def _walk(trees: Array, ends: Array, stack: Array, deal: Array) -> bool:
             tree.branch += 1
             if tree.branch == tree.stop:
                 break
-            # The winner takes the last turn, so the path's lowest bit settles both.
+            # Bit n of `path` picks who takes the n-th turn from the end, so bit 0 also picks the winner.
             tree.path = tree.branch * _SCRAMBLE
             stack[0] = ends[tree.path & 1]
             height = 0 if tree.alike and tree.path & 1 else 1

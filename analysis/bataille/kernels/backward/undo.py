@@ -105,7 +105,7 @@ def copy_cards(source: Array, start: int, target: Array, to: int, count: int) ->
 
 @inline
 def card_at(rows: Array, place: int) -> int:
-    # numba would test a signed index for being negative.
+    # The index is unsigned to save numba's test for a negative one.
     return int(np.int64(rows[np.uint64(place)]))
 
 
@@ -212,7 +212,7 @@ def _hand_back(rules: Record, state: Stored, trick: _Trick, earlier: Level, coun
 def plan_for(rules: Rules) -> Array:
     """What `undo_war` needs of the rules, as an array of one record."""
     sorts = isinstance(rules, WarRules) and Pickup.SORTED in rules.pickups_used
-    # The extra fields go first, because numba would let a record stand for any other that it starts with.
+    # The extra fields go first, or numba would take this record for a plain `_PLAN` and reuse that code.
     plans = np.zeros(1, _SORTING + _PLAN if sorts else _PLAN)
     plans["cards"] = sum(rules.dealing.sizes)
     if isinstance(rules, WarRules):

@@ -33,7 +33,7 @@ from bataille.kernels.draws import happens
 from bataille.kernels.settings import codes_for, fields, settings_for
 
 CARDS_A_CALL = 100_000_000
-"""Cards in the states that one call undoes: a few hundredths of a second, so that a walk can stop soon."""
+"""A kernel call returns after undoing states with this many cards in all, so that a walk can stop soon."""
 _FEW_LAYOUTS = 32
 _WALK = np.dtype(
     fields(np.int64, "by_cards wanted_size population max_depth depth count early complete best")

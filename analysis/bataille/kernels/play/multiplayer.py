@@ -50,10 +50,10 @@ def can_play(rules: WarRules, dealing: Dealing) -> bool:
 
 
 def play(rules: WarRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:
-    """Decide the deals. An endless one gets its period, but `turns` and `cards` overshoot its repeat."""
+    """Decide the deals. An endless one gets its period, but `turns` and `cards` run past its first repeat."""
     duels = replace(deals, blocks=deals.blocks.copy())
     first_hands, openings = np.zeros(deals.count, np.uint8), np.zeros(deals.count, _OPENING)
-    # A game that still has three players by then is probably endless, and is left to the general kernel.
+    # A game with three players left after `most_turns` is probably endless: the general kernel plays it.
     most_turns = min(budget, sum(deals.sizes) ** 2)
     results = duels.blocks, first_hands, openings
     _play(kernel_input(rules, deals), _pickup_places(rules), most_turns, results, new_tables(1))

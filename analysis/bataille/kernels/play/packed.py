@@ -1,6 +1,6 @@
 """War for two with at most 16 cards, all different, so that nothing ties and a hand fits in 64 bits.
 
-A card is four bits, its place from the worst up. The top card is lowest, and `held` counts seat 1's bits:
+A card is four bits: its strength. The top card is in the lowest bits, and `held` is 4 × seat 1's cards:
 
     first    0 0 0 7 2 5      held = 12          first    0 0 3 5 7 2      held = 16
     second   0 0 0 0 1 3                    ->   second   0 0 0 0 0 1
@@ -25,7 +25,7 @@ MOST_TURNS = 2**16
 """Longer games are left `UNPLAYED`."""
 _WIDTH, _FIRST_STAGE = 16, 16
 _TOP_RANK = LANES - 1
-"""Codes are looked up in one vector, whose last place serves for all higher ranks."""
+"""The table from ranks to codes is one vector, so all ranks from this one up share its last entry."""
 _FIRST, _SECOND, _HELD, _GAME, _STOPPED, _HELD_THEN = range(6)
 
 
@@ -69,7 +69,7 @@ def _play(
             _play_stage(games, at, stage, bits, own_first)
         kept = 0
         for at in range(going):
-            # Every game gets an outcome and is moved, over or not, as a branch would be mispredicted.
+            # Write an outcome and copy the game even if it is not needed: an `if` would be mispredicted.
             game = games[_GAME, at]
             stopped, held = np.int64(games[_STOPPED, at]), np.int64(games[_HELD_THEN, at])
             verdict = ENDLESS + 2 * (held == bits) + 3 * (held == 0)

@@ -138,7 +138,8 @@ def _lap_cards(rules: Record, start: Record, space: Workspace, lap: int) -> int:
             for at in range(held(marked, seat)):
                 space.source[place] = card_in_hand(marked, seat, at) & _PLACE
                 place += 1
-        # Cards that were discarded before the lap leave places unused, and the lap maps each to itself.
+        # Cards discarded before the lap leave places unused. Map each to itself, so that `source` stays
+        # a permutation.
         for unused in range(place, len(space.source)):
             space.source[unused] = unused
         for one in range(len(space.source)):

@@ -52,7 +52,7 @@ _NEXT_DRAWS = GAMMA * np.arange(1, _STRETCH + 1, dtype=np.uint64)
 _GAME = np.dtype(
     # Each hand stops at the position `end`. Its cards from `won_from` on have yet to be shuffled.
     fields(np.int64, "end won_from", 2)
-    # Random numbers computed from the seed, and used. The difference waits in `draws`.
+    # How many random numbers have been computed, and how many used. The rest wait in `draws`.
     + fields(np.int64, "drawn used")
     + fields(np.uint64, "seed")
     + fields(np.uint32, "draws", 2 * _DRAWS)
@@ -107,7 +107,7 @@ def _play(batch: KernelInput, plans: Array, budget: int, outcomes: Outcomes, gam
     rules, plan, game = batch.settings[0], plans[0], games[0]
     for index in range(len(outcomes.outcome)):
         _deal(game, batch, index)
-        # A row usually means one turn and two cards, so only the difference from that is counted.
+        # `top` counts rows, and most rows are one turn of two cards. `more_` holds the corrections for wars.
         top, outcome, more_turns, more_cards = 0, UNPLAYED, 0, 0
         while outcome == UNPLAYED:
             top, tied = _play_stretches(game, rules, plan, top)

@@ -10,7 +10,7 @@ from bataille.kernels.compiling import Array, Arrays, kernel
 from bataille.kernels.deals import DRAW, ENDLESS, NEVER, TOO_LONG, UNDECIDED, Counts, Outcomes
 
 _USUAL_TURNS, _USUAL_CARDS = 2**14, 2**18
-"""Shorter games are counted in arrays, and the rare longer ones in a `Counter`."""
+"""Games with fewer turns and cards than these are counted in arrays, and the rare others in a `Counter`."""
 _USUAL_WEIGHT, _USUAL_SQUARE = 2**26, 2**44
 """Below these limits on a game's weight and its weighted square of cards, a batch's sums fit 64 bits."""
 

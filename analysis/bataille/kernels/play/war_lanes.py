@@ -81,7 +81,7 @@ def play(
     period: bool,
     first_hands: Array | None = None,
 ) -> None:
-    """Decide the deals. An endless one gets its period, but `turns` and `cards` overshoot its repeat.
+    """Decide the deals. An endless one gets its period, but `turns` and `cards` run past its first repeat.
 
     `first_hands` gives the size of seat 1's hand in each deal, if that varies.
     """
@@ -247,7 +247,7 @@ def second_wins(rules: Record, first: Vector, second: Vector) -> Vector:
 
 @inline
 def card_bits(lanes: Record) -> int:
-    """The bits for one card of a pair. The first card is in the low ones."""
+    """How many bits one card of a pair takes. The first card is in the low bits."""
     return int(bits_of(lanes.hands) // 2)
 
 

@@ -91,7 +91,7 @@ def _shape(name: str, x: int, y: int, scale: float, style: str = "") -> str:
 
 
 def with_suits(case: Case) -> Case:
-    """Give suits to cards that have none, so that the eye can follow each."""
+    """Give suits to a deal that has none, so that a reader can tell equal ranks apart."""
     faces = [face_of(card) for card in case.deal.cards]
     if any(map(suit_of, case.deal.cards)) or is_numeric(tuple(filter(None, faces))):
         return case
@@ -130,7 +130,7 @@ class Sheet:
         self._parts.append(markup)
 
     def text(self, x: float, y: float, text: str, size: int = 20, anchor: str = "start") -> None:
-        """Sizes under 20 are too small on a phone."""
+        """Write a line of text. A `size` under 20 is too small on a phone."""
         self.add(
             f'<text x="{x:.0f}" y="{y:.0f}" font-size="{size}" text-anchor="{anchor}" fill="{INK}">'
             f"{escape(text)}</text>"

@@ -44,7 +44,6 @@ def figure(width: float = 8, height: float = 4.5) -> Iterator["Figure"]:
 
 
 def caption(drawn: "Figure", lines: Iterable[str]) -> None:
-    """Small print at the foot of a figure."""
     drawn.supxlabel("\n".join(lines), fontsize=8, wrap=True)
 
 

@@ -40,13 +40,13 @@ class Polar(NamedTuple):
 
 
 def lay_out(graph: StateGraph, part: Component, game: list[str]) -> dict[str, Polar]:
-    """`game` lists the nodes of the one game that the graph is about, if there is one."""
+    """Place a component's nodes. `game` lists one game's nodes in order, or is empty for a whole deck."""
     if len(game) == len(part.nodes):
         return _coiled_round_ring(game, part.period) if part.period else _coiled(game)
     if part.period:
         return _with_trees(graph, part.layers[0], tau)
     if len(game) > 2:
-        # The gap keeps the end of the game apart from its deal.
+        # Use only 95% of the circle, so that the game's end does not touch its deal.
         return _with_trees(graph, game, 0.95 * tau)
     return _with_trees(graph, part.layers[0], tau, radius=0)
 
@@ -105,7 +105,7 @@ def _with_trees(
 
     deepest = max(depth.values()) or 1
     reach = min(0.4 + 0.2 * deepest, 1.6)
-    # The power leaves room for short trees beside a long one.
+    # The exponent spreads out the first levels, so that short trees stay visible beside a deep one.
     return {
         node: Polar(radius + reach * (depth[node] / deepest) ** 0.7, start + width / 2)
         for node, (start, width) in wedges.items()
@@ -113,7 +113,7 @@ def _with_trees(
 
 
 def draw_graph(figure: Figure, graph: StateGraph, lang: str = "en") -> None:
-    """Fill an empty figure, best of `GRAPH_INCHES`. The same graph always gives the same drawing."""
+    """Draw on an empty figure, ideally `GRAPH_INCHES` in size. A graph always gives the same drawing."""
     words, parts = language(lang), list(components(graph))
     notes = [words.say("graph.states", n=len(graph))]
     terms: list[str] = []
@@ -200,7 +200,7 @@ class _Panel:
         self._axes.set_axis_off()
 
     def _mark_deals(self) -> None:
-        """Mark the deals of a whole deck, or the states of a basin that have equal hands."""
+        """Mark the deals or, in one game's graph, the states whose hands are of equal size."""
         if self._game:
             word, nodes = "equal", [node for node in self._places if self._graph.nodes[node]["equal"]]
         else:
@@ -227,7 +227,7 @@ class _Panel:
         self._axes.text(0.5, -0.02, "\n".join(lines), transform=self._axes.transAxes, **style)
 
     def label_game(self) -> bool:
-        """Label the outcome and, if few and short, the states. Otherwise number turns, and return True."""
+        """Label the outcome, and the states if they are few. Return True if turns are numbered instead."""
         fate = _fate(self._graph, self._part, self._words)
         if self._part.period:
             self._axes.text(0, 0, fate, ha="center", va="center", fontsize=13, color=_CYCLE)

@@ -21,24 +21,23 @@ if TYPE_CHECKING:
 
 HANDS_INCHES = 9, 4.8
 LONGEST_PERIOD = 5_000
-"""Of a longer period, only the start is drawn."""
+"""If a cycle has more turns than this, only its start is drawn."""
 _MOST_TURNS_TOGETHER, _MOST_SIZE_PANELS = 200, 4
 _LETTERS_AN_INCH = 10
 _MARKERS = "os^DvP<X>*"
 """Each seat's line has its own marker, so that it can be followed without colour."""
 MOST_COLUMNS = 1_500
-"""A longer game is drawn with several turns to a column, each hand as the band that it stays in."""
+"""A longer game has several turns to a column, and each hand is drawn as a band: its range of sizes."""
 
 
 class Column(NamedTuple):
     """The turns that share one column of the plot."""
 
     turn: int
-    """The last turn in this column."""
     lows: tuple[int, ...]
     highs: tuple[int, ...]
     ahead: int | None
-    """The seat that leads after every one of them, if any."""
+    """The seat that has the most cards after every one of these turns, if any."""
     events: int
     """How many wars, ties or slaps those turns had."""
 

@@ -38,7 +38,7 @@ _SMALL = 0.8
 """The scale of a card in a group."""
 MOST_SPOKES = 160
 _MOST_HANDS, _LONGEST_HAND = 24, 12
-"""A ring of real cards has room for this many hands in all, of this many cards each."""
+"""`draw_ring` has room for this many hands in all, of this many cards each."""
 _HUB, _RIM = 88, 240
 _CENTRE = complex(SHEET_WIDTH / 2, 292)
 
@@ -57,7 +57,7 @@ def piece_letter(number: int) -> str:
 
 
 def draw_pieces(sheet: Sheet, first: Pass) -> None:
-    """The long hand with a row for each piece, and then the short one."""
+    """Draw the long hand with a row for each piece (see `Pass`), and then the two-card hand."""
     say, owner, other = sheet.words.say, first.start.leader, first.other
     for number, piece in enumerate(first.pieces):
         is_last = number == len(first.pieces) - 1
@@ -69,7 +69,7 @@ def draw_pieces(sheet: Sheet, first: Pass) -> None:
 
 
 def draw_mesh(sheet: Sheet, state: State, strong_top: int) -> None:
-    """One hand above the other, with the strong places dark: a mesh looks like a chessboard."""
+    """Draw the hands with their strong places dark. The seat `strong_top` has a strong place on top."""
     for first in range(0, max(state.sizes), COLUMNS):
         for seat in state.holders:
             if cards := state.hands[seat][first : first + COLUMNS]:
@@ -82,7 +82,7 @@ def draw_mesh(sheet: Sheet, state: State, strong_top: int) -> None:
 
 
 def draw_laps(sheet: Sheet, start: State, laps: Sequence[Sequence[WarContest]], safe: Container[int]) -> None:
-    """A column for each round of the `Marked` turns from `start`, with the winning card on a dark square."""
+    """Draw a column for each round of each lap. Winners are on dark squares, and `safe` cards get a star."""
     seats, x = start.holders, float(_MARGIN)
     line_height = 50 + len(seats) * _SQUARE_HEIGHT + GAP
     for number, lap in enumerate(laps, 1):
@@ -117,7 +117,7 @@ def _square(sheet: Sheet, x: float, y: float, card: int, is_dark: bool) -> None:
 
 
 def draw_groups(sheet: Sheet, state: State, meetings: Meetings, safe: Mapping[int, int]) -> None:
-    """A box for each group of cards, with those that win above those that lose. Boxes fill the lines."""
+    """Draw a box for each group of cards that meet, winners on top. `safe` cards show their owner's seat."""
     say = sheet.words.say
     boxes = [
         [(say(f"reason.tier_{name}"), places) for name, places in group._asdict().items() if places]
@@ -156,7 +156,7 @@ def fits_in_cards(period: int, holders: int, longest_hand: int) -> bool:
 
 
 def draw_ring(sheet: Sheet, positions: Mapping[int, State], has_leader: bool) -> None:
-    """The positions after those turns, clockwise from the top left: down one column and up the other."""
+    """Draw the positions, keyed by turn, clockwise from the top left: down one column and up the other."""
     seats = sorted({seat for state in positions.values() for seat in state.holders})
     longest = max(max(state.sizes) for state in positions.values())
     scale, width, between = 0.72, 270, 44
@@ -180,7 +180,7 @@ def draw_ring(sheet: Sheet, positions: Mapping[int, State], has_leader: bool) ->
     for before, after in pairwise([*corners, corners[0]]):
         middle, way = (before + after + complex(width, height)) / 2, after - before
         heading = way / abs(way)
-        # An arrow keeps to the left of its line, so that two positions get two arrows.
+        # Shift each arrow to its left, so that the two arrows of a two-position cycle do not overlap.
         _arrow(sheet, middle - 16j * heading, heading)
     sheet.y = GAP + rows * (height + 30) - 30
 
@@ -268,7 +268,7 @@ def layout_of(case: Case, words: Language) -> Picture:
     if not is_numeric(ranks):
         cards = "pick_cards"
     else:
-        # A pack has 13 ranks, and they can stand for others only if nothing but their order matters.
+        # A real pack's 13 ranks can stand in for numbered cards only if nothing but their order matters.
         rules = case.rules
         only_order = isinstance(rules, WarRules) and not rules.upset and GENERAL_KERNEL.applies(rules)
         cards = "numbered_cards" if only_order and len(ranks) <= 13 else "write_slips"
