@@ -55,7 +55,7 @@ def test_another_process_fills_the_cache_and_if_it_cannot_start_this_one_compile
 
 @pytest.mark.parametrize(
     ("changed", "matters"),
-    [("games.slaps", True), ("cards.chance", True), ("kernels.play.war_turn", True), ("cli.main", False)],
+    [("games.corse", True), ("cards.chance", True), ("kernels.play.war_turn", True), ("cli.main", False)],
 )
 def test_the_digest_covers_what_a_kernel_reads(changed, matters, monkeypatch):
     before, source = cache.source_digest("bataille.kernels.play.follow"), cache._source
