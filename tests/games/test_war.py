@@ -1,14 +1,20 @@
 """The rules of War, a sentence a test. Every expected position was worked out from the rule."""
 
 from collections import Counter
+from itertools import islice
 from math import factorial
 
 import pytest
+from hypothesis import given
 
 from bataille import check
+from bataille.cards.chance import Chance
 from bataille.formats.options import make_rules, write_rules
+from bataille.games.game import turns_from
+from bataille.games.war import War
 from bataille.telling.result import answer
 from tests.games.turns import after, contest_of
+from tests.strategies import deals, war_rules
 
 # Presets and dealing
 
@@ -232,3 +238,12 @@ def test_by_default_seat_1s_card_goes_under_first_whoever_wins():
 def test_cards_keep_their_own_suits_when_the_same_ranks_meet_again():
     deals = "K 4 / 9 2", "K♠ 4 / 9♥ 2", "K♦ 4 / 9♣ 2", "K 4 / 9 2"
     assert list(map(after, deals)) == ["4 K 9 / 2", "4 K♠ 9♥ / 2", "4 K♦ 9♣ / 2", "4 K 9 / 2"]
+
+
+@given(deals(war_rules(), most=6))
+def test_the_short_way_for_a_turn_gives_what_the_contest_and_the_pickup_give(game):
+    rules, deal = game
+    in_full, state = War(rules, Chance(1)), deal
+    for turn in islice(turns_from(War(rules, Chance(1)), deal), 20):
+        contest = in_full.contest(state)
+        assert turn == (contest, state := in_full.pickup(contest))

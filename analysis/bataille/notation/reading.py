@@ -160,7 +160,7 @@ def _read_cards(split: Split, rules: Rules) -> _Cards:
 
 
 def _read_as_spelled(split: Split, rules: Rules) -> _Cards:
-    tokens = list(map(tokens_of, split.hands))
+    tokens = [hand.replace(",", " ").split() if split.ranks else tokens_of(hand) for hand in split.hands]
     marked = [seat for seat, hand in enumerate(tokens) if hand[:1] == ["+"]]
     tokens, warnings = _jokers_written_jk([_without_marks(*hand) for hand in enumerate(tokens)], rules)
     warned_of_jk = bool(warnings)

@@ -172,7 +172,7 @@ def read_faces(tokens: Tokens, rules: Rules, spaced: bool = True, ranks: bool = 
     every_token = [token for hand in tokens for token in hand]
     # With custom --demands, numbers may be court cards, so `- 7 -` is read as numbers too.
     either_way = (JOKER_SIGN,) if rules.usual_demands else (JOKER_SIGN, "-")
-    if all(token in either_way or _DIGITS.fullmatch(token) for token in every_token):
+    if all(token in either_way or _DIGITS.fullmatch(token) for token in set(every_token)):
         hands = _read_numbers(tokens, every_token, rules, spaced, ranks)
     else:
         hands = _read_letters(tokens, [token for token in every_token if token != JOKER_SIGN])
@@ -220,8 +220,8 @@ def _read_numbers(tokens: Tokens, words: list[str], rules: Rules, spaced: bool, 
     for token in longer:
         if len(token) > len(str(MAX_RANK)):
             raise BadToken(token, "high_rank", most=MAX_RANK)
-    signs = {JOKER_SIGN: JOKER, "-": PLAIN}
-    return [tuple(int(signs.get(token, token)) for token in hand) for hand in tokens]
+    rank_of = {token: int({JOKER_SIGN: JOKER, "-": PLAIN}.get(token, token)) for token in set(words)}
+    return [tuple(map(rank_of.__getitem__, hand)) for hand in tokens]
 
 
 def _read_letters(tokens: Tokens, every_token: list[str]) -> list[Hand]:
