@@ -246,4 +246,5 @@ def test_the_short_way_for_a_turn_gives_what_the_contest_and_the_pickup_give(gam
     in_full, state = War(rules, Chance(1)), deal
     for turn in islice(turns_from(War(rules, Chance(1)), deal), 20):
         contest = in_full.contest(state)
-        assert turn == (contest, state := in_full.pickup(contest))
+        state = in_full.pickup(contest)
+        assert turn == (contest, state)
