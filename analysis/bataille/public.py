@@ -35,6 +35,7 @@ from bataille.formats.results import Result
 from bataille.formats.variations import Variation
 from bataille.games.players import TakerView
 from bataille.games.rules import Rules
+from bataille.games.table import Table
 from bataille.playing.estimates import Agreed, Estimate
 from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Verdict
 from bataille.runs.progress import Interrupted, Progress
@@ -90,6 +91,7 @@ __all__ = [
     "Search",
     "SearchedLap",
     "Standings",
+    "Table",
     "TakerView",
     "Tournament",
     "TurnRecord",

@@ -16,7 +16,7 @@ from bataille.formats.options import RuleOptions, applies, chosen_rules, make_ru
 from bataille.formats.results import Result, Settings
 from bataille.games.options import choice
 from bataille.games.rules import OPTIONS, Rules
-from bataille.games.variant import VariantRules, refuse_variant
+from bataille.games.variant import TableRules, VariantRules, refuse_variant
 from bataille.notation.forms import Split
 from bataille.notation.layout import Dealt, Top
 from bataille.notation.names import names_found, one_line, seated
@@ -59,6 +59,8 @@ class CaseMaker:
     """The players', in place of any that a deal brings."""
     with_final: bool = False
     takes_variants: bool = False
+    takes_tables: bool = False
+    """Whether it takes at least the variants that are played on a `Table`, whose turns can be told."""
     dealt: Dealt | None = None
     """Taken out of `options`, like the fields below."""
     counted: bool = False
@@ -178,10 +180,10 @@ class CaseMaker:
         return self._playable(chosen_rules(rules, self.options) if self.options else rules)
 
     def _playable(self, rules: Rules) -> Rules:
-        if not self.takes_variants:
-            refuse_variant(rules)
-        elif isinstance(rules, VariantRules) and not rules.turn:
+        if isinstance(rules, VariantRules) and not rules.function:
             raise BatailleError(message("library.variant_from_json", name=repr(rules.name)))
+        if not (self.takes_variants or (self.takes_tables and isinstance(rules, TableRules))):
+            refuse_variant(rules)
         return rules
 
     def _named(self, case: Case) -> Case:

@@ -100,7 +100,7 @@ def play(
     `names` has one for each seat, as a list or a text with commas. The rest is as for `check`.
     """
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns}
-    case = Request(rules, options, limits, seed, names).case(deal)
+    case = Request(rules, options, limits, seed, names, takes_tables=True).case(deal)
     result = case.result(ruling_on(case)) if max_turns else _judged_promptly(case)
     return Playthrough(result, case.names, case, entry_for(deal))
 

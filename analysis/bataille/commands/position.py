@@ -86,7 +86,7 @@ class Position:
         """The record of the next turn, numbered from where this game began."""
         if self.over:
             raise BatailleError(message("library.over"))
-        if isinstance(self.rules, VariantRules):
+        if type(self.rules) is VariantRules:
             contest, after = self._game.play_turn(self._state)
             taker = None if contest.taker is None else contest.taker + 1
             sizes, state = State(contest.hands).sizes, after and write_deal(after, self.rules)

@@ -14,7 +14,8 @@ from bataille.cards.deck import NAMED_DECKS, Deck, deck_of
 from bataille.cards.state import MAX_CARDS, MAX_PLAYERS
 from bataille.errors import BatailleError
 from bataille.games.rules import DEFAULT_PRESET, OPTIONS, PRESETS, Rules
-from bataille.games.variant import VariantRules
+from bataille.games.snapshot import digest_of
+from bataille.games.variant import TableRules, VariantRules
 from bataille.notation.reading import read_cards
 from bataille.words.language import message
 
@@ -52,7 +53,8 @@ def make_rules(rules: str | Rules | None, options: Mapping[str, object]) -> Rule
         raise BatailleError(message("options.unknown", name=repr(min(unknown))))
     made = rules if isinstance(rules, Rules) else _preset(DEFAULT_PRESET if rules is None else rules)
     if foreign := [name for name in given if name not in made.options()]:
-        raise BatailleError(message(f"options.not_{made.family}", name=foreign[0], preset=made.name))
+        family = "variant" if isinstance(made, VariantRules) else made.family
+        raise BatailleError(message(f"options.not_{family}", name=foreign[0], preset=made.name))
     made = replace(made, **{name: OPTIONS[name].kind.read(f"--{name}", given[name]) for name in given})
     made = _seated(_with_needs_met(made, given))
     if made.deck and not given.keys().isdisjoint(("deck", "demands", "slaps")):
@@ -82,6 +84,9 @@ def _warn_once(key: str, **values: object) -> None:
 
 def dealt_rules(rules: Rules) -> Rules:
     """The rules with the players, deck and hand sizes of a fresh deal spelled out."""
+    if isinstance(rules, TableRules) and rules.function:
+        # A list or an object that the function reads may have changed since, which a run file must see.
+        rules = replace(rules, digest=digest_of(rules.function))
     return make_rules(rules, {"deck": rules.deck_in_use.name, "hands": rules.dealing.sizes})
 
 
@@ -175,6 +180,8 @@ def write_rules(rules: Rules) -> dict[str, Any]:
     written: dict[str, Any] = {"name": rules.name}
     if isinstance(rules, VariantRules):
         written["variant"] = True
+    if isinstance(rules, TableRules):
+        written["digest"] = rules.digest
     for name, option in rules.options().items():
         # Leave out defaults, so that a new option does not change older results.
         is_default = getattr(rules, name) == getattr(type(rules), name) == getattr(rules.preset, name)
@@ -190,7 +197,12 @@ def read_rules(written: object) -> Rules:
         raise BatailleError(message("options.no_name"))
     options = dict(written)
     name = str(options.pop("name"))
-    return make_rules(VariantRules(name=name) if options.pop("variant", False) else name, options)
+    if not options.pop("variant", False):
+        return make_rules(name, options)
+    digest = options.pop("digest", None)
+    return make_rules(
+        TableRules(name=name, digest=str(digest)) if digest else VariantRules(name=name), options
+    )
 
 
 def changed_options(rules: Rules, exact: bool = False) -> dict[str, str]:

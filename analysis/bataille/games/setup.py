@@ -14,7 +14,12 @@ from bataille.games.variant import Variant
 from bataille.games.war import War
 from bataille.words.language import message
 
-_FORWARDS: dict[str, Callable[[Any, Chance], Game]] = {"war": War, "corse": Corse, "variant": Variant}
+_FORWARDS: dict[str, Callable[[Any, Chance], Game]] = {
+    "war": War,
+    "corse": Corse,
+    "variant": Variant,
+    "table": Variant,
+}
 _BOTH_WAYS: dict[str, Callable[[Any, Chance], ReversibleGame]] = {
     "war": ReversibleWar,
     "corse": ReversibleBeggar,

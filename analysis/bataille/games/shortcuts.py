@@ -21,7 +21,7 @@ ANY = None
 @dataclass(frozen=True, eq=False)
 class Shortcut:
     families: Mapping[str, Understood]
-    """What it understands of each family. It does not apply to the others, nor to a user's variant."""
+    """What it understands of each family. It does not apply to the others."""
     same_for_all: bool = False
     """Whether it also needs every seat to play by the same values."""
 
@@ -97,7 +97,9 @@ MESH_PROOF = Shortcut({"war": _WAR | {"down": {0}}})
 PATTERN_PROOF = Shortcut({"war": _WAR | _UPSET | _TIES})
 
 # Without a tuned kernel the general one plays, and without that the plain referee.
-GENERAL_KERNEL = Shortcut({"war": _WAR | _UPSET | _TIES | _ANY_PICKUP, "corse": _CORSE | _REFLEXES})
+GENERAL_KERNEL = Shortcut(
+    {"war": _WAR | _UPSET | _TIES | _ANY_PICKUP, "corse": _CORSE | _REFLEXES, "table": {"players": ANY}}
+)
 TUNED_WAR = Shortcut({"war": _WAR | _UPSET | _ANY_PICKUP | _TWO})
 TUNED_WAR_FOR_MORE = Shortcut({"war": _WAR | _UPSET}, same_for_all=True)
 TUNED_BEGGAR = Shortcut({"corse": _CORSE | _TWO | {"slaps": ()}})

@@ -1,33 +1,39 @@
-"""Rules of one's own: a user's function plays each turn."""
+"""Rules of one's own: a user's function plays each turn, on a `Table` or from the hands to the next hands."""
 
 import operator
 import reprlib
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from bataille.cards.card import JOKER
 from bataille.cards.chance import Chance
 from bataille.cards.state import MAX_CARDS, Hand, State
-from bataille.errors import BatailleError
+from bataille.errors import BatailleError, disagreement
 from bataille.games.game import Turn
 from bataille.games.rules import Rules
+from bataille.games.table import MisplayError, Table, VariantContest, turn_on
 from bataille.words.language import message
 
 TurnFunction = Callable[[tuple[Hand, ...]], tuple[Sequence[Sequence[int]] | None, int]]
 """From the hands to the next hands, or None for a draw, and the number of cards laid."""
+PlayFunction = Callable[[Table], object]
+
+_PLAYED_TWICE = 16
+"""Of a game's turns that lay as many cards, the first so many are played twice, and then one in so many."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class VariantRules(Rules):
     family, has_leader, deals_every_card, measure = "variant", False, False, "turns"
 
-    turn: TurnFunction | None = field(default=None, hash=False, repr=False)
-    """None for rules that were read back from JSON, which holds only their name."""
+    function: Callable[[Any], Any] | None = field(default=None, hash=False, repr=False)
+    """None for rules that were read back from JSON, which never holds code."""
 
     @property
     def preset(self) -> Rules:
-        return VariantRules(name=self.name, turn=self.turn)
+        return replace(self, players=None, deck=None, hands=None, jokers=0)
 
     @property
     def chance_option(self) -> None:
@@ -49,45 +55,73 @@ class VariantRules(Rules):
         return None
 
 
+@dataclass(frozen=True, kw_only=True)
+class TableRules(VariantRules):
+    """A variant whose function plays on a `Table`."""
+
+    family, has_leader = "table", True
+
+    function: PlayFunction | None = field(default=None, compare=False, repr=False)
+    digest: str
+    """It stands for the function: in comparisons, in JSON, and among the compiled ones."""
+
+
 def refuse_variant(rules: object) -> None:
     """For the commands that need to know more of a game than its turns."""
     if isinstance(rules, VariantRules):
-        raise BatailleError(message("library.variant_refused", name=repr(rules.name)))
+        raise BatailleError(message(f"library.{rules.family}_refused", name=repr(rules.name)))
 
 
 def refuse_saving_a_variant(rules: object, run_file: object) -> None:
-    if run_file is not None and isinstance(rules, VariantRules):
+    if run_file is not None and type(rules) is VariantRules:
         raise BatailleError(message("options.variant_run"))
 
 
-class VariantContest(NamedTuple):
-    taker: int | None
-    """The seat that gained the most cards, or None if none gained any."""
-    hands: tuple[Hand, ...]
-    cards: int
-    wars: int = 0
-    slapped: bool = False
-    missed: int = 0
-    burns: Sequence[Hand] = ()
+def two_results(rules: Rules, state: State) -> Exception:
+    """The error for play from this position that went two ways. Under the built-in rules it is our bug."""
+    if not isinstance(rules, VariantRules):
+        return disagreement((state, rules))
+    return BatailleError(message("library.two_results", name=repr(rules.name), hands=_spelled(state, rules)))
 
 
 class Variant:
     def __init__(self, rules: VariantRules, chance: Chance) -> None:
-        if rules.turn is None:
+        if rules.function is None:
             raise BatailleError(message("library.variant_from_json", name=repr(rules.name)))
-        self._name, self._turn = rules.name, rules.turn
+        self._rules, self._function = rules, rules.function
+        self._turns_by_cards: Counter[int] = Counter()
 
     def play_turn(self, state: State) -> Turn:
+        turn = self._play(state)
+        # A function may shuffle only in rare turns, such as wars, so each length of turn has its own count.
+        alike = self._turns_by_cards[turn.contest.cards] = self._turns_by_cards[turn.contest.cards] + 1
+        if (alike < _PLAYED_TWICE or not alike % _PLAYED_TWICE) and self._play(state) != turn:
+            raise two_results(self._rules, state)
+        return turn
+
+    def _play(self, state: State) -> Turn:
         try:
-            hands, cards = _checked(self._turn(state.hands), len(state.hands))
+            if isinstance(self._rules, TableRules):
+                self._function(table := Table(state))
+                return turn_on(table)
+            return _turn_to(*_checked(self._function(state.hands), len(state.hands)), state)
         except Exception as error:
-            error.add_note(message("library.variant_at", name=repr(self._name), hands=_spelled(state)))
+            where = message(
+                "library.variant_at", name=repr(self._rules.name), hands=_spelled(state, self._rules)
+            )
+            if isinstance(error, MisplayError):
+                told = BatailleError(message("library.misplay", cause=error.message, where=where))
+                raise told.with_traceback(error.__traceback__) from None
+            error.add_note(where)
             raise
-        if hands is None or not any(hands):
-            return Turn(VariantContest(None, hands or state.hands, cards), None)
-        gains = [len(after) - len(before) for before, after in zip(state.hands, hands, strict=True)]
-        taker = gains.index(max(gains)) if max(gains) > 0 else None
-        return Turn(VariantContest(taker, hands, cards), State(hands))
+
+
+def _turn_to(hands: tuple[Hand, ...] | None, cards: int, state: State) -> Turn:
+    if hands is None or not any(hands):
+        return Turn(VariantContest(None, hands or state.hands, cards), None)
+    gains = [len(after) - len(before) for before, after in zip(state.hands, hands, strict=True)]
+    taker = gains.index(max(gains)) if max(gains) > 0 else None
+    return Turn(VariantContest(taker, hands, cards), State(hands))
 
 
 def _checked(answer: Any, seats: int) -> tuple[tuple[Hand, ...] | None, int]:
@@ -104,5 +138,9 @@ def _checked(answer: Any, seats: int) -> tuple[tuple[Hand, ...] | None, int]:
     raise BatailleError(message("library.bad_turn", seats=seats, most=MAX_CARDS, given=reprlib.repr(answer)))
 
 
-def _spelled(state: State) -> str:
-    return " / ".join(" ".join(f"{card:d}" for card in hand) or "." for hand in state.hands)
+def _spelled(state: State, rules: Rules) -> str:
+    """In numbers, as the function sees the cards."""
+    hands = [" ".join(f"{card:d}" for card in hand) or "." for hand in state.hands]
+    if state.leader or (rules.has_leader and not state.hands[0]):
+        hands[state.leader] = "+" + hands[state.leader]
+    return " / ".join(hands)

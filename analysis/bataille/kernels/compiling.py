@@ -93,6 +93,7 @@ class _DeferringCompiler(_Compiler):  # type: ignore[misc]
 # Kernels never allocate memory, so numba's reference counting, which slows every call, is turned off.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": _DeferringCompiler}
+INLINE: dict[str, Any] = _INNER | {"forceinline": True}
 
 
 def kernel(function: F) -> F:
@@ -109,7 +110,7 @@ def inner(function: F) -> F:
 
 def inline(function: F) -> F:
     """Compile a small function that only kernels call, and have its body copied into each caller."""
-    return cast(F, numba.njit(forceinline=True, **_INNER)(function))
+    return cast(F, numba.njit(**INLINE)(function))
 
 
 def by_field(name: str, present: F, absent: Callable[..., Any]) -> F:
@@ -125,7 +126,7 @@ def by_field(name: str, present: F, absent: Callable[..., Any]) -> F:
         chosen = present if name in arguments[0].fields else absent
         return lambda *arguments: chosen(*arguments)
 
-    options: Any = _INNER | {"forceinline": True}
+    options: Any = INLINE
     extending.overload(either, jit_options=options, strict=False)(choose)
     return cast(F, either)
 
@@ -142,7 +143,7 @@ class _Compilation(event.Listener):
     _outermost: Any = None
 
     def on_start(self, event: Any) -> None:
-        if not event.data["dispatcher"].py_func.__module__.startswith(__package__):
+        if not isinstance(event.data["dispatcher"]._cache, KernelCache):
             return
         if not self.announced:
             self.announced = True

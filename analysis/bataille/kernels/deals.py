@@ -16,6 +16,8 @@ LANES = 32
 DRAW, ENDLESS, UNDECIDED = ruling.DRAW, ruling.ENDLESS, ruling.UNDECIDED
 UNPLAYED = -3
 """No verdict yet: the game is left to the next kernel."""
+TWO_RESULTS = -4
+"""No verdict: a variant's position came back, but did not come back again."""
 NO_PERIOD = 0
 """Endless by the mesh proof, with no period measured. `turns` and `cards` run until the proof applies."""
 TOO_LONG = -1

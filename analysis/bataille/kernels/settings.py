@@ -1,7 +1,7 @@
 """The rules as a kernel reads them: one record of numbers and lookup tables.
 
 A kernel plays on *codes*, not ranks. In War the greater code always wins, so the order of the ranks is
-settled once, when the cards are dealt. In the Corse family a card's code is its rank.
+settled once, when the cards are dealt. In the other families a card's code is its rank.
 """
 
 from collections.abc import Callable
@@ -18,6 +18,7 @@ from bataille.games.choices import AnySlap, Debt, Pickup, RankSlap, Slap
 from bataille.games.options import for_seat
 from bataille.games.rules import CorseRules, Rules, WarRules
 from bataille.games.shortcuts import PATTERN_PROOF
+from bataille.games.variant import TableRules
 from bataille.kernels.compiling import Array
 from bataille.referee.lookout import can_mesh
 from bataille.referee.mesh import starts_strong
@@ -47,7 +48,7 @@ def fields(kind: type, names: str, *shape: int) -> list[Any]:
 
 
 _FIELDS = [
-    *fields(np.int64, "seats random leader slaps slapper debt_passes burn"),
+    *fields(np.int64, "seats random leader slaps slapper debt_passes burn function"),
     *fields(np.int64, "down short ties reshuffles upset_low upset_high can_lock can_mesh loose_mesh"),
     *fields(np.int64, "sizes after_court from_pile", MAX_PLAYERS),
     *fields(np.int64, "pickup pickup_after_war starts_as_lower starts_as_higher", MAX_PLAYERS),
@@ -113,4 +114,12 @@ def _corse(rules: CorseRules, seats: range, codes: dict[int, int]) -> dict[str, 
     }
 
 
-_FAMILY_SETTINGS: dict[str, Callable[..., dict[str, Any]]] = {"war": _war, "corse": _corse}
+def _table(rules: TableRules, seats: range, codes: dict[int, int]) -> dict[str, Any]:
+    from bataille.kernels.play.variant_turn import compiled  # That module needs this one.
+
+    address = compiled(rules).address
+    assert address, "only the referee plays a function that does not compile"
+    return {"function": address}
+
+
+_FAMILY_SETTINGS: dict[str, Callable[..., dict[str, Any]]] = {"war": _war, "corse": _corse, "table": _table}

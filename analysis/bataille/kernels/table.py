@@ -51,6 +51,8 @@ _TABLE = np.dtype(
         # With marked cards: the size of a sorted pickup, and where each card lay before the sort.
         *fields(np.int64, "cards_sorted"),
         *fields(np.int16, "laid_at", MAX_CARDS),
+        # In a variant's turn: the pile's size, the cards laid, the calls to the table, and whether it draws.
+        *fields(np.int64, "seats size laid calls drawn"),
     ],
     align=True,
 )

@@ -11,6 +11,7 @@ from bataille.cards.deck import ITALIAN_DECK
 from bataille.cards.state import MAX_CARDS, MAX_PLAYERS, Hand, State
 from bataille.errors import BatailleError
 from bataille.games.rules import Rules
+from bataille.games.variant import TableRules
 from bataille.notation.forms import Split, split_deal
 from bataille.notation.layout import Dealt, Top, deal_out, without_sizes
 from bataille.notation.names import PLAYER_LABEL, names_found, one_line
@@ -216,7 +217,7 @@ def _leader(deal: State, marked: list[int], rules: Rules) -> int:
         raise BatailleError(message("notation.no_leader"))
     if len(marked) > 1:
         raise BatailleError(message("notation.many_leaders"))
-    if marked and not deal.hands[marked[0]]:
+    if marked and not deal.hands[marked[0]] and not isinstance(rules, TableRules):
         raise BatailleError(message("notation.empty_leader", seat=marked[0] + 1))
     return (marked or deal.holders)[0] if rules.has_leader else 0
 

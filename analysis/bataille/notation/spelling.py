@@ -3,6 +3,7 @@
 from bataille.cards.card import ACE, JOKER, LETTERS, PLAIN, rank_name, suit_of
 from bataille.cards.state import Hand, State
 from bataille.games.rules import Rules
+from bataille.games.variant import TableRules
 
 _AMONG_DASHES = LETTERS | {PLAIN: "-", JOKER: "*"}
 
@@ -29,6 +30,7 @@ def write_deal(state: State, rules: Rules) -> str:
         between, numeric = " / ", is_numeric(cards)
         hands = [" ".join([write_card(card, numeric) for card in hand]) for hand in state.hands]
     hands = [hand or "." for hand in hands]
-    if state.leader:
+    # A variant's leader may hold no cards, and unmarked hands are led by the first that has some.
+    if state.leader or (isinstance(rules, TableRules) and not state.hands[0] and not state.over):
         hands[state.leader] = "+" + hands[state.leader]
     return between.join(hands)

@@ -9,7 +9,7 @@ from dataclasses import astuple
 from functools import partial
 from itertools import islice
 from math import inf
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from bataille.formats.results import Result
 from bataille.games.game import turns_from
 from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
+from bataille.games.variant import TableRules, two_results
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import (
     DRAW,
@@ -28,7 +29,9 @@ from bataille.kernels.deals import (
     NEVER,
     NO_PERIOD,
     TOO_LONG,
+    TWO_RESULTS,
     UNDECIDED,
+    UNPLAYED,
     Counts,
     Deals,
     Outcomes,
@@ -45,6 +48,8 @@ from bataille.referee.trail import Moment, moments
 from bataille.runs.executors import abandoned
 
 _LONGEST_PERIOD = 2**62
+_HELD_DEALS, _HELD_TURNS = 2, 1000
+"""How much of each job of a compiled variant the referee plays too."""
 
 
 def play_batch(
@@ -55,6 +60,7 @@ def play_batch(
     lead_ins: bool = True,
     period: bool = True,
     ahead: float = inf,
+    opens_job: bool = True,
 ) -> Outcomes:
     """Without `lead_ins`, an endless game may get its period but not the turn at which its cycle starts."""
 
@@ -67,12 +73,54 @@ def play_batch(
             ruling = judge(deals.state(index), rules, limits, deals.seed(index))
             if ruling.verdict is Verdict.UNDECIDED and most_turns < max_turns:
                 return None
-            for column, value in zip(outcomes, _as_row(ruling), strict=True):
-                column[index] = value
+            _write(outcomes, index, _as_row(ruling))
         return outcomes
 
-    on_kernels = partial(compiled.play_batch, rules, deals, max_turns, lead_ins=lead_ins, period=period)
+    on_kernels = partial(compiled_batch, rules, deals, max_turns, opens_job, lead_ins=lead_ins, period=period)
     return handover_for(rules).play(rules, plainly, on_kernels, ahead)
+
+
+def compiled_batch(
+    rules: Rules, deals: Deals, max_turns: int, opens_job: bool = True, **how: Any
+) -> Outcomes:
+    """The kernels' outcomes. No test holds a variant's compiled play to the referee, so this does."""
+    if not isinstance(rules, TableRules):
+        return compiled.play_batch(rules, deals, max_turns, **how)
+    # A variant has no proofs to cut a long game short, so those are played one by one, where Ctrl-C can act.
+    budget = min(max_turns, compiled.tuned_budget(deals)) if deals.count > 1 else max_turns
+    outcomes = compiled.play_batch(rules, deals, budget, **how)
+    for index in np.flatnonzero(outcomes.outcome <= UNDECIDED).tolist():
+        if outcomes.outcome[index] == TWO_RESULTS:
+            raise two_results(rules, deals.state(index))
+        if outcomes.outcome[index] == UNPLAYED:
+            _write(outcomes, index, _as_row(judge(deals.state(index), rules, Limits(max_turns=max_turns))))
+        elif budget < max_turns:
+            alone = Deals.of_states([deals.state(index)], deals.dealing)
+            _write(
+                outcomes, index, [each[0] for each in compiled_batch(rules, alone, max_turns, False, **how)]
+            )
+    for index in range(min(deals.count, _HELD_DEALS) if opens_job else 0):
+        if not _plays_alike(rules, deals, outcomes, index):
+            raise two_results(rules, deals.state(index))
+    return outcomes
+
+
+def _plays_alike(rules: Rules, deals: Deals, outcomes: Outcomes, index: int) -> bool:
+    """Whether the referee gets the same outcome or, in a long game, the same position on the way."""
+    outcome, turns, cards = (int(column[index]) for column in outcomes[:3])
+    most, deal = min(turns, _HELD_TURNS), deals.state(index)
+    if outcome != UNDECIDED and turns == most:
+        return _as_row(judge(deal, rules, Limits(max_turns=most)))[:3] == (outcome, turns, cards)
+    reached = next(islice(moments(game_for(rules), Moment(0, 0, deal)), most, None), None)
+    return reached is not None and reached.state == compiled.state_after(rules, deals, index, most)
+
+
+def _write(outcomes: Outcomes, index: int, row: Sequence[int]) -> None:
+    """Record a game that was played on its own. That is slow, so the job may have been given up by now."""
+    if abandoned():
+        raise CancelledError
+    for column, value in zip(outcomes, row, strict=True):
+        column[index] = value
 
 
 def counts_at(limits: Limits, rules: Rules, deals: Deals, played: Outcomes, ahead: float = inf) -> Counts:
@@ -133,7 +181,7 @@ def _enough_to_count(outcomes: Outcomes, index: int, lead_ins: bool) -> Ruling:
 def general_ruling(case: Case, watch: Array | None = None) -> Ruling:
     """One game, on the general kernel. Through `watch`, another thread can follow it and stop it."""
     deals, limits = _as_deals([case]), case.limits
-    outcomes = compiled.play_batch(
+    outcomes = compiled_batch(
         case.rules,
         deals,
         limits.max_turns,
@@ -223,7 +271,7 @@ def replayed(claim: Result) -> Result:
     case = case_of(claim)
     ruling = _played_out(case, claim.turns)
     if not ruling or case.result(ruling) != claim:
-        raise disagreement(claim.to_json())
+        raise two_results(case.rules, case.deal)
     return claim
 
 

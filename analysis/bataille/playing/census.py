@@ -332,7 +332,11 @@ def count_deals(plan: CensusPlan, run_options: RunOptions) -> LongRun[CensusStat
     with long_run(run_options, plan.settings, plan.shard) as run:
         plan = replace(plan, seed=run.settings.get("seed"))
         grouped = not plan.deals and can_group(rules, plan.agreed or plan.limits)
-        count = CensusState.from_json(plan, *run.stored) if run.stored else CensusState(plan, grouped)
+        count = (
+            CensusState.from_json(plan, *stored)
+            if (stored := run.stored(rules))
+            else CensusState(plan, grouped)
+        )
         if count.grouped != grouped and not count.deals:
             count = CensusState(plan, grouped)
         run.resume(count)

@@ -170,14 +170,14 @@ def _sift(rules: Rules, limits: Limits, first: int, will_do: Callable[[Sketch], 
     import numpy as np
 
     from bataille.kernels.dealer import of_seeds
-    from bataille.kernels.play.batch import deals_per_batch, play_batch, tuned_budget
-    from bataille.playing.batches import counts_at
+    from bataille.kernels.play.batch import deals_per_batch, tuned_budget
+    from bataille.playing.batches import compiled_batch, counts_at
 
     count = min(deals_per_batch(rules), DEALS_AT_ONCE, MAX_SEED + 1 - first)
     deals = of_seeds(rules.dealing, first, count)
     # Nothing can stop a batch, so the rare long games are left to the referee.
     brief = replace(limits, max_turns=min(limits.max_turns, tuned_budget(deals)))
-    played = play_batch(rules, deals, brief.max_turns, lead_ins=False, period=False)
+    played = compiled_batch(rules, deals, brief.max_turns, lead_ins=False, period=False)
     agreed, stopped = played.outcome, np.zeros(count, bool)
     if limits.agreed:
         counts = counts_at(brief, rules, deals, played)

@@ -15,6 +15,7 @@ from typing import TypeVar
 
 from bataille.games.rules import Rules
 from bataille.games.shortcuts import GENERAL_KERNEL
+from bataille.games.variant import TableRules
 from bataille.referee.ruling import MAX_TURNS
 from bataille.words.language import message
 
@@ -80,8 +81,9 @@ _HANDOVERS: dict[str, Handover] = {}
 
 
 def handover_for(rules: Rules) -> Handover:
-    """All the rules of a family share one, as they share the general kernel."""
-    return _HANDOVERS.get(rules.family) or _HANDOVERS.setdefault(rules.family, Handover())
+    """All the rules of a family share one, as they share the general kernel. Each variant has its own."""
+    key = rules.digest if isinstance(rules, TableRules) else rules.family
+    return _HANDOVERS.get(key) or _HANDOVERS.setdefault(key, Handover())
 
 
 def plain_seconds(games: int, cards: int) -> float:
@@ -90,10 +92,16 @@ def plain_seconds(games: int, cards: int) -> float:
 
 
 def why_slow(rules: Rules) -> str | None:
-    """Why the referee must play every turn, or None if a kernel can."""
+    """Why the referee must play every turn, or None if a kernel can. To tell, it compiles a variant."""
     if option := GENERAL_KERNEL.obstacle(rules):
         return message("kernels.not_understood", option=option)
-    return None if _has_numba() else message("kernels.no_numba")
+    if not _has_numba():
+        return message("kernels.no_numba")
+    if isinstance(rules, TableRules):
+        from bataille.kernels.play.variant_turn import compiled
+
+        return compiled(rules).obstacle
+    return None
 
 
 def say_if_slow(rules: Rules) -> None:

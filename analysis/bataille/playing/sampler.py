@@ -16,11 +16,11 @@ from bataille.cards.holds import Holds
 from bataille.cards.state import State
 from bataille.formats.results import Result
 from bataille.games.rules import Rules
-from bataille.games.shortcuts import GENERAL_KERNEL
 from bataille.kernels.compiling import Array
 from bataille.kernels.dealer import game_seeds, listed, sample
 from bataille.kernels.deals import LANES, Counts, Deals, Outcomes
 from bataille.kernels.play.batch import deals_per_batch
+from bataille.kernels.play.variant_turn import has_kernel
 from bataille.playing.batches import claimed, counts_at, play_batch
 from bataille.playing.handover import say_if_slow
 from bataille.playing.sample import Sample, Tally
@@ -38,10 +38,10 @@ def deals_per_step(rules: Rules) -> int:
 
     What a seed finds depends on this number, so it must not change when the kernels get faster.
     """
-    if not GENERAL_KERNEL.applies(rules):
+    if not has_kernel(rules):
         return LANES
     # A game's length grows with the square of the cards, and Corse games are shorter than War's.
-    work = 2**27 if rules.has_leader and not rules.random else 2**24
+    work = 2**27 if rules.family == "corse" and not rules.random else 2**24
     return min(max(work // sum(rules.dealing.sizes) ** 2 // LANES, 1) * LANES, 2**15)
 
 
@@ -89,7 +89,7 @@ class Sampler:
     def batches(self, start: int, stop: int) -> Iterator["Batch"]:
         """They are cut at the same numbers in any job."""
         for first, last in pieces(start, stop, self._batch):
-            yield Batch(self, first, self.dealt(first, last))
+            yield Batch(self, first, self.dealt(first, last), opens_job=first == start)
             if abandoned():
                 return
 
@@ -111,6 +111,7 @@ class Batch:
     deals: Deals
     weights: Array | None = None
     """How many deals each one stands for, as `Sums.add` takes it. None if only for itself."""
+    opens_job: bool = True
 
     def play(self) -> Outcomes:
         sampler, limits = self.sampler, self.sampler.limits
@@ -121,6 +122,7 @@ class Batch:
             lead_ins=False,
             period=limits.period,
             ahead=sampler.ahead,
+            opens_job=self.opens_job,
         )
 
     def counts(self, limits: Limits, played: Outcomes) -> Counts:

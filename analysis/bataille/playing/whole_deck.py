@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from bataille.cases.case import Case
-from bataille.errors import BatailleError, disagreement
+from bataille.errors import BatailleError
 from bataille.formats.results import Result
 from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import MIRRORED_SEATS, SHARED_OPENINGS
+from bataille.games.variant import two_results
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import ENDLESS, UNPLAYED, Deals, Outcomes
 from bataille.kernels.openings import Openings
@@ -188,5 +189,5 @@ class CycleReplays:
         deal = rules.dealing.deal(np.frombuffer(cycle.order, STORED_CARD).tolist())
         result = Case(deal, rules, self.sampler.limits).result()
         if not result.cycle or result.cycle.period.turns != cycle.period:
-            raise disagreement(result.deal)
+            raise two_results(rules, deal)
         return result

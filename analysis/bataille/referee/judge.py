@@ -10,6 +10,7 @@ from bataille.games.game import Game, Turn
 from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
 from bataille.games.shortcuts import MESH_PROOF, PATTERN_PROOF
+from bataille.games.variant import VariantRules, two_results
 from bataille.referee.lookout import Lookout
 from bataille.referee.pattern import lock_at, proved_cycle
 from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Ruling, Verdict
@@ -40,7 +41,7 @@ def judge(
     lookout = Lookout(rules) if isinstance(rules, WarRules) and provable else None
     # Under chance, a state that comes back proves nothing, so none is kept.
     trail = None if rules.random else Trail(hasher, capacity)
-    ruling = _follow(game_for(rules, seed), deal, trail, lookout, limits, watch)
+    ruling = _follow(rules, seed, deal, trail, lookout, limits, watch)
     if not limits.agreed:
         return ruling
     return ruling._replace(at_limit=count_at_limit(game_for(rules, seed), deal, ruling, limits))
@@ -56,13 +57,21 @@ def locked(deal: State, lead_in: int, lap: int, rules: WarRules, mesh: Proof | N
 
 
 def _follow(
-    game: Game, deal: State, trail: Trail | None, lookout: Lookout | None, limits: Limits, watch: Watch | None
+    rules: Rules,
+    seed: int | None,
+    deal: State,
+    trail: Trail | None,
+    lookout: Lookout | None,
+    limits: Limits,
+    watch: Watch | None,
 ) -> Ruling:
-    now, budget = Moment(0, 0, deal), limits.max_turns
+    game, now, budget = game_for(rules, seed), Moment(0, 0, deal), limits.max_turns
     undecided = None
     while not now.state.over:
         if trail and (earlier := trail.visit(now)):
             endless = _endless(game, trail, earlier, now, lookout)
+            if not endless or (isinstance(rules, VariantRules) and not _comes_back(game, earlier, now)):
+                raise two_results(rules, now.state)
             return undecided if undecided and endless.turns > budget else endless
         if trail and lookout and not undecided and (proved := _proved(game, trail, lookout, now, limits)):
             return proved
@@ -110,18 +119,30 @@ def _moments_from(game: Game, trail: Trail, turns: int) -> Iterator[Moment]:
     return islice(moments(game, kept), turns - kept.turns, None)
 
 
-def _endless(game: Game, trail: Trail, earlier: Moment, again: Moment, lookout: Lookout | None) -> Ruling:
+def _endless(
+    game: Game, trail: Trail, earlier: Moment, again: Moment, lookout: Lookout | None
+) -> Ruling | None:
+    """None if the same turns go another way when they are replayed."""
     period = Length(again.turns - earlier.turns, again.cards - earlier.cards)
     # The cycle begins less than a stride before `earlier`, at the first state that is back a period later.
     start = max(earlier.turns - trail.stride + 1, 0)
-    pairs = zip(*(_moments_from(game, trail, turns) for turns in (start, start + period.turns)), strict=True)
-    entry, repeat = next((first, second) for first, second in pairs if first.state == second.state)
+    pairs = zip(*(_moments_from(game, trail, turns) for turns in (start, start + period.turns)), strict=False)
+    if not (
+        met := next((pair for pair in islice(pairs, trail.stride) if pair[0].state == pair[1].state), None)
+    ):
+        return None
+    entry, repeat = met
     cycle = Cycle(Length(entry.turns, entry.cards), period)
     lock = lookout and lock_at(entry.state, period.turns, lookout.rules)
     lap, mesh = lock.lap if lock else period, lookout.mesh if lookout else None
     return Ruling(
         Verdict.ENDLESS, None, repeat.turns, repeat.cards, cycle, last=entry.state, lap=lap, mesh=mesh
     )
+
+
+def _comes_back(game: Game, earlier: Moment, again: Moment) -> bool:
+    """Play a second period. A user's function may shuffle, and then a repeat proves nothing."""
+    return next(islice(moments(game, earlier), again.turns - earlier.turns, None), None) == again
 
 
 def count_at_limit(game: Game, deal: State, ruling: Ruling, limits: Limits) -> Count | None:

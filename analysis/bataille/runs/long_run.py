@@ -3,7 +3,7 @@
 Each command writes its own loop, in this shape:
 
     with long_run(run_options, settings) as run:
-        run.resume(State.from_json(*run.stored) if run.stored else State())
+        run.resume(State.from_json(*stored) if (stored := run.stored(rules)) else State())
         with run.stoppable():
             run.begin(warm_up)
             for finished in run.pool.poll(jobs):
@@ -21,12 +21,15 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent import futures
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from math import inf
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from bataille.cards.chance import chosen_seed
 from bataille.errors import BatailleError
 from bataille.formats.results import Result
+from bataille.games.rules import Rules
+from bataille.games.variant import TableRules
 from bataille.runs import run_file
 from bataille.runs.executors import Job, executor
 from bataille.runs.progress import Interrupted, RunOptions, run_progress
@@ -101,9 +104,14 @@ class LongRun(Generic[State]):
     def seconds(self) -> float:
         return time.monotonic() - self._started
 
-    @property
-    def stored(self) -> tuple[dict[str, Any], dict[str, Result]] | None:
-        return (self._file.progress, self._file.finds) if self._file and self._file.progress else None
+    def stored(self, rules: Rules) -> tuple[dict[str, Any], dict[str, Result]] | None:
+        """The file's progress and finds. It holds no code, so a variant's finds get the run's `rules`."""
+        if not (self._file and self._file.progress):
+            return None
+        finds = self._file.finds
+        if isinstance(rules, TableRules):
+            finds = {name: replace(find, rules=rules) for name, find in finds.items()}
+        return self._file.progress, finds
 
     def resume(self, state: State) -> None:
         self.state, self._deals_at_start = state, state.deals

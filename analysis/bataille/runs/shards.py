@@ -134,6 +134,8 @@ def _difference(name: str, found: object, wanted: object) -> str:
     if name in _SWITCHES:
         switch, when_given = _SWITCHES[name]
         return message("runs.with" if found is when_given else "runs.without", option=switch)
+    if name == "digest":
+        return message("runs.other_function")
     option = _NAMES.get(name, "--" + name.replace("_", "-"))
     if found is None:
         return message("runs.without", option=f"{option} {as_typed(wanted)}")

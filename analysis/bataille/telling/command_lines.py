@@ -22,6 +22,14 @@ def check_command(result: Result) -> str:
         "--pace": limits.minutes and limits.pace,
         "--max-turns": limits.max_turns,
     }
+    if result.rules.family == "table":
+        # Only the program that defines a variant can play it.
+        given = _flags(options)
+        keywords = (
+            f", {flag[2:].replace('-', '_')}={value}"
+            for flag, value in zip(given[::2], given[1::2], strict=True)
+        )
+        return f"bataille.check({result.deal!r}, rules{''.join(keywords)})"
     return shell_line(["bataille", "check", *write_flags(result.rules), *_flags(options), result.deal])
 
 

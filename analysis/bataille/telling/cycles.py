@@ -114,9 +114,8 @@ def lap_of(start: State, rules: Rules, length: Length) -> Lap:
     for contest, after in marked_turns(start, rules, length.turns):
         taker = contest.taker
         assert after is not None
-        if taker is not None:
-            won = after.hands[taker][len(contest.hands[taker]) :]
-            passed |= {card.place for card in marks(won) if card.seat != taker}
+        for seat, (hand, unplayed) in enumerate(zip(after.hands, contest.hands, strict=True)):
+            passed |= {card.place for card in marks(hand[len(unplayed) :]) if card.seat != seat}
         turns.append(lap_turn(taker, contest.cards, contest.wars, contest.slapped, after.sizes))
     assert after is not None and after.sizes == start.sizes
     source = tuple(card.place for card in marks(after.cards))

@@ -109,7 +109,8 @@ def _verdict(result: Result, words: Language, players: Sequence[Player]) -> Iter
         )
     else:
         kind, who = ("win", players[result.winner - 1]) if result.winner else ("draw", None)
-        why = words.say("answer.unfinished_war" if result.rules.keeps_its_cards else "answer.all_discarded")
+        cause = "unfinished_war" if result.rules.keeps_its_cards else "all_discarded"
+        why = words.say("answer.variant_draws" if result.rules.family == "table" else f"answer.{cause}")
         yield words.say(f"answer.{kind}{played_on}", who=who, turns=result.turns, cards=result.cards, why=why)
 
 

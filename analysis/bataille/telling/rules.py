@@ -1,15 +1,22 @@
 """The rules in plain words."""
 
 from collections.abc import Callable, Iterator
+from inspect import isfunction
 from typing import Any
 
 from bataille.cards.card import JOKER, rank_name
 from bataille.games.choices import AnySlap, Habit, Order, Pickup, PickupPair, RankSlap, Slapper, Ties
 from bataille.games.rules import CorseRules, Rules, WarRules
+from bataille.games.variant import TableRules
 from bataille.words.language import Language
 
 
 def rule_sentences(rules: Rules, words: Language) -> Iterator[str]:
+    if isinstance(rules, TableRules):
+        yield words.say("rules.variant", name=rules.name, players=rules.seats)
+        if isfunction(rules.function) and rules.function.__doc__:
+            yield " ".join(rules.function.__doc__.split())
+        return
     game = "beggar" if rules.plain_alike else rules.family
     yield words.say(
         "rules.game_and_deck" if rules.deck else "rules.game",

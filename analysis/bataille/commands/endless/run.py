@@ -17,6 +17,7 @@ from bataille.formats.options import write_rules
 from bataille.formats.results import Result
 from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import LAP_SEARCH, STACKING
+from bataille.games.variant import VariantRules, two_results
 from bataille.playing.census import CensusPlan, CensusState, count_deals, merged_count
 from bataille.playing.cycle_keys import turned_keys
 from bataille.playing.handover import say_if_slow
@@ -123,7 +124,7 @@ def find_endless(
     settings = {"command": "endless", "all": False, "rules": write_rules(rules), "seed": seed}
     run: LongRun[EndlessState]
     with long_run(run_options, settings) as run:
-        run.resume(EndlessState.from_json(*run.stored) if run.stored else EndlessState())
+        run.resume(EndlessState.from_json(*stored) if (stored := run.stored(rules)) else EndlessState())
         runner = _Runner(rules, goal, run)
         with run.stoppable():
             for _ in runner.steps():
@@ -210,6 +211,8 @@ class _Runner:
         ruling = judge(position, rules, replace(limits, max_turns=min(affordable, DEFAULT_MAX_TURNS)))
         if ruling.verdict is Verdict.UNDECIDED:
             return
+        if ruling.verdict is Verdict.ENDS and isinstance(rules, VariantRules):
+            raise two_results(rules, position)
         is_dealt = position.leader == rules.dealing.leader and has_whole_deck(position, rules)
         if ruling.verdict is Verdict.ENDS or not is_dealt:
             raise AssertionError(f"a method put forward {position}, which is no endless deal of this deck")

@@ -20,6 +20,7 @@ from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.choices import Pickup
 from bataille.games.rules import Rules
 from bataille.games.shortcuts import EXACT_ODDS
+from bataille.games.variant import VariantRules
 from bataille.notation.names import seated
 from bataille.notation.reading import read_deal
 from bataille.notation.spelling import write_deal
@@ -147,7 +148,8 @@ def _left_to_chance(rules: Rules, pickup: object) -> Rules:
     if "pickup" in rules.options() and pickup is None and not rules.random:
         return make_rules(rules, {"pickup": Pickup.RANDOM})
     if not rules.random:
-        raise BatailleError(message(f"odds.no_chance_{rules.family}"))
+        family = "variant" if isinstance(rules, VariantRules) else rules.family
+        raise BatailleError(message(f"odds.no_chance_{family}"))
     return rules
 
 

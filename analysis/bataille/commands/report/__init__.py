@@ -91,7 +91,8 @@ def report(
         logger.warning(message("page.out_is_a_folder", out=str(out)))
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns}
     with rereadable(file) as readable:
-        requested, left_out = _requested(deals, readable, Request(rules, options, limits, seed, names))
+        request = Request(rules, options, limits, seed, names, takes_tables=True)
+        requested, left_out = _requested(deals, readable, request)
     subjects, errors = _sorted_out(requested)
     source = "/dev/stdin" if str(file) == "-" else file
     refuse_overwriting([Path(out, INDEXES[format])], [source])

@@ -47,7 +47,8 @@ class WayOut(NamedTuple):
 def ways_out(case: Case, result: Result, words: Language, players: Sequence[Player]) -> Iterator[WayOut]:
     """For each kind of change, the one that ends the game soonest. Last, a time limit, which always works."""
     usual = set(rule_sentences(case.rules, words))
-    for kind in _AMENDMENTS[case.rules.family](case):
+    amendments = _AMENDMENTS.get(case.rules.family)
+    for kind in amendments(case) if amendments else ():
         endings = [(ended, options) for options in kind if (ended := _ending(_amended(result, options)))]
         if endings:
             ended, options = min(endings, key=lambda ending: ending[0].turns)

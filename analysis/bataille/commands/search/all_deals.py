@@ -103,7 +103,7 @@ def _walk_orders(tree: OrderTree, plan: Plan, shard: Shard | None, run_options: 
     first, end = (shard or WHOLE_RUN).span(tree.branches)
     run: LongRun[TreeState]
     with long_run(run_options, settings, shard) as run:
-        run.resume(TreeState.from_json(*run.stored) if run.stored else TreeState())
+        run.resume(TreeState.from_json(*stored) if (stored := run.stored(plan.rules)) else TreeState())
         with run.stoppable():
             nodes = run.pool.result(tree.estimated_nodes)
             if nodes > MOST_NODES:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from bataille.cards.state import State, state_hash
 from bataille.cases.case import case_of
-from bataille.errors import disagreement
 from bataille.formats.results import Result, read_result
 from bataille.games.rules import Rules
+from bataille.games.variant import two_results
 from bataille.playing.cycle_keys import cycle_key
 from bataille.referee.ruling import Ruling
 
@@ -34,9 +34,9 @@ def long_game(result: Result, last: State) -> LongGame:
 
 def key_of(ruling: Ruling, rules: Rules) -> str:
     """A name for the game's cycle, the same for every deal that reaches it."""
-    key = ruling.last and ruling.lap and cycle_key(ruling.last, ruling.lap.turns, rules)
-    if not isinstance(key, str):
-        raise disagreement(ruling.last)
+    assert ruling.last and ruling.lap
+    if (key := cycle_key(ruling.last, ruling.lap.turns, rules)) is None:
+        raise two_results(rules, ruling.last)
     return key
 
 

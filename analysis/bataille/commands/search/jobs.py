@@ -19,10 +19,10 @@ from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.cases.case import Case
 from bataille.commands.search.finds import MAX_BEST_GAMES, CycleFind, LongGame, key_of, long_game
-from bataille.errors import disagreement
 from bataille.games.backwards import takers_place
 from bataille.games.rules import Rules, WarRules
 from bataille.games.shortcuts import PLAYING_BACKWARDS
+from bataille.games.variant import two_results
 from bataille.kernels.backward.walk import Walker
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import DRAW, ENDLESS, UNPLAYED, Deals, Outcomes
@@ -94,7 +94,14 @@ class SampleJob:
         sums, kept, cycles = Sums(), [], []
         for batch in self.sampler.batches(self.start, self.stop):
             deals = batch.deals
-            outcomes = play_batch(rules, deals, self.sampler.limits.max_turns, lead_ins=False, period=False)
+            outcomes = play_batch(
+                rules,
+                deals,
+                self.sampler.limits.max_turns,
+                lead_ins=False,
+                period=False,
+                opens_job=batch.opens_job,
+            )
             sums.add(outcomes)
             if ENDLESS in outcomes.outcome:
                 cycles += self._cycles(batch.first, deals, outcomes)
@@ -153,7 +160,7 @@ class SampleJob:
             if (key := key_of(ruling, rules)) not in found and key not in known:
                 result = Case(deals.state(index), rules, self.sampler.limits).result()
                 if result.cycle != ruling.cycle:
-                    raise disagreement(result.deal)
+                    raise two_results(rules, deals.state(index))
                 found[key] = CycleFind(first + index, key, result)
                 if (allowed := allowed - ruling.cycle.lead_in.turns - LAPS_A_REPLAY * ruling.lap.turns) <= 0:
                     break

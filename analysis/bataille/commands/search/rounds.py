@@ -263,7 +263,7 @@ def run_search(plan: Plan, budget: Budget, seed: int | None, run_options: RunOpt
             plan.rules, plan.limits, run.settings["seed"], batch_size=deals_per_step(plan.rules)
         )
         rounds = Rounds(plan, sampler, only_time)
-        run.resume(SearchState.from_json(*run.stored) if run.stored else rounds.first())
+        run.resume(SearchState.from_json(*stored) if (stored := run.stored(plan.rules)) else rounds.first())
         if budget.deals:
             run.state.done.check_within(budget.deals)
         with run.stoppable():

@@ -1,5 +1,6 @@
 """Deals go to the tuned kernels that fit their rules, and the general kernel plays what those leave."""
 
+from contextlib import suppress
 from functools import lru_cache
 from types import ModuleType
 
@@ -8,12 +9,12 @@ import numpy as np
 from bataille.cards.deck import Dealing
 from bataille.cards.state import State
 from bataille.games.rules import Rules, WarRules
-from bataille.games.shortcuts import GENERAL_KERNEL
 from bataille.kernels.compiling import Array
 from bataille.kernels.deals import ENDLESS, LANES, UNPLAYED, Counts, Deals, Outcomes
 from bataille.kernels.play import beggar_lanes, corse_lanes, multiplayer, shuffles, war_lanes
 from bataille.kernels.play.follow import Wanted, count_all, follow_all, new_watch, play_to
 from bataille.kernels.play.proofs import Workspace
+from bataille.kernels.play.variant_turn import TurnFailedError, has_kernel
 from bataille.kernels.table import RING, kernel_input, new_tables
 from bataille.referee.mesh import starts_strong
 from bataille.referee.ruling import Limits
@@ -31,7 +32,7 @@ def tuned_kernels(rules: Rules, dealing: Dealing) -> list[ModuleType]:
 
 def deals_per_batch(rules: Rules, dealing: Dealing | None = None) -> int:
     """So many that a call lasts a few milliseconds. It never depends on the machine, so runs can repeat."""
-    if not GENERAL_KERNEL.applies(rules):
+    if not has_kernel(rules):
         return LANES
     dealing = dealing or rules.dealing
     tuned = tuned_kernels(rules, dealing)
@@ -40,6 +41,8 @@ def deals_per_batch(rules: Rules, dealing: Dealing | None = None) -> int:
         work = 2**25
     elif tuned and not _can_mesh_for_good(rules, dealing):
         work = 2**26  # A tuned kernel is partly idle while its last games finish, so it gets long batches.
+    elif rules.family == "table":
+        work = 2**24 // rules.seats  # Each job also pays for the deals that hold it to the referee.
     else:
         work = 2**22 // rules.seats
     # The length of a game grows with the square of the number of cards.
@@ -64,7 +67,7 @@ def play_batch(
     """The plain referee's verdicts, under rules that `GENERAL_KERNEL` understands.
 
     Without `lead_ins`, an endless game may get its period but not the turn at which its cycle starts. With a
-    `watch`, only the general kernel plays.
+    `watch`, only the general kernel plays. If a variant's turn fails, its deal and the rest stay `UNPLAYED`.
     """
     outcomes = Outcomes.unplayed(deals.count)
     for tuned in tuned_kernels(rules, deals.dealing) if watch is None else ():
@@ -75,7 +78,8 @@ def play_batch(
             return outcomes
     wanted = Wanted(max_turns, period, lead_ins, new_watch() if watch is None else watch)
     space = Workspace.for_games(sum(deals.sizes), 0 if rules.has_leader else max_turns)
-    follow_all(kernel_input(rules, deals), wanted, outcomes, space)
+    with suppress(TurnFailedError):
+        follow_all(kernel_input(rules, deals), wanted, outcomes, space)
     return outcomes
 
 

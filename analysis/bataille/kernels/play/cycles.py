@@ -7,11 +7,12 @@ import numpy as np
 from bataille.cards.state import State
 from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
-from bataille.games.shortcuts import GENERAL_KERNEL, MIRRORED_SEATS, QUICK_LEAD_INS
+from bataille.games.shortcuts import MIRRORED_SEATS, QUICK_LEAD_INS
 from bataille.games.war import fixed_order
 from bataille.kernels.compiling import Array, Arrays, inline, kernel
 from bataille.kernels.deals import ENDLESS, Deals, Outcomes
 from bataille.kernels.play.follow import play_turn
+from bataille.kernels.play.variant_turn import has_kernel
 from bataille.kernels.table import (
     KernelInput,
     Record,
@@ -105,7 +106,7 @@ def cycle_names(rules: Rules, deals: Deals, indexes: Array, outcomes: Outcomes) 
     Unlike a hash, this never confuses two cycles. If all seats play alike, rotating them keeps the name.
     """
     rotations = rules.seats if MIRRORED_SEATS.applies(rules) else 1
-    if not GENERAL_KERNEL.applies(rules):
+    if not has_kernel(rules):
         return [_plain_name(rules, deals, index, outcomes, rotations) for index in indexes.tolist()]
     # If the rules discard cards, a position does not fill its row, and the rest of the row stays 0.
     names = np.zeros((len(indexes), 1 + len(deals.sizes) + sum(deals.sizes)), np.uint16)

@@ -8,10 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bataille.kernels.compiling import Array, by_family, inline, inner, kernel
-from bataille.kernels.deals import DRAW, ENDLESS, NEVER, NO_PERIOD, UNDECIDED, UNPLAYED, Counts, Outcomes
+from bataille.kernels.compiling import Array, by_family, by_field, inline, inner, kernel
+from bataille.kernels.deals import (
+    DRAW,
+    ENDLESS,
+    NEVER,
+    NO_PERIOD,
+    TWO_RESULTS,
+    UNDECIDED,
+    UNPLAYED,
+    Counts,
+    Outcomes,
+)
 from bataille.kernels.play.corse_turn import corse_turn
 from bataille.kernels.play.proofs import PLAYED, SAVED, Workspace, find_lock, meshes
+from bataille.kernels.play.variant_turn import variant_turn
 from bataille.kernels.play.war_turn import war_turn
 from bataille.kernels.table import NOBODY, KernelInput, Record, copy_state, deal, held, holders, same_state
 from bataille.kernels.vectors import lowest_bit
@@ -48,8 +59,10 @@ def follow_all(batch: KernelInput, wanted: Wanted, outcomes: Outcomes, space: Wo
         has_meshed = outcome < DRAW and _meshes(rules, table)
         if period:
             deal(table, batch, index)
-            repeat, cards, period_cards = _first_repeat(table, space.tables[SAVED], rules, period)
-            if repeat <= wanted.budget:
+            repeat, cards, period_cards = _first_repeat(table, space.tables[SAVED], rules, period, played)
+            if _strays(rules, table, space.tables[SAVED], period):
+                outcome = TWO_RESULTS
+            elif repeat <= wanted.budget:
                 outcome, outcomes.turns[index], outcomes.cards[index] = ENDLESS, repeat, cards
                 outcomes.period[index] = outcomes.lap[index] = period
                 outcomes.period_cards[index] = outcomes.lap_cards[index] = period_cards
@@ -111,7 +124,7 @@ def _no_proof(*_: object) -> bool:
     return False
 
 
-_family_turn = by_family(war_turn, corse_turn)
+_family_turn = by_field("is_table", variant_turn, by_family(war_turn, corse_turn))
 _meshes = by_family(meshes, _no_proof)
 _find_lock = by_family(find_lock, _no_proof)
 
@@ -169,19 +182,33 @@ def _follow(
 
 
 @inner
-def _first_repeat(ahead: Record, behind: Record, rules: Record, period: int) -> tuple[int, int, int]:
+def _first_repeat(
+    ahead: Record, behind: Record, rules: Record, period: int, latest: int
+) -> tuple[int, int, int]:
     """Find the first repeated state by playing the deal twice, a period apart, until both games agree.
 
     Return the turns and the cards up to that repeat, and the cards laid in one period.
     """
     copy_state(ahead, behind, rules.seats)
     turns = cards = lead_in_cards = 0
-    while turns < period or not same_state(ahead, behind, rules.seats):
+    while turns < period or (turns < latest and not same_state(ahead, behind, rules.seats)):
         cards += play_turn(rules, ahead)[1]
         if turns >= period:
             lead_in_cards += play_turn(rules, behind)[1]
         turns += 1
     return turns, cards, cards - lead_in_cards
+
+
+@inner
+def _fails_a_second_period(rules: Record, ahead: Record, behind: Record, period: int) -> bool:
+    """A user's function may shuffle, and then a repeat proves nothing."""
+    strays = not same_state(ahead, behind, rules.seats)
+    for _ in range(period):
+        strays = strays or play_turn(rules, ahead)[0] != UNPLAYED
+    return strays or not same_state(ahead, behind, rules.seats)
+
+
+_strays = by_field("is_table", _fails_a_second_period, _no_proof)
 
 
 @inner

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from bataille.cards.state import State
 from bataille.cases.case import Case
 from bataille.formats.results import Result
+from bataille.games.war import WarContest
 from bataille.telling.commentary.replay import PlayedTurn, proved_at, replay, seat_ahead, turns_told
-from bataille.telling.commentary.turns import CorseTeller, Teller, WarTeller
+from bataille.telling.commentary.turns import CorseTeller, TableTeller, Teller, WarTeller
 from bataille.telling.reasons import reason_and_advice
 from bataille.telling.result import conditions, outcome, rule_lines, was_dealt
 from bataille.words.language import Language, paragraph, score
@@ -93,7 +94,7 @@ class Scorecard:
         if contest.taker is not None:
             self.taken[contest.taker] += 1
             self.slaps[contest.taker] += contest.slapped
-        elif not contest.wars:
+        elif isinstance(contest, WarContest) and not contest.wars:
             self.ties += 1
         self.wars += contest.wars > 0
         self.double_wars += contest.wars > 1
@@ -115,7 +116,7 @@ LONG_GAME = 2_000
 """A longer game has only `EACH_END` turns told at each end, and `CHAPTERS` summaries in between."""
 EACH_END = 100
 CHAPTERS = 20
-_TELLERS: dict[str, Callable[..., Teller]] = {"war": WarTeller, "corse": CorseTeller}
+_TELLERS: dict[str, Callable[..., Teller]] = {"war": WarTeller, "corse": CorseTeller, "table": TableTeller}
 
 
 def teller_for(case: Case, words: Language) -> Teller:

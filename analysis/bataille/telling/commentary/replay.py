@@ -14,6 +14,7 @@ from bataille.games.corse import CorseContest
 from bataille.games.game import Contest, turns_from
 from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
+from bataille.games.table import VariantContest
 from bataille.games.war import WarContest
 from bataille.notation.spelling import is_numeric, write_card, write_deal
 from bataille.referee.ruling import Count, Length
@@ -135,10 +136,10 @@ def position_after(case: Case, turns: int) -> tuple[State, Length]:
 @dataclass(frozen=True, slots=True)
 class Move:
     seat: int
-    action: Literal["up", "down", "pay", "slap", "burn", "shuffle"]
-    """A card laid face up, face down or against a demand; the winning slap; a wrong slap; or a reshuffle."""
+    action: Literal["up", "down", "pay", "slap", "burn", "shuffle", "take"]
+    """A card laid face up, face down or in payment; a slap, right or wrong; a reshuffle; a variant's take."""
     cards: tuple[str, ...]
-    """The card laid, those that a wrong slap cost, or the hand that a reshuffle gave."""
+    """The card laid, those that a wrong slap cost, the hand that a reshuffle gave, or the cards taken."""
     patterns: tuple[str, ...] = ()
     """What the pile showed once this card was on it."""
 
@@ -211,7 +212,13 @@ def _corse_moves(turn: PlayedTurn[CorseContest], name: Callable[[int], str]) -> 
         yield Move(turn.contest.taker + 1, "slap", ())
 
 
+def _table_moves(turn: PlayedTurn[VariantContest], name: Callable[[int], str]) -> Iterator[Move]:
+    for seat, takes, cards in turn.contest.acts:
+        yield Move(seat + 1, "take" if takes else "up", tuple(map(name, cards)))
+
+
 _MOVES: dict[str, Callable[[Any, Callable[[int], str]], Iterator[Move]]] = {
     "war": _war_moves,
     "corse": _corse_moves,
+    "table": _table_moves,
 }

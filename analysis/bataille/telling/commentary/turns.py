@@ -3,7 +3,8 @@
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from bataille.cards.card import ACE
@@ -11,6 +12,7 @@ from bataille.cases.case import Case
 from bataille.games.choices import AnySlap, Short, Ties
 from bataille.games.corse import CorseContest, Lay
 from bataille.games.rules import WarRules
+from bataille.games.table import Act, VariantContest
 from bataille.games.war import Round, Row, WarContest
 from bataille.telling.commentary.replay import FACELESS, PlayedTurn, card_namer
 from bataille.telling.rules import slap_defined, slap_in_words
@@ -237,3 +239,37 @@ def _runs(lays: list[Lay], courts: Container[int]) -> Iterator[list[Lay]]:
         if following is None or remarkable or (lay.payment and following.seat != lay.seat):
             yield run
             run = []
+
+
+class TableTeller(Teller):
+    """Of a variant's turn, it knows only who laid and took what."""
+
+    def cues(self, turn: PlayedTurn[VariantContest]) -> Iterator[Cue]:
+        acts = turn.contest.acts[: self._last_laid(turn)]
+        yield Cue(turn.contest.cards, [self.say("turn", turn=turn.number), *self._told(acts)])
+
+    def card_by_card(self, turn: PlayedTurn[VariantContest]) -> Iterator[Cue]:
+        """Cards that are taken in mid-turn are told with the next card laid."""
+        laid = 0
+        yield Cue(1, [self.say("turn", turn=turn.number)])
+        for act in turn.contest.acts[: self._last_laid(turn)]:
+            yield Cue(laid + 1, list(self._told([act])))
+            laid += not act.takes
+
+    def stands_out(self, turn: PlayedTurn[VariantContest]) -> bool:
+        return False
+
+    def taking(self, turn: PlayedTurn[VariantContest]) -> Iterator[str]:
+        yield from self._told(turn.contest.acts[self._last_laid(turn) :])
+        if left := len(turn.before.cards) - sum(turn.sizes):
+            yield self.say("left_on_table", cards=left)
+        yield self.say("stretch_ends" if turn.after else "drawn", score=score(turn.sizes))
+
+    def _last_laid(self, turn: PlayedTurn[VariantContest]) -> int:
+        return max(number for number, act in enumerate(turn.contest.acts, 1) if not act.takes)
+
+    def _told(self, acts: Iterable[Act]) -> Iterator[str]:
+        for (seat, takes), run in groupby(acts, lambda act: (act.seat, act.takes)):
+            cards = [card for act in run for card in act.cards]
+            named = self.spelled(cards) if cards[1:] else self.cards(cards)
+            yield self.say("takes_cards" if takes else "lays", seat, cards=named)

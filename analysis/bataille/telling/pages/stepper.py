@@ -137,13 +137,15 @@ def _turns(case: Case, suited: Case, result: Result, last: int, words: Language)
             "opening": opening,
             "laid": contest.cards,
             "taker": contest.taker,
-            "won": turn.cards_moved,
+            "won": 0
+            if contest.taker is None
+            else turn.sizes[contest.taker] - len(contest.hands[contest.taker]),
             # A jump to the turn's event lands where this many cards are laid.
             "event": turn.is_event and (contest.cards if contest.slapped else opening),
             "hands": _hands(turn.after or State(contest.hands), name),
             "piles": turn.won_piles,
             "news": [unbreakable(news, words) for news in commentary.card_by_card(noted)],
-            "notes": list(_pile_notes(contest, case, words)) if case.rules.has_leader else [],
+            "notes": list(_pile_notes(contest, case, words)) if isinstance(contest, CorseContest) else [],
         }
 
 

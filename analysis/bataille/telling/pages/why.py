@@ -90,7 +90,7 @@ class Explainer:
         start, period, passes = cycle.lead_in.turns, cycle.period.turns, passes_in(lap, self._rules)
         stride = ceil(period / MOST_SPOKES)
         positions, paragraphs = self._positions(cycle, lap, stride), [self._goes_round(cycle)]
-        caption = [self._say("wheel_caption")]
+        caption = [self._say("wheel_caption" if self._rules.demand_of else "plain_wheel_caption")]
         if stride > 1:
             caption.append(self._say("wheel_sampled", turns=stride))
         pieces = len(passes[0].pieces) if passes else 0

@@ -170,7 +170,7 @@ class Stepper {
     const { moves } = this.records[this.turn];
     let laid = 0;
     const stop = moves.findIndex(([, action]) => {
-      if (laid === this.laid && (LAYS.has(action) || action === "shuffle")) return true;
+      if (laid === this.laid && (LAYS.has(action) || action === "shuffle" || action === "take")) return true;
       laid += LAYS.has(action);
     });
     return stop < 0 ? moves : moves.slice(0, stop);
@@ -183,6 +183,7 @@ class Stepper {
     const piles = { ...from.piles };
     for (const [seat, action, cards] of this.taken ? [] : moves) {
       if (action === "shuffle") [hands[seat], piles[seat]] = [[...cards], 0];
+      else if (action === "take") hands[seat].push(...cards);
       else hands[seat].splice(0, cards.length);
     }
     return [hands, piles];
@@ -250,14 +251,18 @@ class Stepper {
   // In the Corse family the cards lie in the order laid. Burned cards make no pattern, so they lie apart.
   drawPile(moves, record) {
     const lays = moves.filter(([, action]) => LAYS.has(action));
-    const pattern = record.notes?.[lays.length - 1][1] ?? [];
+    const pattern = record.notes?.[lays.length - 1]?.[1] ?? [];
     const pile = lays.map(([seat, action, [name]], index) => {
       const card = this.drawCard(name, pattern.includes(index) ? "pattern" : action);
-      return element("div", "laid", this.drawBadge(seat), card, element("small", "", record.notes[index][0]));
+      return element("div", "laid", this.drawBadge(seat), card, element("small", "", record.notes[index]?.[0] ?? ""));
     });
     const burned = [];
     for (const [seat, action, cards] of moves) {
       if (action === "slap") pile.push(element("div", "laid slap", this.drawBadge(seat), element("small", "", this.root.dataset.slap)));
+      // A variant may take cards in mid-turn.
+      for (const name of action === "take" && !this.taken ? cards : []) {
+        pile.splice(pile.findIndex((laid) => laid.querySelector(".card").dataset.card === name), 1);
+      }
       if (action === "burn") burned.push(this.drawBadge(seat), ...cards.map((name) => this.drawCard(name, action)));
     }
     if (burned.length) pile.push(element("div", "burned", element("small", "", this.root.dataset.burn), ...burned));
