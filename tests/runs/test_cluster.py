@@ -15,6 +15,7 @@ from bataille import BatailleError
 from bataille.runs import cluster as on_dask
 from bataille.runs.executors import executor
 from bataille.runs.long_run import LongRun
+from tests.variants import beggar
 
 distributed = pytest.importorskip("distributed")
 
@@ -64,6 +65,10 @@ def test_the_same_result_as_locally_also_when_a_worker_is_killed(cluster):
 
     options = {"deck": "32x1", "seed": 1, "count": 2, "time": 240}
     assert bataille.endless("natural", scheduler=address, **options) == bataille.endless("natural", **options)
+
+    # The workers cannot import this function or its helper, so both must travel with the job.
+    ours, options = bataille.variant("ours", play=beggar), {"deals": 20_000, "seed": 1}
+    assert bataille.census(ours, scheduler=address, **options) == bataille.census(ours, **options)
 
     options = {"deals": 2_000_000, "seed": 1}
     survived = bataille.census("natural", scheduler=address, progress=killing(worker), **options)

@@ -13,6 +13,7 @@ from bataille.games.corse import shows
 from bataille.notation.reading import read_deal
 from bataille.telling.pages import stepper
 from tests.browser import PHONE
+from tests.variants import EVERYTHING
 
 LOOK = """
 var look = () => {
@@ -299,3 +300,19 @@ def test_ten_thousand_turns_fit_and_a_longer_game_says_where_it_is_cut(tmp_path,
 def test_a_page_must_be_named_html(tmp_path):
     with pytest.raises(BatailleError, match=r"ends in \.html"):
         play("2 / 1").page(tmp_path / "game.png")
+
+
+def test_a_variant_may_take_cards_in_mid_turn(browser, show):
+    show(play("2 9 5 / 7 K 3 4", EVERYTHING, names="Ada,Bo"))
+    steps = browser.run('walk("next", 1)')[1:]
+    assert [
+        (*map(" ".join, map(ranks, [*step["hands"], step["table"]])), step["bold"]) for step in steps[:5]
+    ] == [
+        ("9 5", "7 K 3 4", "2", "Turn 1: Ada lays a 2."),
+        ("9 5", "K 3 4", "2 7", "Bo lays a 7."),
+        ("9 5", "3 4 7", "2 K", "Bo takes a 7. Bo lays a K."),
+        ("9 5", "4 7", "2 K 3", "Bo lays a 3."),
+        ("9 5", "7", "2 K 3 4", "Bo lays a 4."),
+    ]
+    assert list(map(ranks, steps[5]["hands"])) == [["9", "5", "4"], ["7", "3", "K", "2"]]
+    assert steps[5]["bold"].startswith("Ada takes a 4. Bo takes 3 K 2.")
