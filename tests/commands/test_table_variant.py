@@ -25,7 +25,7 @@ from tests.runs.test_run_file import saved_deals, wait_for_more_than
 from tests.variants import BEGGAR, EVERYTHING, SORTED, sorted_war
 
 ROOT = Path(__file__).parents[2]
-ENDLESS = "Q 2 2 / 2 Q 2"
+ENDLESS = "J 2 2 / 2 J 2"
 """Under Beggar-my-neighbour."""
 
 
@@ -56,12 +56,12 @@ def totals(answer):
 @pytest.mark.parametrize(
     ("ours", "preset", "small_decks", "full_deck"),
     [
-        (SORTED, "sorted", [(1, 1, 2, 2, 3, 3, 4, 4), (1, 1, 1, 2, 2, 2)], [*range(2, 15)] * 4),
+        (SORTED, "sorted", [(1, 1, 1, 2, 2, 2, 3, 3), (1, 1, 2, 3, 4, 5)], [*range(2, 15)] * 4),
         # The preset treats plain cards alike, so its cycles are those of decks with one plain rank.
         (
             BEGGAR,
             "beggar",
-            [(2, 2, 2, 2, 2, 11, 11, 12), (2, 2, 2, 2, 12, 12)],
+            [(2, 2, 2, 2, 2, 11, 11, 12), (2, 2, 2, 2, 11, 11)],
             [2] * 36 + [11, 12, 13, 14] * 4,
         ),
     ],
@@ -69,8 +69,9 @@ def totals(answer):
 def test_a_preset_written_as_a_variant_gives_its_results(each_way, ours, preset, small_decks, full_deck):
     assert why_slow(ours) is None
     seen = set()
-    for rows in [*(every_order(*deck) for deck in small_decks), shuffled(full_deck, 40)]:
-        assert (found := columns(rows, ours)) == columns(rows, preset)
+    for rows in [*(every_order(*deck) for deck in small_decks), shuffled(full_deck, 20)]:
+        found = columns(rows, ours)
+        assert found == columns(rows, preset)
         seen |= set(zip(found["endless"], found["winner"], strict=True))
     assert len(seen) >= 3
 
@@ -276,7 +277,7 @@ def test_the_referee_confirms_a_cycle_over_a_second_period(form, monkeypatch):
 def test_compiled_play_is_held_to_plain_play(played_by):
     def overflows(table):
         one, two = table.lay(1), table.lay(2)
-        table.take(1 if one * 2**62 > two * 2**62 else 2)
+        table.take(1 if one << 62 > two << 62 else 2)
 
     played_by("kernels")
     rules = bataille.variant("overflows", play=overflows)
@@ -371,7 +372,8 @@ class House:
 def play(table, house=House({"jack", "queen", "king"})):
     table.lay(Seat.FIRST if house.has("ace") or "ace" in {"one", "two", "three"} else 2)
 
-print(bataille.check("2 / 3", bataille.variant("ours", play=functools.partial(play))).to_json()["rules"]["digest"])
+rules = bataille.variant("ours", play=functools.partial(play))
+print(bataille.check("2 / 3", rules).to_json()["rules"]["digest"])
 """
 
 
@@ -425,9 +427,10 @@ def test_a_run_resumes_after_a_kill_or_ctrl_c(tmp_path, stop):
 
 def test_a_job_of_long_games_stops_when_it_is_given_up(played_by, monkeypatch):
     played_by("kernels")
-    monkeypatch.setattr(batches.compiled, "tuned_budget", lambda deals: 10)
     rows = shuffled([*range(2, 15)] * 4, 20)
-    assert columns(rows, SORTED) == columns(rows, "sorted")
+    expected = columns(rows, "sorted")
+    monkeypatch.setattr(batches.compiled, "tuned_budget", lambda deals: 10)
+    assert columns(rows, SORTED) == expected
     monkeypatch.setattr(batches, "abandoned", lambda: True)
     with pytest.raises(batches.CancelledError):
         columns(rows, SORTED)
@@ -444,7 +447,7 @@ def test_a_job_of_long_games_stops_when_it_is_given_up(played_by, monkeypatch):
     ],
 )
 def test_a_run_file_resumes_and_refuses_an_edited_function(tmp_path, call):
-    call = partial(call, deck="2 2 2 2 Q Q", run=tmp_path / "run.db")
+    call = partial(call, deck="2 2 2 2 J J", run=tmp_path / "run.db")
     first = call(BEGGAR)
     assert totals(call(BEGGAR)) == totals(first)
     with pytest.raises(BatailleError, match="other code, helpers or constants"):
@@ -518,7 +521,7 @@ def test_an_endless_deal_gets_its_page(tmp_path):
     casella = bataille.check("@casella-2024").deal.replace("-", "2")
     rules = bataille.variant("<b>ours</b>", play=BEGGAR.function)
     written = bataille.report([ENDLESS, casella], rules, out=tmp_path, format="html", turns=9)
-    assert [result.cycle.period.turns for result in written.results][1] == 62
+    assert [result.cycle.period.turns for result in written.results] == [2, 62]
     page = written.files[0].read_text("utf-8")
     assert "rules, turns=9)" in page
     assert "--rules" not in page

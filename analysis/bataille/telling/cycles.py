@@ -1,4 +1,4 @@
-"""What a cycle does to the hands and to the physical cards, all from one lap.
+"""What one lap of a cycle shows: where the cards go, which of them meet in War, and which form pieces.
 
 A lap is the stretch after which the hand sizes and the takers repeat. In War a period can be millions of
 laps, but each moves the cards by the same permutation, so only the first is played.
@@ -14,12 +14,16 @@ from typing import Literal, NamedTuple, cast
 
 from bataille.cards.card import PLAIN
 from bataille.cards.state import Hand, State
+from bataille.games.choices import AnySlap
+from bataille.games.corse import CorseContest
 from bataille.games.game import Turn, turns_from
-from bataille.games.rules import Rules
+from bataille.games.rules import CorseRules, Rules
 from bataille.games.setup import game_for
 from bataille.games.war import WarContest
 from bataille.referee.pattern import Lock, Marked, least_rotation, marked
 from bataille.referee.ruling import Length
+
+Outcome = Literal["wins", "ties", "loses", "hidden"]
 
 
 class LapTurn(NamedTuple):
@@ -122,12 +126,23 @@ def lap_of(start: State, rules: Rules, length: Length) -> Lap:
     return Lap(Lock(start, length, source), turns, frozenset(passed))
 
 
-# In a locked game of War: which cards ever meet which, and how they fare.
-#
-# A card is named by its place at the start of the lap. Later laps take it through every place of its orbit,
-# so what holds for all those places in one lap holds for the card for ever.
+def constant_slap(lap: Lap, rules: CorseRules) -> AnySlap | None:
+    """The pattern that ends every turn after the same number of cards, if there is one."""
+    if len({turn.cards for turn in lap.turns}) > 1:
+        return None
+    contests = (cast(CorseContest, turn.contest) for turn in marked_turns(lap.start, rules, len(lap.turns)))
+    shown = {contest.lays[-1].patterns for contest in contests}
+    return next((slap for slap in rules.slaps if all(slap in patterns for patterns in shown)), None)
 
-Outcome = Literal["wins", "ties", "loses", "hidden"]
+
+def courts_period(lap: Lap, rules: Rules) -> int:
+    """In a lap without a slap: after how many turns the cards that demand are back in their places."""
+    courts = (
+        (state.leader, state.sizes, [card if card in rules.demand_of else PLAIN for card in state.cards])
+        for state in positions_from(lap.start, rules)
+    )
+    first = next(courts)
+    return next(turn for turn, later in enumerate(courts, 1) if later == first)
 
 
 class MeetingGroup(NamedTuple):
@@ -140,6 +155,8 @@ class MeetingGroup(NamedTuple):
 
 
 class Meetings(NamedTuple):
+    """Which cards ever meet which in a locked game of War. A card is named by its place in `Lap.start`."""
+
     groups: list[MeetingGroup]
     opponents: dict[int, set[int]]
     """For each card that is ever turned up, the cards that it beats, ties with or loses to."""
@@ -194,6 +211,7 @@ def _follow_the_cards(lap: Lap, rules: Rules) -> tuple[dict[int, set[Outcome]], 
                 else:
                     outcomes[place].add("loses")
 
+    # Later laps take a card through every place of its orbit.
     for orbit in lap.lock.orbits:
         shared = {outcome for place in orbit for outcome in outcomes[place]}
         outcomes |= dict.fromkeys(orbit, shared)
@@ -214,19 +232,23 @@ def _components(opponents: dict[int, set[int]]) -> list[set[int]]:
     return components
 
 
-# A cycle of Beggar-my-neighbour, seen as pieces (Casella and others, 2024).
-#
-# One player holds only a jack and a plain card. The leader holds several *pieces*, runs of cards that each
-# end with their only jack, and then a plain card. In one *pass* the first piece is played out and a new one
-# is won, which leaves both hands in the same form as before.
-
-
 class Pass(NamedTuple):
+    """The playing of one piece, in a cycle of Beggar-my-neighbour (Casella and others, 2024).
+
+    One player holds only a jack and a plain card. The leader holds *pieces*, runs of cards that each end
+    with their only jack, and then a plain card. A pass plays the first piece and wins a new one.
+    """
+
     turn: int
     """How many turns of the lap come before it."""
     start: State
     pieces: list[Hand]
-    """The leader's hand, without its last card. The pass plays the first piece."""
+    """The leader's hand, without its last card."""
+
+    @property
+    def other(self) -> int:
+        """The seat that holds two cards."""
+        return next(seat for seat in self.start.holders if seat != self.start.leader)
 
 
 def passes_in(lap: Lap, rules: Rules) -> list[Pass]:

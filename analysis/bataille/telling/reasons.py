@@ -11,6 +11,7 @@ from bataille.referee.pattern import lock_at
 from bataille.referee.ruling import Cycle, Length
 from bataille.telling.commentary.replay import position_after, replay
 from bataille.telling.cycles import Lap, Meetings, lap_of, meetings_in
+from bataille.telling.rules import a_card
 from bataille.words.language import Language
 
 MOST_REPLAYED = 25_000
@@ -22,7 +23,7 @@ class Cause(NamedTuple):
     """What keeps the players of a locked game of War from running out."""
 
     kind: str
-    """It is "all_ties", "unbeaten", "kept" or "balance", and names a sentence of the topic `reason`."""
+    """A key of `reason.toml`: "all_ties", "unbeaten", "kept" or "balance"."""
     safe: dict[int, int]
     """The places of the cards that the sentence is about, each with its owner's seat."""
 
@@ -41,10 +42,14 @@ def cause_in_words(kind: str, turn: int, holders: int, seats: int, words: Langua
     """The cause holds after that turn, for the `holders` who are left of all the `seats`."""
     return words.say(
         f"reason.{kind}",
-        since=words.say("reason.since" if turn else "reason.since_dealt", turn=turn),
+        since=since(turn, words),
         each=words.say("reason.each" if holders == seats else "reason.each_left"),
         none=words.say("reason.neither" if holders == 2 else "reason.none"),
     )
+
+
+def since(turn: int, words: Language) -> str:
+    return words.say("reason.since" if turn else "reason.since_dealt", turn=turn)
 
 
 def lap_in_words(cycle: Cycle, lap: int, words: Language) -> list[str]:
@@ -72,29 +77,34 @@ def first_lap(case: Case, cycle: Cycle, length: Length) -> Lap:
     return lap_of(position_after(case, cycle.lead_in.turns)[0], case.rules, length)
 
 
-def shows_a_pattern(result: Result) -> bool:
-    """Whether a game without chance has a slap in it, and so depends on who is quickest."""
-    return any(turn.contest.slapped for turn in replay(case_of(result), result.turns))
+def nothing_to_slap(result: Result) -> bool:
+    """Whether a game with slaps cycles without ever showing a pattern, and so whoever is quickest."""
+    if not (result.cycle and result.rules.can_slap):
+        return False
+    return not any(turn.contest.slapped for turn in replay(case_of(result), result.turns))
 
 
-def reason_and_advice(result: Result, words: Language) -> list[str]:
-    """Nothing is said unless the game is proved endless."""
-    if not (result.cycle or result.proof):
+def reason_and_advice(result: Result, words: Language, topic: str = "answer") -> list[str]:
+    """Empty unless the game is proved endless, under built-in rules. The topic "page" names no option."""
+    if not (result.cycle or result.proof) or result.rules.family == "variant":
         return []
-    return list(_for_corse(result, words) if result.rules.has_leader else _for_war(result, words))
+    return list((_for_corse if result.rules.has_leader else _for_war)(result, words, topic))
 
 
-def _for_corse(result: Result, words: Language) -> Iterator[str]:
+def _for_corse(result: Result, words: Language, topic: str) -> Iterator[str]:
     if result.rules.can_slap:
-        yield words.say("answer.slapper_decides" if shows_a_pattern(result) else "answer.no_pattern")
-    if not result.count:
-        yield words.say("answer.limit")
+        yield words.say("answer.no_pattern" if nothing_to_slap(result) else f"{topic}.slapper_decides")
+    yield from _limit(result, words, topic)
 
 
-def _for_war(result: Result, words: Language) -> Iterator[str]:
+def _limit(result: Result, words: Language, topic: str) -> list[str]:
+    return [] if result.limits.agreed else [words.say(f"{topic}.limit")]
+
+
+def _for_war(result: Result, words: Language, topic: str) -> Iterator[str]:
     case, cycle, length = case_of(result), result.cycle, lap_length(result)
     if mesh := result.proof or result.reason.mesh:
-        rank = words.cards(write_card(mesh.rank, is_numeric(case.deal.cards)))
+        rank = a_card(write_card(mesh.rank, is_numeric(case.deal.cards)), words)
         yield words.say("answer.mesh" if mesh.turn else "answer.mesh_as_dealt", turn=mesh.turn, rank=rank)
         yield words.say("answer.mesh_owners" if case.rules.seats == 2 else "answer.mesh_owners_left")
     elif cycle and length:
@@ -106,11 +116,11 @@ def _for_war(result: Result, words: Language) -> Iterator[str]:
                     kind, cycle.lead_in.turns, len(lap.start.holders), case.rules.seats, words
                 )
             if kind == "all_ties":
-                yield words.say("answer.limit")
+                yield from _limit(result, words, topic)
                 return
         elif length != cycle.period:
             yield words.say("answer.lock", turn=cycle.lead_in.turns)
         if length != cycle.period:
             yield from lap_in_words(cycle, length.turns, words)
     yield words.say("answer.pickup_decides")
-    yield words.say("answer.limit_or_shuffle")
+    yield words.say(f"{topic}.shuffle" if result.limits.agreed else f"{topic}.limit_or_shuffle")

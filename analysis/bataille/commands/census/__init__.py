@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Unpack
 
 from bataille.amounts import whole_number
@@ -62,7 +61,7 @@ def census(
     if all_deals:
         refuse_unlistable(dealt)
     refuse_saving_a_variant(dealt, run)
-    run_options = RunOptions(workers, scheduler, None if run is None else Path(run), progress)
+    run_options = RunOptions(workers, scheduler, run, progress)
     picture, words = None if plot is None else picture_path(plot), language(lang)
     refuse_overwriting([run, picture])
     from bataille.commands.census.run import take_census

@@ -60,7 +60,7 @@ def follow_all(batch: KernelInput, wanted: Wanted, outcomes: Outcomes, space: Wo
         if period:
             deal(table, batch, index)
             repeat, cards, period_cards = _first_repeat(table, space.tables[SAVED], rules, period, played)
-            if _strays(rules, table, space.tables[SAVED], period):
+            if repeat == NEVER or _strays(rules, table, space.tables[SAVED], period):
                 outcome = TWO_RESULTS
             elif repeat <= wanted.budget:
                 outcome, outcomes.turns[index], outcomes.cards[index] = ENDLESS, repeat, cards
@@ -187,12 +187,16 @@ def _first_repeat(
 ) -> tuple[int, int, int]:
     """Find the first repeated state by playing the deal twice, a period apart, until both games agree.
 
-    Return the turns and the cards up to that repeat, and the cards laid in one period.
+    Return the turns and the cards up to that repeat, and the cards laid in one period. The turns are `NEVER`
+    if the game does not repeat by turn `latest`, as it did before.
     """
     copy_state(ahead, behind, rules.seats)
     turns = cards = lead_in_cards = 0
-    while turns < period or (turns < latest and not same_state(ahead, behind, rules.seats)):
-        cards += play_turn(rules, ahead)[1]
+    while turns < period or not same_state(ahead, behind, rules.seats):
+        outcome, laid = play_turn(rules, ahead)
+        if outcome != UNPLAYED or turns == latest:
+            return NEVER, 0, 0
+        cards += laid
         if turns >= period:
             lead_in_cards += play_turn(rules, behind)[1]
         turns += 1
@@ -202,10 +206,10 @@ def _first_repeat(
 @inner
 def _fails_a_second_period(rules: Record, ahead: Record, behind: Record, period: int) -> bool:
     """A user's function may shuffle, and then a repeat proves nothing."""
-    strays = not same_state(ahead, behind, rules.seats)
     for _ in range(period):
-        strays = strays or play_turn(rules, ahead)[0] != UNPLAYED
-    return strays or not same_state(ahead, behind, rules.seats)
+        if play_turn(rules, ahead)[0] != UNPLAYED:
+            return True
+    return not same_state(ahead, behind, rules.seats)
 
 
 _strays = by_field("is_table", _fails_a_second_period, _no_proof)

@@ -6,7 +6,6 @@ all variants, while a user's function is compiled once in each process and never
 The compiled table only notices a mistake. The referee then plays the deal again, and says what is wrong.
 """
 
-import inspect
 import re
 from collections.abc import Callable
 from functools import wraps
@@ -117,13 +116,13 @@ _attribute("leader", lambda self: _record(self).leader + 1)
 _attribute("size", lambda self: _record(self).size)
 
 
-@_numba.lower_setattr(_TableType, "leader")  # type: ignore[untyped-decorator]
-def _set_leader(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+@_numba.lower_setattr_generic(_TableType)  # type: ignore[untyped-decorator]
+def _set_leader(context: Any, builder: Any, signature: Any, values: Any, name: str) -> Any:
     def lead(self: Any, seat: int) -> None:
         _record(self).leader = _seat(_record(self), seat)
 
-    if not isinstance(signature.args[1], types.Integer | types.Boolean):
-        raise TypeError(signature)
+    if name != "leader" or not isinstance(signature.args[1], types.Integer | types.Boolean):
+        raise numba.TypingError(name)  # type: ignore[no-untyped-call]
     return context.compile_internal(builder, lead, types.none(*signature.args), values)
 
 
@@ -250,11 +249,10 @@ def _compile(rules: TableRules) -> Compiled:
 
 
 def _line_of(error: Exception, files: set[str], function: Any) -> str:
-    """The first of the user's lines that the error names, or else where the function begins."""
-    named = re.search(rf"({'|'.join(map(re.escape, files))})(?:\", line | \(|:)(\d+)", str(error))
-    if files and named:
-        return message("kernels.line", file=named[1], line=named[2])
-    if inspect.isfunction(function):
-        code = function.__code__
-        return message("kernels.line", file=code.co_filename, line=str(code.co_firstlineno))
-    return type(function).__name__
+    """The first of the user's lines that the error names. Its paths may be relative."""
+    for found, line in re.findall(r'([^/\\"\s]+)(?:", line | \()(\d+)', str(error)):
+        if file := next((file for file in files if re.split(r"[/\\\s]", file)[-1] == found), None):
+            return message("kernels.line", file=file, line=line)
+    if code := getattr(function, "__code__", None):
+        return message("kernels.function", file=code.co_filename, line=str(code.co_firstlineno))
+    return message("kernels.no_function", kind=type(function).__name__)

@@ -1,4 +1,4 @@
-"""Replaying a game in order to tell it: numbered turns, and cards as they are printed."""
+"""Replaying a game in order to tell it: its numbered turns, how far to go, and each turn's record."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -20,8 +20,6 @@ from bataille.notation.spelling import is_numeric, write_card, write_deal
 from bataille.referee.ruling import Count, Length
 
 FACELESS = "-"
-
-
 C = TypeVar("C", bound=Contest)
 
 

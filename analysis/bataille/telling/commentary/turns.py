@@ -1,6 +1,5 @@
-"""What both families need to tell a turn: the players' names, and cards as words."""
+"""One turn in sentences, with a teller for each family of games."""
 
-import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
@@ -15,8 +14,11 @@ from bataille.games.rules import WarRules
 from bataille.games.table import Act, VariantContest
 from bataille.games.war import Round, Row, WarContest
 from bataille.telling.commentary.replay import FACELESS, PlayedTurn, card_namer
-from bataille.telling.rules import slap_defined, slap_in_words
+from bataille.telling.rules import a_card, slap_defined, slap_in_words
 from bataille.words.language import Language, score
+
+_HONOURS = 4
+"""How many top ranks are always named when lost face down: usually A, K, Q and J."""
 
 
 class Cue(NamedTuple):
@@ -59,20 +61,14 @@ class Teller(ABC):
         """Cards for use in a sentence, where "-" would be unreadable and a bare "2" would mean two cards."""
         if all(self._name(card) == FACELESS for card in cards):
             return self.say("plain_cards", count=len(cards))
-        return self.words.listed(map(self._with_article, cards))
+        return self.words.listed(a_card(self._name(card), self.words) for card in cards)
 
-    def _with_article(self, card: int) -> str:
-        spelled = self.spelled([card])
-        if re.match(r"A|8|1[18](?!\d)", spelled):
-            return self.say("an_eight", card=spelled)
-        return self.say("a_queen" if spelled.startswith(self.words.cards("Q")) else "a_card", card=spelled)
+    def row(self, cards: Sequence[int]) -> str:
+        """A lone card takes its article, since "3 for Ada" would read as three cards."""
+        return self.spelled(cards) if cards[1:] else self.cards(cards)
 
     def for_each(self, shares: Mapping[int, object]) -> str:
         return ", ".join(self.say("for", seat, what=what) for seat, what in shares.items())
-
-
-_HONOURS = 4
-"""How many top ranks are always named when lost face down: usually A, K, Q and J."""
 
 
 class WarTeller(Teller):
@@ -86,10 +82,8 @@ class WarTeller(Teller):
             shuffling = [seat for seat, after in turn.shuffles.items() if before[seat] <= after < laid[seat]]
             told = [self.say("reshuffled", seat) for seat in shuffling]
             if depth:
-                hidden = {
-                    seat: cards for seat in contest.winners[depth - 1] if (cards := _hidden(fought, seat))
-                }
-                if hidden:
+                fighters = contest.winners[depth - 1]
+                if hidden := {seat: cards for seat in fighters if (cards := _hidden(fought, seat))}:
                     told.append(self.say("face_down", cards=self._by_seat(hidden)))
                 told += self._showdown(contest, depth)
             else:
@@ -169,10 +163,7 @@ class WarTeller(Teller):
         return self._by_seat({seat: [card] for seat, card in face_up.items()})
 
     def _by_seat(self, laid: dict[int, list[int]]) -> str:
-        """A lone card takes its article, since "3 for Ada" would read as three cards."""
-        return self.for_each(
-            {seat: self.spelled(row) if row[1:] else self.cards(row) for seat, row in laid.items()}
-        )
+        return self.for_each({seat: self.row(cards) for seat, cards in laid.items()})
 
 
 def _hidden(fought: Round, seat: int) -> list[int]:
@@ -271,5 +262,4 @@ class TableTeller(Teller):
     def _told(self, acts: Iterable[Act]) -> Iterator[str]:
         for (seat, takes), run in groupby(acts, lambda act: (act.seat, act.takes)):
             cards = [card for act in run for card in act.cards]
-            named = self.spelled(cards) if cards[1:] else self.cards(cards)
-            yield self.say("takes_cards" if takes else "lays", seat, cards=named)
+            yield self.say("takes_cards" if takes else "lays", seat, cards=self.row(cards))
