@@ -28,6 +28,7 @@ from bataille.words.notices import logger
 
 _MOST_CALLS = 100 * MOST_LAID
 """Compiled code is deaf to Ctrl-C, so a turn that asks the table more often is left to the referee."""
+_OPTIONS: dict[str, Any] = {"boundscheck": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _numba: Any = extending
 _Type: Any = types.Type
 
@@ -78,11 +79,11 @@ def variant_turn(rules: Record, table: Record) -> tuple[int, int]:
 
 
 @inline
-def _checked(table: Record, value: int, least: int, most: int) -> int:
+def _checked(table: Record, value: Any, least: int, most: int) -> int:
     table.calls += 1
     if not least <= value <= most or table.calls > _MOST_CALLS:
         raise IndexError
-    return value
+    return int(value)
 
 
 @inline
@@ -122,7 +123,7 @@ def _set_leader(context: Any, builder: Any, signature: Any, values: Any, name: s
         _record(self).leader = _seat(_record(self), seat)
 
     if name != "leader" or not isinstance(signature.args[1], types.Integer | types.Boolean):
-        raise numba.TypingError(name)  # type: ignore[no-untyped-call]
+        raise numba.TypingError(name)
     return context.compile_internal(builder, lead, types.none(*signature.args), values)
 
 
@@ -233,13 +234,15 @@ def _compile(rules: TableRules) -> Compiled:
 
     def jitted(function: Any) -> Any:
         files.add(function.__code__.co_filename)
-        return numba.njit(function, boundscheck=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+        return numba.njit(function, **_OPTIONS)
 
     play = snapshot(rules.function, jitted)
+
+    def without_answer(table: Any) -> None:
+        play(table)
+
     try:
-        [code] = numba.njit((_TABLE,), no_cpython_wrapper=True, no_cfunc_wrapper=True)(
-            lambda table: (play(table), None)[1]
-        ).overloads.values()
+        [code] = numba.njit((_TABLE,), **_OPTIONS)(without_answer).overloads.values()
     except Exception as error:  # What numba cannot read raises all sorts of errors.
         where = _line_of(error, files, rules.function)
         obstacle = message("kernels.not_compiled", name=repr(rules.name), where=where)
