@@ -56,7 +56,7 @@ def totals(answer):
 @pytest.mark.parametrize(
     ("ours", "preset", "small_decks", "full_deck"),
     [
-        (SORTED, "sorted", [(1, 1, 1, 2, 2, 2, 3, 3), (1, 1, 2, 3, 4, 5)], [*range(2, 15)] * 4),
+        (SORTED, "sorted", [(1, 1, 1, 2, 2, 2, 3, 3), (1, 1, 2, 2, 3, 3)], [*range(2, 15)] * 4),
         # The preset treats plain cards alike, so its cycles are those of decks with one plain rank.
         (
             BEGGAR,
@@ -157,6 +157,8 @@ def blunder(table):
         table.take(PRIZES[one * 10**9])
     elif one == 31:
         table.take(1 // (one - 31))
+    while one == 32 and table.holds(1):
+        pass
     table.take(1 if one > two else 2)
 
 
@@ -201,6 +203,16 @@ def test_the_functions_own_error_reaches_the_caller(each_way, card, error):
     with pytest.raises(error) as raised:
         bataille.check(f"{card} 1 / 2 3", BLUNDER)
     assert f"the position {card} 1 / 2 3" in raised.value.__notes__[0]
+
+
+def test_a_compiled_turn_that_spins_is_left_to_the_referee_who_hears_ctrl_c(played_by, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    played_by("kernels")
+    monkeypatch.setattr(batches, "judge", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        bataille.check("32 1 / 2 3", BLUNDER)
 
 
 def shuffles(table):
@@ -523,7 +535,7 @@ def test_an_endless_deal_gets_its_page(tmp_path):
     written = bataille.report([ENDLESS, casella], rules, out=tmp_path, format="html", turns=9)
     assert [result.cycle.period.turns for result in written.results] == [2, 62]
     page = written.files[0].read_text("utf-8")
-    assert "rules, turns=9)" in page
+    assert "bataille.variant(" in page
     assert "--rules" not in page
     assert "<b>ours" not in page
 
