@@ -242,7 +242,7 @@ def _compile(rules: TableRules) -> Compiled:
         play(table)
 
     try:
-        [code] = numba.njit((_TABLE,), **_OPTIONS)(without_answer).overloads.values()
+        code: Any = numba.njit((_TABLE,), **_OPTIONS)(without_answer).overloads[_TABLE,]
     except Exception as error:  # What numba cannot read raises all sorts of errors.
         where = _line_of(error, files, rules.function)
         obstacle = message("kernels.not_compiled", name=repr(rules.name), where=where)
