@@ -538,6 +538,7 @@ def test_an_endless_deal_gets_its_page(tmp_path):
     assert "bataille.variant(" in page
     assert "--rules" not in page
     assert "<b>ours" not in page
+    assert bataille.report(ENDLESS, rules, out=tmp_path / "class", worksheet=True).results[0].cycle
 
 
 @pytest.mark.parametrize(
