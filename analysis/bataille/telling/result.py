@@ -8,6 +8,7 @@ from bataille.cases.slips import has_whole_deck
 from bataille.formats.results import Result
 from bataille.games.choices import RankSlap
 from bataille.games.rules import CorseRules, Rules
+from bataille.games.variant import VariantRules
 from bataille.notation.spelling import is_numeric, write_card, write_deal
 from bataille.referee.ruling import Verdict
 from bataille.telling.reasons import nothing_to_slap, reason_and_advice
@@ -101,7 +102,10 @@ def _verdict(result: Result, words: Language, players: Sequence[Player]) -> Iter
         yield words.say(f"answer.{'period_past_budget' if result.proof else key}", turns=result.turns)
     elif not result.proof:
         kind, who = ("win", players[result.winner - 1]) if result.winner else ("draw", None)
-        why = words.say("answer.unfinished_war" if result.rules.keeps_its_cards else "answer.all_discarded")
+        cause = "unfinished_war" if result.rules.keeps_its_cards else "all_discarded"
+        why = words.say(
+            "answer.variant_draws" if isinstance(result.rules, VariantRules) else f"answer.{cause}"
+        )
         yield words.say(f"answer.{kind}{played_on}", who=who, turns=result.turns, cards=result.cards, why=why)
 
 

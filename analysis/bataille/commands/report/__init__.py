@@ -102,7 +102,8 @@ def report(
         logger.warning(message("page.out_is_a_folder", out=str(out)))
     limits = {"turns": turns, "minutes": minutes, "pace": pace, "max_turns": max_turns}
     with rereadable(file) as readable:
-        requested, left_out = _requested(deals, readable, Request(rules, options, limits, seed, names))
+        request = Request(rules, options, limits, seed, names, takes_tables=True)
+        requested, left_out = _requested(deals, readable, request)
     errors = tuple(item for item in requested if isinstance(item, BadLine))
     if not (subjects := [item for item in requested if isinstance(item, Subject)]):
         raise BatailleError(str(errors[0]) if errors else message("page.no_deal"))

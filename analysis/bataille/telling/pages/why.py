@@ -126,7 +126,7 @@ class Explainer(_Narrator):
         kind = "pieces" if passes else "no_pattern" if self._nothing_to_slap else "ring"
         paragraphs, caption = (
             [*self._slaps(cycle, lap), self._goes_round(cycle)],
-            [self._say("wheel_caption")],
+            [self._say("wheel_caption" if self._rules.demand_of else "plain_wheel_caption")],
         )
         if kind == "no_pattern" and (shorter := courts_period(lap, self._rules)) < period:
             paragraphs.insert(-1, self._say("courts_repeat", turns=shorter, times=period // shorter))
