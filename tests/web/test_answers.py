@@ -70,11 +70,96 @@ def test_our_game_has_the_figures_of_odds_and_advice_that_is_true():
 def test_advice_ends_with_the_figures_that_trying_it_gives(monkeypatch):
     monkeypatch.setattr(our_game, "ALL_GAMES", 80)
     question = LEA_AND_NOE | {"pack": "32", "cards": [20, 12]}
-    rule, value, gain = answer(**question)["changes"][0].values()
+    advice = answer(**question)
+    rule, value, gain = advice["changes"][0].values()
     tried = answer(**question | {rule: value})
-    assert gain.startswith(tried["lines"][1])
-    assert re.findall("→\xa0([0-9]+%)", gain) == [share["text"] for share in tried["shares"][:2]]
-    assert "first estimate" not in gain
+    limited = answer(**question, limit="minutes", after=int(advice["limit"]["minutes"]))
+    for said, found in (gain, tried), (advice["limit"]["gain"], limited):
+        assert said.startswith(found["lines"][1])
+        assert re.findall("→\xa0([0-9]+%)", said) == [share["text"] for share in found["shares"][:2]]
+        assert "first estimate" not in said
+
+
+LIMITS = [
+    ({"limit": "turns", "after": 40}, {"turns": 40}),
+    ({"limit": "minutes", "after": 8, "pace": "2"}, {"minutes": 8, "pace": 2}),
+]
+
+
+@pytest.mark.parametrize(("limit", "options"), LIMITS)
+@pytest.mark.parametrize(
+    ("question", "asked"),
+    [
+        ({}, {"pickup": "random", "holds": "A A A / A"}),
+        ({"game": "beggar"}, {"rules": "beggar", "holds": "J J J / J"}),
+    ],
+)
+def test_our_game_under_a_limit_has_the_figures_of_odds(monkeypatch, limit, options, question, asked):
+    monkeypatch.setattr(our_game, "FIRST_GAMES", 40)
+    monkeypatch.setattr(our_game, "ALL_GAMES", 60)
+    found = answer(**LEA_AND_NOE, **question, **limit)
+    agreed = bataille.odds(hands="30,22", seed=1, deals=60, **asked, **options).sampled.agreed
+    shares = [share.value for share in (*agreed.wins, agreed.draws) if share.value]
+    assert [share["share"] for share in found["shares"]] == shares
+    assert f"in {agreed.stopped.value:.0%} of games, and {agreed.draws.value:.0%} end" in found["lines"][1]
+    assert not found.keys() & {"limit", "changes"}
+
+
+@pytest.mark.parametrize(("limit", "options"), LIMITS)
+@pytest.mark.parametrize(
+    "deal", ["@commented-game", "@bataille-endless", "@casella-2024", "K 4 / 9 J", "K / 4"]
+)
+def test_a_deal_under_a_limit_has_the_count_of_check_and_no_advice_to_agree_on_one(deal, limit, options):
+    found, checked = answer(ask="deal", deal=deal, **limit), bataille.check(deal, **options)
+    assert found["result"]["count"] == checked.to_json()["count"]
+    if count := checked.count:
+        headline = f"Player {count.winner} wins on the count." if count.winner else "The count is a tie."
+        assert found["headline"] == headline
+        assert f'data-do="count" data-to="{count.turns}"' in found["stepper"]
+    else:
+        assert "no count" in found["lines"][1]
+    assert "agree on" not in json.dumps(found).lower()
+
+
+@pytest.mark.parametrize("limit", [{}, {"limit": "minutes", "after": 2}], ids=["to the end", "limited"])
+@pytest.mark.parametrize(
+    "question",
+    [
+        {"ask": "odds", "cards": [9, 8]},
+        {"ask": "odds", "cards": [9, 8], "keys": [2, 0], "pickup": "table"},
+        {"ask": "odds", "cards": [0, 9, 8], "keys": [0, 1, 1], "pickup": "reshuffle"},
+        {"ask": "odds", "cards": [7, 0, 8], "pickup": "winner-first"},
+        {"ask": "odds", "game": "beggar", "cards": [9, 12]},
+        {"ask": "odds", "game": "beggar", "cards": [3, 4], "keys": [0, 0]},
+        {"ask": "odds", "game": "beggar", "cards": [0, 9, 12], "keys": [0, 2, 1]},
+        {"ask": "odds", "game": "corse", "cards": [9, 12], "keys": [1, 1]},
+        {"ask": "odds", "game": "corse", "cards": [0, 9, 12], "quickest": 1},
+        {"ask": "deal", "deal": "K 4 2 7 / . / 9 J 3"},
+        {"ask": "deal", "deal": "K 4 / 9 J"},
+        {"ask": "deal", "game": "corse", "deal": "K 4 4 2 / . / 9 J 3 9"},
+        {"ask": "deal", "deal": "@corse-layer-endless"},
+        {"ask": "order", "pack": "32", "winner": 2, "names": ["", "", ""]},
+        {"ask": "order", "game": "beggar", "winner": 2},
+        {"ask": "order", "length": "endless"},
+    ],
+    ids=lambda question: "-".join(map(str, question.values())),
+)
+def test_the_referee_and_the_kernels_give_the_same_answer(monkeypatch, played_by, question, limit):
+    for games in "FIRST_GAMES", "GAMES_A_CHANGE", "ALL_GAMES":
+        monkeypatch.setattr(our_game, games, 40)
+    monkeypatch.setattr(our_game, "_SHARPENING_SECONDS", 600)
+    question = {"names": [""] * len(question.get("cards", "12"))} | question | limit
+    found = []
+    for who in "referee", "kernels":
+        played_by(who)
+        found.append(answer(**question) | {"progress": None})
+    assert found[0]["headline"]
+    assert found[0] == found[1]
+
+
+def test_a_game_with_nothing_to_slap_names_no_slapper():
+    rules = " ".join(answer("result", ask="deal", deal="@corse-no-slap-endless")["rules"])
+    assert ("whoever is quickest" in rules, "Nobody races" in rules) == (True, False)
 
 
 def sampled(**question):
@@ -83,8 +168,9 @@ def sampled(**question):
 
 
 @pytest.fixture
-def deals_played(monkeypatch):
+def deals_played(monkeypatch, played_by):
     """The cases that "Our game" puts to the referee."""
+    played_by("referee")
     cases, judge = [], plainly.judge
     monkeypatch.setattr(plainly, "judge", lambda *case, **more: cases.append(case) or judge(*case, **more))
     return cases
@@ -157,7 +243,7 @@ def test_our_game_on_one_pile_for_three(game):
     found = answer("changes", ask="odds", game=game, pack="32", lang="fr", pace="2", **hands)
     assert found["lines"][0].startswith("Vous gagnez")
     assert "2 secondes par carte" in found["note"]
-    assert found["limit"].startswith("Arrêtez dans")
+    assert found["limit"]["gain"].startswith("La limite est atteinte dans")
 
 
 @pytest.mark.parametrize("game", KEY_CARDS)
@@ -211,7 +297,9 @@ def test_a_game_past_every_budget_is_undecided(monkeypatch):
 def test_a_pasted_result_cannot_raise_the_budget():
     stored = bataille.check("K 4 / 9 J").to_json()
     stored["limits"] |= {"max_turns": 10**15, "turns": 10**15}
-    limits = answer("result", ask="deal", deal=json.dumps(stored))["result"]["limits"]
+    found = answer("result", ask="deal", deal=json.dumps(stored))
+    assert any("came with a limit" in warning for warning in found["warnings"])
+    limits = found["result"]["limits"]
     assert (limits["max_turns"], limits["turns"]) == (one_deal.BUDGETS[0], None)
 
 
@@ -284,6 +372,8 @@ def test_finding_no_deal_says_how_the_pack_was_dealt(monkeypatch):
         ({"deal": "K / 4", "names": "Al"}, "answer", "cannot be read (names)"),
         ({"deal": "K / 4", "lang": "de"}, "answer", "cannot be read (lang)"),
         ({"deal": "K" * 40_000}, "answer", "cannot be read (JSON)"),
+        ({"deal": "K / 4", "limit": "minutes", "after": 61}, "limit", "minutes, from 1 to 60"),
+        ({"deal": "K / 4", "limit": "turns", "after": 0}, "limit", "turns, from 1 to 3,000"),
         ({"ask": "order", "seed": -1}, "answer", "cannot be read (seed)"),
         (LEA_AND_NOE | {"cards": [30, -1]}, "answer", "cannot be read (cards)"),
         (LEA_AND_NOE | {"keys": [3]}, "answer", "cannot be read (keys)"),

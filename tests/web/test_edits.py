@@ -49,7 +49,7 @@ class Family:
         self.visitor, self.chance = visitor, Random(seed)
         self.screen, self.players, self.choices = "ours", [Player(), Player()], {}
         self.entered, self.rank, self.is_counted = set(), None, True
-        self.text = self.quickest = self.winner = None
+        self.text = self.after = self.quickest = self.winner = None
         self.form = visitor.run(READ_FORM)
 
     def click(self, selector):
@@ -69,6 +69,7 @@ class Family:
 
     def edit(self):
         edits = [self.change_screen, self.rename, self.change_players, self.change_table, self.change_rule]
+        edits += [self.change_limit]
         if self.screen == "ours":
             edits += [self.count, self.count, self.step, self.tick, self.choose_quickest]
         elif self.screen == "order":
@@ -106,7 +107,16 @@ class Family:
         self.fill(name, self.choices[name])
 
     def change_rule(self):
-        name, value = self.chance.choice(self.form["offered"])
+        self._choose(*self.chance.choice(self.form["offered"]))
+
+    def change_limit(self):
+        if "after" in self.form["fields"] and self.chance.random() < 0.6:
+            self.after = self.chance.choice([0, 7, 45, 500])
+            self.fill("after", self.after)
+        else:
+            self._choose("limit", self.chance.choice(["", "minutes", "turns"]))
+
+    def _choose(self, name, value):
         if self.form["chosen"][name] == value:
             return
         self.click(f"[name={name}][value='{value}']")
@@ -114,6 +124,8 @@ class Family:
             self.winner = [None, *self.players][int(value)]
         else:
             self.choices[name] = value
+        if name == "limit":
+            self.after = {"minutes": 10, "turns": 100}.get(value)
 
     def _counting(self):
         """Touching one count makes all those beside it the players' own."""
@@ -212,6 +224,7 @@ class Family:
     def check_that_nothing_is_lost(self):
         fields, chosen, said = (self.form[part] for part in ("fields", "chosen", "said"))
         assert [value for name, value in fields.items() if "name" in name] == [p.name for p in self.players]
+        assert fields.get("after") == (None if self.after is None else str(self.after))
         for name, value in self.choices.items():
             rule = HOUSE_RULES.get(name)
             if (shown := (fields | chosen).get(name)) == value or (name == "length" and shown is None):
@@ -255,6 +268,7 @@ class Family:
             return
         shown = {"game": fields["game"], "pack": fields["pack"], "names": [p.name for p in self.players]}
         shown |= {name: int(value) if name == "winner" else value for name, value in chosen.items()}
+        shown["after"] = int(fields.get("after", 0))
         if self.screen == "ours":
             shown |= {"ask": "odds", "cards": self.counts("cards"), "keys": None, "quickest": None}
             if self.is_counted:
@@ -279,3 +293,4 @@ def test_the_question_is_the_one_shown_and_nothing_entered_is_lost(visitor, addr
         family.check_that_nothing_is_lost()
         family.check_the_question()
     assert done.keys() >= {"count", "tap", "ask", "change_players", "change_table", "change_rule"}
+    assert done["change_limit"] > 5

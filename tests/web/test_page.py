@@ -4,6 +4,7 @@ import pytest
 
 import bataille
 from bataille.web.server import Server
+from bataille.web.to_order import MOST_SEED
 from tests.browser import DESK
 from tests.web.visitor import running
 
@@ -25,10 +26,11 @@ def test_our_game_in_five_taps_and_then_sooner(visitor, address):
     assert visitor.settled().startswith("It will almost certainly end. Léa wins 7 times in 10. About ")
     assert visitor.run("headline.getBoundingClientRect().bottom < document.querySelector('nav').offsetTop")
 
-    visitor.see("#sooner button")
     advice = visitor.text("#sooner li b")
+    assert advice.startswith("Stop after")
     visitor.tap("#sooner button")
     assert advice in visitor.text("#rules summary")
+    visitor.wait_for("headline.innerText.includes('count') && !document.querySelector('#sooner')")
     visitor.run("history.back()")
     visitor.wait_for(f"!rules.innerText.includes({advice!r})")
     visitor.reload()
@@ -70,6 +72,43 @@ def test_a_house_rule_changes_the_answer(visitor, address):
     visitor.tap("[name=pickup][value=table]")
     visitor.tap("#rules-done")
     assert visitor.text("#answer:not(.stale) .endless h2") == "It will probably never end."
+
+
+def test_a_limit_is_set_once_and_every_screen_agrees_with_its_command(visitor, address):
+    visitor.visit(address, pack="32", pickup="table", uncounted=1)
+    for target in "#rules summary", "[name=limit][value=minutes]":
+        visitor.tap(target)
+    for minutes in "90", "2":
+        visitor.write("#after", minutes)
+        visitor.keys("Enter")
+        assert minutes == "2" or "from 1 to 60" in visitor.text(".form .mistake")
+    agreed = bataille.odds(deck=32, minutes=2, pickup="table", seed=1, deals=2000).sampled.agreed
+    answer = visitor.whole_answer()
+    assert f"Player 1 {agreed.wins[0].value:.0%}" in answer
+    assert f"{agreed.stopped.value:.0%} of games, and {agreed.draws.value:.0%} end in a tie" in answer
+
+    def shows_the_count_of(result):
+        count, answer = result.count, visitor.whole_answer()
+        assert f"Player {count.winner} wins on the count." in answer
+        assert f"turn {count.turns}. Cards in hand: {count.hands[0]} for Player 1" in answer
+        visitor.tap("#watch summary")
+        visitor.see(".stepper.ready")
+        visitor.tap("[data-do=count]")
+        assert f"wins on the count after turn {count.turns}" in visitor.text(".commentary")
+
+    for target in "#to-order", "[name=winner][value='2']", "#ask":
+        visitor.tap(target)
+    (dealt,) = bataille.deals(deck=32, where="minutes=4.5..5.5 winner=2", minutes=2, seed=MOST_SEED // 4)
+    shows_the_count_of(dealt)
+    for target in "#to-exact", "#way-text":
+        visitor.tap(target)
+    visitor.write("#text", "@commented-game")
+    visitor.tap("#ask")
+    shows_the_count_of(bataille.check("@commented-game", minutes=2))
+    for target in "#to-famous", "#casella-2024":
+        visitor.tap(target)
+    shows_the_count_of(bataille.check("@casella-2024", minutes=2))
+    assert "limit=minutes&after=2" in visitor.run("location.hash")
 
 
 def test_an_exact_deal_on_the_pad(visitor, address):
@@ -114,7 +153,7 @@ def test_a_mistapped_card_is_mended_and_back_returns_to_the_answer(visitor, addr
 def test_a_deal_with_its_own_rules_shows_them_in_place_of_the_forms(visitor, address):
     visitor.visit(address, screen="exact", way="text", text="@bataille-endless", down="0", asked=1)
     assert "each lays 3 cards face down" in visitor.text("#own-rules li:nth-child(2)")
-    assert visitor.run("document.querySelector('#rules, #pack')") is None
+    assert visitor.run("document.querySelector('[name=down], #pack')") is None
 
 
 def test_another_pace_or_language_keeps_the_deal_and_the_open_stepper(visitor, address):
@@ -201,7 +240,7 @@ def test_deal_us_a_game_and_take_the_offer_of_other_rules(visitor, address):
 def test_a_famous_deal_in_both_languages(visitor, address):
     visitor.visit(address, name1="Ada", hands="K/4")
     visitor.tap("#to-famous")
-    assert visitor.run("document.querySelectorAll('.gallery a').length") == 12
+    assert visitor.run("document.querySelectorAll('.gallery a').length") == 13
     visitor.tap("#casella-2024")
     assert "a loop of 62 turns" in visitor.whole_answer()
     visitor.tap("#lang")
@@ -220,7 +259,7 @@ def test_a_famous_deal_in_both_languages(visitor, address):
 @pytest.mark.parametrize(
     "question",
     [
-        {"players": 4, "pack": "54"},
+        {"players": 4, "pack": "54", "limit": "turns"},
         {"screen": "exact", "shuffle": 41},
         {"screen": "exact", "game": "beggar", "pack": "54", "shuffle": 1},
         {"screen": "order", "game": "corse", "players": 3, "seed": 1},

@@ -115,3 +115,17 @@ def test_the_command_serves_and_opens_the_browser(run):
             assert (second.returncode, "Choose another --port" in second.stderr) == (2, True)
         finally:
             serving.send_signal(signal.SIGTERM)
+
+
+def test_with_an_empty_cache_it_answers_and_compiles_nothing(tmp_path):
+    command = [sys.executable, "-m", "bataille", "app", "--no-browser"]
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    # So many games of a whole pack would have `odds` compile.
+    question = json.dumps({"ask": "odds", "cards": [26, 26], "limit": "turns", "after": 1})
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as serving:
+        try:
+            (address,) = re.findall(r"http://127\.0\.0\.1:\d+/", serving.stdout.readline())
+            assert b'"games": 2000' in send(address, body=question).read()
+        finally:
+            serving.terminate()
+    assert list(tmp_path.iterdir()) == []

@@ -52,7 +52,7 @@ class Visitor(Browser):
         return self.text("#spoken")
 
     def tap(self, selector, times=1):
-        """With a finger, which lands on whatever is uppermost there. The page is told that somebody scrolls."""
+        """With a finger, which lands on whatever is uppermost there. The page hears that somebody scrolls."""
         self.see(selector)
         for _ in range(times):
             x, y = self.run(

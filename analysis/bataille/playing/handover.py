@@ -8,6 +8,7 @@ larger is handed over at once.
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
 from time import perf_counter
@@ -23,9 +24,12 @@ T = TypeVar("T")
 LOAD_SECONDS, COMPILE_SECONDS = 0.5, 4.0
 TURNS_A_SECOND = 50_000
 """The referee plays at least this many, under any of the built-in rules."""
+_within_a_job = ContextVar("within_a_job", default=False)
 
 
 class Handover:
+    may_compile = True
+
     def __init__(self) -> None:
         self.spent = 0.0
         """The referee's seconds."""
@@ -57,12 +61,18 @@ class Handover:
             return None
         from bataille.kernels.cache import NotCompiledError, compiling_if
 
+        is_part, token = _within_a_job.get(), _within_a_job.set(True)
         try:
-            with compiling_if(self.spent + ahead >= COMPILE_SECONDS):
+            with compiling_if(self.may_compile and self.spent + ahead >= COMPILE_SECONDS):
                 answer = compiled()
         except NotCompiledError:
-            self.price = COMPILE_SECONDS
+            # The whole job goes back to the referee, who can pause between games.
+            if is_part:
+                raise
+            self.price = COMPILE_SECONDS + (0 if self.may_compile else self.spent + ahead)
             return None
+        finally:
+            _within_a_job.reset(token)
         self.price = 0
         return answer
 
@@ -82,6 +92,16 @@ _HANDOVERS: dict[str, Handover] = {}
 def handover_for(rules: Rules) -> Handover:
     """All the rules of a family share one, as they share the general kernel."""
     return _HANDOVERS.get(rules.family) or _HANDOVERS.setdefault(rules.family, Handover())
+
+
+@contextmanager
+def never_compiling() -> Iterator[None]:
+    """Meanwhile, in every thread, only the kernels that are in the cache take over."""
+    before, Handover.may_compile = Handover.may_compile, False
+    try:
+        yield
+    finally:
+        Handover.may_compile = before
 
 
 def plain_seconds(games: int, cards: int) -> float:

@@ -19,6 +19,7 @@ from bataille.web.table import (
     HEAD_STARTS,
     HOUSE_RULES,
     KEY_CARDS,
+    LIMITS,
     MOST_PLAYERS,
     PACES,
     PACKS,
@@ -30,8 +31,8 @@ from bataille.words.language import LANGUAGES, Language, sentences
 
 FAMOUS_DEALS = (
     *("casella-2024", "bataille-endless", "smallest-endless", "mesh-endless"),
-    *("bataille-three-players-endless", "corse-layer-endless", "zanotto-2017", "spivey-2010"),
-    *("nessler-2022", "paulhus-1999", "courbet-natural-52", "longest-bataille"),
+    *("bataille-three-players-endless", "corse-no-slap-endless", "corse-layer-endless", "zanotto-2017"),
+    *("spivey-2010", "nessler-2022", "paulhus-1999", "courbet-natural-52", "longest-bataille"),
 )
 CONTENT_TYPES = {
     "html": "text/html; charset=utf-8",
@@ -79,6 +80,7 @@ def _setup() -> dict[str, Any]:
         "games": games,
         "rules": {name: rule._asdict() for name, rule in HOUSE_RULES.items()},
         "paces": PACES,
+        "limits": LIMITS,
         "counted": list(COUNTED_RANKS),
         "head_starts": list(HEAD_STARTS),
         "lengths": LENGTHS,
@@ -112,8 +114,11 @@ def _famous(name: str) -> dict[str, Any]:
 
 
 def _in_language(words: Language, cards: list[str]) -> dict[str, Any]:
+    titles = sentences(words.code, "catalogue")
+    said = {f"title {name}": titles[name] for name in FAMOUS_DEALS if name in titles}
+    said |= sentences(words.code, "app_page")
     return {
-        "words": {key: unbreakable(text, words) for key, text in sentences(words.code, "app_page").items()},
+        "words": {key: unbreakable(text, words) for key, text in said.items()},
         "letters": {card: words.cards(card) for card in cards},
         "faces": {card: card_face(FACELESS if card == "-" else card, words) for card in cards},
     }

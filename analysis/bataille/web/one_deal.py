@@ -14,7 +14,8 @@ from bataille.games.choices import Pickup, RankSlap, Slapper, Ties
 from bataille.games.rules import CorseRules, Rules, WarRules
 from bataille.playing.deals import ruling_on
 from bataille.referee.ruling import Limits, Verdict
-from bataille.telling.reasons import duration_in_words
+from bataille.telling.figures import limit_in_words
+from bataille.telling.reasons import duration_in_words, nothing_to_slap
 from bataille.telling.result import conditions
 from bataille.telling.rules import pickup_in_words, rule_sentences, slap_defined
 from bataille.web.table import MistakeError, Question, Reply, Table, number_in, pad_key, small_print, table_of
@@ -59,6 +60,8 @@ def exact_deal(question: Question) -> Iterator[Reply]:
         warnings += _off_the_pack(case, table)
     if any(table.given_names) and names != table.names(len(table.given_names)):
         warnings.append(words.say("app.played_by", names=words.listed(names)))
+    if case.limits.agreed and case.limits != table.limits(case.limits):
+        warnings.append(words.say("app.own_limit"))
     credit = full_credit(entry, words) if entry else ""
     yield {"warnings": warnings, "credit": credit, "names": names, "own_rules": own_rules}
     yield from all_about(case._replace(names=names), table, further=bool(question.get("further")))
@@ -96,7 +99,7 @@ def all_about(case: Case, table: Table, further: bool) -> Iterator[Reply]:
     words, budgets = table.words, [FURTHER_BUDGET] if further else BUDGETS
     case = case._replace(names=table.as_subjects(case.names))
     for budget in budgets:
-        case = case._replace(limits=Limits(max_turns=budget, period=False))
+        case = case._replace(limits=table.limits(Limits(max_turns=budget, period=False)))
         if (result := case.result(ruling_on(case))).verdict is not Verdict.UNDECIDED:
             break
         yield {"note": words.say("app.still_playing", turns=budget)}
@@ -107,7 +110,7 @@ def all_about(case: Case, table: Table, further: bool) -> Iterator[Reply]:
     yield _verdict(result, table) | {"rules": rules, "assumed": assumed, "settled": True}
 
     for budget in budgets if result.proof else ():
-        with_period = case._replace(limits=Limits(max_turns=budget))
+        with_period = case._replace(limits=table.limits(Limits(max_turns=budget)))
         if (periodic := with_period.result(ruling_on(with_period))).cycle:
             case, result = with_period, periodic
             yield _verdict(result, table)
@@ -131,7 +134,16 @@ def all_about(case: Case, table: Table, further: bool) -> Iterator[Reply]:
 def _verdict(result: Result, table: Table) -> Reply:
     words = table.words
     players, note = words.players(result.rules.seats, result.names), ""
-    if result.verdict is Verdict.UNDECIDED:
+    if count := result.count:
+        who = count.winner and players[count.winner - 1]
+        headline = words.say("app.wins_the_count" if who else "app.tied_count", who=who)
+        held = (words.say("app.held", who=who, n=n) for who, n in zip(players, count.hands, strict=True))
+        lines = [
+            words.say("app.count", turn=count.turns, held=words.listed(held)),
+            *_played_on(result, table),
+        ]
+        note = words.say("app.clock", pace=table.pace)
+    elif result.verdict is Verdict.UNDECIDED:
         headline, lines = words.say("app.undecided"), [words.say("app.gave_up", turns=result.turns)]
     elif result.verdict is Verdict.ENDLESS:
         headline = words.say("answer.endless")
@@ -144,13 +156,25 @@ def _verdict(result: Result, table: Table) -> Reply:
             "app.length", time=duration_in_words(result.cards * table.pace, words), turns=result.turns
         )
         lines, note = [length], words.say("app.pace", cards=result.cards, pace=table.pace)
+        if table.limit:
+            lines.append(words.say("app.within_limit"))
     return {
-        "tone": result.verdict.value,
+        "tone": "ends" if count else result.verdict.value,
         "headline": headline,
         "lines": lines,
         "note": note,
         "result": result.to_json(),
     }
+
+
+def _played_on(result: Result, table: Table) -> Iterator[str]:
+    words = table.words
+    if result.verdict is Verdict.ENDLESS:
+        yield words.say("answer.endless_played_on")
+    elif result.verdict is Verdict.ENDS:
+        who = result.winner and words.players(result.rules.seats, result.names)[result.winner - 1]
+        time = duration_in_words(result.cards * table.pace, words)
+        yield words.say("app.wins_played_on" if who else "app.draw_played_on", who=who, time=time)
 
 
 def _going_round(result: Result, table: Table) -> Iterator[str]:
@@ -167,6 +191,8 @@ def _house_rules(case: Case, result: Result, words: Language) -> Iterator[str]:
     """What players must do for the answer to come true."""
     rules, players = case.rules, words.players(case.rules.seats, case.names)
     instructions = _instructions(rules, players[0].name, words)
+    if isinstance(rules, CorseRules) and nothing_to_slap(result):
+        instructions[words.say(f"rules.slapper_{rules.slapper}")] = words.say("answer.no_pattern")
     # The first sentence names the preset, which means nothing to a player.
     _, *told = rule_sentences(rules, words)
     yield from (instructions[sentence] for sentence in told if sentence in instructions)
@@ -176,6 +202,8 @@ def _house_rules(case: Case, result: Result, words: Language) -> Iterator[str]:
     slaps = rules.slaps if isinstance(rules, CorseRules) else ()
     if defined := [slap_defined(slap, words) for slap in slaps if not isinstance(slap, RankSlap)]:
         yield words.say("rules.patterns", patterns=words.listed(defined))
+    if result.limits.agreed:
+        yield words.say("app.stop", limit=limit_in_words(result.limits.turns, result.limits.minutes, words))
     yield from conditions(result, words)
 
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from bataille.cards.deck import Dealing
 from bataille.cards.holds import Holds
 from bataille.commands.odds.answer import SampledOdds
-from bataille.commands.odds.sampled import USUAL_LIMITS, odds_from
+from bataille.commands.odds.sampled import odds_from
 from bataille.formats.options import make_rules
 from bataille.games.rules import CorseRules
+from bataille.playing.estimates import Agreed, Estimate
 from bataille.playing.sample import Sample, Tally
 from bataille.referee.ruling import UNDECIDED, Limits
 from bataille.telling.figures import roughly
@@ -50,6 +51,7 @@ _WORTH_CHANGING = 0.85
 """A change is offered if it cuts the mean length to this share. A smaller gain could be luck."""
 _NOT_AGREED_ON = "slapper", "order"
 """Nobody can agree on who is quickest, and turning the ranks round mid-game would only swap the favourite."""
+_ROUND_MINUTES = 15, 10, 5, 3, 2, 1
 
 
 class Games(NamedTuple):
@@ -72,19 +74,34 @@ class Games(NamedTuple):
         cards = sum(min(length, _AN_EVENING) * games for length, games in ended.items())
         return (cards + (self.played - ended.total()) * _AN_EVENING) / self.played
 
+    @property
+    def wins(self) -> tuple[Estimate, ...]:
+        """Under an agreed limit, those on the count are among them."""
+        odds = self.odds
+        return (odds.agreed or odds).wins
+
+    def is_as_fair_as(self, now: "Games") -> bool:
+        """Whether these games leave everybody about half of their chance or more."""
+        chances = zip(self.wins, now.wins, strict=True)
+        return all(after.value >= before.value / 2 - 0.01 for after, before in chances)
+
     def improves_on(self, now: "Games") -> bool:
-        """Whether these games are clearly shorter, and leave everybody about half of their chance or more."""
-        chances = zip(self.odds.wins, now.odds.wins, strict=True)
-        is_fair = all(after.value >= before.value / 2 - 0.01 for after, before in chances)
-        return is_fair and self.mean_length <= _WORTH_CHANGING * now.mean_length
+        return self.is_as_fair_as(now) and self.mean_length <= _WORTH_CHANGING * now.mean_length
 
     def play_up_to(self, games: int) -> Iterator[None]:
         """It pauses several times a second, and after the last game."""
         return self.sample.play(self.tally, games)
 
 
-Changes = dict[tuple[str, str], Games]
-"""The games under each change, by its house rule and its new answer."""
+class Advice(NamedTuple):
+    limited: Games | None
+    """The games under the limit that is suggested."""
+    changes: dict[tuple[str, str], Games]
+    """The games under each change, by its house rule and its new answer."""
+
+    @property
+    def samples(self) -> list[Games]:
+        return list(filter(None, (self.limited, *self.changes.values())))
 
 
 class Hands(NamedTuple):
@@ -97,7 +114,7 @@ class Hands(NamedTuple):
     head_starts: tuple[int, ...]
     """How many milliseconds sooner than usual each slaps."""
 
-    def games_at(self, table: Table, limits: Limits = _LIMITS, judged: tuple[int, ...] = ()) -> Games:
+    def games_at(self, table: Table, limits: Limits = _LIMITS) -> Games:
         rules = table.dealt()
         if isinstance(rules, CorseRules) and rules.random:
             rules = make_rules(rules, {"reaction": [rules.reaction[0] - ms for ms in self.head_starts]})
@@ -107,7 +124,10 @@ class Hands(NamedTuple):
             raise _miscount("too_many_cards", cards=sum(self.sizes), most=len(rules.dealing.cards))
         if sum(map(bool, self.sizes)) < 2:
             raise _miscount("no_opponent")
-        return Games(Sample(rules, limits, SEED, self._holds(rules.dealing, table), judged), Tally())
+        agreed = table.limits(limits) if table.limit else None
+        # Nothing that happens after the count is shown.
+        budget = replace(limits, max_turns=agreed.latest_count) if agreed else limits
+        return Games(Sample(rules, budget, SEED, self._holds(rules.dealing, table), agreed=agreed), Tally())
 
     def _holds(self, dealing: Dealing, table: Table) -> Holds | None:
         if self.copies is None:
@@ -133,24 +153,28 @@ def _miscount(key: str, **values: object) -> MistakeError:
 
 
 def our_game(question: Question) -> Iterator[Reply]:
-    """A first sample, then the changes of rule, and then more games of each."""
+    """A first sample, then advice for players who have no limit, and then more games of each."""
     table = table_of(question, with_chance=True)
     hands = _hands_of(question, table)
-    games, enough = hands.games_at(table, judged=USUAL_LIMITS), monotonic() + _SHARPENING_SECONDS
+    games, enough = hands.games_at(table), monotonic() + _SHARPENING_SECONDS
     yield from ({} for _ in games.play_up_to(_FEWEST_SHOWN))
     yield _estimate(games, table) | {"assumed": list(_assumed(hands, games, table))}
-    for _ in games.play_up_to(FIRST_GAMES):
-        yield _estimate(games, table) | {"progress": 0.2 * games.played / FIRST_GAMES}
-        if games.tally.outcomes[UNDECIDED] >= _MANY_UNDECIDED:
-            break
-    yield {"settled": True, "limit": _agreed_limit(games.odds, table)}
-    changes = yield from _finishing_sooner(hands, games, table)
-    # A change gets the very games that trying it would play, so that the figures agree.
-    samples = [games, *changes.values()]
+    # The steps are fixed, so that the advice does not depend on how fast the games are played.
+    while games.played < FIRST_GAMES and (table.limit or games.tally.outcomes[UNDECIDED] < _MANY_UNDECIDED):
+        for _ in games.play_up_to(games.played + _FEWEST_SHOWN):
+            yield _estimate(games, table) | {"progress": 0.2 * games.played / FIRST_GAMES}
+    yield {"settled": True}
+    advice = None if table.limit else (yield from _finishing_sooner(hands, games, table))
+    # Each piece of advice gets the very games that trying it would play, so that the figures agree.
+    samples = [games, *(advice.samples if advice else ())]
     for done, sample in enumerate(samples):
         for _ in sample.play_up_to(ALL_GAMES):
             progress = 0.3 + 0.7 * (done + sample.played / ALL_GAMES) / len(samples)
-            yield _estimate(games, table) | _advice(changes, games, table) | {"progress": progress}
+            yield (
+                _estimate(games, table)
+                | (_told(advice, games, table) if advice else {})
+                | {"progress": progress}
+            )
             if monotonic() > enough:
                 return
 
@@ -186,19 +210,20 @@ def _assumed(hands: Hands, games: Games, table: Table) -> Iterator[str]:
 
 def _estimate(games: Games, table: Table) -> Reply:
     odds, words = games.odds, table.words
-    outlook = _outlook(odds)
-    lines = [_favourite(odds, table), _time_left(odds, table)]
-    others = {"draws": odds.draws, "endless": odds.endless, "undecided": odds.undecided}
+    outlook, agreed = _outlook(odds), odds.agreed
+    lines = [_favourite(games, table), _at_the_limit(agreed, table) if agreed else _time_left(odds, table)]
+    unwon = {"draws": odds.draws, "endless": odds.endless, "undecided": odds.undecided}
+    others = {"draws": agreed.draws} if agreed else unwon
     shares = [
         *(
             (who.name, seat, won)
-            for seat, (who, won) in enumerate(zip(table.players, odds.wins, strict=True))
+            for seat, (who, won) in enumerate(zip(table.players, games.wins, strict=True))
         ),
         *((words.say(f"app.share_{name}"), None, share) for name, share in others.items() if share.value),
     ]
     all_ended = outlook in ("ends", "ends_so_far")
     return {
-        "tone": "ends" if all_ended else "endless",
+        "tone": "ends" if all_ended or agreed else "endless",
         "headline": words.say(f"app.outlook_{outlook}"),
         "lines": list(filter(None, lines)),
         "shares": [
@@ -212,6 +237,9 @@ def _estimate(games: Games, table: Table) -> Reply:
 
 def _outlook(odds: SampledOdds) -> str:
     """A sample proves nothing about the game on the table, so no outlook says that it is sure to end."""
+    if odds.agreed:
+        stopped = odds.agreed.stopped
+        return "mostly_counted" if stopped.low > 0.5 else "in_time" if stopped.high < 0.25 else "counted"
     if odds.endless.value:
         return "mostly_endless" if odds.endless.low > 0.5 else "sometimes_endless"
     if odds.undecided.value:
@@ -219,13 +247,13 @@ def _outlook(odds: SampledOdds) -> str:
     return "ends" if odds.games >= FIRST_GAMES else "ends_so_far"
 
 
-def _favourite(odds: SampledOdds, table: Table) -> str:
-    ranking = sorted(zip(odds.wins, table.players, strict=True), key=lambda pair: -pair[0].value)
+def _favourite(games: Games, table: Table) -> str:
+    ranking = sorted(zip(games.wins, table.players, strict=True), key=lambda pair: -pair[0].value)
     (best, who), (second, _) = ranking[:2]
     if not (tenths := round(10 * best.value)):
         return ""
     if best.low < second.high or tenths == round(10 * second.value):
-        return table.words.say("app.too_close" if odds.games >= FIRST_GAMES else "app.too_early")
+        return table.words.say("app.too_close" if games.played >= FIRST_GAMES else "app.too_early")
     return table.words.say("app.nearly_always" if tenths == 10 else "app.favourite", who=who, tenths=tenths)
 
 
@@ -237,8 +265,17 @@ def _time_left(odds: SampledOdds, table: Table) -> str:
     return table.words.say(key, usual=usual, long=max(long, usual + 1))
 
 
-def _finishing_sooner(hands: Hands, games: Games, table: Table) -> Generator[Reply, None, Changes]:
-    """Tries each other answer to each house rule, and returns the best few."""
+def _at_the_limit(agreed: Agreed[Estimate], table: Table) -> str:
+    stopped, draws = (roughly(share, table.words) for share in (agreed.stopped, agreed.draws))
+    return table.words.say("app.at_the_limit", stopped=stopped, draws=draws)
+
+
+def _finishing_sooner(hands: Hands, games: Games, table: Table) -> Generator[Reply, None, Advice]:
+    """Tries a limit and each other answer to each house rule, and returns the best few."""
+    timed = _worth_agreeing(games, table)
+    limited = hands.games_at(timed) if timed else None
+    yield from ({} for _ in (limited.play_up_to(GAMES_A_CHANGE) if limited else ()))
+    yield {"limit": _told(Advice(limited, {}), games, table)["limit"]}
     scouted = []
     for name, value, changed in table.single_changes():
         if name in _NOT_AGREED_ON or (hands.copies and hands.rank not in changed.dealt().dealing.cards):
@@ -250,7 +287,7 @@ def _finishing_sooner(hands: Hands, games: Games, table: Table) -> Generator[Rep
                 break
         else:
             scouted.append((scout.mean_length, name, value, changed))
-    shortlist: Changes = {}
+    shortlist: dict[tuple[str, str], Games] = {}
     for _, name, value, changed in sorted(scouted):
         # One answer to each house rule is enough, so that the advice is varied.
         if len(shortlist) < _SHORTLIST and name not in (rule for rule, _ in shortlist):
@@ -258,45 +295,44 @@ def _finishing_sooner(hands: Hands, games: Games, table: Table) -> Generator[Rep
             yield from ({"progress": 0.27} for _ in trial.play_up_to(GAMES_A_CHANGE))
             if trial.improves_on(games):
                 shortlist[name, value] = trial
-    changes = dict(sorted(shortlist.items(), key=lambda change: change[1].mean_length)[:_MOST_ADVISED])
-    yield _advice(changes, games, table)
-    return changes
+    best = sorted(shortlist.items(), key=lambda change: change[1].mean_length)[:_MOST_ADVISED]
+    yield _told(advice := Advice(limited, dict(best)), games, table)
+    return advice
 
 
-def _advice(changes: Changes, games: Games, table: Table) -> Reply:
-    """More games may show that a change was not so good after all, and it is then withdrawn."""
-    return {
-        "changes": [
-            {"rule": name, "value": value, "gain": " ".join(_effects(trial.odds, games.odds, table))}
-            for (name, value), trial in changes.items()
-            if trial.improves_on(games)
-        ]
-    }
+def _worth_agreeing(games: Games, table: Table) -> Table | None:
+    """The table with the longest round limit that would still stop three games in four."""
+    for minutes in _ROUND_MINUTES:
+        in_time = sum(n for cards, n in games.tally.cards.items() if cards * table.pace <= 60 * minutes)
+        if in_time <= games.played / 4:
+            return replace(table, limit={"minutes": minutes})
+    return None
 
 
-def _effects(changed: SampledOdds, now: SampledOdds, table: Table) -> Iterator[str]:
-    words = table.words
-    yield _time_left(changed, table)
+def _told(advice: Advice, games: Games, table: Table) -> Reply:
+    """More games may show that a piece of advice was not so good after all, and it is then withdrawn."""
+    limited, limit = advice.limited, None
+    if limited and limited.sample.agreed and limited.is_as_fair_as(games):
+        limit = {"minutes": limited.sample.agreed.minutes, "gain": " ".join(_effects(limited, games, table))}
+    changes = [
+        {"rule": name, "value": value, "gain": " ".join(_effects(trial, games, table))}
+        for (name, value), trial in advice.changes.items()
+        if trial.improves_on(games)
+    ]
+    return {"limit": limit, "changes": changes}
+
+
+def _effects(trial: Games, now: Games, table: Table) -> Iterator[str]:
+    words, odds = table.words, trial.odds
+    yield _at_the_limit(odds.agreed, table) if odds.agreed else _time_left(odds, table)
     chances = (
         words.say("app.chance", who=who, before=roughly(before, words), after=roughly(after, words))
-        for who, before, after in zip(table.players, now.wins, changed.wins, strict=True)
+        for who, before, after in zip(table.players, now.wins, trial.wins, strict=True)
     )
     yield words.say("app.chances", chances=", ".join(chances))
-    if changed.endless.value:
-        yield words.say("app.still_endless", share=roughly(changed.endless, words))
-    elif now.endless.value and not changed.undecided.value:
+    if odds.endless.value and not odds.agreed:
+        yield words.say("app.still_endless", share=roughly(odds.endless, words))
+    elif now.odds.endless.value and not (odds.undecided.value or odds.agreed):
         yield words.say("app.no_longer_endless")
-    if changed.games < ALL_GAMES:
-        yield words.say("app.first_estimate", games=changed.games)
-
-
-def _agreed_limit(odds: SampledOdds, table: Table) -> str:
-    """The longest of the usual limits that would still stop three games in four."""
-    lead = next((lead for lead in odds.leads[::-1] if lead.stopped.value >= 0.75), odds.leads[0])
-    if not (odds.mean_cards and odds.mean_turns):
-        return table.words.say("app.limit_in_turns", turns=lead.turns)
-    minutes = table.minutes(lead.turns * odds.mean_cards.value / odds.mean_turns.value)
-    told = [table.words.say("app.limit", turns=lead.turns, minutes=minutes)]
-    if lead.leader_wins:
-        told.append(table.words.say("app.limit_is_fair", share=roughly(lead.leader_wins, table.words)))
-    return " ".join(told)
+    if odds.games < ALL_GAMES:
+        yield words.say("app.first_estimate", games=odds.games)

@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import BoundedSemaphore
 
 from bataille.errors import BatailleError
+from bataille.playing.handover import never_compiling
 from bataille.web.answers import MOST_BYTES, answer
 from bataille.web.files import CONTENT_TYPES, page_files
 from bataille.words.language import message
@@ -33,6 +34,11 @@ class Server(ThreadingHTTPServer):
         suffix = "" if self.server_port == 80 else f":{self.server_port}"
         self.hosts = f"127.0.0.1{suffix}", f"localhost{suffix}"
         self.address = f"http://{self.hosts[0]}/"
+
+    def serve_forever(self, poll_interval: float = 0.5) -> None:
+        # Compiling takes longer than the referee's whole answer, and a newer question could not stop it.
+        with never_compiling():
+            super().serve_forever(poll_interval)
 
 
 class _Handler(BaseHTTPRequestHandler):

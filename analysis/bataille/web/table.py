@@ -10,6 +10,7 @@ from bataille.errors import BatailleError
 from bataille.formats.options import dealt_rules, make_rules
 from bataille.games.rules import Rules
 from bataille.notation.names import MAX_NAME, one_line
+from bataille.referee.ruling import Limits
 from bataille.words.language import Language, Player, language, message
 
 Question = Mapping[str, Any]
@@ -59,6 +60,8 @@ HOUSE_RULES = {
     "debt": HouseRule(_ONE_PILE, ("ends", "passes"), rare=True),
 }
 PACES = "1", "2"
+LIMITS = {"minutes": {"usual": 10, "most": 60}, "turns": {"usual": 100, "most": 3000}}
+"""What an agreed limit may be counted in. The stepper reaches the longest."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,15 @@ class Table:
     pace: int
     choices: Mapping[str, str] = field(default_factory=dict)
     """The answer to each of the game's house rules."""
+    limit: Mapping[str, int] = field(default_factory=dict)
+    """The agreed "minutes" or "turns". Empty if they play to the end."""
+
+    def limits(self, budget: Limits) -> Limits:
+        """The referee's budget, with the agreed limit."""
+        minutes = self.limit.get("minutes")
+        return replace(
+            budget, turns=self.limit.get("turns"), minutes=minutes, pace=self.pace if minutes else 1
+        )
 
     @property
     def options(self) -> dict[str, Any]:
@@ -159,7 +171,17 @@ def table_of(question: Question, with_chance: bool) -> Table:
         tuple(one_line(name)[:MAX_NAME].rstrip() for name in names),
         int(one_of(question, "pace", PACES)),
         choices,
+        _limit_in(question),
     )
+
+
+def _limit_in(question: Question) -> dict[str, int]:
+    if not (unit := one_of(question, "limit", ("", *LIMITS))):
+        return {}
+    after, most = question.get("after"), LIMITS[unit]["most"]
+    if type(after) is not int or not 1 <= after <= most:
+        raise MistakeError("limit", message(f"app.bad_{unit}", most=most))
+    return {unit: after}
 
 
 def one_of(question: Question, name: str, values: tuple[str, ...], barred: Container[str] = ()) -> str:

@@ -35,6 +35,7 @@ Search = Generator[Reply, None, Case | None]
 
 
 def deal_to_order(question: Question) -> Iterator[Reply]:
+    """As in `deals`, the length is that of the game played out, and the winner goes by any count."""
     table, length = table_of(question, with_chance=False), one_of(question, "length", LENGTHS)
     rules, seed = table.dealt(), number_in(question, "seed", MOST_SEED)
     names, winner = table.names(rules.seats), number_in(question, "winner", rules.seats)
@@ -44,7 +45,8 @@ def deal_to_order(question: Question) -> Iterator[Reply]:
         # A deal that has been laid out must stay the same when the players change their pace.
         pace = int(one_of(question, "paced", (str(table.pace), *PACES)))
         where = [f"minutes={MINUTES[length]}", f"winner={winner}" if winner else "ends"]
-        found = islice(trials(rules, read_conditions(where, rules, pace), seed, inf), _TIMED_TRIES)
+        conditions = read_conditions(where, rules, pace, replace(table, pace=pace).limits(Limits()))
+        found = islice(trials(rules, conditions, seed, inf), _TIMED_TRIES)
         cases = (case_of(result) if result else None for result in found)
         case = yield from _first(cases, _TIMED_TRIES, table)
     if case:

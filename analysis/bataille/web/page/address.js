@@ -10,6 +10,7 @@ const OWN = {
   order: ["length", "winner", "seed", "paced"],
   famous: ["famous"],
 };
+const ON_EVERY_SCREEN = ["screen", "limit", "after", "pace"];
 const NOT_IN_LINKS = ["lang", "seat", "at", "insert"];
 // Safari refuses a page that rewrites its address too often.
 const PAUSE_MS = 150;
@@ -63,7 +64,7 @@ export function linkTo(changes) {
   const screen = changes.screen ?? screenName();
   const isShown = (/** @type {string} */ name) => {
     const owner = Object.keys(OWN).find((each) => OWN[each].includes(name));
-    return name === "screen" || (owner ? owner === screen : screen !== "famous" && !NOT_IN_LINKS.includes(name));
+    return ON_EVERY_SCREEN.includes(name) || (owner ? owner === screen : screen !== "famous" && !NOT_IN_LINKS.includes(name));
   };
   return `#${new URLSearchParams([...changed(changes)].filter(([name, value]) => value && isShown(name)))}`;
 }

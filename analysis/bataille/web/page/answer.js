@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { engineIsUp } from "./engine.js";
 import { icon, rulePicture } from "./pictures.js";
 import { say } from "./setup.js";
-import { mistakeAt, ruleLabel } from "./table.js";
+import { limitLabel, mistakeAt, ruleLabel } from "./table.js";
 
 /** @import {Child} from "./dom.js" */
 
@@ -50,19 +50,20 @@ function verdict(answer) {
 
 /** @param {Reply} answer */
 function finishingSooner({ changes, limit, done }) {
-  const change = (/** @type {Required<Reply>["changes"][0]} */ { rule, value, gain }) => {
-    const label = ruleLabel(rule, value);
-    const props = { "data-asks": true, "aria-label": `${say("try")}: ${label}`, onclick: () => go({ [rule]: value }) };
+  /** @param {string} label @param {string} gain @param {import("./address.js").Changes} answers */
+  const advice = (label, gain, answers) => {
+    const props = { "data-asks": true, "aria-label": `${say("try")}: ${label}`, onclick: () => go(answers) };
     return h("li", {}, h("span.about", {}, h("b", {}, label), h("span", {}, gain)), h("button.second", props, say("try")));
   };
-  const timer = h("li", {}, h("span.about", {}, h("b", {}, say("agree_limit")), h("span", {}, limit)), icon("five"));
+  const timer = limit && advice(limitLabel("minutes", limit.minutes), limit.gain, { limit: "minutes", after: limit.minutes });
+  const rules = changes?.map(({ rule, value, gain }) => advice(ruleLabel(rule, value), gain, { [rule]: value }));
   return h(
     "section.panel.part",
     { id: "sooner" },
     h("h3", {}, say("sooner")),
+    h("ul.advice", {}, timer, rules),
     !changes && !done && h("p.hint", {}, say("trying_changes")),
     changes?.length === 0 && h("p.hint", {}, say("no_change_helps")),
-    h("ul.advice", {}, changes?.map(change), timer),
   );
 }
 
@@ -112,7 +113,7 @@ export function showAnswer(answer, question, tryAgain) {
   return [
     h("div.warnings", {}, warnings?.map((warning) => h("p.warning", {}, warning))),
     verdict(answer),
-    limit && finishingSooner(answer),
+    limit !== undefined && finishingSooner(answer),
     !isToPlay && [watch, reason],
     layout && fold("layout", isToPlay, h("div.inside", { markup: layout })),
     rules && fold("how", isToPlay, howToPlay),

@@ -1,9 +1,9 @@
-// "Famous deals": a dozen of the catalogue's, each played by its own rules.
+// "Famous deals": a few of the catalogue's, each played by its own rules.
 import { get, go, linkTo } from "./address.js";
 import { h } from "./dom.js";
 import { card, icon } from "./pictures.js";
 import { lang, say, setup } from "./setup.js";
-import { quietButton } from "./table.js";
+import { aboutLimit, limitFold, quietButton } from "./table.js";
 
 const chosen = () => setup.famous.find(({ name }) => name === get("famous"));
 
@@ -31,16 +31,16 @@ const described = ({ name, cards, turns }) => [
 
 /** @type {AppScreen} */
 export const famousDeals = {
-  form() {
+  form(answer) {
     const deal = chosen();
     if (deal) {
       const back = quietButton("all", "back", say("all_famous"), () => go({ famous: null }));
-      return [h("div.extras", {}, back), h("div.panel.deal-card", {}, described(deal))];
+      return [h("div.extras", {}, back), h("div.panel.deal-card", {}, described(deal)), limitFold(answer)];
     }
     const link = (/** @type {Setup["famous"][0]} */ each) =>
       h("li", {}, h("a.panel.deal-card", { id: each.name, ...linking({ famous: each.name }) }, described(each)));
     return h("ul.gallery", {}, setup.famous.map(link));
   },
 
-  question: () => (chosen() ? { ask: "deal", lang: lang(), deal: `@${get("famous")}` } : null),
+  question: () => (chosen() ? { ask: "deal", lang: lang(), ...aboutLimit(), deal: `@${get("famous")}` } : null),
 };

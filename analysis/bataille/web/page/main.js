@@ -104,7 +104,7 @@ function reveal() {
   } else if (byId("answer").offsetLeft > (find(".form")?.offsetLeft ?? 0)) scrollTo(0, 0);
   else if (screenName() === "ours") find(".verdict")?.scrollIntoView({ block: "nearest" });
   else byId("answer").scrollIntoView();
-  wantsAnswer = !(mistake || answer.done || answer.limit);
+  wantsAnswer = !(mistake || answer.done || "limit" in answer);
 }
 
 /** @param {Question | null} asked @param {Reply} kept What stays on the screen until replies replace it. */
@@ -122,10 +122,12 @@ function tryAgain() {
   render();
 }
 
-/** Whether a question is about the deal that is on the screen, though perhaps in other words.
+/** Whether a question is about the deal that is on the screen, though perhaps in other words or to another limit.
  * @param {Question | null} asked */
 function isSameDeal(asked) {
-  const unworded = (/** @type {any} */ each) => JSON.stringify({ ...each, lang: 0, pace: 0, names: each?.names?.length });
+  // A deal to order is chosen for its limit.
+  const ignored = { lang: 0, pace: 0, ...(asked?.ask === "deal" && { limit: 0, after: 0 }) };
+  const unworded = (/** @type {any} */ each) => JSON.stringify({ ...each, ...ignored, names: each?.names?.length });
   return Boolean(answer.layout && !answer.mistake) && unworded(asked) === unworded(question);
 }
 

@@ -9,12 +9,17 @@ import { lang, say, setup } from "./setup.js";
 
 const ALL_PACKS = Object.values(setup.games).flatMap(({ packs }) => packs);
 const ALL_CARDS = new Set(ALL_PACKS.flatMap(({ keys }) => keys.map(([key]) => key)));
+const MOST_AFTER = 99999;
+const UNITS = ["", ...Object.keys(setup.limits)];
 
 export const game = () => oneOf("game", Object.keys(setup.games));
 const packs = () => setup.games[game()].packs;
 const packNames = () => packs().map(({ name }) => name);
 export const pack = () => packs()[packNames().indexOf(oneOf("pack", packNames()))];
 export const pace = () => oneOf("pace", setup.paces);
+/** What the agreed limit is counted in, or "" if they play to the end. */
+export const limit = () => oneOf("limit", UNITS);
+const after = () => (limit() ? (numberIn("after", 0, MOST_AFTER) ?? setup.limits[limit()].usual) : 0);
 export const seats = () => [...Array(numberIn("players", 2, setup.most.players) ?? 2).keys()];
 /** @param {number} seat */
 const givenName = (seat) => get(`name${seat + 1}`).slice(0, setup.most.name);
@@ -81,19 +86,24 @@ function amend(changes) {
   set(counting(countsIn("keys") ? counted : bestRank()));
 }
 
+export const aboutLimit = () => ({ limit: limit(), after: after(), pace: pace() });
+
 /** What every question says about the table. @param {boolean} withChance */
 export const aboutTable = (withChance) => ({
   lang: lang(),
   game: game(),
   pack: pack().name,
   names: seats().map(givenName),
-  pace: pace(),
+  ...aboutLimit(),
   ...Object.fromEntries(houseRules(withChance).map(({ name, value }) => [name, value])),
 });
 
 /** @param {string} rule @param {string} value */
 export const ruleLabel = (rule, value, first = nameOf(0)) =>
   rule === "players" ? say("n_players", { n: value }) : say(`${rule} ${value}`.trim(), { first });
+
+/** @param {string} unit @param {number} n */
+export const limitLabel = (unit, n) => say(`stop ${unit}`.trim(), { n });
 
 /** @param {string} name @param {string[]} values @param {(value: string) => string} label */
 export function list(name, values, label) {
@@ -194,26 +204,34 @@ const unusedRules = (withChance, first) =>
     return key && h("p.notice", { id: `unused-${name}` }, say(key, { theirs: ruleLabel(name, theirs, first) }));
   });
 
-/** @param {boolean} withChance @param {Reply} answer */
-export function houseRulesFold(withChance, answer) {
-  if (answer.own_rules) {
-    const rules = h("ul.rules", {}, answer.rules?.map((rule) => h("li", {}, rule)));
-    return h("div.panel.part", { id: "own-rules" }, h("b", {}, say("own_rules")), rules);
-  }
-  // A pasted deal may bring its own names.
-  const first = answer.names?.[0] ?? nameOf(0);
-  const rules = houseRules(withChance).filter(({ offered, isIdle }) => offered.length > 1 && !isIdle);
-  const ask = (/** @type {typeof rules[0]} */ { name, offered }) =>
-    choice(name, offered, (value) => [
-      rulePicture(name, value),
-      h("span", {}, name === "down" ? say(`down_short ${value}`) : ruleLabel(name, value, first)),
-    ]);
-  const told = rules.filter(({ rare, value, offered }) => !rare || value !== offered[0]);
-  const summary = told.map(({ name, value }) => ruleLabel(name, value, first)).join(" · ") || say("usual_rules");
-  const [common, rare] = [false, true].map((isRare) => rules.filter((rule) => rule.rare === isRare).map(ask));
+/** @param {Reply} answer */
+function askLimit(answer) {
+  const onchange = (/** @type {any} */ { target }) => {
+    const typed = target.valueAsNumber;
+    if (Number.isInteger(typed) && 0 <= typed && typed <= MOST_AFTER) set({ after: typed });
+    else target.value = after();
+  };
+  const onfocus = (/** @type {any} */ { target }) => target.select();
+  const isWrong = answer.mistake?.where === "limit";
+  const props = { id: "after", type: "number", inputmode: "numeric", value: String(after()), onchange, onfocus };
+  const field = h("input", { ...props, "aria-invalid": isWrong, "aria-describedby": isWrong ? "mistake" : null });
+  const label = (/** @type {string} */ unit) => h("span", {}, say(`limit ${unit}`.trim()));
+  return h(
+    "div.stack",
+    {},
+    choice("limit", UNITS, label, (changes) => set({ ...changes, after: null })),
+    limit() && h("label.after", {}, say(`after ${limit()}`), field),
+    limit() && h("p.hint", {}, say("most_cards")),
+  );
+}
+
+/** The fold asks for the limit and the pace, which suit any deal, and for whichever rules it is given.
+ * @param {Reply} answer @param {string[]} told @param {Child[]} common @param {Child[]} rare */
+export function limitFold(answer, told = [], common = [], rare = []) {
   // A deal to order stays the one that was chosen for the earlier pace.
   const setPace = (/** @type {Changes} */ changes) => set({ paced: get("seed") ? get("paced") || pace() : null, ...changes });
   const rarer = [...rare, choice("pace", setup.paces, (value) => h("span", {}, say(`pace ${value}`)), setPace)];
+  const summary = [limitLabel(limit(), after()), ...told].join(" · ");
   const close = () => {
     document.querySelector("#rules")?.removeAttribute("open");
     /** @type {HTMLElement} */ (document.querySelector("#rules > summary")).focus();
@@ -225,12 +243,32 @@ export function houseRulesFold(withChance, answer) {
     h(
       "div.inside",
       {},
-      h("div.questions", {}, common),
+      h("div.questions", {}, askLimit(answer), common),
       common.length
         ? h("details.rare", { id: "rare" }, h("summary", {}, say("rare_rules"), icon("down")), h("div.questions", {}, rarer))
         : h("div.questions", {}, rarer),
       h("button.second", { id: "rules-done", onclick: close }, say("done")),
     ),
   );
-  return [fold, unusedRules(withChance, first)];
+  return [mistakeAt("limit", answer), fold];
+}
+
+/** @param {boolean} withChance @param {Reply} answer */
+export function houseRulesFold(withChance, answer) {
+  if (answer.own_rules) {
+    const rules = h("ul.rules", {}, answer.rules?.map((rule) => h("li", {}, rule)));
+    return [limitFold(answer), h("div.panel.part", { id: "own-rules" }, h("b", {}, say("own_rules")), rules)];
+  }
+  // A pasted deal may bring its own names.
+  const first = answer.names?.[0] ?? nameOf(0);
+  const rules = houseRules(withChance).filter(({ offered, isIdle }) => offered.length > 1 && !isIdle);
+  const ask = (/** @type {typeof rules[0]} */ { name, offered }) =>
+    choice(name, offered, (value) => [
+      rulePicture(name, value),
+      h("span", {}, name === "down" ? say(`down_short ${value}`) : ruleLabel(name, value, first)),
+    ]);
+  const told = rules.filter(({ rare, value, offered }) => !rare || value !== offered[0]);
+  const labels = told.map(({ name, value }) => ruleLabel(name, value, first));
+  const [common, rare] = [false, true].map((isRare) => rules.filter((rule) => rule.rare === isRare).map(ask));
+  return [limitFold(answer, labels, common, rare), unusedRules(withChance, first)];
 }

@@ -3,7 +3,7 @@ import { leave, numberIn, oneOf } from "./address.js";
 import { h } from "./dom.js";
 import { icon } from "./pictures.js";
 import { say, setup } from "./setup.js";
-import { aboutTable, choice, gameAndPack, mistakeAt, nameOf, namePanels, newSeed, pace, seats } from "./table.js";
+import { aboutTable, choice, gameAndPack, limit, mistakeAt, nameOf, namePanels, newSeed, pace, seats } from "./table.js";
 
 const length = () => oneOf("length", setup.lengths);
 const seed = () => numberIn("seed", 0, setup.most.seed);
@@ -30,6 +30,7 @@ export const toOrder = {
   },
 
   action: () => [
+    limit() && h("p.notice", { id: "meaning" }, say(length() === "endless" ? "endless_under_limit" : "length_under_limit")),
     paced() !== pace() && length() !== "endless" && h("p.notice", {}, say("earlier_pace")),
     h("button.first", { id: "ask", "data-asks": true, onclick: () => reorder({ seed: newSeed() }) },
       say(seed() === null ? "deal_cards" : "deal_again")),

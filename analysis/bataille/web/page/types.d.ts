@@ -11,6 +11,8 @@ interface Setup {
   head_starts: string[];
   rules: Record<string, HouseRule>;
   paces: string[];
+  /** What an agreed limit may be counted in. */
+  limits: Record<string, { usual: number; most: number }>;
   lengths: string[];
   famous: { name: string; cards: string[]; turns: number | null }[];
   most: Record<"players" | "name" | "seed" | "text", number>;
@@ -53,8 +55,8 @@ interface Reply {
   further?: boolean;
   games?: number;
   shares?: { label: string; seat: number | null; share: number; text: string }[];
-  /** The two ways to finish sooner. */
-  limit?: string;
+  /** The two ways to finish sooner. Players who have a limit get neither. */
+  limit?: { minutes: number; gain: string } | null;
   changes?: { rule: string; value: string; gain: string }[];
   /** What `check --json` gives for the deal. */
   result?: object;
@@ -72,7 +74,7 @@ interface Reply {
   hands?: string[][];
   /** Changes to the form under which the question has an answer. */
   offer?: Record<string, string> | null;
-  mistake?: { where: "names" | "counts" | "deal" | "answer"; text: string };
+  mistake?: { where: "names" | "counts" | "deal" | "limit" | "answer"; text: string };
   /** These two come from engine.js and worker.js, not from the package. */
   done?: boolean;
   broken?: "answer" | "download" | "type" | "start" | "wasm";
