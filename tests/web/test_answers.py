@@ -107,13 +107,13 @@ def test_our_game_under_a_limit_has_the_figures_of_odds(monkeypatch, limit, opti
 
 @pytest.mark.parametrize(("limit", "options"), LIMITS)
 @pytest.mark.parametrize(
-    "deal", ["@commented-game", "@bataille-endless", "@casella-2024", "K 4 / 9 J", "K / 4"]
+    "deal", ["@paulhus-1999", "@bataille-endless", "@casella-2024", "K 4 / 9 J", "K / 4"]
 )
 def test_a_deal_under_a_limit_has_the_count_of_check_and_no_advice_to_agree_on_one(deal, limit, options):
     found, checked = answer(ask="deal", deal=deal, **limit), bataille.check(deal, **options)
     assert found["result"]["count"] == checked.to_json()["count"]
     if count := checked.count:
-        headline = f"Player {count.winner} wins on the count." if count.winner else "The count is a tie."
+        headline = f"Player {count.winner} wins on the count." if count.winner else "The count is a draw."
         assert found["headline"] == headline
         assert f'data-do="count" data-to="{count.turns}"' in found["stepper"]
     else:
@@ -243,7 +243,8 @@ def test_our_game_on_one_pile_for_three(game):
     found = answer("changes", ask="odds", game=game, pack="32", lang="fr", pace="2", **hands)
     assert found["lines"][0].startswith("Vous gagnez")
     assert "2 secondes par carte" in found["note"]
-    assert found["limit"]["gain"].startswith("La limite est atteinte dans")
+    # These games are so short that a count would stop too few of them, or leave no time to catch up.
+    assert found["limit"] is None
 
 
 @pytest.mark.parametrize("game", KEY_CARDS)

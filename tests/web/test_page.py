@@ -79,18 +79,18 @@ def test_a_limit_is_set_once_and_every_screen_agrees_with_its_command(visitor, a
     for target in "#rules summary", "[name=limit][value=minutes]":
         visitor.tap(target)
     for minutes in "90", "2":
-        visitor.write("#after", minutes)
-        visitor.keys("Enter")
+        visitor.run("after.focus(); after.select()")
+        visitor.keys(*minutes, "Enter")
         assert minutes == "2" or "from 1 to 60" in visitor.text(".form .mistake")
     agreed = bataille.odds(deck=32, minutes=2, pickup="table", seed=1, deals=2000).sampled.agreed
     answer = visitor.whole_answer()
     assert f"Player 1 {agreed.wins[0].value:.0%}" in answer
-    assert f"{agreed.stopped.value:.0%} of games, and {agreed.draws.value:.0%} end in a tie" in answer
+    assert f"{agreed.stopped.value:.0%} of games, and {agreed.draws.value:.0%} end in a draw" in answer
 
     def shows_the_count_of(result):
         count, answer = result.count, visitor.whole_answer()
         assert f"Player {count.winner} wins on the count." in answer
-        assert f"turn {count.turns}. Cards in hand: {count.hands[0]} for Player 1" in answer
+        assert f"turn {count.turns}.\n\nCards in hand: {count.hands[0]} for Player 1" in answer
         visitor.tap("#watch summary")
         visitor.see(".stepper.ready")
         visitor.tap("[data-do=count]")

@@ -138,10 +138,8 @@ def _verdict(result: Result, table: Table) -> Reply:
         who = count.winner and players[count.winner - 1]
         headline = words.say("app.wins_the_count" if who else "app.tied_count", who=who)
         held = (words.say("app.held", who=who, n=n) for who, n in zip(players, count.hands, strict=True))
-        lines = [
-            words.say("app.count", turn=count.turns, held=words.listed(held)),
-            *_played_on(result, table),
-        ]
+        lines = [words.say("app.stopped", turn=count.turns), words.say("app.count", held=words.listed(held))]
+        lines += _played_on(result, table)
         note = words.say("app.clock", pace=table.pace)
     elif result.verdict is Verdict.UNDECIDED:
         headline, lines = words.say("app.undecided"), [words.say("app.gave_up", turns=result.turns)]

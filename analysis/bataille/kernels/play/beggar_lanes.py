@@ -81,7 +81,8 @@ _PLAN = np.dtype(
 
 
 def can_play(rules: CorseRules, dealing: Dealing) -> bool:
-    if not TUNED_BEGGAR.applies(rules) or not fits_bytes(dealing.cards):
+    # A step counts on every card of the deck being in play.
+    if not TUNED_BEGGAR.applies(rules) or dealing.aside or not fits_bytes(dealing.cards):
         return False
     plain, kinds = dealing.cards.count(PLAIN), len(_demands(rules, dealing))
     gaps_fit = kinds <= MOST_KINDS and min(plain, max(dealing.sizes) - 1) < _gaps(kinds)

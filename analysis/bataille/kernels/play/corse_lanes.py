@@ -55,7 +55,9 @@ _LOSES_SLAPS = {Slapper.NEXT: 0b11, Slapper.LAYER: 0b00, Slapper.FIRST: 0b10}
 
 
 def can_play(rules: CorseRules, dealing: Dealing) -> bool:
-    return TUNED_CORSE.applies(rules) and len(dealing.cards) <= _MOST_CARDS and fits_bytes(dealing.cards)
+    # A step counts on every card of the deck being in play.
+    fits = not dealing.aside and len(dealing.cards) <= _MOST_CARDS and fits_bytes(dealing.cards)
+    return TUNED_CORSE.applies(rules) and fits
 
 
 def play(rules: CorseRules, deals: Deals, budget: int, outcomes: Outcomes, period: bool = True) -> None:

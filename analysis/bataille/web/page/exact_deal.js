@@ -69,7 +69,7 @@ export const exactDeal = {
 
   question() {
     const seed = numberIn("shuffle", 0, setup.most.seed);
-    if (seed !== null) return { ask: "shuffle", ...aboutTable(false), seed };
+    if (seed !== null) return { ask: "shuffle", ...aboutTable(false), limit: "", seed };
     if (!get("asked") || isTooLong()) return null;
     return { ask: "deal", ...aboutTable(false), deal: isTyped() ? get("text") : written() };
   },
