@@ -85,6 +85,7 @@ def test_a_joker_with_no_dash_beside_it_is_written_so_that_it_reads_back():
     deal = read_deal("J Joker / Q K", BEGGAR)
     assert write_deal(deal, BEGGAR) == "J Joker / Q K"
     assert write_deal(read_deal("J Joker / Q -", BEGGAR), BEGGAR) == "J*/Q-"
+    assert read_deal("J*/Q-", BEGGAR) == read_deal("J Joker / Q -", BEGGAR)
 
 
 def test_a_game_in_progress():

@@ -60,7 +60,7 @@ class _Notices(logging.Handler):
 
 
 class _CtrlC:
-    """Treats a burst of Ctrl-C as one. `timeout` signals twice, which would lose the answer so far."""
+    """Treats a burst of Ctrl-C as one. Unix's `timeout` signals twice, which would lose the answer so far."""
 
     BURST_SECONDS = 2
     _pressed = -inf

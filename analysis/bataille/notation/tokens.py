@@ -99,6 +99,8 @@ def respelled(hands: list[str]) -> list[str]:
     """Rewrite hands in the usual spelling: with no "and" in a list, 3 for 3.0, and each suit last."""
     hands = [without_exponents(" ".join(visible(hand).split())) for hand in hands]
     hands = [_LAST_OF_A_LIST.sub(" ", _POINT_ZERO.sub("", hand)) for hand in hands]
+    if any("-" in hand for hand in hands):  # In `J*/Q-`, the dash that makes `*` a joker is in another hand.
+        hands = [hand.replace("*", JOKER_SIGN) for hand in hands]
     others = tokens_of(_SUIT_FIRST.sub(" ", " , ".join(hands)))
     if {token.upper() for token in others} <= {JOKER_SIGN, "JK", "+", "."}:
         return [_SUIT_FIRST.sub(lambda card: f" {card[2]}{card[1]} ", hand) for hand in hands]

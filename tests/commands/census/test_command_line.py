@@ -85,7 +85,7 @@ def test_the_clock_goes_with_shards_and_run_files(tmp_path):
 
 def test_a_row_with_endless_games_does_not_hide_them_behind_its_long_game(capsys):
     census(deals=300, seed=1, vary=["pickup=table,winner-first"], minutes=15)
-    _, header, endless, ending, *_ = capsys.readouterr().out.splitlines()
+    header, endless, ending, *_ = capsys.readouterr().out.split("Without the limit:\n")[1].splitlines()
     assert "Over in 15 min" in header
     assert endless.endswith("or never") and not ending.endswith("never")
     assert f"{bataille.census(deals=300, seed=1, minutes=15).finished / 300:.1%}" in endless

@@ -140,7 +140,7 @@ def _plots(case: Case, result: Result, has_graph: bool, words: Language) -> Iter
 
 
 def ways_out(case: Case, result: Result, words: Language, players: Sequence[Player]) -> Iterator[WayOut]:
-    """Ways to end an endless game: the quickest rule change of each kind, then a limit if none is set."""
+    """For each rule, the value that ends this endless game soonest. Then another leader, and a limit."""
     usual = set(plain_sentences(case.rules, words))
     for kind in _corse_changes(case) if case.rules.has_leader else _war_changes(case):
         endings = [(ended, options) for options in kind if (ended := _ending_with(options, result))]
