@@ -368,7 +368,7 @@ def _ties(order: Record, rows: Array, end: int, laid: tuple[int, int], row: int)
 def _undo_table(
     plan: Record, taker: int, cards: tuple[int, int], state: Stored, earlier: Level, count: int
 ) -> int:
-    """Append each state from which one turn leads here, if the taker laid `cards[0]`, the loser `cards[1]`."""
+    """Append each state one turn before this one, if the taker laid `cards[0]`, the loser `cards[1]`."""
     (rows, start, note), laid = state, (cards[1], cards[0]) if taker else cards
     order, first, total = plan.war_order[taker], note & FIRST_SIZE, laid[0] + laid[1]
     table, size = start + (plan.cards if taker else first) - total, first + laid[0] - total * (1 - taker)
