@@ -1,4 +1,4 @@
-"""How long `endless --seed 1` takes to find a deal for each deck of docs/endless.md, as a Markdown table.
+"""How long `endless --seed 1` takes to find a deal for each of some decks, as a Markdown table.
 
     python tests/benchmarks/endless_times.py          # about a minute
     python tests/benchmarks/endless_times.py --long   # only the deck that takes minutes

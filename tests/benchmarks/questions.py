@@ -1,4 +1,4 @@
-"""How quickly and how well `diagnose`, `deals` and `odds --holds` answer. It feeds docs/diagnose.md.
+"""How quickly and how well `diagnose`, `deals` and `odds --holds` answer.
 
 python tests/benchmarks/questions.py [diagnose] [hidden] [deals] [holds]
 

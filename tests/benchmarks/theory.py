@@ -1,7 +1,6 @@
 """CPU time and peak memory of `tournament` and `solve`, at one size and at ten times that. It needs Linux.
 
-It feeds the table under "Speed" in docs/solvers.md. Give another installation's command to time its default
-tournament too.
+Give another installation's command to time its default tournament too.
 
 python tests/benchmarks/theory.py [OTHER_BATAILLE]
 """
