@@ -3,6 +3,7 @@
 from bataille.cards.card import ACE, JOKER, LETTERS, PLAIN, Card, rank_name, suit_of
 from bataille.cards.state import Hand, State
 from bataille.games.rules import Rules
+from bataille.games.variant import TableRules
 
 _AMONG_DASHES = LETTERS | {PLAIN: "-", JOKER: "*"}
 _WITHOUT_SUITS = {rank: rank_name(rank) for rank in (*range(2, ACE + 1), JOKER)}
@@ -32,6 +33,7 @@ def write_deal(state: State, rules: Rules) -> str:
         spell = _WITHOUT_SUITS.__getitem__ if is_usual else lambda card: write_card(card, numeric)
         hands = [" ".join(map(spell, hand)) for hand in state.hands]
     hands = [hand or "." for hand in hands]
-    if state.leader:
+    # A variant's leader may hold no cards, and unmarked hands are led by the first that has some.
+    if state.leader or (isinstance(rules, TableRules) and not state.hands[0] and not state.over):
         hands[state.leader] = "+" + hands[state.leader]
     return between.join(hands)

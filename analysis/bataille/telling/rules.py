@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterator
+from inspect import isfunction
 from typing import Any
 
 from bataille.cards.card import JOKER, rank_name
 from bataille.games.choices import AnySlap, Habit, Order, Pickup, PickupPair, RankSlap, Slapper, Ties
 from bataille.games.rules import PRESETS, CorseRules, Rules, WarRules
+from bataille.games.variant import VariantRules
 from bataille.words.language import Language
 
 
 def rule_sentences(rules: Rules, words: Language) -> Iterator[str]:
-    if rules.family == "variant":
+    if isinstance(rules, VariantRules):
         yield words.say("rules.variant", players=rules.seats, name=repr(rules.name))
+        if isfunction(rules.function) and rules.function.__doc__:
+            yield " ".join(rules.function.__doc__.split())
         return
     yield words.say("rules.game", game=_game(rules, words), preset=rules.name)
     if jokers := rules.deck_in_use.cards.count(JOKER):
@@ -26,7 +30,7 @@ def plain_sentences(rules: Rules, words: Language, *, slapper: bool = True) -> l
     if isinstance(rules, CorseRules) and rules.can_slap:
         at = told.index(next(slapper_sentences(rules, words)))
         told[at : at + 1] = [words.say(f"page.slapper_{rules.slapper}")] if slapper else []
-    return [game if rules.family == "variant" else f"{_game(rules, words)}.", *told]
+    return [game if isinstance(rules, VariantRules) else f"{_game(rules, words)}.", *told]
 
 
 def _game(rules: Rules, words: Language) -> str:
