@@ -33,7 +33,7 @@ LONG_CALLS = {
 SMALL = {"rules": "natural", "deck": "5x1", "hands": "3,2"}
 SHOWN = [
     ("catalogue", [], {}),
-    ("census", [], {"deals": 20, "seed": 1, "pace": 2}),
+    ("census", [], {"deals": 20, "seed": 1, "minutes": 5, "pace": 2}),
     ("check", ["K 4 / 9 J"], {"turns": 3}),
     ("deals", [], {"where": "turns=..200", "seed": 1}),
     ("diagnose", ["claims.csv"], {}),
