@@ -2,7 +2,6 @@
 
 import operator
 import reprlib
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -89,15 +88,42 @@ class Variant:
         if rules.function is None:
             raise BatailleError(message("library.variant_from_json", name=repr(rules.name)))
         self._rules, self._function = rules, rules.function
-        self._turns_by_cards: Counter[int] = Counter()
+        self._turns_by_cards: dict[int, int] = {}
 
     def play_turn(self, state: State) -> Turn:
         turn = self._play(state)
-        # A function may shuffle only in rare turns, such as wars, so each length of turn has its own count.
-        alike = self._turns_by_cards[turn.contest.cards] = self._turns_by_cards[turn.contest.cards] + 1
-        if (alike < _PLAYED_TWICE or not alike % _PLAYED_TWICE) and self._play(state) != turn:
+        if self._plays_twice(turn.contest.cards) and self._play(state) != turn:
             raise two_results(self._rules, state)
         return turn
+
+    def quick_win(self, deal: State, most_turns: int) -> tuple[int, int, State] | None:
+        """The turns, cards and last state of a `turn` function's game that is won, with no record of a turn.
+
+        None after a repeat, a draw, an error or a rank over 255, all of which `play_turn` deals with.
+        """
+        hands, saved, cards, function = deal.hands, None, 0, self._function
+        for turns in range(1, most_turns + 1):
+            try:
+                given, laid = function(before := hands)
+                hands = tuple(map(tuple, given))
+                fits = len(hands) == len(before) and len(bytes(sum(hands, ()))) <= MAX_CARDS
+            except Exception:
+                return None
+            if not fits or type(laid) is not int or laid < 0 or hands == saved:
+                return None
+            if self._plays_twice(laid) and _checked(function(before), len(before)) != (hands, laid):
+                raise two_results(self._rules, State(before))
+            cards += laid
+            if () in hands and State(hands).over:
+                return (turns, cards, State(hands).without_suits()) if any(hands) else None
+            if turns.bit_count() == 1:  # Brent's way to notice a repeat.
+                saved = hands
+        return None
+
+    def _plays_twice(self, cards: int) -> bool:
+        """A function may shuffle only in rare turns, such as wars, so each length has its own count."""
+        alike = self._turns_by_cards[cards] = self._turns_by_cards.get(cards, 0) + 1
+        return alike < _PLAYED_TWICE or not alike % _PLAYED_TWICE
 
     def _play(self, state: State) -> Turn:
         try:

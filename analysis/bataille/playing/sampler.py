@@ -42,7 +42,8 @@ def deals_per_step(rules: Rules) -> int:
         return LANES
     # A game's length grows with the square of the cards, and Corse games are shorter than War's.
     work = 2**27 if rules.family == "corse" and not rules.random else 2**24
-    return min(max(work // sum(rules.dealing.sizes) ** 2 // LANES, 1) * LANES, 2**15)
+    most = 2**10 if rules.family == "table" else 2**15  # Nobody knows how slow a user's function is.
+    return min(max(work // sum(rules.dealing.sizes) ** 2 // LANES, 1) * LANES, most)
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 from math import inf
+from typing import cast
 
 from bataille.cards.state import State
 from bataille.games.game import Game, Turn
 from bataille.games.rules import Rules, WarRules
 from bataille.games.setup import game_for
 from bataille.games.shortcuts import MESH_PROOF, PATTERN_PROOF
-from bataille.games.variant import VariantRules, two_results
+from bataille.games.variant import Variant, VariantRules, two_results
 from bataille.referee.lookout import GLANCE, Lookout
 from bataille.referee.pattern import lock_at, proved_cycle
 from bataille.referee.ruling import Count, Cycle, Length, Limits, Proof, Ruling, Verdict
@@ -62,6 +63,9 @@ def _follow(
 ) -> Ruling:
     game, now, budget = game_for(rules, seed), Moment(0, 0, deal), limits.max_turns
     undecided = None
+    is_quick = isinstance(game, Variant) and not (rules.has_leader or watch or deal.over)
+    if is_quick and (won := cast(Variant, game).quick_win(deal, min(budget, TRAIL_CAPACITY))):
+        now = Moment(*won)
     while not now.state.over:
         earlier = trail and trail.visit(now)
         glances = (earlier or now.turns % GLANCE == 0 or now.turns == budget) and not undecided

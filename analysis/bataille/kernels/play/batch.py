@@ -43,7 +43,8 @@ def deals_per_batch(rules: Rules, dealing: Dealing | None = None) -> int:
     elif tuned and not _can_mesh_for_good(rules, dealing):
         work = 2**26  # A tuned kernel is partly idle while its last games finish, so it gets long batches.
     elif rules.family == "table":
-        work = 2**24 // rules.seats  # Each job also pays for the deals that hold it to the referee.
+        # Each job also pays for the deals that hold it to the referee. A small deck's games may be long too.
+        work = min(2**24 // rules.seats, 2**12 * sum(dealing.sizes) ** 2)
     else:
         work = 2**22 // rules.seats
     # The length of a game grows with the square of the number of cards.
