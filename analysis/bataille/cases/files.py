@@ -83,9 +83,7 @@ class Source(NamedTuple):
         for item in _read_any_layout(markdown_as_tabs(self.lines), maker, self.is_csv):
             if isinstance(item, FileDeal) and isinstance(last, FileDeal):
                 one, other = last.case, item.case
-                # Warn if two deals in a row are halves of one deck. Deals of the same cards share one rules
-                # object, so `is not` passes over most of a long file quickly.
-                if one.rules is not other.rules and are_one_deck(one.deal, other.deal, other.rules):
+                if are_one_deck(one.deal, other.deal, other.rules):
                     cards = len(one.deal.cards + other.deal.cards)
                     item = warned(item, [message("files.two_halves", cards=cards)])
             yield (last := item)

@@ -75,9 +75,10 @@ def _whole_decks(rules: Rules, jokers: int) -> set[Hand]:
 
 def are_one_deck(one: State, other: State, rules: Rules) -> bool:
     """Whether two deals make a deck between them, and do not just hold a deck each, or the same cards."""
-    if rules.deck or is_one_deck(one.cards, rules) or is_one_deck(other.cards, rules):
+    halves = one.cards, other.cards
+    if rules.deck or sorted(halves[0]) == sorted(halves[1]) or not is_one_deck(sum(halves, ()), rules):
         return False
-    return is_one_deck(one.cards + other.cards, rules) and sorted(one.cards) != sorted(other.cards)
+    return not any(is_one_deck(half, rules) for half in halves)
 
 
 def cards_off_a_deck(deal: State, rules: Rules) -> int:

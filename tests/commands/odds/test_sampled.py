@@ -168,7 +168,7 @@ def test_the_answer_comes_first_by_name_and_the_formulas_last(lang, first, secon
 def test_the_reader_takes_a_capital_only_at_the_start():
     asked = {"deck": "4x4", "hands": "11,5", "deals": 30, "seed": 1}
     assert str(odds(names="You,Noé", **asked)).startswith("You win ")
-    assert " and you " in str(odds(names="Léa,You", **asked))
+    assert "of the time, you " in str(odds(names="Léa,You", **asked))
     assert ", you win " in str(odds(names="You,Noé", turns=5, **asked))
 
 
