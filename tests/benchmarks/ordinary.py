@@ -178,7 +178,7 @@ def _(count):
     return bataille.deals(where="turns=5000..", count=count).tried
 
 
-@row("variant", war, "turns", 10, 200)
+@row("variant", war, "turns", 10, 1000)
 def _(count):
     """Only the games that end have their turns counted, so this is a lower bound."""
     lengths = bataille.census(bataille.variant("own", own_turn), deals=count, **ONE_CORE).lengths

@@ -18,6 +18,8 @@ from bataille.words.language import message
 TurnFunction = Callable[[tuple[Hand, ...]], tuple[Sequence[Sequence[int]] | None, int]]
 """From the hands to the next hands, or None for a draw, and the number of cards laid."""
 PlayFunction = Callable[[Table], object]
+Played = tuple[int, int]
+"""So many turns and cards."""
 
 _PLAYED_TWICE = 16
 """Of a game's turns that lay as many cards, the first so many are played twice, and then one in so many."""
@@ -96,28 +98,33 @@ class Variant:
             raise two_results(self._rules, state)
         return turn
 
-    def quick_win(self, deal: State, most_turns: int) -> tuple[int, int, State] | None:
-        """The turns, cards and last state of a `turn` function's game that is won, with no record of a turn.
+    def quick_play(self, deal: State, most_turns: int) -> tuple[State, Played, Played | None] | None:
+        """Play a `turn` function to a win or a repeat, with no record of the turns, for speed.
 
-        None after a repeat, a draw, an error or a rank over 255, all of which `play_turn` deals with.
+        Return the last state, the play up to it, and the play up to its first visit if it is a repeat. Return
+        None after a draw, an error or a rank over 255, all of which `play_turn` deals with.
         """
-        hands, saved, cards, function = deal.hands, None, 0, self._function
-        for turns in range(1, most_turns + 1):
+        hands, cards, function = deal.hands, 0, self._function
+        seen: dict[tuple[bytes, ...], Played] = {}
+        for turns in range(most_turns):
             try:
+                key, played = tuple(map(bytes, hands)), (turns, cards)
+                if len(key) != len(deal.hands) or sum(map(len, key)) > MAX_CARDS or not any(key):
+                    return None
+                if (first := seen.setdefault(key, played)) is not played or (
+                    b"" in key and State(hands).over
+                ):
+                    last = State(hands).without_suits() if first[0] else deal
+                    return last, played, None if first is played else first
                 given, laid = function(before := hands)
                 hands = tuple(map(tuple, given))
-                fits = len(hands) == len(before) and len(bytes(sum(hands, ()))) <= MAX_CARDS
             except Exception:
                 return None
-            if not fits or type(laid) is not int or laid < 0 or hands == saved:
+            if type(laid) is not int or laid < 0:
                 return None
             if self._plays_twice(laid) and _checked(function(before), len(before)) != (hands, laid):
                 raise two_results(self._rules, State(before))
             cards += laid
-            if () in hands and State(hands).over:
-                return (turns, cards, State(hands).without_suits()) if any(hands) else None
-            if turns.bit_count() == 1:  # Brent's way to notice a repeat.
-                saved = hands
         return None
 
     def _plays_twice(self, cards: int) -> bool:

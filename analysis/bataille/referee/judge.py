@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 from math import inf
-from typing import cast
 
 from bataille.cards.state import State
 from bataille.games.game import Game, Turn
@@ -63,9 +62,8 @@ def _follow(
 ) -> Ruling:
     game, now, budget = game_for(rules, seed), Moment(0, 0, deal), limits.max_turns
     undecided = None
-    is_quick = isinstance(game, Variant) and not (rules.has_leader or watch or deal.over)
-    if is_quick and (won := cast(Variant, game).quick_win(deal, min(budget, TRAIL_CAPACITY))):
-        now = Moment(*won)
+    if isinstance(game, Variant) and not watch and (ruling := _quick_ruling(game, deal, rules, budget)):
+        return ruling
     while not now.state.over:
         earlier = trail and trail.visit(now)
         glances = (earlier or now.turns % GLANCE == 0 or now.turns == budget) and not undecided
@@ -93,6 +91,18 @@ def _follow(
             lookout.see_turn(contest)
         now = Moment(turns, cards, after)
     return undecided or Ruling(Verdict.ENDS, now.state.holders[0] + 1, now.turns, now.cards, last=now.state)
+
+
+def _quick_ruling(game: Variant, deal: State, rules: Rules, budget: int) -> Ruling | None:
+    if rules.has_leader or not (played := game.quick_play(deal, min(budget, TRAIL_CAPACITY))):
+        return None
+    last, (turns, cards), first = played
+    if not first:
+        return Ruling(Verdict.ENDS, last.holders[0] + 1, turns, cards, last=last)
+    if not _comes_back(game, Moment(*first, last), Moment(turns, cards, last)):
+        raise two_results(rules, last)
+    period = Length(turns - first[0], cards - first[1])
+    return Ruling(Verdict.ENDLESS, None, turns, cards, Cycle(Length(*first), period), last=last, lap=period)
 
 
 def _proved(game: Game, trail: Trail, lookout: Lookout, now: Moment, limits: Limits) -> Ruling | None:
