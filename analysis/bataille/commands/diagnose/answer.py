@@ -24,7 +24,7 @@ OTHERS_SHOWN, LINES_SHOWN = 5, 50
 
 @dataclass(frozen=True)
 class Fit:
-    """Rules and conventions under which claims hold."""
+    """Rules, and ways to read hands and count lengths, that give a pupil's or a program's answers."""
 
     options: Mapping[str, str]
     """The rule options that differ from the preset, with their values as typed on a command line."""

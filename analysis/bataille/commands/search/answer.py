@@ -29,7 +29,7 @@ class Search(Summary):
     """Whether no longer game can be found: the whole deck, or every way into `start`, was covered."""
     best: Result | None
     leaders: tuple[Result, ...]
-    """The longest distinct games, best first."""
+    """The longest games, longest first. Games that end with the same hands count as one."""
     unreplayed: int = 0
     """Games left out because the time limit or Ctrl-C came before the referee had replayed them."""
     endless: int = 0
