@@ -99,9 +99,10 @@ def _quick_ruling(game: Variant, deal: State, rules: Rules, budget: int) -> Ruli
     last, (turns, cards), first = played
     if not first:
         return Ruling(Verdict.ENDS, last.holders[0] + 1, turns, cards, last=last)
-    if not _comes_back(game, Moment(*first, last), Moment(turns, cards, last)):
-        raise two_results(rules, last)
     period = Length(turns - first[0], cards - first[1])
+    for _ in range(2):  # As in `_follow`: a replay of the period, and then a second period.
+        if game.quick_play(last, period.turns + 1) != (last, (period.turns, period.cards), (0, 0)):
+            raise two_results(rules, last)
     return Ruling(Verdict.ENDLESS, None, turns, cards, Cycle(Length(*first), period), last=last, lap=period)
 
 
